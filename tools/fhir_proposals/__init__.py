@@ -1,0 +1,1 @@
+"""Change proposals for FHIR R4: the guide and its tooling."""

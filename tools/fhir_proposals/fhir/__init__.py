@@ -1,0 +1,1 @@
+"""Plain FHIR R4. Nothing here knows about proposals."""
