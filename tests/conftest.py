@@ -1,0 +1,43 @@
+"""Fixtures that every test may use."""
+
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from fhir_proposals.cli.main import cli
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run():
+    """Run the command line in this process. A traceback fails the test."""
+
+    def invoke(*arguments, input=None, env=None):
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(cli, words, input=input, env=env, catch_exceptions=False)
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The folder of outside test cases, which are not part of this project."""
+    folder = Path(os.environ.get("FHIR_PROPOSALS_CASES", ""))
+    if not (folder / "hl7").is_dir():
+        pytest.fail("Set FHIR_PROPOSALS_CASES to the folder that holds hl7/ and reports/.")
+    return folder

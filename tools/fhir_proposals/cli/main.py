@@ -1,0 +1,78 @@
+"""The `fhir-proposals` command. A subcommand's module is imported only when it is used."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from fhir_proposals.fhir.errors import Error, Refused
+from fhir_proposals.fhir.text import visible
+
+# Each names a module of this package that holds a click command called `command`.
+SECTIONS = {
+    "The guide": ("validate", "build", "diff"),
+    "Proposals": ("plan", "patch"),
+    "Review": (
+        *("submit", "queue", "show", "revise", "approve", "reject", "withdraw"),
+        *("apply", "sweep", "stats"),
+    ),
+    "Servers and conformance": ("serve", "mcp", "conform"),
+}
+_IN_THE_EXTRA = ("mcp", "mcp_types", "anyio", "rich", "starlette", "uvicorn")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in SECTIONS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__package__}.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{n:8}", c.get_short_help_str(68)) for n, c in commands.items() if c]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            _say(str(error))
+            ctx.exit(1 if isinstance(error, Refused) else 2)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of our output has gone.
+        except OSError as error:
+            _say(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        except ModuleNotFoundError as error:
+            if (error.name or "").partition(".")[0] not in _IN_THE_EXTRA:
+                raise
+            _say(f'This command needs {error.name}. Install the extra: pip install ".[all]"')
+        ctx.exit(2)
+
+
+def _say(message: str) -> None:
+    click.echo("error: " + "\n".join(map(visible, message.split("\n"))), err=True)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fhir-change-proposals", prog_name="fhir-proposals")
+def cli() -> None:
+    """Change proposals for FHIR R4: build the guide, validate, plan, review and apply.
+
+    Exits 0 for success, 1 for a finding, and 2 when a command could not run.
+    """
+
+
+def main() -> None:
+    """Run the command line."""
+    # FHIR is UTF-8, whatever the code page of a Windows pipe is.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    cli(prog_name="fhir-proposals")

@@ -1,0 +1,54 @@
+"""Options that several commands share."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from fhir_proposals.store.client import FhirClient
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+ig_option = click.option(
+    "--ig",
+    "igs",
+    multiple=True,
+    metavar="PACKAGE",
+    help="Load more definitions: a package, a folder, a file, or name#version from the FHIR "
+    "package cache. May be repeated.",
+)
+
+tx_option = click.option(
+    "--tx", metavar="URL", help="Check codes and displays against this terminology server."
+)
+
+
+def server_option(*, required: bool = True) -> Callable[[_F], _F]:
+    """`--server URL`."""
+    return click.option(
+        "--server",
+        metavar="URL",
+        required=required,
+        help="The FHIR server's base URL. The token is read from FHIR_TOKEN.",
+    )
+
+
+def format_option(*formats: str) -> Callable[[_F], _F]:
+    """`--format`, passed as `output_format`. The first of `formats` is the default."""
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(formats),
+        default=formats[0],
+        show_default=True,
+        help="How to print the result.",
+    )
+
+
+def connect(server: str) -> "FhirClient":
+    """A client for `--server`, under the token in FHIR_TOKEN."""
+    from fhir_proposals.store.client import FhirClient
+
+    return FhirClient(server, token=os.environ.get("FHIR_TOKEN") or None)

@@ -1,0 +1,131 @@
+"""Look up definitions: R4's own, and those of guides loaded on top of them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+
+from fhir_proposals.fhir.definitions.index import CORE_INDEX, Index
+from fhir_proposals.fhir.definitions.types import Type, types_of
+from fhir_proposals.fhir.definitions.value_sets import Codes, enumerate_codes
+from fhir_proposals.fhir.jsonio import Resource
+
+CORE_BASE = "http://hl7.org/fhir/StructureDefinition/"
+
+
+class _Core:
+    """R4 itself, read once and shared by every `Definitions`."""
+
+    def __init__(self) -> None:
+        self.index = Index(CORE_INDEX)
+        self.kinds: dict[str, str] = self.index.get("about", "kinds")
+        self.members: dict[tuple[str, str], Resource] = {}
+        self.types: dict[str, Type] = {}
+
+    def member(self, section: str, key: str) -> Resource | None:
+        found = self.members.get((section, key))
+        # Misses are not remembered: their keys come from input, and would fill a server's memory.
+        if found is None and (found := self.index.get(section, key)) is not None:
+            found = self.members.setdefault((section, key), found)
+        return found
+
+    def type(self, name: str) -> Type | None:
+        root = name.partition(".")[0]
+        if name not in self.types and root in self.kinds:
+            structure = self.member("StructureDefinition", CORE_BASE + root)
+            assert structure is not None
+            base = self.type(structure.get("baseDefinition", "").removeprefix(CORE_BASE))
+            if root not in self.types:
+                self.types.update(types_of(structure, base.lineage if base else ()))
+        return self.types.get(name)
+
+
+class Definitions:
+    """An unchanging set of definitions. What it returns is shared: copy before you change it."""
+
+    def __init__(self, r4: _Core, loaded: tuple[Resource, ...] = ()) -> None:
+        self._r4 = r4
+        self._types = r4.types
+        self._loaded = loaded
+        self._by_url: dict[tuple[str, str], Resource] = {}
+        for resource in loaded:
+            self._by_url[resource["resourceType"], resource["url"]] = resource
+            if version := resource.get("version"):
+                self._by_url[resource["resourceType"], f"{resource['url']}|{version}"] = resource
+        self._snapshots: dict[int, Resource] = {}
+        self._codes: dict[str, Codes | None] = {}
+
+    def extended(self, resources: Iterable[Resource]) -> "Definitions":
+        """These definitions and more. Of two with one URL the later wins."""
+        canonical = (r for r in resources if isinstance(r.get("url"), str))
+        return Definitions(self._r4, (*self._loaded, *canonical))
+
+    def loaded(self, resource_type: str) -> Iterator[Resource]:
+        """The resources of one type that were loaded on top of R4."""
+        return (r for r in self._loaded if r["resourceType"] == resource_type)
+
+    def type(self, name: str) -> Type | None:
+        """An R4 type by name (`string`, `Quantity`, `Patient`) or path (`Patient.contact`)."""
+        return self._types.get(name) or self._r4.type(name)
+
+    @cached_property
+    def resource_types(self) -> frozenset[str]:
+        """The names that `resourceType` may hold."""
+        return frozenset(name for name, kind in self._r4.kinds.items() if kind == "resource")
+
+    def resource(self, resource_type: str, canonical: str) -> Resource | None:
+        """A conformance resource by `url` or `url|version`; failing that version, any other."""
+        url = canonical.partition("|")[0]
+        return (
+            self._by_url.get((resource_type, canonical))
+            or self._by_url.get((resource_type, url))
+            or self._r4.member(resource_type, url)
+        )
+
+    def urls(self, resource_type: str) -> list[str]:
+        """The URL of every known conformance resource of one type."""
+        return [
+            *self._r4.index.keys(resource_type),
+            *(r["url"] for r in self.loaded(resource_type)),
+        ]
+
+    def structure(self, canonical: str) -> Resource | None:
+        """A StructureDefinition with its snapshot, by URL or by the name of an R4 type."""
+        url = canonical if ":" in canonical else CORE_BASE + canonical
+        found = self.resource("StructureDefinition", url)
+        if found is None or "snapshot" in found:
+            return found
+        if id(found) not in self._snapshots:
+            from fhir_proposals.fhir.snapshot import with_snapshot
+
+            self._snapshots[id(found)] = with_snapshot(found, self)
+        return self._snapshots[id(found)]
+
+    def prose(self, url: str) -> Mapping[str, Mapping[str, str]]:
+        """`short` and `definition` by element id, which R4's structures here leave out."""
+        return self._r4.member("prose", url) or {}
+
+    def code_system(self, canonical: str) -> Resource | None:
+        """A CodeSystem by URL."""
+        return self.resource("CodeSystem", canonical)
+
+    def codes(self, value_set: str) -> Codes | None:
+        """A value set's codes by system, or None if they cannot all be listed."""
+        if value_set not in self._codes:
+            if self.resource("ValueSet", value_set) is None:
+                return None
+            self._codes[value_set] = enumerate_codes(value_set, self)
+        return self._codes[value_set]
+
+    def search_parameters(self, resource_type: str) -> dict[str, Resource]:
+        """R4's search parameters for a type by code, each with `type` and `expression`."""
+        known = self.type(resource_type)
+        return {
+            code: parameter
+            for name in reversed(known.lineage if known else ())
+            for code, parameter in (self._r4.member("search", name) or {}).items()
+        }
+
+
+@cache
+def core() -> Definitions:
+    """Plain R4."""
+    return Definitions(_Core())

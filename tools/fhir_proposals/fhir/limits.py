@@ -1,0 +1,22 @@
+"""Limits on input. All are far above real use, and the manual's page on limits states each."""
+
+MAX_BYTES = 64 * 1024 * 1024
+"""One resource: a file, a line of NDJSON, or the body of a request."""
+
+MAX_DEPTH = 100
+"""Objects and arrays, or XML elements, inside one another."""
+
+MAX_ENTRIES = 10_000
+"""Entries in one proposal or transaction."""
+
+MAX_EXPRESSION = 10_000
+"""Characters in one FHIRPath expression."""
+
+MAX_NUMBER = 1_000
+"""Characters in one number, and the size of its exponent."""
+
+MAX_PACKAGE_BYTES = 1024 * 1024 * 1024
+"""A FHIR package, once unpacked."""
+
+MAX_PACKAGE_FILES = 100_000
+"""Files in a FHIR package."""
