@@ -54,7 +54,7 @@ class _Commands(click.Group):
             if (error.name or "").partition(".")[0] not in _IN_THE_EXTRA:
                 raise
             _say(f'This command needs {error.name}. Install the extra: pip install ".[all]"')
-        ctx.exit(2)
+        raise click.exceptions.Exit(2)
 
 
 def _say(message: str) -> None:

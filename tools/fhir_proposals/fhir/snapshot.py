@@ -1,0 +1,276 @@
+"""Generate a profile's snapshot by laying its differential over its base."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, type_name
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource, clone
+from fhir_proposals.fhir.ordering import in_order
+
+_ADDED_TO = ("constraint", "condition", "alias", "mapping", "example", "extension")
+_ONE_OF = ("fixed", "pattern", "minValue", "maxValue", "defaultValue")
+_BY_URL = {"discriminator": [{"type": "value", "path": "url"}], "ordered": False, "rules": "open"}
+_BY_TYPE = {"discriminator": [{"type": "type", "path": "$this"}], "ordered": False, "rules": "open"}
+
+
+class SnapshotError(CannotRun):
+    """A differential does not fit its base. `element` is the id of the element at fault."""
+
+    def __init__(self, url: str, element: str, reason: str) -> None:
+        super().__init__(url, element, reason)
+        self.url = url
+        self.element = element
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"The profile {self.url} cannot be used. {self.element}: {self.reason}"
+
+
+class _Misfit(Exception):
+    """Why one element of the differential cannot be applied."""
+
+
+@dataclass
+class _Node:
+    """An element. Its id and path follow from its place, and are written last."""
+
+    name: str
+    element: Resource
+    children: dict[str, "_Node"] = field(default_factory=dict)
+    slices: dict[str, "_Node"] = field(default_factory=dict)
+    inherited: "_Node | None" = None
+    """The element as the base has it, from which a new slice starts."""
+
+    def copy(self) -> "_Node":
+        children = {name: child.copy() for name, child in self.children.items()}
+        slices = {name: one.copy() for name, one in self.slices.items()}
+        return _Node(self.name, dict(self.element), children, slices, self)
+
+
+def with_snapshot(profile: Resource, definitions: Definitions) -> Resource:
+    """A copy of a StructureDefinition, with a snapshot. Raises `SnapshotError`."""
+    url, place = profile.get("url", "without a URL"), "baseDefinition"
+    try:
+        root = _tree(profile.get("baseDefinition", ""), definitions).copy()
+        differential = profile.get("differential", {}).get("element", [])
+        if profile.get("derivation") == "specialization":
+            root.name = differential[0]["path"].partition(".")[0]
+        for place, change in _with_ids(differential):
+            _apply(root, place, change, profile, definitions)
+    except _Misfit as misfit:
+        raise SnapshotError(url, place, str(misfit)) from None
+    except RecursionError:
+        raise SnapshotError(url, place, "the profile is defined in terms of itself.") from None
+    except (LookupError, TypeError, AttributeError, ValueError):
+        reason = "this is not a well-formed definition. Validate the profile to see why."
+        raise SnapshotError(url, place, reason) from None
+    elements = clone(list(_flatten(root, root.name, root.name)))
+    result: Resource = in_order({**profile, "snapshot": {"element": elements}})
+    return result
+
+
+def _tree(url: str, definitions: Definitions) -> _Node:
+    structure = definitions.structure(url)
+    if structure is None:
+        raise _Misfit(f"'{url}' is not loaded. Add its package with --ig.")
+    prose = definitions.prose(structure["url"])
+    nodes: dict[str, _Node] = {}
+    for element_id, element in _with_ids(structure["snapshot"]["element"]):
+        parent, _, last = element_id.rpartition(".")
+        name, _, slice_name = last.partition(":")
+        node = nodes[element_id] = _Node(name, {**prose.get(element_id, {}), **element})
+        sliced = nodes.get(f"{parent}.{name}")
+        if slice_name and sliced:
+            sliced.slices[slice_name] = node
+        elif parent:
+            nodes[parent].children[name] = node
+    return next(iter(nodes.values()))
+
+
+def _with_ids(elements: list[Resource]) -> Iterator[tuple[str, Resource]]:
+    """Ids are optional, and hand-written ones are often wrong: paths and order decide."""
+    open_slices: dict[str, str] = {}
+    for element in elements:
+        path = element["path"]
+        names = path.split(".")
+        open_slices = {p: s for p, s in open_slices.items() if path.startswith(p + ".")}
+        if "sliceName" in element and len(names) > 1:
+            open_slices[path] = element["sliceName"]
+        stated = [step.partition(":") for step in element.get("id", "").split(".")]
+        steps = []
+        for depth, name in enumerate(names):
+            slice_name = open_slices.get(".".join(names[: depth + 1]))
+            # A differential may reach into an inherited slice without naming that slice first.
+            if 0 < depth < len(names) - 1 and len(stated) == len(names):
+                in_id = stated[depth][2] if stated[depth][0] == name else ""
+                slice_name = in_id if in_id and not slice_name else slice_name
+            steps.append(f"{name}:{slice_name}" if slice_name else name)
+        yield ".".join(steps), element
+
+
+def _apply(
+    root: _Node, element_id: str, change: Resource, profile: Resource, definitions: Definitions
+) -> None:
+    first, *steps = element_id.split(".")
+    if first != root.name:
+        raise _Misfit(f"the base describes {root.name}, not {first}.")
+    node = sliced = root
+    for step in steps:
+        name, _, slice_name = step.partition(":")
+        if not node.children:
+            node.children = _children_from_type(node, root, definitions)
+        if profile.get("derivation") == "specialization" and name not in node.children:
+            base = {"path": change["path"], "min": change["min"], "max": change["max"]}
+            node.children[name] = _Node(name, {"base": base})
+        sliced, type_slice = _child(node, name)
+        if type_slice and not sliced.slices and len(sliced.element["type"]) == 1:
+            type_slice = ""
+        node = _slice(sliced, slice_name or type_slice) if slice_name or type_slice else sliced
+    _check_narrows(node.element, change, definitions)
+    _adopt_type_profile(node, change, definitions)
+    _merge(node.element, change, profile.get("url", ""))
+    if node is not sliced and node.name.endswith("[x]") and node.element["min"]:
+        # A choice holds one value, so a required type rules out the others.
+        sliced.element.update(min=1, type=node.element["type"])
+        sliced.element["slicing"] = {**sliced.element["slicing"], "rules": "closed"}
+
+
+def _child(parent: _Node, name: str) -> tuple[_Node, str]:
+    """The child, and the type slice that a name such as `valueQuantity` stands for."""
+    if found := parent.children.get(name) or parent.children.get(name + "[x]"):
+        return found, ""
+    for child in parent.children.values():
+        if _choice_type(child, name):
+            return child, name
+    raise _Misfit(f"{parent.name} has no element '{name}'.")
+
+
+def _choice_type(choice: _Node, key: str) -> list[Resource]:
+    if not choice.name.endswith("[x]"):
+        return []
+    stem = choice.name.removesuffix("[x]")
+    return [t for t in choice.element["type"] if stem + t["code"][0].upper() + t["code"][1:] == key]
+
+
+def _slice(sliced: _Node, name: str) -> _Node:
+    if sliced.element.get("sliceName") == name:
+        return sliced
+    if name not in sliced.slices:
+        if "slicing" not in sliced.element:
+            if sliced.name.endswith("[x]"):
+                sliced.element["slicing"] = _BY_TYPE
+            elif sliced.name in ("extension", "modifierExtension"):
+                sliced.element["slicing"] = _BY_URL
+            else:
+                return sliced  # A name on an element that is not sliced only labels it.
+        resliced = sliced.slices.get(name.rpartition("/")[0])
+        new = (resliced or sliced.inherited or sliced).copy()
+        new.slices = {}
+        new.element.pop("slicing", None)
+        new.element.update(sliceName=name, min=0)
+        if types := _choice_type(sliced, name):
+            new.element["type"] = types
+        sliced.slices[name] = new
+    return sliced.slices[name]
+
+
+def _children_from_type(node: _Node, root: _Node, definitions: Definitions) -> dict[str, _Node]:
+    if reference := node.element.pop("contentReference", None):
+        url, _, path = reference.partition("#")
+        source = _tree(url, definitions) if url else root.inherited or root
+        for step in path.split(".")[1:]:
+            source = source.children[step.partition(":")[0]]
+        node.element["type"] = source.element["type"]
+    else:
+        types = node.element["type"]
+        profiles = types[0].get("profile", ())
+        if len({t["code"] for t in types}) > 1:
+            source = _tree("Element", definitions)
+        elif len(types) == len(profiles) == 1:
+            source = _profiled(types[0], definitions)
+        else:
+            source = _tree(type_name(node.element, types[0]), definitions)
+    return source.copy().children
+
+
+def _profiled(declared: Resource, definitions: Definitions) -> _Node:
+    """The element that a type's profile names: its root, unless an extension says otherwise."""
+    node = _tree(declared["profile"][0], definitions)
+    for extension in (declared.get("_profile") or [{}])[0].get("extension", ()):
+        if extension["url"] == CORE_BASE + "elementdefinition-profile-element":
+            for step in extension["valueString"].split(".")[1:]:
+                name, _, slice_name = step.partition(":")
+                node = node.children[name]
+                node = node.slices[slice_name] if slice_name else node
+    return node
+
+
+def _adopt_type_profile(node: _Node, change: Resource, definitions: Definitions) -> None:
+    """A slice for an extension takes the extension's own description and limits."""
+    types = change.get("type", ())
+    if len(types) != 1 or types[0]["code"] != "Extension" or len(types[0].get("profile", ())) != 1:
+        return
+    # Not `structure`: an extension may hold itself, and its root needs no snapshot.
+    extension = definitions.resource("StructureDefinition", types[0]["profile"][0])
+    if extension is None:
+        return
+    root = (extension.get("snapshot") or extension["differential"])["element"][0]
+    if root["path"] == "Extension":
+        root = {**definitions.prose(extension["url"]).get("Extension", {}), **root}
+        for key in ("comment", "requirements", "alias", "mapping"):
+            node.element.pop(key, None)
+        adopted = ("short", "definition", "comment", "max", "isModifier", "isModifierReason")
+        node.element.update({key: root[key] for key in adopted if key in root})
+
+
+def _check_narrows(base: Resource, change: Resource, definitions: Definitions) -> None:
+    if "min" not in base:
+        return
+    low, high = change.get("min", base["min"]), change.get("max", base["max"])
+    if (low < base["min"] and "sliceName" not in change) or _bound(high) > _bound(base["max"]):
+        raise _Misfit(f"{low}..{high} is wider than the base's {base['min']}..{base['max']}.")
+    allowed = {name for t in base.get("type", ()) for name in (t["code"], type_name(base, t))}
+    for declared in change.get("type", ()) if allowed else ():
+        code = declared.get("code", "")
+        known = definitions.type(code)
+        if code and allowed.isdisjoint(known.lineage if known else (code,)):
+            raise _Misfit(f"the base allows {', '.join(sorted(allowed))}, and not {code}.")
+
+
+def _bound(maximum: str) -> float:
+    return float("inf") if maximum == "*" else int(maximum)
+
+
+def _merge(element: Resource, change: Resource, source: str) -> None:
+    for key, value in change.items():
+        if key in ("id", "path", "base"):
+            continue
+        if key == "constraint":
+            kept = {c["key"]: c for c in element.get(key, ())}
+            element[key] = [*(kept | {c["key"]: {"source": source, **c} for c in value}).values()]
+        elif key in _ADDED_TO:
+            kept_items = element.get(key, [])
+            element[key] = [*kept_items, *(item for item in value if item not in kept_items)]
+        elif key in ("slicing", "binding"):
+            inherited = {k: v for k, v in element.get(key, {}).items() if k != "description"}
+            element[key] = {**inherited, **value}
+        elif key == "type":
+            declared_before = {t["code"]: t for t in element.get(key, ())}
+            element[key] = [{**declared_before.get(t.get("code"), {}), **t} for t in value]
+            element[key] = [t for t in element[key] if "code" in t] or [*declared_before.values()]
+        else:
+            for prefix in filter(key.startswith, _ONE_OF):
+                for replaced in [k for k in element if k.startswith(prefix)]:
+                    del element[replaced]
+            element[key] = value
+
+
+def _flatten(node: _Node, element_id: str, path: str) -> Iterator[Resource]:
+    yield {**node.element, "id": element_id, "path": path}
+    for name, child in node.children.items():
+        yield from _flatten(child, f"{element_id}.{name}", f"{path}.{name}")
+    # A slice's own slices follow it directly.
+    place = {name: index for index, name in enumerate(node.slices)}
+    for name in sorted(place, key=lambda n: place.get(n.partition("/")[0], place[n])):
+        yield from _flatten(node.slices[name], f"{element_id}:{name}", path)
