@@ -1,0 +1,1 @@
+"""Starts and talks to the outside tools that `tests/interop/install` installs."""
