@@ -5,7 +5,7 @@ import os
 import tarfile
 import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Definitions
@@ -23,6 +23,8 @@ class Package(NamedTuple):
     manifest: dict[str, Any]
     resources: list[Resource]
     """Those beside the manifest, which leaves out the examples."""
+    other: dict[str, Any]
+    """The JSON files of `package/other`, by name."""
 
 
 def load(sources: Iterable[Source], onto: Definitions) -> Definitions:
@@ -47,7 +49,7 @@ def read_package(path: Source) -> Package:
     """Read a `package.tgz` in memory, or the folder that one unpacks to. Raises `CannotRun`."""
     location = Path(path)
     files = _unpacked_files(location) if location.is_dir() else _archived_files(location)
-    manifest, resources = None, []
+    manifest, resources, other = None, [], {}
     for name, data in files:
         try:
             content = loads(data)
@@ -55,11 +57,13 @@ def read_package(path: Source) -> Package:
             raise CannotRun(f"{location}: {name}: {error}") from None
         if name == "package.json":
             manifest = content
+        elif name.startswith("other/"):
+            other[name.removeprefix("other/")] = content
         elif isinstance(content, dict) and isinstance(content.get("resourceType"), str):
             resources.append(content)
     if not isinstance(manifest, dict):
         raise CannotRun(f"{location} is not a FHIR package: it has no package/package.json.")
-    return Package(manifest, resources)
+    return Package(manifest, resources, other)
 
 
 def _resources(source: str, seen: set[str]) -> list[Resource]:
@@ -122,14 +126,18 @@ def _with_dependencies(package: Package, seen: set[str]) -> list[Resource]:
     return resources + package.resources
 
 
-def _is_content(name: str) -> bool:
-    return name.endswith(".json") and not name.startswith(".")
+def _content_name(place: PurePath) -> str | None:
+    """A file's name below `package/`, if it is one that we read."""
+    wanted = place.parent.parts in (("package",), ("package", "other"))
+    if wanted and place.suffix == ".json" and not place.name.startswith("."):
+        return place.relative_to("package").as_posix()
+    return None
 
 
 def _unpacked_files(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for file in sorted((folder / "package").glob("*.json")):
-        if _is_content(file.name):
-            yield file.name, read_bytes(file)
+    for file in sorted((folder / "package").rglob("*.json")):
+        if name := _content_name(file.relative_to(folder)):
+            yield name, read_bytes(file)
 
 
 class _BoundedGzip(gzip.GzipFile):
@@ -153,9 +161,8 @@ def _archived_files(path: Path) -> Iterator[tuple[str, bytes]]:
                 if member.offset_data + member.size > MAX_PACKAGE_BYTES:
                     limit = MAX_PACKAGE_BYTES // 2**20
                     raise tarfile.TarError(f"it unpacks to more than the limit of {limit:,} MB")
-                wanted = place.parent.parts == ("package",) and _is_content(place.name)
-                if wanted and (content := archive.extractfile(member)):
-                    yield place.name, content.read(min(member.size, MAX_BYTES + 1))
+                if (name := _content_name(place)) and (content := archive.extractfile(member)):
+                    yield name, content.read(min(member.size, MAX_BYTES + 1))
     except (tarfile.TarError, gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise CannotRun(f"{path} is not a usable FHIR package: {error}.") from None
     except OSError as error:

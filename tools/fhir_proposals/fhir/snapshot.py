@@ -11,7 +11,7 @@ from fhir_proposals.fhir.ordering import in_order
 _ADDED_TO = ("constraint", "condition", "alias", "mapping", "example", "extension")
 _ONE_OF = ("fixed", "pattern", "minValue", "maxValue", "defaultValue")
 _BY_URL = {"discriminator": [{"type": "value", "path": "url"}], "ordered": False, "rules": "open"}
-_BY_TYPE = {"discriminator": [{"type": "type", "path": "$this"}], "ordered": False, "rules": "open"}
+_BY_TYPE = {**_BY_URL, "discriminator": [{"type": "type", "path": "$this"}], "rules": "closed"}
 
 
 class SnapshotError(CannotRun):
@@ -40,7 +40,9 @@ class _Node:
     children: dict[str, "_Node"] = field(default_factory=dict)
     slices: dict[str, "_Node"] = field(default_factory=dict)
     inherited: "_Node | None" = None
-    """The element as the base has it, from which a new slice starts."""
+    """The element as the base has it."""
+    only_sliced_types: bool = False
+    """A choice that the differential names as `valueQuantity` keeps only the types so named."""
 
     def copy(self) -> "_Node":
         children = {name: child.copy() for name, child in self.children.items()}
@@ -124,8 +126,8 @@ def _apply(
             base = {"path": change["path"], "min": change["min"], "max": change["max"]}
             node.children[name] = _Node(name, {"base": base})
         sliced, type_slice = _child(node, name)
-        if type_slice and not sliced.slices and len(sliced.element["type"]) == 1:
-            type_slice = ""
+        if type_slice and "slicing" not in sliced.element:
+            sliced.only_sliced_types = True
         node = _slice(sliced, slice_name or type_slice) if slice_name or type_slice else sliced
     _check_narrows(node.element, change, definitions)
     _adopt_type_profile(node, change, definitions)
@@ -133,7 +135,6 @@ def _apply(
     if node is not sliced and node.name.endswith("[x]") and node.element["min"]:
         # A choice holds one value, so a required type rules out the others.
         sliced.element.update(min=1, type=node.element["type"])
-        sliced.element["slicing"] = {**sliced.element["slicing"], "rules": "closed"}
 
 
 def _child(parent: _Node, name: str) -> tuple[_Node, str]:
@@ -165,10 +166,13 @@ def _slice(sliced: _Node, name: str) -> _Node:
             else:
                 return sliced  # A name on an element that is not sliced only labels it.
         resliced = sliced.slices.get(name.rpartition("/")[0])
-        new = (resliced or sliced.inherited or sliced).copy()
+        source = resliced or sliced
+        # What holds for every item holds in a slice, but its description and flags are its own.
+        new = source.copy()
         new.slices = {}
+        new.element = {**(resliced or sliced.inherited or sliced).element, "sliceName": name}
+        new.element.update(min=0, max=source.element["max"])
         new.element.pop("slicing", None)
-        new.element.update(sliceName=name, min=0)
         if types := _choice_type(sliced, name):
             new.element["type"] = types
         sliced.slices[name] = new
@@ -267,6 +271,8 @@ def _merge(element: Resource, change: Resource, source: str) -> None:
 
 
 def _flatten(node: _Node, element_id: str, path: str) -> Iterator[Resource]:
+    if node.only_sliced_types:
+        node.element["type"] = [t for name in node.slices for t in _choice_type(node, name)]
     yield {**node.element, "id": element_id, "path": path}
     for name, child in node.children.items():
         yield from _flatten(child, f"{element_id}.{name}", f"{path}.{name}")
