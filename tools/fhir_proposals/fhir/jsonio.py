@@ -190,16 +190,18 @@ def as_resource(resource: Any) -> Resource:
     if not hasattr(resource, "model_dump_json"):
         raise TypeError(f"Expected a dict or a fhir.resources model, not {type(resource).__name__}")
     written: Resource = loads(resource.model_dump_json())
-    restored: Resource = _restore_decimals(written, resource.model_dump())
+    restored: Resource = _restore_decimals(written, resource)
     return restored
 
 
 def _restore_decimals(written: Any, typed: Any) -> Any:
-    """A model's JSON rounds decimals through a float; its Python dump still has the digits."""
+    """A model's JSON rounds decimals through a float; its attributes still have the digits."""
     if isinstance(typed, Decimal):
         return Number(str(typed))
-    if isinstance(written, dict) and isinstance(typed, dict):
-        return {key: _restore_decimals(item, typed.get(key)) for key, item in written.items()}
+    if isinstance(written, dict) and hasattr(type(typed), "model_fields"):
+        fields = type(typed).model_fields.items()
+        values = {field.alias or name: getattr(typed, name) for name, field in fields}
+        return {key: _restore_decimals(item, values.get(key)) for key, item in written.items()}
     if isinstance(written, list) and isinstance(typed, list) and len(written) == len(typed):
         return list(map(_restore_decimals, written, typed))
     return written
