@@ -69,26 +69,32 @@ class Hl7Validator:
         example_urls: bool = False,
     ) -> Judgement:
         """Judge a JSON or XML resource against its base type, `profiles` and `meta.profile`."""
-        reply = self._ask(
-            "validate", source, igs, profiles=list(profiles), exampleUrls=example_urls
-        )
+        reply = self.lines.ask(**validation_request(source, profiles, igs, example_urls))
         return Judgement(tuple(Message(**found) for found in reply["messages"]), reply["seconds"])
 
     def snapshot(self, structure: Source, igs: Sequence[Path] = ()) -> Any:
         """A StructureDefinition with its snapshot made anew from the differential."""
-        return loads(self._ask("snapshot", structure, igs)["resource"])
+        return loads(self.lines.ask(**_request("snapshot", structure, igs))["resource"])
 
-    def _ask(self, action: str, source: Source, igs: Sequence[Path], **more: Any) -> dict[str, Any]:
-        content = _content(source)
-        is_xml = content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-        return self.lines.ask(
-            action=action,
-            content=base64.b64encode(content).decode(),
-            format="XML" if is_xml else "JSON",
-            igs=[str(ig.resolve()) for ig in igs],
-            igsDigest=_digest(igs),
-            **more,
-        )
+
+def validation_request(
+    source: Source, profiles: Sequence[str], igs: Sequence[Path], example_urls: bool = False
+) -> dict[str, Any]:
+    """The line that asks the engine for a verdict."""
+    options = {"profiles": list(profiles), "exampleUrls": example_urls}
+    return _request("validate", source, igs) | options
+
+
+def _request(action: str, source: Source, igs: Sequence[Path]) -> dict[str, Any]:
+    content = _content(source)
+    is_xml = content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    return {
+        "action": action,
+        "content": base64.b64encode(content).decode(),
+        "format": "XML" if is_xml else "JSON",
+        "igs": [str(ig.resolve()) for ig in igs],
+        "igsDigest": _digest(igs),
+    }
 
 
 def _content(source: Source) -> bytes:

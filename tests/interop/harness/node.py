@@ -29,6 +29,10 @@ class FhirPathJs:
         )
         return reply["result"]
 
+    def evaluate_on_each(self, subjects: str, expression: str, resource: Any) -> list[list[Any]]:
+        """Evaluate as an invariant is: once on each node that `subjects` selects."""
+        return self.lines.ask(subjects=subjects, expression=expression, resource=resource)["result"]
+
 
 @dataclass(frozen=True)
 class MedplumValidator:

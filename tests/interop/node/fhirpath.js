@@ -1,4 +1,5 @@
 // fhirpath.js on R4: {expression, resource, base, variables} in, {result} out.
+// With {subjects}, the result has a list for each node that this second expression selects.
 import fhirpath from 'fhirpath';
 import r4 from 'fhirpath/fhir-context/r4/index.js';
 import { answerLines } from './lines.js';
@@ -15,6 +16,10 @@ function compile(expression, base) {
   return compiled.get(key);
 }
 
-await answerLines(({ expression, resource, base, variables }) => ({
-  result: compile(expression, base)(resource, { resource, rootResource: resource, ...variables }),
-}));
+await answerLines(({ expression, resource, base, variables, subjects }) => {
+  const environment = { resource, rootResource: resource, ...variables };
+  const evaluate = (focus) => compile(expression, base)(focus, environment);
+  if (!subjects) return { result: evaluate(resource) };
+  const nodes = compile(subjects)(resource, environment, { resolveInternalTypes: false });
+  return { result: nodes.map(evaluate) };
+});
