@@ -1,0 +1,26 @@
+"""A versioned FHIR store in memory: under folder charts, the dry run and the sandbox."""
+
+from fhir_proposals.fhir.memory.entries import json_patch_binary, response_entry
+from fhir_proposals.fhir.memory.messages import (
+    Guard,
+    Request,
+    Response,
+    StoreError,
+    UnsupportedSearch,
+    etag,
+    version_in,
+)
+from fhir_proposals.fhir.memory.store import MemoryStore
+
+__all__ = [
+    "Guard",
+    "MemoryStore",
+    "Request",
+    "Response",
+    "StoreError",
+    "UnsupportedSearch",
+    "etag",
+    "json_patch_binary",
+    "response_entry",
+    "version_in",
+]

@@ -1,0 +1,103 @@
+"""Search results and histories as Bundles, a page at a time."""
+
+import secrets
+from collections import OrderedDict
+from typing import NamedTuple
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.memory.index import Index
+from fhir_proposals.fhir.memory.messages import Guard, Request, StoreError, UnsupportedSearch, etag
+from fhir_proposals.fhir.memory.query import MAX_PAGE, Query, pairs_in, whole_number
+from fhir_proposals.fhir.memory.table import Version
+
+MAX_OPEN_RESULTS = 256
+"""Results of more than one page that are remembered. The least recently read is dropped."""
+
+_HISTORY_STATUS = {"POST": "201 Created", "PUT": "200 OK", "PATCH": "200 OK"}
+
+
+class Result(NamedTuple):
+    """Everything that a search or a history found, at the time that it was asked."""
+
+    path: str
+    versions: list[Version]
+    count: int
+    query: Query | None
+    """None for a history."""
+
+
+class Pages:
+    """Keeps long results, so that a write between two pages neither hides nor repeats a match."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._open: OrderedDict[str, Result] = OrderedDict()
+
+    def first(self, result: Result, offset: int, request: Request, guard: Guard) -> Resource:
+        """The first page of a new result."""
+        return self._page(result, secrets.token_hex(8), offset, request, guard)
+
+    def later(self, request: Request, guard: Guard) -> Resource | None:
+        """The page that a `next` link names, or None if the request is not such a link."""
+        path, _, text = request.url.partition("?")
+        values = dict(pairs_in(text))
+        if "_page" not in values:
+            return None
+        if values.keys() != {"_page", "_offset"}:
+            raise UnsupportedSearch("Follow a paging link exactly as it was given.")
+        result = self._open.get(values["_page"])
+        if result is None or result.path != path:
+            raise StoreError(410, "This page has expired. Search again.")
+        offset = whole_number("_offset", values["_offset"])
+        return self._page(result, values["_page"], offset, request, guard)
+
+    def _page(
+        self, result: Result, key: str, offset: int, request: Request, guard: Guard
+    ) -> Resource:
+        base = f"{request.base}/" if request.base else ""
+        end = offset + min(result.count, MAX_PAGE)
+        page = result.versions[offset:end]
+        included = self._index.included(result.query, page) if result.query else []
+        for resource_type in {version.type for version in included}:
+            guard.allow("r", resource_type)
+
+        links = [{"relation": "self", "url": base + request.url}]
+        if result.count and end < len(result.versions):
+            self._remember(key, result)
+            following = f"{base}{result.path}?_page={key}&_offset={end}"
+            links.append({"relation": "next", "url": following})
+        if result.query:
+            entries = [_match(version, base, "match") for version in page]
+            entries += (_match(version, base, "include") for version in included)
+        else:
+            entries = [_past(version, base) for version in page]
+        bundle = {
+            "resourceType": "Bundle",
+            "type": "searchset" if result.query else "history",
+            "total": len(result.versions),
+            "link": links,
+        }
+        return {**bundle, "entry": entries} if entries else bundle
+
+    def _remember(self, key: str, result: Result) -> None:
+        self._open[key] = result
+        self._open.move_to_end(key)
+        if len(self._open) > MAX_OPEN_RESULTS:
+            self._open.popitem(last=False)
+
+
+def _match(version: Version, base: str, mode: str) -> Resource:
+    full_url = base + version.reference
+    return {"fullUrl": full_url, "resource": version.resource, "search": {"mode": mode}}
+
+
+def _past(version: Version, base: str) -> Resource:
+    url = version.type if version.method == "POST" else version.reference
+    status = _HISTORY_STATUS.get(version.method, "204 No Content")
+    response = {"status": status, "etag": etag(version.version)}
+    return {
+        "fullUrl": base + version.reference,
+        **({"resource": version.resource} if version.resource else {}),
+        "request": {"method": version.method, "url": url},
+        "response": {**response, "lastModified": version.updated} if version.updated else response,
+    }

@@ -1,0 +1,1 @@
+"""FHIR over HTTP: the client, probes of what a server can be trusted with, and the sandbox."""

@@ -1,0 +1,357 @@
+"""A FHIR REST client that keeps data exact, and does not take a server's answers on trust."""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.memory.entries import JSON_PATCH
+from fhir_proposals.fhir.memory.messages import REFERENCE, etag
+from fhir_proposals.store.connection import Connection
+from fhir_proposals.store.errors import (
+    BadResponse,
+    Forbidden,
+    Gone,
+    NotFound,
+    PartlyApplied,
+    Rejected,
+    Unauthorized,
+    UnknownOutcome,
+)
+from fhir_proposals.store.replies import (
+    Reply,
+    Written,
+    entry_status,
+    errors_in,
+    explanation,
+    is_a,
+    located,
+    member,
+    objects,
+    written,
+)
+
+__all__ = ["FhirClient", "Written", "written"]
+
+PAGE_SIZE = 500
+CONCURRENT_READS = 8
+
+# Without this, a server may drop a parameter that it does not know, and match too much.
+_STRICT = {"Prefer": "handling=strict"}
+_REPRESENTATION = {"Prefer": "return=representation"}
+_TYPE = re.compile(r"[A-Z][A-Za-z]+")
+_T = TypeVar("_T")
+
+
+class FhirClient:
+    """One FHIR server under one token. It is a `Chart`, and safe to share between threads.
+
+    Failures raise the subclasses of `store.errors.ServerError`. A read that meets a passing fault
+    is tried `retries` more times. A write is never sent twice.
+    """
+
+    def __init__(
+        self,
+        base_url: str,
+        token: str | None = None,
+        *,
+        transport: httpx.BaseTransport | None = None,
+        timeout: float = 30.0,
+        retries: int = 2,
+        sleep: Callable[[float], None] = time.sleep,
+        allow_http: bool = False,
+    ) -> None:
+        self._connection = Connection(
+            base_url, token, transport, timeout, retries, sleep, allow_http
+        )
+        self.base_url = self._connection.base_url
+        self._capabilities: Resource | None = None
+        self._capabilities_lock = threading.Lock()
+        self._batch_refused = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connections."""
+        self._connection.close()
+
+    def relative(self, reference: str) -> str | None:
+        """A reference as `Type/id[/_history/version]`, or None if it is not to this server."""
+        local = reference.removeprefix(f"{self.base_url}/")
+        return local if _is_local(local) else None
+
+    def capabilities(self) -> Resource:
+        """The server's CapabilityStatement, which is read once."""
+        with self._capabilities_lock:
+            if self._capabilities is None:
+                try:
+                    self._capabilities = self._get("metadata", "CapabilityStatement")
+                except NotFound as error:
+                    message = f"{self.base_url} has no /metadata. Check the base URL."
+                    raise BadResponse(message, error.status, error.outcome) from None
+            return self._capabilities
+
+    def supports(self, interaction: str, resource_type: str | None = None) -> bool:
+        """Whether the server declares an interaction: `batch`, or `patch` of a type."""
+        scopes = [r for r in objects(self.capabilities(), "rest") if r.get("mode") == "server"]
+        if resource_type:
+            types = (each for rest in scopes for each in objects(rest, "resource"))
+            scopes = [each for each in types if each.get("type") == resource_type]
+        return any(i.get("code") == interaction for s in scopes for i in objects(s, "interaction"))
+
+    def read(self, ref: str) -> Resource:
+        """`Type/id` or `Type/id/_history/version`. Raises `NotFound` or `Gone`."""
+        return _as_asked(ref, self._connection.send("GET", _local(ref)).resource)
+
+    def read_many(self, refs: Sequence[str]) -> dict[str, Resource | None]:
+        """Several reads at once. None is what is absent, deleted, or in a history not kept."""
+        wanted = [ref for ref in dict.fromkeys(refs) if _is_local(ref)]
+        found: dict[str, Resource | None] = {}
+        for ref, entry in self._batched(wanted).items():
+            if entry_status(entry) == 200:
+                found[ref] = _as_asked(ref, entry.get("resource"))
+            elif entry_status(entry) in (404, 410):
+                found[ref] = None
+        found |= _concurrently(self._find, [ref for ref in wanted if ref not in found])
+        return {ref: found.get(ref) for ref in refs}
+
+    def search(self, query: str) -> list[Resource]:
+        """Every resource on every page of `Type?name=value`, with any that it includes."""
+        return list(self.iter_search(query))
+
+    def iter_search(self, query: str) -> Iterator[Resource]:
+        """`search`, reading each page only when it is needed."""
+        return self._results(self._get(_search_url(query), "Bundle"))
+
+    def search_many(self, queries: Sequence[str]) -> dict[str, list[Resource]]:
+        """Several searches at once."""
+        answers = self._batched(list(dict.fromkeys(map(_search_url, queries))))
+        found: dict[str, list[Resource]] = {}
+        for query in queries:
+            entry = answers.get(_search_url(query), {})
+            if entry_status(entry) == 200 and is_a(entry.get("resource"), "Bundle"):
+                found[query] = list(self._results(entry["resource"]))
+        return found | _concurrently(self.search, list(set(queries) - found.keys()))
+
+    def history(self, ref: str = "") -> list[Resource]:
+        """The versions of `Type/id`, of a type or of everything, newest first, less deletions."""
+        scope = ref if not ref or _TYPE.fullmatch(ref) else _local(ref)
+        first = self._get(f"{scope}/_history?_count={PAGE_SIZE}".removeprefix("/"), "Bundle")
+        entries = (
+            e for e in self._entries(first) if member(e, "request").get("method") != "DELETE"
+        )
+        return [entry["resource"] for entry in entries if member(entry, "resource")]
+
+    def create(self, resource: Resource, *, if_none_exist: str | None = None) -> Written:
+        """Store a new resource, unless the search `if_none_exist` finds one."""
+        condition = {} if if_none_exist is None else {"If-None-Exist": _encoded(if_none_exist)}
+        return _written(self._write("POST", _type_of(resource), resource, None, condition))
+
+    def update(self, resource: Resource, *, version: str | None = None) -> Written:
+        """Replace a resource. Raises `Conflict` if it is no longer at `version`."""
+        ref = _local(f"{_type_of(resource)}/{resource.get('id', '')}")
+        return _written(self._write("PUT", ref, resource, version, {}), ref)
+
+    def patch(
+        self, ref: str, patch: Resource | list[Any], *, version: str | None = None
+    ) -> Written:
+        """Send a FHIRPath Patch, or the list that is a JSON Patch."""
+        media = {"Content-Type": JSON_PATCH} if isinstance(patch, list) else {}
+        return _written(self._write("PATCH", _local(ref), patch, version, media), ref)
+
+    def delete(self, ref: str, *, version: str | None = None) -> None:
+        """Delete a resource. Some servers ignore `version`: `store.probe` finds out."""
+        self._write("DELETE", _local(ref), None, version, {})
+
+    def transaction(self, bundle: Resource) -> Resource:
+        """Run a transaction and give its response. Raises `PartlyApplied` if an entry failed."""
+        headers = {"Prefer": "return=minimal"}
+        reply = self._connection.send("POST", "", bundle, headers, writes=True)
+        response = _answering(bundle, reply, writes=True)
+        for index, entry in enumerate(objects(response, "entry")):
+            if not 200 <= (status := entry_status(entry)) < 400:
+                outcome = member(member(entry, "response"), "outcome") or None
+                raise PartlyApplied(
+                    f"The server accepted the transaction, but entry {index} failed with {status}, "
+                    f"so others may have been written. {explanation(outcome)}".rstrip(),
+                    status,
+                    outcome,
+                    response,
+                )
+        return response
+
+    def batch(self, entries: list[Resource]) -> list[Resource]:
+        """Send Bundle entries as a batch, and give the response's entries in the same order."""
+        if not entries:
+            return []
+        bundle = {"resourceType": "Bundle", "type": "batch", "entry": entries}
+        writes = any(entry["request"]["method"] != "GET" for entry in entries)
+        reply = self._connection.send("POST", "", bundle, _STRICT, writes=writes)
+        return objects(_answering(bundle, reply, writes=writes), "entry")
+
+    def validate(self, resource: Resource, profile: str | None = None) -> Resource | None:
+        """The OperationOutcome of the server's `$validate`, or None if it has no such thing."""
+        path = f"{_type_of(resource)}/$validate" + (f"?profile={quote(profile)}" if profile else "")
+        # More servers take a bare resource than take Parameters, but a bare Parameters is ambiguous.
+        wrapped = {
+            "resourceType": "Parameters",
+            "parameter": [{"name": "resource", "resource": resource}],
+        }
+        body = wrapped if is_a(resource, "Parameters") else resource
+        try:
+            outcome = self._connection.send("POST", path, body).resource
+        except NotFound:
+            return None
+        except Rejected as error:
+            # Some servers answer an invalid resource with a 4xx, as they do an unknown operation.
+            unknown = any(
+                issue.get("code") == "not-supported" for issue in errors_in(error.outcome)
+            )
+            return None if unknown or error.status in (405, 501) else error.outcome
+        return outcome if is_a(outcome, "OperationOutcome") else None
+
+    def _write(
+        self, method: str, path: str, body: Any, version: str | None, headers: dict[str, str]
+    ) -> Reply:
+        pin = {} if version is None else {"If-Match": etag(quote(version, safe=""))}
+        return self._connection.send(
+            method, path, body, _REPRESENTATION | pin | headers, writes=True
+        )
+
+    def _get(self, path: str | httpx.URL, resource_type: str) -> Resource:
+        resource = self._connection.send("GET", path, headers=_STRICT).resource
+        if resource is None or not is_a(resource, resource_type):
+            raise BadResponse(f"{self.base_url} did not answer with a {resource_type}.")
+        return resource
+
+    def _find(self, ref: str) -> Resource | None:
+        try:
+            return self.read(ref)
+        except (NotFound, Gone):
+            # Only a real FHIR base has /metadata, and only there does a 404 mean "absent".
+            self._declares_batch()
+        except Rejected:
+            if "/_history/" not in ref:
+                raise
+        return None
+
+    def _declares_batch(self) -> bool:
+        try:
+            return self.supports("batch")
+        except (Unauthorized, Forbidden):
+            return False
+
+    def _batched(self, urls: list[str]) -> dict[str, Resource]:
+        """What a batch answers to GETs. The caller sends whatever is missing or failed singly."""
+        if len(urls) < 2 or self._batch_refused or not self._declares_batch():
+            return {}
+        answers: dict[str, Resource] = {}
+        try:
+            for start in range(0, len(urls), MAX_ENTRIES):
+                part = urls[start : start + MAX_ENTRIES]
+                entries = self.batch([{"request": {"method": "GET", "url": url}} for url in part])
+                answers.update(zip(part, entries, strict=True))
+        except (Rejected, Forbidden, NotFound, BadResponse):
+            # Servers cap a batch's size, and some refuse every POST of a read-only token.
+            self._batch_refused = True
+        return answers
+
+    def _entries(self, page: Resource) -> Iterator[Resource]:
+        followed: set[str] = set()
+        while True:
+            yield from objects(page, "entry")
+            links = (link for link in objects(page, "link") if link.get("relation") == "next")
+            if (url := next((str(link.get("url")) for link in links), None)) is None:
+                return
+            if url in followed:
+                raise BadResponse("The server's paging links go round in a circle.")
+            followed.add(url)
+            page = self._get(self._connection.link(url, "paging link"), "Bundle")
+
+    def _results(self, first_page: Resource) -> Iterator[Resource]:
+        seen: set[str] = set()
+        for entry in self._entries(first_page):
+            resource = member(entry, "resource")
+            key = f"{resource.get('resourceType')}/{resource.get('id')}"
+            if is_a(resource, "OperationOutcome"):
+                if errors_in(resource):
+                    raise Rejected(f"The search failed. {explanation(resource)}", outcome=resource)
+            elif resource and key not in seen:
+                seen.add(key)
+                yield resource
+
+
+def _is_local(ref: str) -> bool:
+    """`..` is a legal id, and would climb out of its path in a URL."""
+    return bool(REFERENCE.fullmatch(ref)) and not {".", ".."} & set(ref.split("/"))
+
+
+def _local(ref: str) -> str:
+    if not _is_local(ref):
+        raise CannotRun(f"{ref!r} is not a reference such as Task/123.")
+    return ref
+
+
+def _type_of(resource: Resource) -> str:
+    name = str(resource.get("resourceType", ""))
+    if not _TYPE.fullmatch(name):
+        raise CannotRun(f"{name!r} is not a resource type.")
+    return name
+
+
+def _encoded(query: str) -> str:
+    """Escape what a URL cannot hold, and leave alone what is escaped already."""
+    return quote(query, safe="%&=+,:/$")
+
+
+def _search_url(query: str) -> str:
+    resource_type, _, text = query.partition("?")
+    if not _TYPE.fullmatch(resource_type):
+        raise CannotRun(f"A search starts with a resource type, not {resource_type!r}.")
+    size = "" if "&_count=" in f"&{text}" else f"_count={PAGE_SIZE}"
+    return f"{resource_type}?" + "&".join(filter(None, (_encoded(text), size)))
+
+
+def _as_asked(ref: str, resource: Any) -> Resource:
+    """Another resource, or another version, would put the wrong "before" in front of a reviewer."""
+    resource_type, resource_id, *history = ref.split("/")
+    if not is_a(resource, resource_type) or resource.get("id") != resource_id:
+        raise BadResponse(f"Asked for {ref}, the server sent something else.")
+    if history and member(resource, "meta").get("versionId", history[1]) != history[1]:
+        raise BadResponse(f"Asked for {ref}, the server sent another version.")
+    asked: Resource = resource
+    return asked
+
+
+def _written(reply: Reply, ref: str = "") -> Written:
+    location = reply.headers.get("location") or reply.headers.get("content-location") or ref
+    return located(reply.status, location, reply.headers.get("etag", ""), reply.resource)
+
+
+def _answering(request: Resource, reply: Reply, *, writes: bool) -> Resource:
+    """The Bundle that answers a batch or transaction entry for entry."""
+    response = reply.resource or {}
+    expected = len(request.get("entry", ()))
+    if not is_a(response, "Bundle") or len(objects(response, "entry")) != expected:
+        message = f"The server did not answer each entry of the {request.get('type')}."
+        raise (UnknownOutcome if writes else BadResponse)(message, reply.status)
+    return response
+
+
+def _concurrently(call: Callable[[str], _T], keys: list[str]) -> dict[str, _T]:
+    if len(keys) < 2:
+        return {key: call(key) for key in keys}
+    with ThreadPoolExecutor(CONCURRENT_READS) as pool:
+        return dict(zip(keys, pool.map(call, keys), strict=True))

@@ -1,0 +1,175 @@
+"""Find out what a server can be trusted with, by trying it on scratch records.
+
+A verdict rests on reading the records back. A refusal of access or a passing fault is no verdict,
+and is raised.
+"""
+
+import uuid
+from collections.abc import Callable
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.memory.entries import json_patch_binary
+from fhir_proposals.fhir.memory.messages import etag
+from fhir_proposals.store.errors import Conflict, Gone, NotFound, PartlyApplied, Rejected
+from fhir_proposals.store.replies import member
+from fhir_proposals.store.scratch import (
+    PROBE_TAG,
+    Scratch,
+    edited,
+    fresh_text,
+    has_exact_decimal,
+    text_of,
+    version_of,
+)
+
+__all__ = [
+    "PROBE_TAG",
+    "Scratch",
+    "applies_json_patch",
+    "honours_pin",
+    "is_atomic",
+    "json_patch_keeps_decimals",
+    "keeps_decimals",
+    "keeps_versioned_references",
+    "rewrites_uuid_in_json_patch",
+]
+
+REFUSALS = (Conflict, Rejected, NotFound, Gone, PartlyApplied)
+"""The errors that are a server's considered answer."""
+
+
+def is_atomic(scratch: Scratch) -> bool:
+    """Whether a transaction that fails at its last entry leaves the others undone."""
+    aged = scratch.aged("pinned")
+    stale_put = entry("PUT", aged.reference, edited(scratch.record("pinned")), aged.stale)
+    # For a server that ignores pins, another way to fail late.
+    no_such_element = [{"op": "remove", "path": "/author/display"}]
+    for failing in (stale_put, entry("PATCH", aged.reference, no_such_element)):
+        witness, name = scratch.record("witness"), uuid.uuid4().hex
+        accepted = transact(
+            scratch,
+            entry("POST", "Basic", scratch.draft(name)),
+            entry("PUT", f"Basic/{witness['id']}", edited(witness), version_of(witness)),
+            failing,
+        )
+        untouched = text_of(scratch.reread("witness")) == text_of(witness)
+        if not accepted:
+            return untouched and not scratch.find("Basic", name)
+        scratch.reread("pinned")
+    return False
+
+
+def honours_pin(scratch: Scratch, method: str, *, in_transaction: bool = True) -> bool:
+    """Whether a PUT, JSON PATCH or DELETE fails on a stale pin, and works on the right one."""
+    role = "deleted" if method == "DELETE" else "pinned"
+    aged = scratch.aged(role)
+    before = scratch.record(role)
+    after = None if method == "DELETE" else edited(before)
+
+    def send(version: str) -> bool:
+        body = set_text(str(text_of(after))) if method == "PATCH" else after
+        if in_transaction:
+            return transact(scratch, entry(method, aged.reference, body, version))
+        return accepts(lambda: _send_alone(scratch, method, aged.reference, body, version))
+
+    accepted = send(aged.stale)
+    if text_of(scratch.reread(role)) != text_of(before) or accepted:
+        return False
+    accepted = send(version_of(before))
+    return text_of(scratch.reread(role)) == text_of(after) and accepted
+
+
+def applies_json_patch(scratch: Scratch) -> bool:
+    """Whether a JSON Patch works in a transaction."""
+    return _patched(scratch, "pinned") is not None
+
+
+def json_patch_keeps_decimals(scratch: Scratch) -> bool:
+    """Whether a JSON Patch leaves a `1.50` that it does not touch as `1.50`."""
+    return has_exact_decimal(_patched(scratch, "decimal"))
+
+
+def keeps_decimals(scratch: Scratch) -> bool:
+    """Whether a `1.50` that is created and then updated is read back as `1.50`."""
+    scratch.aged("witness")
+    return has_exact_decimal(scratch.reread("witness"))
+
+
+def keeps_versioned_references(scratch: Scratch) -> bool:
+    """Whether a reference to `Type/id/_history/version` is read back with its version."""
+    target = scratch.record("witness")
+    subject = {"reference": f"Basic/{target['id']}/_history/{version_of(target)}"}
+    try:
+        made = scratch.create({**scratch.draft(), "subject": subject})
+    except REFUSALS:
+        return False
+    return scratch.client.read(made.reference).get("subject") == subject
+
+
+def rewrites_uuid_in_json_patch(scratch: Scratch) -> bool:
+    """Whether a `urn:uuid` in a JSON Patch becomes a reference to what the transaction created."""
+    return rewrites_uuid(
+        scratch, "PATCH", lambda _, link: [{"op": "add", "path": "/subject", "value": link}]
+    )
+
+
+def rewrites_uuid(scratch: Scratch, method: str, body: Callable[[Resource, Resource], Any]) -> bool:
+    """Whether a write that sets a record's `subject` to a `urn:uuid` has it rewritten.
+
+    `body` takes the record and that Reference, and gives the PUT's resource or the patch.
+    """
+    name = uuid.uuid4().hex
+    record, create = scratch.record(name), entry("POST", "Basic", scratch.draft(name))
+    write = entry(method, f"Basic/{record['id']}", body(record, {"reference": create["fullUrl"]}))
+    transact(scratch, create, write)
+    reference = member(scratch.reread(name), "subject").get("reference")
+    return scratch.client.relative(str(reference)) in scratch.find("Basic", name)
+
+
+def entry(method: str, url: str, body: Any = None, version: str | None = None) -> Resource:
+    """An entry of a transaction. A body that is a list is a JSON Patch."""
+    request = {"method": method, "url": url, **({"ifMatch": etag(version)} if version else {})}
+    resource = json_patch_binary(body) if isinstance(body, list) else body
+    return {
+        "fullUrl": uuid.uuid4().urn,
+        **({"resource": resource} if resource else {}),
+        "request": request,
+    }
+
+
+def transact(scratch: Scratch, *entries: Resource) -> bool:
+    """Send a transaction, and say whether the server claims to have carried it out."""
+    bundle = {"resourceType": "Bundle", "type": "transaction", "entry": list(entries)}
+    return accepts(lambda: scratch.client.transaction(bundle))
+
+
+def accepts(call: Callable[[], object]) -> bool:
+    """Whether the server accepts a call."""
+    try:
+        call()
+    except REFUSALS:
+        return False
+    return True
+
+
+def set_text(text: str) -> list[Resource]:
+    """The JSON Patch that sets a record's text."""
+    return [{"op": "replace", "path": "/code/text", "value": text}]
+
+
+def _send_alone(scratch: Scratch, method: str, reference: str, body: Any, version: str) -> None:
+    if method == "PUT":
+        scratch.client.update(body, version=version)
+    elif method == "PATCH":
+        scratch.client.patch(reference, body, version=version)
+    else:
+        scratch.client.delete(reference, version=version)
+
+
+def _patched(scratch: Scratch, role: str) -> Resource | None:
+    """A record after a JSON Patch of its text, or None if the patch had no effect."""
+    text = fresh_text()
+    transact(scratch, entry("PATCH", f"Basic/{scratch.record(role)['id']}", set_text(text)))
+    after = scratch.reread(role)
+    return after if text_of(after) == text else None

@@ -1,0 +1,126 @@
+"""Who may call the sandbox, and what they may do."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import httpx
+
+from fhir_proposals.fhir.documents import Source, display_name, read_bytes
+from fhir_proposals.fhir.errors import CannotRun, ParseError
+from fhir_proposals.fhir.jsonio import Resource, decode
+from fhir_proposals.fhir.memory.messages import REFERENCE, StoreError
+from fhir_proposals.guide import Guide
+from fhir_proposals.store.connection import is_loopback
+from fhir_proposals.store.replies import member, objects
+
+_SCOPE = re.compile(r"(?:user|system)/(\*|[A-Z][A-Za-z]+)\.(read|write|\*|(?=.)c?r?u?d?s?)")
+_FIRST_VERSION_SCOPES = {"read": "rs", "write": "cud", "*": "cruds"}
+_VERBS = {"c": "create", "r": "read", "u": "update", "d": "delete", "s": "search"}
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Who a token stands for, and its SMART scopes: `user/Task.crus`, `user/*.read`."""
+
+    reference: str
+    scopes: tuple[str, ...] = ("user/*.cruds",)
+
+    def __post_init__(self) -> None:
+        if not REFERENCE.fullmatch(self.reference):
+            raise CannotRun("An identity is a reference such as Practitioner/123.")
+        for scope in self.scopes:
+            if not _SCOPE.fullmatch(scope):
+                raise CannotRun(f"{scope!r} is not a scope such as user/Task.crus or user/*.read.")
+
+    def require(self, permission: str, resource_type: str) -> None:
+        """Raise a 403 unless a scope grants one letter of `cruds` on a type."""
+        for scope in filter(None, map(_SCOPE.fullmatch, self.scopes)):
+            granted = _FIRST_VERSION_SCOPES.get(scope[2], scope[2])
+            if scope[1] in ("*", resource_type) and permission in granted:
+                return
+        raise StoreError(403, f"{self.reference} may not {_VERBS[permission]} {resource_type}.")
+
+    def require_own_decision(self, resource: Resource | None, guide: Guide) -> None:
+        """Raise a 403 if this is a decision that names anyone else, so that none can be forged."""
+        if resource is not None and _is_decision(resource, guide):
+            agents = [member(agent, "who").get("reference") for agent in objects(resource, "agent")]
+            if agents != [self.reference]:
+                raise StoreError(403, "Only the one agent that a decision names may write it.")
+
+
+def _is_decision(resource: Resource, guide: Guide) -> bool:
+    """A reader may know a decision by its tag or by its activity, so either is guarded."""
+    if resource.get("resourceType") != "Provenance":
+        return False
+    marks = [
+        (guide.system("proposal-record"), "decision"),
+        (guide.system("proposal-activity"), "approve"),
+        (guide.system("proposal-activity"), "reject"),
+    ]
+    codings = objects(member(resource, "meta"), "tag") + objects(
+        member(resource, "activity"), "coding"
+    )
+    return any((coding.get("system"), coding.get("code")) in marks for coding in codings)
+
+
+def identify(request: httpx.Request, tokens: Mapping[str, Identity] | None) -> Identity | None:
+    """Whose token a request carries. None if the sandbox is open to all."""
+    if tokens is None:
+        return None
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise StoreError(401, "This sandbox needs a bearer token.")
+    if token not in tokens:
+        raise StoreError(401, "This sandbox does not know that token.")
+    return tokens[token]
+
+
+def refuse_web_pages(request: httpx.Request) -> None:
+    """Any page in the user's browser can send requests to loopback. None may use the sandbox."""
+    # A page can have its own name resolve to this machine, and is then of the "same origin".
+    if not is_loopback(request.url.host):
+        raise StoreError(403, "Call the sandbox as 127.0.0.1 or localhost.")
+    headers = request.headers
+    opened_by_user = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+    from_page = headers.get("sec-fetch-site", "none") != "none" and not opened_by_user
+    if from_page or "origin" in headers:
+        raise StoreError(403, "The sandbox does not answer web pages.")
+
+
+def load_tokens(path: Source) -> dict[str, Identity]:
+    """Read YAML that maps each token to an `identity` and its `scopes`. No error shows a token."""
+    import yaml
+
+    name = display_name(path)
+    try:
+        # Nodes keep their lines, every value as text, and a key that is given twice.
+        root = yaml.compose(decode(read_bytes(path)), yaml.BaseLoader)
+    except ParseError as error:
+        raise CannotRun(f"{name}: {error}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise CannotRun(f"{name}:{line}: This is not valid YAML: {error.problem}.") from None
+    except (yaml.YAMLError, RecursionError):
+        raise CannotRun(f"{name} holds a control character, or is nested too deeply.") from None
+    if not isinstance(root, yaml.MappingNode) or not root.value:
+        raise CannotRun(f"{name} must map each token to its identity and scopes.")
+
+    tokens: dict[str, Identity] = {}
+    for key, value in root.value:
+        pairs = value.value if isinstance(value, yaml.MappingNode) else []
+        fields = {str(field.value): node.value for field, node in pairs}
+        try:
+            if not isinstance(key.value, str) or not re.fullmatch(r"[!-~]+", key.value):
+                raise CannotRun("A token is ASCII text with no spaces.")
+            if key.value in tokens:
+                raise CannotRun("This token is given twice.")
+            if len(pairs) != 2 or fields.keys() != {"identity", "scopes"}:
+                raise CannotRun("A token has an identity and scopes, and nothing else.")
+            scopes = fields["scopes"]
+            if not isinstance(scopes, str):
+                scopes = " ".join(str(getattr(node, "value", "?")) for node in scopes)
+            tokens[key.value] = Identity(str(fields["identity"]), tuple(scopes.split()))
+        except CannotRun as error:
+            raise CannotRun(f"{name}:{key.start_mark.line + 1}: {error}") from None
+    return tokens

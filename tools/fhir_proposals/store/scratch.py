@@ -1,0 +1,167 @@
+"""Disposable records to probe a server with. They are about nobody, and are deleted again."""
+
+import uuid
+from contextlib import suppress
+from typing import NamedTuple, Self
+
+from fhir_proposals.fhir.jsonio import Number, Resource
+from fhir_proposals.store.client import FhirClient, Written
+from fhir_proposals.store.errors import BadResponse, Gone, NotFound, ServerError
+from fhir_proposals.store.replies import member, objects
+
+PROBE_SYSTEM = "urn:fhir-change-proposals:probe"
+PROBE_TAG = {"system": PROBE_SYSTEM, "code": "probe"}
+"""On every scratch record, so that those of a killed process can be found."""
+
+_DECIMAL = {
+    "url": "http://hl7.org/fhir/StructureDefinition/ordinalValue",
+    "valueDecimal": Number("1.50"),
+}
+
+
+class Aged(NamedTuple):
+    """A scratch record that has had two versions."""
+
+    reference: str
+    stale: str
+    """The first version, which no pin should be accepted for."""
+
+
+class Scratch:
+    """A context manager that makes records, and on leaving deletes those and no others."""
+
+    def __init__(self, client: FhirClient) -> None:
+        self.client = client
+        self.leftovers: list[str] = []
+        """What could not be deleted: references, or a search for what may have been made."""
+        self._run = uuid.uuid4().hex
+        self._made: list[str] = []
+        self._types: set[str] = set()
+        self._records: dict[str, Resource] = {}
+        self._aged: dict[str, Aged] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            self._clean_up()
+        except KeyboardInterrupt:
+            self._clean_up()  # Ctrl-C at this moment still cleans up. A second one does not.
+            raise
+
+    def identifier(self, name: str = "") -> Resource:
+        """The identifier that marks a resource as this run's, or a named part of it."""
+        return {"system": PROBE_SYSTEM, "value": f"{self._run}-{name}" if name else self._run}
+
+    def query(self, name: str = "") -> str:
+        """The search parameter that finds `identifier(name)`."""
+        return "identifier={system}|{value}".format(**self.identifier(name))
+
+    def mark(self, resource: Resource, name: str = "") -> Resource:
+        """A resource marked as this run's, to be cleaned up even if its creation goes unanswered."""
+        resource_type = resource["resourceType"]
+        self._types.add(resource_type)
+        marks = [self.identifier(), self.identifier(name)] if name else [self.identifier()]
+        return {
+            **resource,
+            "meta": {**resource.get("meta", {}), "tag": [PROBE_TAG]},
+            "identifier": marks[0] if resource_type == "Bundle" else marks,
+        }
+
+    def draft(self, name: str = "") -> Resource:
+        """A new record, not yet stored. It holds a decimal with a trailing zero."""
+        code = {"coding": [{"extension": [_DECIMAL], **PROBE_TAG}], "text": fresh_text()}
+        return self.mark({"resourceType": "Basic", "code": code}, name)
+
+    def create(self, resource: Resource, *, if_none_exist: str | None = None) -> Written:
+        """Store a marked resource."""
+        made = self.client.create(resource, if_none_exist=if_none_exist)
+        # A server that ignores the condition's parameter may answer with someone else's record.
+        if if_none_exist is None or made.created:
+            self._made.append(made.reference)
+        return made
+
+    def record(self, role: str) -> Resource:
+        """The record that plays a role, as last read. It is created on first use."""
+        if role not in self._records:
+            made = self.create(self.draft())
+            self._records[role] = made.resource or self.client.read(made.reference)
+        return self._records[role]
+
+    def aged(self, role: str) -> Aged:
+        """The record that plays a role, once it has been given a second version."""
+        if role not in self._aged:
+            first = self.record(role)
+            second = self.client.update(edited(first))
+            self._records[role] = second.resource or self.client.read(second.reference)
+            self._aged[role] = Aged(second.reference, version_of(first))
+        return self._aged[role]
+
+    def reread(self, role: str) -> Resource | None:
+        """The record as the server has it now, or None if it has gone."""
+        try:
+            self._records[role] = self.client.read(f"Basic/{self._records[role]['id']}")
+        except (NotFound, Gone):
+            del self._records[role]
+            self._aged.pop(role, None)
+        return self._records.get(role)
+
+    def find(self, resource_type: str, name: str = "") -> list[str]:
+        """This run's resources of a type. Each is checked, in case the server matched loosely."""
+        wanted = self.identifier(name)
+        return [
+            f"{resource_type}/{found['id']}"
+            for found in self.client.iter_search(f"{resource_type}?{self.query(name)}")
+            if wanted in (found.get("identifier"), *objects(found, "identifier"))
+        ]
+
+    def _clean_up(self) -> None:
+        unsearched = []
+        for resource_type in sorted(self._types):
+            try:
+                self._made += self.find(resource_type)
+            except ServerError:
+                unsearched.append(f"{resource_type}?{self.query()}")
+        self._made = list(dict.fromkeys(self._made))
+        # One record may refer to another, and so keep it from being deleted until the next round.
+        remaining = None
+        while remaining != len(self._made):
+            remaining = len(self._made)
+            for reference in self._made[::-1]:
+                with suppress(ServerError):
+                    with suppress(NotFound, Gone):
+                        self.client.delete(reference)
+                    self._made.remove(reference)
+        self.leftovers = [*self._made, *unsearched]
+
+
+def fresh_text() -> str:
+    """A text for a record that no earlier version had. An unchanged write makes no version."""
+    return f"A test of this server. Safe to delete. {uuid.uuid4().hex[:8]}"
+
+
+def edited(record: Resource) -> Resource:
+    """A record with a new text."""
+    return {**record, "code": {**member(record, "code"), "text": fresh_text()}}
+
+
+def text_of(record: Resource | None) -> str | None:
+    """The part of a record that the probes change."""
+    return member(record, "code").get("text")
+
+
+def version_of(record: Resource) -> str:
+    """The version of a record that a server sent."""
+    version = member(record, "meta").get("versionId")
+    if not isinstance(version, str):
+        raise BadResponse("The server keeps no versions, so nothing on it can be pinned.")
+    return version
+
+
+def has_exact_decimal(record: Resource | None) -> bool:
+    """Whether a record's decimal is still written as `draft` wrote it."""
+    extensions = (
+        e for c in objects(member(record, "code"), "coding") for e in objects(c, "extension")
+    )
+    return [str(each.get("valueDecimal")) for each in extensions] == [str(_DECIMAL["valueDecimal"])]
