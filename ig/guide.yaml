@@ -1,0 +1,52 @@
+# After any change in this folder, run:
+#   python -m fhir_proposals.guide
+#   python -m fhir_proposals.publish.fsh
+
+canonical: https://fhir-change-proposals.github.io/ig
+package-id: change-proposals.fhir.r4
+name: ChangeProposals
+title: FHIR Change Proposals
+version: 0.1.0
+status: draft
+date: 2027-01-02
+publisher: The fhir-change-proposals project
+license: CC0-1.0
+fhir-version: 4.0.1
+feedback: https://github.com/fhir-change-proposals/ig/issues
+release-note: The first draft, for trial and comment.
+description: >-
+  How software, an AI agent included, proposes changes to a patient's record as a FHIR transaction
+  that is stored but not executed, and how a person reviews it and has it applied exactly once.
+
+profiles:
+  - ChangeProposalBundle
+  - ChangeProposalPatch
+  - ChangeProposalReviewTask
+  - ChangeProposalEnvelope
+  - ChangeProposalDecision
+  - ChangeProposalProvenance
+  - ChangeProposalAuditEvent
+
+# In reading order. The pages of `spec` are normative.
+pages:
+  home: [index]
+
+# Any text in this folder's YAML may say ${name}. ${canonical} is always defined.
+terms:
+  SD: ${canonical}/StructureDefinition
+  CS: ${canonical}/CodeSystem
+  id: "[A-Za-z0-9.-]{1,64}"
+  type: "[A-Z][A-Za-z]+"
+  # The end of a reference, after its type.
+  instance: /${id}(/_history/${id})?$
+  # In Java and Python, but not in JavaScript, $ also matches before a final line break. Every
+  # pattern that ends in $ is therefore paired with this test.
+  printable: matches('[^!-~]').not()
+  participant: http://terminology.hl7.org/CodeSystem/provenance-participant-type
+  snapshot-proposal: >-
+    extension.where(url = '${SD}/proposal-snapshot').extension.where(url = 'proposal').value
+  person: >-
+    where(matches('(^|/)(Practitioner|PractitionerRole|Patient|RelatedPerson)${instance}')
+    and ${printable}).exists()
+  unversioned: select(replaceMatches('/_history/.*', ''))
+  references: "%resource.entry.resource.descendants().ofType(Reference).reference"

@@ -1,0 +1,45 @@
+"""The Implementation Guide as data: its rules, requirements, lifecycle and conformance resources."""
+
+from pathlib import Path
+
+from fhir_proposals.guide.compact import bundled, using
+from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
+from fhir_proposals.guide.model import (
+    Actor,
+    Example,
+    Guide,
+    Page,
+    Requirement,
+    Rule,
+    SourceError,
+    Story,
+)
+
+__all__ = [
+    "Actor",
+    "Example",
+    "Guide",
+    "Lifecycle",
+    "Page",
+    "Requirement",
+    "Rule",
+    "SourceError",
+    "State",
+    "Story",
+    "Transition",
+    "bundled",
+    "load",
+    "using",
+]
+
+
+def load(ig_dir: Path | str | None = None, canonical: str | None = None) -> Guide:
+    """Read a guide's source and generate its resources in full. Raises `SourceError`.
+
+    `ig_dir` defaults to this project's `ig/`, and `canonical` to the one written there.
+    """
+    # Imported here so that `bundled()` does not pay for YAML and the generators.
+    from fhir_proposals.guide.home import root
+    from fhir_proposals.guide.loader import read_guide
+
+    return read_guide(root() / "ig" if ig_dir is None else Path(ig_dir), canonical)

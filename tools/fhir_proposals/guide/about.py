@@ -1,0 +1,50 @@
+"""What every conformance resource of the guide says about itself."""
+
+import re
+from typing import NamedTuple
+
+from fhir_proposals.fhir.jsonio import Resource
+
+_WORLD = {"system": "http://unstats.un.org/unsd/methods/m49/m49.htm", "code": "001"}
+
+
+class About(NamedTuple):
+    """The guide's identity."""
+
+    canonical: str
+    package_id: str
+    name: str
+    title: str
+    version: str
+    status: str
+    date: str
+    publisher: str
+    description: str
+    license: str
+    fhir_version: str
+    feedback: str
+    release_note: str
+
+    def url(self, resource_type: str, resource_id: str) -> str:
+        """The canonical URL of one of the guide's resources."""
+        return f"{self.canonical}/{resource_type}/{resource_id}"
+
+    def header(
+        self, resource_type: str, resource_id: str, title: str, description: str, suffix: str = ""
+    ) -> Resource:
+        """The start of a resource. `suffix` keeps its computable name apart from a namesake's."""
+        words = re.split(r"[-.]", resource_id)
+        return {
+            "resourceType": resource_type,
+            "id": resource_id,
+            "url": self.url(resource_type, resource_id),
+            "version": self.version,
+            "name": "".join(word[:1].upper() + word[1:] for word in words) + suffix,
+            "title": title,
+            "status": self.status,
+            "experimental": False,
+            "date": self.date,
+            "publisher": self.publisher,
+            "description": description,
+            "jurisdiction": [{"coding": [{**_WORLD, "display": "World"}]}],
+        }

@@ -1,0 +1,142 @@
+"""Read `ig/` into a `Guide`."""
+
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.about import About
+from fhir_proposals.guide.actors import capability_statement, read_actors, read_requirements
+from fhir_proposals.guide.contents import implementation_guide, read_examples, read_pages
+from fhir_proposals.guide.elements import Names
+from fhir_proposals.guide.model import Example, Guide
+from fhir_proposals.guide.rules import ReadRule
+from fhir_proposals.guide.source import Source, read_source
+from fhir_proposals.guide.structures import (
+    Structure,
+    finish,
+    profile_type,
+    read_extension,
+    read_profile,
+)
+from fhir_proposals.guide.terminology import lifecycle_terms, read_codes, read_lifecycle
+
+# The canonical is written into FHIRPath strings, searches, FSH and HTML, so it holds nothing that
+# any of them would read as syntax.
+_CANONICAL = re.compile(r"https?://[A-Za-z0-9.-]+(:\d+)?(/[A-Za-z0-9._~-]+)*")
+_CANONICAL_FORM = "an http or https URL with a plain path and no query, such as https://host.org/ig"
+_FORMS = {
+    "canonical": (_CANONICAL.pattern, _CANONICAL_FORM),
+    "package-id": (r"[a-z][a-z0-9-]*(\.[a-z][a-z0-9-]*)+", "lower-case words joined by dots"),
+    "name": (r"[A-Z][A-Za-z0-9_]*", "one word that starts with a capital"),
+    "version": (r"\d+\.\d+\.\d+(-[A-Za-z0-9.]+)?", "a version such as 1.2.0"),
+    "status": ("draft|active|retired", "draft, active or retired"),
+    "date": (r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", "a date such as 2026-07-31"),
+    "fhir-version": (r"4\.0\.1", "4.0.1"),
+}
+_ABOUT_KEYS = [name.replace("_", "-") for name in About._fields]
+
+
+def read_guide(folder: Path, canonical: str | None) -> Guide:
+    """Read, check and generate everything."""
+    head = read_source(folder / "guide.yaml", {}).fields(
+        " ".join(_ABOUT_KEYS) + " profiles pages terms"
+    )
+    about = _about(head, canonical)
+    terms = _terms(head["terms"], about)
+
+    actors_source = read_source(folder / "actors.yaml", terms)
+    actors = read_actors(actors_source)
+    files = sorted((folder / "requirements").glob("[!.]*.yaml"))
+    requirements = read_requirements((read_source(file, terms) for file in files), actors)
+    lifecycle, states = read_lifecycle(read_source(folder / "lifecycle.yaml", terms), about, actors)
+    codes = [*states, *read_codes(read_source(folder / "codes.yaml", terms), about)]
+
+    terms |= lifecycle_terms(lifecycle)
+    profiles, extensions = _structures(folder, head["profiles"], terms, about, codes)
+    types = {profile.resource["id"]: profile.resource["type"] for profile in profiles}
+    structures = [*profiles, *extensions]
+    definitions = core().extended([*(s.resource for s in structures), *codes])
+    artifacts = [
+        *(finish(structure, definitions) for structure in structures),
+        *sorted(codes, key=lambda resource: resource["resourceType"]),
+        *(
+            capability_statement(actors[key.id()], value, about, types, requirements.values())
+            for key, value in actors_source.pairs()
+        ),
+    ]
+
+    stories, examples = read_examples(read_source(folder / "examples.yaml", terms), types)
+    rules = _checked_rules(structures, requirements, examples)
+    examples += [read.example for read in rules]
+    pages = tuple(read_pages(head["pages"], folder / "pages"))
+    return Guide(
+        **about._asdict(),
+        written_canonical=head["canonical"].text(),
+        profiles=tuple(types),
+        extensions=tuple(extension.resource["id"] for extension in extensions),
+        rules={read.rule.id: read.rule for read in rules},
+        requirements=requirements,
+        actors=actors,
+        lifecycle=lifecycle,
+        pages=pages,
+        stories=stories,
+        examples=tuple(examples),
+        resources=(*artifacts, implementation_guide(about, artifacts, examples, pages)),
+    )
+
+
+def _about(head: dict[str, Source], canonical: str | None) -> About:
+    for key, (pattern, form) in _FORMS.items():
+        if not re.fullmatch(pattern, head[key].text()):
+            head[key].fail(f"The {key} must be {form}.")
+    about = About(*(head[key].text() for key in _ABOUT_KEYS))
+    if canonical is None:
+        return about
+    if not _CANONICAL.fullmatch(canonical.rstrip("/")):
+        raise CannotRun(f"The canonical must be {_CANONICAL_FORM}, not {canonical!r}.")
+    return about._replace(canonical=canonical.rstrip("/"))
+
+
+def _terms(source: Source, about: About) -> dict[str, str]:
+    """The shared pieces of text. Each may use those before it."""
+    terms = {"canonical": about.canonical}
+    for key, value in source.pairs():
+        terms[key.id()] = value.with_terms(terms).text()
+    return terms
+
+
+def _structures(
+    folder: Path, listed: Source, terms: dict[str, str], about: About, codes: list[Resource]
+) -> tuple[list[Structure], list[Structure]]:
+    files = {file.stem: file for file in (folder / "profiles").glob("[!.]*.yaml")}
+    ids = [name.choice(files, "profile file") for name in listed.items()]
+    if unlisted := sorted(set(files) - set(ids)):
+        listed.fail(f"The file {files[unlisted[0]]} is not in this list.")
+    sources = {name: read_source(files[name], terms) for name in ids}
+    types = {name: profile_type(source) for name, source in sources.items()}
+    names = Names(about, types, (), {(r["resourceType"], r["id"]): r for r in codes})
+    extensions = [
+        read_extension(key, value, names)
+        for key, value in read_source(folder / "extensions.yaml", terms).pairs()
+    ]
+    names = names._replace(extensions=[extension.resource["id"] for extension in extensions])
+    return [read_profile(name, source, names) for name, source in sources.items()], extensions
+
+
+def _checked_rules(
+    structures: Iterable[Structure], requirements: Collection[str], examples: Iterable[Example]
+) -> list[ReadRule]:
+    """Rules and requirements share one page, so no two may share an id."""
+    rules = [read for structure in structures for read in structure.rules]
+    taken = set(requirements)
+    paths = [example.path for example in examples]
+    for rule, example, source in rules:
+        if rule.id in taken:
+            source.fail(f"The id {rule.id} is already in use.")
+        taken.add(rule.id)
+        if example.given:
+            source.known(example.given, paths, "example")
+    return rules

@@ -1,0 +1,124 @@
+"""YAML that remembers where each value was written, so that a mistake can be pointed at."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NoReturn
+
+import yaml
+
+from fhir_proposals.guide.model import SourceError
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_MAX_NESTING = 50
+_TERM = re.compile(r"\$\{([^}]*)\}")
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]{0,63}")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A value in a YAML file. Every scalar is text: `no`, `1.10` and `2026-01-01` stay as typed."""
+
+    file: Path
+    node: yaml.Node
+    terms: Mapping[str, str]
+    """What each `${name}` in a text stands for."""
+
+    def fail(self, message: str) -> NoReturn:
+        """Report a mistake in this value."""
+        raise SourceError(f"{self.file}:{self.node.start_mark.line + 1}: {message}")
+
+    def with_terms(self, terms: Mapping[str, str]) -> "Source":
+        """This value, knowing more terms."""
+        return replace(self, terms={**self.terms, **terms})
+
+    def text(self) -> str:
+        """A text that is not empty, with its terms filled in."""
+        if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
+            self.fail("Expected a text here.")
+        written: str = self.node.value.strip()
+        return _TERM.sub(lambda term: self.terms[self.known(term[1], self.terms, "term")], written)
+
+    def id(self) -> str:
+        """A text that FHIR accepts as an id, and that is safe as a file name."""
+        if not _ID.fullmatch(self.text()):
+            self.fail(f"'{self.text()}' is not an id: use up to 64 letters, digits, '-' and '.'.")
+        return self.text()
+
+    def choice(self, allowed: Collection[str], what: str) -> str:
+        """A text that is one of those allowed."""
+        return self.known(self.text(), allowed, what)
+
+    def known(self, name: str, allowed: Collection[str], what: str) -> str:
+        """Return a name found in this value, if it is one of those allowed."""
+        if name not in allowed:
+            close = get_close_matches(name, list(allowed), n=1)
+            listed = f" Use one of: {', '.join(allowed)}." if 0 < len(allowed) <= 20 else ""
+            advice = f" Did you mean '{close[0]}'?" if close else listed
+            self.fail(f"Unknown {what} '{name}'.{advice}")
+        return name
+
+    def items(self) -> list["Source"]:
+        """The members of a list that is not empty."""
+        if not isinstance(self.node, yaml.SequenceNode) or not self.node.value:
+            self.fail("Expected a list here.")
+        return [replace(self, node=node) for node in self.node.value]
+
+    def pairs(self) -> list[tuple["Source", "Source"]]:
+        """The keys and values of a mapping, in which no key appears twice."""
+        if not isinstance(self.node, yaml.MappingNode):
+            self.fail("Expected 'key: value' pairs here.")
+        pairs = [(replace(self, node=k), replace(self, node=v)) for k, v in self.node.value]
+        seen = set()
+        for key, _ in pairs:
+            if key.text() in seen:
+                key.fail(f"The key '{key.text()}' appears twice.")
+            seen.add(key.text())
+        return pairs
+
+    def fields(self, required: str, optional: str = "") -> dict[str, "Source"]:
+        """A mapping with the keys named, separated by spaces, and no others."""
+        allowed = f"{required} {optional}".split()
+        found = {key.choice(allowed, "key"): value for key, value in self.pairs()}
+        for name in required.split():
+            if name not in found:
+                self.fail(f"The key '{name}' is missing.")
+        return found
+
+
+def read_source(file: Path, terms: Mapping[str, str]) -> Source:
+    """Read and parse one YAML file."""
+    try:
+        return parse_source(file.read_bytes(), file, terms)
+    except OSError as error:
+        raise SourceError(f"{file}: {error.strerror}.") from None
+
+
+def parse_source(data: bytes | str, file: Path, terms: Mapping[str, str]) -> Source:
+    """Parse YAML. `file` is only for messages."""
+    content = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+    try:
+        _refuse_deep_nesting(content, file)
+        node = yaml.compose(content, _LOADER)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise SourceError(f"{file}:{line}: This is not YAML: {error.problem}.") from None
+    except yaml.reader.ReaderError as error:
+        line = content.count(b"\n", 0, error.position) + 1
+        raise SourceError(f"{file}:{line}: {error.reason}. Save the file as UTF-8 text.") from None
+    if node is None:
+        raise SourceError(f"{file}:1: The file is empty.")
+    return Source(file, node, terms)
+
+
+def _refuse_deep_nesting(content: bytes, file: Path) -> None:
+    """Composing recurses, in C, and would crash the process. Parsing into events does not."""
+    depth = 0
+    for event in yaml.parse(content, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > _MAX_NESTING:
+            line = event.start_mark.line + 1
+            raise SourceError(f"{file}:{line}: This is nested more than {_MAX_NESTING} deep.")

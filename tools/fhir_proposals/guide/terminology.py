@@ -1,0 +1,115 @@
+"""`codes.yaml` and `lifecycle.yaml`: the code systems, their value sets, and the lifecycle."""
+
+from collections.abc import Collection, Iterator
+
+from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.about import About
+from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
+from fhir_proposals.guide.source import Source
+
+_STATES = "proposal-state"
+_TASK_STATUS = "http://hl7.org/fhir/ValueSet/task-status"
+
+
+def read_codes(source: Source, about: About) -> Iterator[Resource]:
+    """Each code system, a value set of all its codes, and one for each subset that it names."""
+    for key, value in source.pairs():
+        fields = value.fields("title description codes", "subsets")
+        concepts = [
+            _concept(code, meaning.fields("display definition"))
+            for code, meaning in fields["codes"].pairs()
+        ]
+        yield from _system_and_set(about, key.id(), fields, concepts)
+        by_code = {concept["code"]: concept for concept in concepts}
+        for name, subset in fields["subsets"].pairs() if "subsets" in fields else ():
+            parts = subset.fields("title description codes")
+            chosen = [by_code[code.choice(by_code, "code")] for code in parts["codes"].items()]
+            include = {
+                "system": about.url("CodeSystem", key.id()),
+                "concept": [{"code": c["code"], "display": c["display"]} for c in chosen],
+            }
+            yield _value_set(about, name.id(), parts, include)
+
+
+def read_lifecycle(
+    source: Source, about: About, actors: Collection[str]
+) -> tuple[Lifecycle, list[Resource]]:
+    """The lifecycle, and the code system and value set of its states."""
+    fields = source.fields("title description implied states transitions")
+    rows = {
+        key.id(): (key, value.fields("display definition status"))
+        for key, value in fields["states"].pairs()
+    }
+    transitions = _transitions(fields["transitions"], rows, actors)
+    statuses = sorted(set().union(*(core().codes(_TASK_STATUS) or {}).values()))
+    states = {
+        code: State(
+            code,
+            row["display"].text(),
+            row["definition"].text(),
+            row["status"].choice(statuses, "Task status"),
+            final=all(step.source != code for step in transitions),
+        )
+        for code, (_, row) in rows.items()
+    }
+    implied = fields["implied"].choice(states, "state")
+    lifecycle = Lifecycle(about.url("CodeSystem", _STATES), implied, states, transitions)
+    concepts = [_concept(key, row) for key, row in rows.values()]
+    return lifecycle, _system_and_set(about, _STATES, fields, concepts)
+
+
+def lifecycle_terms(lifecycle: Lifecycle) -> dict[str, str]:
+    """The parts of the Task's invariant that follow from the table."""
+    by_status: dict[str, list[str]] = {}
+    for state in lifecycle.states.values():
+        by_status.setdefault(state.status, []).append(f"'{state.code}'")
+    pairs = (
+        f"(code in ({' | '.join(codes)}) implies %resource.status = '{status}')"
+        for status, codes in by_status.items()
+    )
+    return {
+        "state-fits-status": " and ".join(pairs),
+        "implied-status": lifecycle.states[lifecycle.implied].status,
+    }
+
+
+def _transitions(
+    source: Source, states: Collection[str], actors: Collection[str]
+) -> tuple[Transition, ...]:
+    steps: dict[tuple[str, str], Transition] = {}
+    for item in source.items():
+        row = item.fields("from to actors when")
+        target = row["to"].choice(states, "state")
+        movers = tuple(actor.choice(actors, "actor") for actor in row["actors"].items())
+        for origin in row["from"].items():
+            step = origin.choice(states, "state"), target
+            if step in steps:
+                origin.fail(f"The transition from {step[0]} to {target} appears twice.")
+            steps[step] = Transition(*step, movers, row["when"].text())
+    return tuple(steps.values())
+
+
+def _concept(code: Source, fields: dict[str, Source]) -> Resource:
+    return {"code": code.id(), **{key: fields[key].text() for key in ("display", "definition")}}
+
+
+def _system_and_set(
+    about: About, system_id: str, fields: dict[str, Source], concepts: list[Resource]
+) -> list[Resource]:
+    title, description = fields["title"].text(), fields["description"].text()
+    system = {
+        **about.header("CodeSystem", system_id, title, description, "Codes"),
+        "caseSensitive": True,
+        "valueSet": about.url("ValueSet", system_id),
+        "content": "complete",
+        "count": len(concepts),
+        "concept": concepts,
+    }
+    return [system, _value_set(about, system_id, fields, {"system": system["url"]})]
+
+
+def _value_set(about: About, set_id: str, fields: dict[str, Source], include: Resource) -> Resource:
+    title, description = fields["title"].text(), fields["description"].text()
+    header = about.header("ValueSet", set_id, title, description, "ValueSet")
+    return {**header, "compose": {"include": [include]}}

@@ -1,0 +1,85 @@
+"""The guide as a FHIR package. The same source always gives the same bytes."""
+
+import gzip
+import io
+import tarfile
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.examples import read_examples
+
+_INDEXED = ("resourceType", "id", "url", "version", "kind", "type", "derivation")
+_RULE_FIELDS = ("id", "severity", "profile", "context", "sentence", "reason", "hint", "expression")
+
+
+def package_files(guide: Guide, root: Path | None = None) -> dict[str, bytes]:
+    """The package's files by path, for a guide from `load`. `root` holds `examples/`."""
+    examples = read_examples(guide, root)
+    valid = [examples[example.path] for example in guide.examples if not example.breaks]
+    files = {
+        "package/package.json": _manifest(guide),
+        **_folder("package", guide.resources),
+        **_folder("package/example", valid),
+        "package/other/requirements.json": _requirements(guide),
+    }
+    return {path: (dumps(content, indent=2) + "\n").encode() for path, content in files.items()}
+
+
+def package_bytes(guide: Guide, root: Path | None = None) -> bytes:
+    """The content of `package.tgz`."""
+    published = datetime.fromisoformat(guide.date).replace(tzinfo=UTC)
+    archive = io.BytesIO()
+    with (
+        gzip.GzipFile(fileobj=archive, mode="wb", mtime=0, compresslevel=6) as zipped,
+        tarfile.open(fileobj=zipped, mode="w", format=tarfile.USTAR_FORMAT) as tar,
+    ):
+        for path, content in package_files(guide, root).items():
+            member = tarfile.TarInfo(path)
+            member.size = len(content)
+            member.mtime = int(published.timestamp())
+            tar.addfile(member, io.BytesIO(content))
+    return archive.getvalue()
+
+
+def _manifest(guide: Guide) -> dict[str, Any]:
+    return {
+        "name": guide.package_id,
+        "version": guide.version,
+        "type": "IG",
+        "title": guide.title,
+        "description": guide.description,
+        "author": guide.publisher,
+        "license": guide.license,
+        "canonical": guide.canonical,
+        "url": guide.canonical,
+        "date": guide.date.replace("-", "") + "000000",
+        "fhirVersions": [guide.fhir_version],
+        "dependencies": {"hl7.fhir.r4.core": guide.fhir_version},
+        "directories": {"lib": "package", "example": "example"},
+    }
+
+
+def _folder(name: str, resources: Iterable[Resource]) -> dict[str, Any]:
+    """A folder of resources, with the index that spares tools from opening each."""
+    files = {f"{r['resourceType']}-{r['id']}.json": r for r in resources}
+    index = [
+        {"filename": file, **{k: r[k] for k in _INDEXED if isinstance(r.get(k), str)}}
+        for file, r in files.items()
+    ]
+    return {
+        f"{name}/.index.json": {"index-version": 2, "files": index},
+        **{f"{name}/{file}": resource for file, resource in files.items()},
+    }
+
+
+def _requirements(guide: Guide) -> dict[str, Any]:
+    """What R4 has no resource for, so that tools can read it and versions can be compared."""
+    return {
+        "requirements": [requirement._asdict() for requirement in guide.requirements.values()],
+        "rules": [{key: getattr(r, key) for key in _RULE_FIELDS} for r in guide.rules.values()],
+        "transitions": [[step.source, step.target] for step in guide.lifecycle.transitions],
+    }
