@@ -1,0 +1,56 @@
+# `fhir-proposals build` adds the name, address and navigation, which come from ig/.
+# No plugin or hook of our own belongs here: Zensical must build the same configuration.
+use_directory_urls: false
+
+theme:
+  name: material
+  language: en
+  font: false  # Otherwise each page asks Google for fonts.
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
+  features:
+    - content.code.copy
+    - content.tabs.link
+    - navigation.footer
+    - navigation.prune
+    - navigation.tabs
+    - search.highlight
+    - toc.follow
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to the dark theme}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to the light theme}
+
+extra:
+  generator: false
+
+extra_css:
+  - assets/theme.css
+  - assets/guide.css
+  - assets/trees.css
+
+extra_javascript:
+  - assets/site.js
+
+plugins:
+  - search:
+      # Hyphens do not split, so that a rule's id is one word. Dots do, for element paths.
+      separator: '[\s,:!=\[\]()"`/.;|]+|&[lg]t;'
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - def_list
+  - footnotes
+  - tables
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.tabbed: {alternate_style: true}
+  - toc: {permalink: true, permalink_title: Link to this section, toc_depth: 3}

@@ -1,0 +1,78 @@
+"""`fhir-proposals build`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("build")
+@click.option(
+    "--out",
+    type=_PATH,
+    default="output",
+    show_default=True,
+    metavar="DIR",
+    help="Where to publish.",
+)
+@click.option("--canonical", metavar="URL", help="Publish under this canonical URL.")
+@click.option(
+    "--previous", type=_PATH, metavar="PACKAGE", help="Show what changed since this package.tgz."
+)
+@click.option(
+    "--pyodide",
+    type=_PATH,
+    metavar="DIR",
+    envvar="FHIR_PROPOSALS_PYODIDE",
+    help="The pyodide npm package, for the try-it page.  [default: node_modules/pyodide]",
+)
+@click.option(
+    "--markdown", type=_PATH, metavar="DIR", help="Also keep the site's Markdown and mkdocs.yml."
+)
+@click.option("--serve", is_flag=True, help="Serve the site on loopback and rebuild on change.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="For --serve."
+)
+def command(
+    out: Path,
+    canonical: str | None,
+    previous: Path | None,
+    pyodide: Path | None,
+    markdown: Path | None,
+    serve: bool,
+    port: int,
+) -> None:
+    """Build the guide: check every example, write the package and the site.
+
+    In a checkout it builds that checkout's guide, and elsewhere the bundled one.
+    """
+    from fhir_proposals.publish.build import build
+    from fhir_proposals.publish.source import find_source
+
+    say = partial(click.echo, err=True)
+    source = find_source()
+
+    def run() -> None:
+        built = build(
+            out,
+            source=source,
+            canonical=canonical,
+            previous=previous,
+            pyodide=pyodide,
+            markdown=markdown,
+            progress=say,
+        )
+        for note in built.notes:
+            say(f"note: {note}")
+        click.echo(
+            f"Built {built.artifacts} artifacts, {built.examples} examples and {built.pages} pages. "
+            f"Open {out / 'index.html'}"
+        )
+
+    run()
+    if serve:
+        from fhir_proposals.publish.preview import preview
+
+        preview(out, source, run, port=port, say=say)

@@ -1,0 +1,228 @@
+"""Compare two versions of a StructureDefinition by what their snapshots demand."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from fhir_proposals.fhir.definitions import CORE_BASE, core
+from fhir_proposals.fhir.jsonio import Resource, same
+from fhir_proposals.publish.compare.model import (
+    Change,
+    member_changes,
+    rewordings,
+    shown,
+    value_change,
+)
+from fhir_proposals.publish.elements import (
+    Element,
+    cardinality,
+    discriminators,
+    parent_id,
+    required_value,
+)
+
+Elements = Mapping[str, Element]
+
+_STRENGTHS = ("example", "preferred", "extensible", "required")
+_SLICING_RULES = ("open", "openAtEnd", "closed")
+# These hold for every element or extension, whether or not a snapshot repeats them.
+_EVERYWHERE = ("ele-1", "ext-1")
+
+
+def compare_profiles(old: Resource, new: Resource) -> Iterator[Change]:
+    """Every difference between two structures, both with snapshots."""
+    for key in ("type", "baseDefinition", "abstract"):
+        yield from value_change("", key, old.get(key), new.get(key), True)
+    yield from member_changes("", "context", _contexts(old), _contexts(new), adding_breaks=False)
+    yield from member_changes(
+        "",
+        "context invariant",
+        old.get("contextInvariant", ()),
+        new.get("contextInvariant", ()),
+        adding_breaks=True,
+    )
+    before, after = _elements(old), _elements(new)
+    for key, element in after.items():
+        if key in before:
+            yield from _element_changes(key, before[key], element)
+            yield from rewordings(key, before[key], element, ("short", "definition", "comment"))
+        else:
+            yield from _added(key, before, after)
+    for key in before:
+        if key not in after:
+            yield from _removed(key, before, after)
+
+
+def _contexts(structure: Resource) -> list[str]:
+    return [context["expression"] for context in structure.get("context", ())]
+
+
+def _elements(structure: Resource) -> Elements:
+    return {e.get("id", e["path"]): e for e in structure["snapshot"]["element"]}
+
+
+def _added(key: str, before: Elements, after: Elements) -> Iterator[Change]:
+    element = after[key]
+    inherited = _inherited(element, before)
+    if "sliceName" in element or inherited is None:
+        aspect = "slice" if "sliceName" in element else "element"
+        demanded = element.get("min", 0) > 0 or element.get("mustSupport", False)
+        yield Change(key, aspect, "", _outline(element), demanded or element.get("max") == "0")
+        if inherited is not None:
+            yield from _invariants(key, inherited, element)
+    elif not _tells_slices_apart(key, after):
+        yield from _element_changes(key, inherited, element)
+
+
+def _removed(key: str, before: Elements, after: Elements) -> Iterator[Change]:
+    element = before[key]
+    inherited = _inherited(element, after)
+    if "sliceName" in element:
+        closed = after.get(parent_id(key), {}).get("slicing", {}).get("rules") == "closed"
+        yield Change(key, "slice", _outline(element), "", closed)
+    elif inherited is None:
+        yield Change(key, "element", _outline(element), "", True)
+    elif ":" not in key or key[: key.find(".", key.rindex(":"))] in after:  # its slice remains
+        yield from _element_changes(key, element, inherited)
+
+
+def _inherited(element: Element, other: Elements) -> Element | None:
+    """What the other version says of an element that its snapshot does not spell out."""
+    if found := other.get(element["path"]):
+        return found
+    base = element.get("base", {}).get("path", "")
+    structure = core().structure(CORE_BASE + base.partition(".")[0])
+    return _elements(structure).get(base) if structure else None
+
+
+def _tells_slices_apart(key: str, elements: Elements) -> bool:
+    """Whether the element only says which slice an item is in, and so turns nothing away."""
+    if ":" not in key:
+        return False
+    sliced, _, rest = key.rpartition(":")
+    path = rest.partition(".")[2]
+    listed = elements.get(sliced, {}).get("slicing", {}).get("discriminator", ())
+    return any(f"{item['path']}.".startswith(f"{path}.") for item in listed)
+
+
+def _outline(element: Element) -> str:
+    return f"{cardinality(element)} {_type_names(element)}".rstrip()
+
+
+def _element_changes(key: str, old: Element, new: Element) -> Iterator[Change]:
+    narrower = new.get("min", 0) > old.get("min", 0) or _most(new) < _most(old)
+    yield from value_change(key, "cardinality", cardinality(old), cardinality(new), narrower)
+    if _allowed_types(old) != _allowed_types(new):
+        yield Change(key, "type", _type_names(old), _type_names(new), not _still_allows(old, new))
+    yield from _required_value(key, old, new)
+    yield from _binding(key, old.get("binding", {}), new.get("binding", {}))
+    yield from _slicing(key, old, new)
+    yield from _invariants(key, old, new)
+    for flag, aspect in (("mustSupport", "must support"), ("isModifier", "modifier")):
+        was, now = old.get(flag, False), new.get(flag, False)
+        yield from value_change(key, aspect, was, now, now or flag == "isModifier")
+    shorter = new.get("maxLength", math.inf) < old.get("maxLength", math.inf)
+    yield from value_change(key, "maxLength", old.get("maxLength"), new.get("maxLength"), shorter)
+    for bound in sorted(k for k in {*old, *new} if k.startswith(("minValue", "maxValue"))):
+        yield from value_change(key, bound, old.get(bound), new.get(bound), bound in new)
+
+
+def _most(element: Element) -> float:
+    return math.inf if element.get("max", "*") == "*" else int(element["max"])
+
+
+def _allowed_types(element: Element) -> set[tuple[str, str, str]]:
+    """Each type with one profile and one target; an empty one allows any."""
+    return {
+        (kind.get("code", ""), profile, "" if target == CORE_BASE + "Resource" else target)
+        for kind in element.get("type", ())
+        for profile in kind.get("profile") or [""]
+        for target in kind.get("targetProfile") or [""]
+    }
+
+
+def _still_allows(old: Element, new: Element) -> bool:
+    def covers(wide: tuple[str, str, str], narrow: tuple[str, str, str]) -> bool:
+        is_a = wide[0] == narrow[0] or (
+            wide[0] == "Resource" and narrow[0] in core().resource_types
+        )
+        return is_a and wide[1] in ("", narrow[1]) and wide[2] in ("", narrow[2])
+
+    allowed = _allowed_types(new)
+    return all(any(covers(now, was) for now in allowed) for was in _allowed_types(old))
+
+
+def _type_names(element: Element) -> str:
+    def name(kind: Element) -> str:
+        urls = [*kind.get("profile", ()), *kind.get("targetProfile", ())]
+        inner = " | ".join(url.rpartition("/")[2] for url in urls)
+        return f"{kind['code']}({inner})" if inner else str(kind.get("code", ""))
+
+    return ", ".join(map(name, element.get("type", ())))
+
+
+def _required_value(key: str, old: Element, new: Element) -> Iterator[Change]:
+    was, now = required_value(old), required_value(new)
+    if was is None and now is None:
+        return
+    if was and now and was[0] != now[0]:
+        # On a primitive the two mean the same.
+        breaking = not _implies(was[1], now[1]) or (now[0] == "fixed" and isinstance(now[1], dict))
+        before, after = (f"{kind} {shown(value)}" for kind, value in (was, now))
+        yield Change(key, "pattern", before, after, breaking)
+        return
+    kind = next(found[0] for found in (now, was) if found)
+    relaxed = now is None or (was is not None and kind == "pattern" and _implies(was[1], now[1]))
+    aspect = "pattern" if kind == "pattern" else "fixed value"
+    yield from value_change(key, aspect, was and was[1], now and now[1], not relaxed)
+
+
+def _implies(old: object, new: object) -> bool:
+    """Whether all that matched the old pattern matches the new one."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in old and _implies(old[key], part) for key, part in new.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return all(any(_implies(item, part) for item in old) for part in new)
+    return same(old, new)
+
+
+def _binding(key: str, old: Element, new: Element) -> Iterator[Change]:
+    def text(binding: Element) -> str:
+        return f"{binding['strength']} {binding.get('valueSet', '')}".rstrip() if binding else ""
+
+    was, now = (_STRENGTHS.index(b.get("strength", "example")) for b in (old, new))
+    constrains = now >= _STRENGTHS.index("extensible")
+    breaking = constrains and (now > was or old.get("valueSet") != new.get("valueSet"))
+    yield from value_change(key, "binding", text(old), text(new), breaking)
+
+
+def _slicing(key: str, old: Element, new: Element) -> Iterator[Change]:
+    def text(element: Element) -> str:
+        if not (slicing := element.get("slicing")):
+            return ""
+        order = ["ordered"] if slicing.get("ordered") else []
+        return ", ".join([slicing["rules"], *order, *discriminators(element)])
+
+    was, now = old.get("slicing", {}), new.get("slicing", {})
+    before, after = (_SLICING_RULES.index(s.get("rules", "open")) for s in (was, now))
+    breaking = (
+        after > before
+        or now.get("ordered", False) > was.get("ordered", False)
+        or bool(was and now and discriminators(old) != discriminators(new))
+    )
+    yield from value_change(key, "slicing", text(old), text(new), breaking)
+
+
+def _invariants(key: str, old: Element, new: Element) -> Iterator[Change]:
+    def text(invariant: Element) -> str:
+        return f"{invariant['severity']}: {invariant.get('expression', '')}" if invariant else ""
+
+    before, after = (
+        {i["key"]: i for i in element.get("constraint", ()) if i["key"] not in _EVERYWHERE}
+        for element in (old, new)
+    )
+    for name in before | after:
+        was, now = before.get(name, {}), after.get(name, {})
+        breaking = now.get("severity") == "error"
+        yield from value_change(key, f"invariant {name}", text(was), text(now), breaking)
+        if was and now:
+            yield from rewordings(f"{key} {name}", was, now, ("human",))

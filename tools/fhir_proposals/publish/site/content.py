@@ -1,0 +1,179 @@
+"""Everything that the site shows, and where on the site each thing is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.model import Example, Guide, Story
+from fhir_proposals.proposal.validation import Verdict
+from fhir_proposals.publish.archives import files_under
+from fhir_proposals.publish.checks import Checked
+from fhir_proposals.publish.compare import Change
+
+R4 = "https://hl7.org/fhir/R4/"
+
+# R4 describes most datatypes on one page, and these elsewhere.
+_TYPE_PAGES = {
+    "BackboneElement": "backboneelement.html",
+    "Dosage": "dosage.html",
+    "Element": "element.html",
+    "Extension": "extensibility.html#Extension",
+    "Meta": "resource.html#Meta",
+    "Narrative": "narrative.html#Narrative",
+    "Reference": "references.html#Reference",
+    "Resource": "resource.html",
+    "canonical": "references.html#canonical",
+    "xhtml": "narrative.html#xhtml",
+} | {
+    name: f"metadatatypes.html#{name}"
+    for name in (
+        *("ContactDetail", "Contributor", "DataRequirement", "Expression"),
+        *("ParameterDefinition", "RelatedArtifact", "TriggerDefinition", "UsageContext"),
+    )
+}
+
+
+class Comparison(NamedTuple):
+    """What changed since an earlier package."""
+
+    since: str
+    changes: Sequence[Change]
+
+
+class Link(NamedTuple):
+    """A name, and its address from the root of the site. The address may be empty."""
+
+    text: str
+    href: str
+
+
+def stem(resource: Resource) -> str:
+    """`StructureDefinition-x`: the name of an artifact's page and files."""
+    return f"{resource['resourceType']}-{resource['id']}"
+
+
+def example_stem(example: Example) -> str:
+    """The name of an example's page and files. An earlier version ends in `.v1`."""
+    return example.reference.replace("/", "-")
+
+
+@dataclass(frozen=True, eq=False)
+class Content:
+    """What a build has generated and checked."""
+
+    guide: Guide
+    source: Path
+    examples: Mapping[str, Checked]
+    artifact_verdicts: Sequence[Verdict]
+    comparison: Comparison | None
+    pyodide: Path | None
+
+    @cached_property
+    def valid_examples(self) -> list[Checked]:
+        """The examples that have a page. The others are shown with the rule that they break."""
+        return [checked for checked in self.examples.values() if not checked.example.breaks]
+
+    @cached_property
+    def example_files(self) -> dict[str, bytes]:
+        """Every file of `examples/` by path, under the canonical that is being published."""
+        written, published = self.guide.written_canonical.encode(), self.guide.canonical.encode()
+        files = files_under(self.source / "examples")
+        rewritten = {path: data.replace(written, published) for path, data in files.items()}
+        return rewritten | {path: checked.text.encode() for path, checked in self.examples.items()}
+
+    @cached_property
+    def proposals(self) -> list[Checked]:
+        """The valid examples that can be planned."""
+        return [c for c in self.valid_examples if c.resource.get("type") == "transaction"]
+
+    @cached_property
+    def failing(self) -> dict[str, Checked]:
+        """Each rule's failing example."""
+        return {c.example.breaks: c for c in self.examples.values() if c.example.breaks}
+
+    @cached_property
+    def stories(self) -> dict[Story, list[Example]]:
+        """The valid examples by story, with a last group for those that belong to none."""
+        stories = {**self.guide.stories, "": Story("other", "Other examples", "")}
+        valid = [checked.example for checked in self.valid_examples]
+        groups = {story: [e for e in valid if e.story == key] for key, story in stories.items()}
+        return {story: examples for story, examples in groups.items() if examples}
+
+    @cached_property
+    def artifacts(self) -> dict[str, list[Resource]]:
+        """The conformance resources under their headings."""
+        headings = {
+            "CodeSystem": "Code systems",
+            "ValueSet": "Value sets",
+            "CapabilityStatement": "Actors",
+            "ImplementationGuide": "The guide",
+        }
+        groups: dict[str, list[Resource]] = {}
+        for resource in self.guide.resources:
+            structures = "Extensions" if resource.get("type") == "Extension" else "Profiles"
+            heading = headings.get(resource["resourceType"], structures)
+            groups.setdefault(heading, []).append(resource)
+        return groups
+
+    @cached_property
+    def names(self) -> dict[str, Link]:
+        """What `[[name]]` may name. Of artifacts that share an id, the first in the guide."""
+        guide = self.guide
+        names = {r["id"]: Link(r["id"], f"{stem(r)}.html") for r in reversed(guide.resources)}
+        for name in (*guide.rules, *guide.requirements):
+            names[name] = Link(name, f"conformance.html#{name}")
+        for example in guide.examples:
+            page = f"{example_stem(example)}.html"
+            where = f"conformance.html#{example.breaks}" if example.breaks else page
+            names[example.path] = Link(example.title, where)
+        return names
+
+    @cached_property
+    def _by_url(self) -> dict[str, Resource]:
+        return {resource["url"]: resource for resource in self.guide.resources}
+
+    def canonical_link(self, canonical: str) -> Link:
+        """The page of a profile, value set or code system: ours, R4's, or none."""
+        url = canonical.partition("|")[0]
+        name = url.rpartition("/")[2]
+        if ours := self._by_url.get(url):
+            return Link(name, f"{stem(ours)}.html")
+        if url.startswith(CORE_BASE) and self.guide.definitions.type(name):
+            return self.type_link(name)
+        if url.startswith("http://hl7.org/fhir/ValueSet/"):
+            return Link(name, f"{R4}valueset-{name}.html")
+        if url.startswith("http://terminology.hl7.org/ValueSet/v3-"):
+            return Link(name, f"{R4}v3/{name.removeprefix('v3-')}/vs.html")
+        return Link(url, "")
+
+    def type_link(self, name: str) -> Link:
+        """R4's page for a type."""
+        if name in self.guide.definitions.resource_types:
+            return Link(name, f"{R4}{name.lower()}.html")
+        return Link(name, R4 + _TYPE_PAGES.get(name, f"datatypes.html#{name}"))
+
+    def examples_of(self, artifact: Resource) -> list[Example]:
+        """The valid examples of a profile, or those that use an extension or a code system."""
+        used = f'"{artifact["url"]}"'
+        return [
+            checked.example
+            for checked in self.valid_examples
+            if checked.example.profile == artifact["id"] or used in checked.text
+        ]
+
+    def users_of(self, artifact: Resource) -> list[Link]:
+        """The elements of the guide's structures that are typed by or bound to an artifact."""
+        return [
+            Link(f"{structure['id']}: {element['id']}", f"{stem(structure)}.html#{element['id']}")
+            for structure in self.guide.resources
+            for element in structure.get("differential", {}).get("element", ())
+            if element.get("binding", {}).get("valueSet", "").partition("|")[0] == artifact["url"]
+            or any(
+                artifact["url"] in (*kind.get("profile", ()), *kind.get("targetProfile", ()))
+                for kind in element.get("type", ())
+            )
+        ]

@@ -1,0 +1,99 @@
+"""The templates of site/templates, and the few functions that they call."""
+
+import re
+from functools import partial
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from fhir_proposals.fhir.definitions import type_name
+from fhir_proposals.fhir.jsonio import Pointer, Resource, dumps
+from fhir_proposals.proposal.validation.text import format_issue
+from fhir_proposals.publish import elements
+from fhir_proposals.publish.compare.duties import expectation
+from fhir_proposals.publish.compare.report import tally
+from fhir_proposals.publish.site.content import R4, Content, example_stem, stem
+
+_INLINE = re.compile(
+    r"`(?P<code>[^`]+)`|\[\[(?P<name>[^\]]+)\]\]|\[(?P<text>[^\[\]]+)\]\((?P<href>[^)\s]+)\)"
+    r"|\b(?P<verb>SHALL NOT|SHOULD NOT|SHALL|SHOULD|MAY)\b"
+)
+_EXCERPT_LINES = 18
+
+
+def templates(content: Content) -> Environment:
+    """The site's templates. All text is escaped: they write HTML blocks inside Markdown."""
+    environment = Environment(
+        loader=FileSystemLoader(content.source / "site/templates", encoding="utf-8-sig"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {
+        "site": content,
+        "guide": content.guide,
+        "R4": R4,
+        "zip": zip,
+        "type_name": type_name,
+    }
+    environment.filters |= {
+        "cardinality": elements.cardinality,
+        "code": code,
+        "discriminators": elements.discriminators,
+        "example_stem": example_stem,
+        "excerpt": excerpt,
+        "expectation": expectation,
+        "json": dumps,
+        "message": format_issue,
+        "prose": partial(prose, content),
+        "required_value": elements.required_value,
+        "stem": stem,
+        "tally": tally,
+    }
+    return environment
+
+
+def code(text: str) -> Markup:
+    """Text for a `<pre>`. Escaping no more than is needed saves the renderer a parse of each."""
+    return Markup(text.rstrip("\n").replace("&", "&amp;").replace("<", "&lt;"))
+
+
+def prose(content: Content, text: str) -> Markup:
+    """A sentence of a definition as HTML, with its code, links and conformance verbs."""
+
+    def marked(found: re.Match[str]) -> Markup:
+        link = Markup('<a href="{1}">{0}</a>').format
+        if found["code"]:
+            return Markup("<code>{}</code>").format(found["code"])
+        if found["verb"]:
+            return Markup("<strong>{}</strong>").format(found["verb"])
+        if found["name"]:
+            known = content.names.get(found["name"])
+            return link(*known) if known else escape(found["name"])
+        href = found["href"]
+        if not href.startswith(("http://", "https://")):
+            # Our own text links to Markdown pages, and R4's to the pages beside it.
+            href = href.replace(".md", ".html") if ".md" in href else R4 + href
+        return link(found["text"], href)
+
+    parts: list[str] = []
+    end = 0
+    for found in _INLINE.finditer(text):
+        parts += text[end : found.start()], marked(found)
+        end = found.end()
+    return Markup("").join([*parts, text[end:]])
+
+
+def excerpt(resource: Resource, pointer: Pointer) -> str:
+    """As much JSON around `pointer` as fits a short listing, and at least the object there."""
+    around: list[Any] = [resource]
+    for step in pointer:
+        try:
+            around.append(around[-1][step])
+        except (KeyError, IndexError, TypeError):
+            break
+    listings = [dumps(part, indent=2) for part in around if isinstance(part, dict)]
+    return next((text for text in listings if text.count("\n") < _EXCERPT_LINES), listings[-1])

@@ -1,0 +1,82 @@
+"""The three element trees of a profile: key elements, differential and snapshot."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.publish.elements import Element, parent_id
+
+_GROUPS = ("BackboneElement", "Element")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One element in a tree."""
+
+    element: Element
+    stated: Element
+    """What the differential says of it; empty if the profile inherits it unchanged."""
+    depth: int
+    rails: tuple[int, ...]
+    """The depths whose branch runs on past this row."""
+
+    @property
+    def name(self) -> str:
+        """`entry`, or `entry:patch` for a slice."""
+        return str(self.element["id"].rpartition(".")[2])
+
+    @property
+    def kind(self) -> str:
+        """What sort of element this is, which picks its mark."""
+        codes = [kind["code"] for kind in self.element.get("type", ())]
+        if codes == ["Extension"]:
+            return "extension"
+        if "sliceName" in self.element or "slicing" in self.element:
+            return "slice"
+        if len(codes) > 1:
+            return "choice"
+        if not codes or codes[0] in _GROUPS:
+            return "group"
+        if codes[0] in ("Reference", "canonical"):
+            return "reference"
+        return "datatype" if codes[0][0].isupper() else "primitive"
+
+
+def trees(structure: Resource) -> dict[str, list[Row]]:
+    """The rows of each tree, by its title."""
+    elements = {element["id"]: element for element in structure["snapshot"]["element"]}
+    stated = {element["id"]: element for element in structure["differential"]["element"]}
+    changed = _with_ancestors(stated)
+
+    # As in HL7's Publisher: what the profile states, and below that what no reader may ignore.
+    key = set(changed)
+    for name, element in elements.items():
+        demanded = element.get("min") or element.get("mustSupport") or element.get("isModifier")
+        if demanded and parent_id(name) in key and elements[parent_id(name)].get("max") != "0":
+            key.add(name)
+
+    def rows(shown: Collection[str]) -> list[Row]:
+        children: dict[str, list[str]] = {}
+        for name in elements:
+            if name in shown:
+                children.setdefault(parent_id(name), []).append(name)
+
+        def walk(parent: str, depth: int, rails: tuple[int, ...]) -> Iterator[Row]:
+            names = children.get(parent, [])
+            for name in names:
+                running = rails if name == names[-1] else (*rails, depth)
+                yield Row(elements[name], stated.get(name, {}), depth, running)
+                yield from walk(name, depth + 1, running)
+
+        return list(walk("", 0, ()))
+
+    return {"Key elements": rows(key), "Differential": rows(changed), "Snapshot": rows(elements)}
+
+
+def _with_ancestors(names: Collection[str]) -> set[str]:
+    found = set()
+    for name in names:
+        while name:
+            found.add(name)
+            name = parent_id(name)
+    return found
