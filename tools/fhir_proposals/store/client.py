@@ -18,6 +18,7 @@ from fhir_proposals.fhir.memory.messages import REFERENCE, etag
 from fhir_proposals.store.connection import Connection
 from fhir_proposals.store.errors import (
     BadResponse,
+    Conflict,
     Forbidden,
     Gone,
     NotFound,
@@ -204,7 +205,7 @@ class FhirClient:
     def validate(self, resource: Resource, profile: str | None = None) -> Resource | None:
         """The OperationOutcome of the server's `$validate`, or None if it has no such thing."""
         path = f"{_type_of(resource)}/$validate" + (f"?profile={quote(profile)}" if profile else "")
-        # More servers take a bare resource than take Parameters, but a bare Parameters is ambiguous.
+        # More servers take a bare resource than a wrapped one, but a bare Parameters is ambiguous.
         wrapped = {
             "resourceType": "Parameters",
             "parameter": [{"name": "resource", "resource": resource}],
@@ -214,7 +215,7 @@ class FhirClient:
             outcome = self._connection.send("POST", path, body).resource
         except NotFound:
             return None
-        except Rejected as error:
+        except (Rejected, Conflict) as error:
             # Some servers answer an invalid resource with a 4xx, as they do an unknown operation.
             unknown = any(
                 issue.get("code") == "not-supported" for issue in errors_in(error.outcome)

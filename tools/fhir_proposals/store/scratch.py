@@ -59,7 +59,7 @@ class Scratch:
         return "identifier={system}|{value}".format(**self.identifier(name))
 
     def mark(self, resource: Resource, name: str = "") -> Resource:
-        """A resource marked as this run's, to be cleaned up even if its creation goes unanswered."""
+        """Mark a resource as this run's, to be cleaned up even if its create goes unanswered."""
         resource_type = resource["resourceType"]
         self._types.add(resource_type)
         marks = [self.identifier(), self.identifier(name)] if name else [self.identifier()]

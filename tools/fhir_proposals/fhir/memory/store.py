@@ -54,7 +54,7 @@ class MemoryStore:
 
     @classmethod
     def from_folder(cls, path: str | PathLike[str], definitions: Definitions | None = None) -> Self:
-        """A chart: the resources in a folder. Those with one id and several versions are history."""
+        """The resources in a folder. Those with one id and several versions are its history."""
         from fhir_proposals.fhir.memory.folder import load_folder
 
         store = cls(definitions)

@@ -1,0 +1,76 @@
+import pytest
+
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.memory import MemoryStore, Request, StoreError
+from fhir_proposals.fhir.xmlio import to_xml
+from tests.fhir.memory.samples import bundle, entry, ids, resource, store_of
+
+
+def patient(version, **meta):
+    return resource("Patient/p", meta={"versionId": version, **meta})
+
+
+def versions(store):
+    return [each["meta"]["versionId"] for each in store.history("Patient/p")]
+
+
+def test_versions_are_ordered_by_number_and_counting_goes_on_from_the_last():
+    store = store_of(patient("10"), patient("9"), patient("10"))
+    store.handle(Request("PUT", "Patient/p", resource("Patient/p", active=True)))
+    assert versions(store) == ["11", "10", "9"]
+
+
+def test_versions_that_are_not_numbers_are_ordered_by_time():
+    newer = patient("a", lastUpdated="2030-01-01T09:00:00Z")
+    older = patient("b", lastUpdated="2030-01-01T10:00:00+05:00")
+    assert versions(store_of(newer, older)) == ["a", "b"]
+    with pytest.raises(StoreError, match="cannot be put in order"):
+        store_of(patient("a"), patient("b"))
+
+
+def test_a_later_load_cannot_make_an_old_version_current():
+    store = store_of(patient("2"))
+    with pytest.raises(StoreError, match="newer version"):
+        store.load([resource("Goal/g"), patient("1")])
+    assert store.resources() == [patient("2")]
+
+
+def test_a_chart_may_mix_formats_encodings_and_exports(tmp_path):
+    (tmp_path / "sub folder").mkdir()
+    (tmp_path / "sub folder" / "é.json").write_text(dumps(patient("1")), "utf-16")
+    (tmp_path / "p.XML").write_text(to_xml(patient("2")), "utf-8-sig")
+    (tmp_path / "goals.ndjson").write_text(f"{dumps(resource('Goal/a'))}\r\n\r\n")
+    export = bundle({"resource": resource("Goal/b")}, kind="searchset")
+    (tmp_path / "search.json").write_text(dumps(export))
+    stored = {**bundle(entry("DELETE", "Goal/a")), "id": "proposal"}
+    (tmp_path / "stored.json").write_text(dumps(stored))
+    (tmp_path / "notes.txt").write_text("not a resource")
+    store = MemoryStore.from_folder(tmp_path)
+    assert versions(store) == ["2", "1"]
+    assert sorted(ids(store.resources())) == ["a", "b", "p", "proposal"]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"resourceType": "Patient",', r"bad\.json:1"),
+        (dumps(resource("Patient")), r"bad\.json: A Patient has no id"),
+        (dumps(resource("Patient/a b")), "not a FHIR id"),
+        (dumps(resource("Pateint/a")), "not an R4 resource type"),
+        (dumps(patient(2)), "versionId of Patient/p is not text"),
+        (dumps({**patient("1"), "active": True}), "Version 1 of Patient/p is given twice"),
+        (dumps(bundle(entry("DELETE", "Patient/p"))), "Only a Bundle of type collection"),
+        (dumps(bundle(entry("DELETE", "Patient/p"), kind="history")), "no deletions"),
+    ],
+)
+def test_a_file_that_cannot_be_used_stops_the_load_and_names_the_cause(tmp_path, text, words):
+    (tmp_path / "good.json").write_text(dumps(patient("1")))
+    (tmp_path / "bad.json").write_text(text)
+    with pytest.raises(CannotRun, match=words):
+        MemoryStore.from_folder(tmp_path)
+
+
+def test_a_missing_folder_is_not_an_empty_chart(tmp_path):
+    with pytest.raises(CannotRun, match="does not exist"):
+        MemoryStore.from_folder(tmp_path / "typo")
