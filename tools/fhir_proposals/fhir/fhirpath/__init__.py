@@ -1,0 +1,32 @@
+"""FHIRPath for R4: a strict parser, static types, and results that know where they came from."""
+
+from fhir_proposals.fhir.fhirpath.engine import Path, compile_path, evaluate
+from fhir_proposals.fhir.fhirpath.environment import Environment, Hooks
+from fhir_proposals.fhir.fhirpath.errors import (
+    FhirPathError,
+    FhirPathLimitError,
+    FhirPathSyntaxError,
+    FhirPathTypeError,
+    FhirPathUnavailable,
+)
+from fhir_proposals.fhir.fhirpath.moments import Moment
+from fhir_proposals.fhir.fhirpath.nodes import Node
+from fhir_proposals.fhir.fhirpath.quantities import Quantity
+from fhir_proposals.fhir.fhirpath.tokens import quote
+
+__all__ = [
+    "Environment",
+    "FhirPathError",
+    "FhirPathLimitError",
+    "FhirPathSyntaxError",
+    "FhirPathTypeError",
+    "FhirPathUnavailable",
+    "Hooks",
+    "Moment",
+    "Node",
+    "Path",
+    "Quantity",
+    "compile_path",
+    "evaluate",
+    "quote",
+]

@@ -1,0 +1,147 @@
+"""Compiled expressions, as callers use them."""
+
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from fhir_proposals.fhir.definitions import Definitions, core
+from fhir_proposals.fhir.fhirpath.compiler import Compiler, Run
+from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError
+from fhir_proposals.fhir.fhirpath.model import Model, resource_item
+from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
+from fhir_proposals.fhir.fhirpath.syntax import parse
+from fhir_proposals.fhir.jsonio import Resource, as_resource
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.fhirpath.static import StaticType
+
+Focus = Resource | Item | None
+
+_FAILURES = (FhirPathError, RecursionError, ArithmeticError)
+
+
+class Path:
+    """A parsed expression. It compiles on first use, and threads can share it."""
+
+    def __init__(self, text: str, model: Model):
+        self.text = text
+        self.model = model
+        try:
+            self.tree = parse(text)
+        except _FAILURES as error:
+            raise self._explained(error) from None
+
+    def __repr__(self) -> str:
+        return f"Path({self.text!r})"
+
+    @cached_property
+    def _items(self) -> Run[list[Item]]:
+        return Compiler(self.model).items(self.tree)
+
+    @cached_property
+    def _truth(self) -> Run[bool | None]:
+        return Compiler(self.model).truth(self.tree)
+
+    def evaluate(self, focus: Focus, env: Environment | None = None) -> list[Node]:
+        """The results, each with its type and its place."""
+        return list(map(Node._make, self._run(focus, env)))
+
+    def values(self, focus: Focus, env: Environment | None = None) -> list[Any]:
+        """The values of the results. A primitive that has only extensions is left out."""
+        return [item[0] for item in self._run(focus, env) if item[0] is not None]
+
+    def truth(self, focus: Focus, env: Environment | None = None) -> bool | None:
+        """The result as a condition: None when empty, an error when there are several items."""
+        if type(focus) is tuple and env is not None and env.resource is not None:
+            env.context, env.spent = focus, 0
+        else:
+            env = _prepared(focus, env)
+        try:
+            return self._truth(env.context, env)
+        except _FAILURES as error:
+            raise self._explained(error) from None
+
+    def check(
+        self,
+        type_name: str,
+        variables: Mapping[str, str | None] | None = None,
+        resource_type: str | None = None,
+    ) -> "StaticType":
+        """Check the expression against the type of its focus, with no data.
+
+        `variables` gives each variable's type, or None for any. `resource_type` is the type of
+        `%resource` when the focus is not a resource. Raises `FhirPathTypeError`.
+        """
+        from fhir_proposals.fhir.fhirpath.static import check
+
+        try:
+            return check(self.tree, self.model, type_name, variables or {}, resource_type)
+        except _FAILURES as error:
+            raise self._explained(error) from None
+
+    def _run(self, focus: Focus, env: Environment | None) -> list[Item]:
+        env = _prepared(focus, env)
+        try:
+            return self._items(env.context, env)
+        except _FAILURES as error:
+            raise self._explained(error) from None
+
+    def _explained(self, error: Exception) -> FhirPathError:
+        if isinstance(error, RecursionError):
+            error = FhirPathLimitError("The expression or the data is nested too deeply.")
+        elif not isinstance(error, FhirPathError):
+            error = FhirPathLimitError("A number is too large to work with.")
+        error.expression = error.expression or self.text
+        return error
+
+
+def _prepared(focus: Focus, env: Environment | None) -> Environment:
+    """An environment that is ready to evaluate from the focus."""
+    if isinstance(focus, tuple):
+        item = focus
+    else:
+        item = NOTHING if focus is None else resource_item(as_resource(focus))
+    if env is None or env.resource is None:
+        # `%resource` follows the focus, so nothing can be cached from one call to the next.
+        resources = [item[0]] if item[3] is None else [n.value for n in Node(*item).ancestry]
+        resources = [
+            each for each in resources if isinstance(each, dict) and "resourceType" in each
+        ]
+        resource, root = (resources[-1], resources[0]) if resources else (None, None)
+        if env is None:
+            env = Environment(resource, root)
+        else:
+            env = Environment(
+                resource, env.root_resource or root, env.variables, env.hooks, env.now
+            )
+    env.context, env.spent = item, 0
+    return env
+
+
+def compile_path(
+    text: str, definitions: Definitions | None = None, *, lenient: bool = False
+) -> Path:
+    """Parse an expression, or find it in the cache. Raises `FhirPathSyntaxError`.
+
+    `lenient` is for invariants and search parameters, which R4 wrote loosely: `as` then filters
+    a collection, `valueQuantity` selects that type of `value`, and `Boolean` matches `boolean`.
+    """
+    return _path(text, definitions or core(), lenient)
+
+
+@lru_cache(maxsize=4096)
+def _path(text: str, definitions: Definitions, lenient: bool) -> Path:
+    return Path(text, _model(definitions, lenient))
+
+
+@lru_cache(maxsize=16)
+def _model(definitions: Definitions, lenient: bool) -> Model:
+    return Model(definitions, lenient)
+
+
+def evaluate(
+    text: str, focus: Focus, definitions: Definitions | None = None, **variables: Any
+) -> list[Node]:
+    """Evaluate an expression once. Each keyword argument defines a `%variable`."""
+    return compile_path(text, definitions).evaluate(focus, Environment(variables=variables))

@@ -1,0 +1,137 @@
+"""Functions about the shape of the data: children, types, extensions and values."""
+
+from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run, single
+from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Slot, children, walk
+from fhir_proposals.fhir.fhirpath.nodes import Item
+from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_of, value_of
+
+_SIMPLE = frozenset(PRIMITIVES) | SYSTEM_TYPES - {"System.Quantity"}
+
+
+def _children(compiler: Compiler, call: Expr) -> Code:
+    source, slots = compiler.items(call.source), compiler.model.slots
+    return Code(lambda this, env: children(source(this, env), slots, [], env))
+
+
+def _below(source: Run[list[Item]], slots: Memo[dict[str, Slot]]) -> Run[list[Item]]:
+    def items(this: Item, env: Environment) -> list[Item]:
+        found = children(source(this, env), slots, [], env)
+        return children(found, slots, found, env)
+
+    return items
+
+
+def _descendants(compiler: Compiler, call: Expr) -> Code:
+    items = _below(compiler.items(call.source), compiler.model.slots)
+    return Code(compiler.remembered(call, items))
+
+
+def _of_type(compiler: Compiler, call: Expr) -> Code:
+    model = compiler.model
+    wanted = model.type_named(call.operands[0].name, call.operands[0].position)
+    kept = Memo(lambda type_name: model.is_kept_as(type_name, wanted))
+    one_only = call.name == "as" and not model.lenient
+    below = call.source
+    searches = bool(below and below.kind == "call" and below.name == "descendants" and not one_only)
+
+    def worth_visiting(type_name: str) -> dict[str, Slot]:
+        """A primitive that is not wanted matters only where it has extensions."""
+        return {
+            key: slot
+            for key, slot in model.slots[type_name].items()
+            if slot.sibling in (None, key) or kept[slot.type]
+        }
+
+    if below and searches:
+        source = _below(compiler.items(below.source), Memo(worth_visiting))
+    else:
+        source = compiler.items(below)
+
+    def items(this: Item, env: Environment) -> list[Item]:
+        found = source(this, env)
+        if len(found) > 1:
+            env.spend(len(found))
+            if one_only:
+                single(found, call)
+        return [item for item in found if kept[item[1]]]
+
+    return Code(compiler.remembered(call, items) if searches else items)
+
+
+def _is(compiler: Compiler, call: Expr) -> Code:
+    model, source = compiler.model, compiler.items(call.source)
+    wanted = model.type_named(call.operands[0].name, call.operands[0].position)
+
+    def truth(this: Item, env: Environment) -> bool | None:
+        item = single(source(this, env), call)
+        return None if item is None else model.is_a(item[1], wanted)
+
+    return Code(truth=truth)
+
+
+def _type(compiler: Compiler, call: Expr) -> Code:
+    model, source = compiler.model, compiler.items(call.source)
+
+    def describe(type_name: str) -> Item:
+        if type_name.startswith("System."):
+            namespace, name = type_name.split(".")
+        else:
+            named = (each for each in model.lineage[type_name] if "." not in each)
+            namespace, name = "FHIR", next(named, type_name)
+        return ({"namespace": namespace, "name": name}, TYPE_INFO, None, None, None, None)
+
+    described = Memo(describe)
+
+    def items(this: Item, env: Environment) -> list[Item]:
+        found = source(this, env)
+        env.spend(len(found))
+        return [described[item[1]] for item in found]
+
+    return Code(items)
+
+
+def _extension(compiler: Compiler, call: Expr) -> Code:
+    source, url = compiler.items(call.source), compiler.typed(call.operands[0], "String", call)
+    route = [compiler.model.steps["extension"]]
+
+    def items(this: Item, env: Environment) -> list[Item]:
+        wanted = url(this, env)
+        found = walk(source(this, env), route, env) if wanted is not None else []
+        return [
+            each for each in found if isinstance(each[0], dict) and each[0].get("url") == wanted
+        ]
+
+    return Code(items)
+
+
+def _has_value(compiler: Compiler, call: Expr) -> Code:
+    source = compiler.items(call.source)
+    return Code(truth=lambda this, env: _is_one_value(source(this, env)))
+
+
+def _get_value(compiler: Compiler, call: Expr) -> Code:
+    source = compiler.items(call.source)
+
+    def items(this: Item, env: Environment) -> list[Item]:
+        found = source(this, env)
+        return [item_of(value_of(found[0]))] if _is_one_value(found) else []
+
+    return Code(items)
+
+
+def _is_one_value(items: list[Item]) -> bool:
+    return len(items) == 1 and items[0][0] is not None and items[0][1] in _SIMPLE
+
+
+BUILDERS: dict[str, Builder] = {
+    "children": _children,
+    "descendants": _descendants,
+    **dict.fromkeys(("ofType", "as"), _of_type),
+    "is": _is,
+    "type": _type,
+    "extension": _extension,
+    "hasValue": _has_value,
+    "getValue": _get_value,
+}
