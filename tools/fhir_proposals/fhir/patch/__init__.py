@@ -1,0 +1,28 @@
+"""FHIRPath Patch: apply one, check one with no data, derive one, or translate it to JSON Patch."""
+
+from fhir_proposals.fhir.patch.apply import (
+    Change,
+    Resolution,
+    apply_patch,
+    resolve_patch,
+    to_json_patch,
+)
+from fhir_proposals.fhir.patch.check import check_patch
+from fhir_proposals.fhir.patch.difference import diff
+from fhir_proposals.fhir.patch.errors import PatchError
+from fhir_proposals.fhir.patch.json_patch import apply_json_patch
+from fhir_proposals.fhir.patch.operations import Operation, read_operations
+
+__all__ = [
+    "Change",
+    "Operation",
+    "PatchError",
+    "Resolution",
+    "apply_json_patch",
+    "apply_patch",
+    "check_patch",
+    "diff",
+    "read_operations",
+    "resolve_patch",
+    "to_json_patch",
+]
