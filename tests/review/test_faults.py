@@ -1,0 +1,161 @@
+"""Exactly once, all or nothing, only as approved, and no edit lost, whatever goes wrong."""
+
+import multiprocessing
+import os
+import signal
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from fhir_proposals.review import execution
+from fhir_proposals.store.sandbox import running
+from tests.review import process
+from tests.review.simulation import RIVALS, Simulation, random_run
+
+SEEDS = int(os.environ.get("FHIR_PROPOSALS_FAULT_SEEDS", 500))
+
+
+def requests_in(**scenario):
+    simulation = Simulation(0, **scenario)
+    executor = simulation.add("executor")
+    simulation.run()
+    assert simulation.judge()
+    return executor.requests
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_sample_of_faults_and_races_breaks_nothing(seed):
+    random_run(seed)
+
+
+@pytest.mark.slow
+def test_hundreds_of_seeded_faults_and_races_break_nothing():
+    seen = Counter()
+    for seed in range(SEEDS):
+        try:
+            rivals, applied = random_run(seed)
+        except BaseException as error:
+            error.add_note(f"The seed is {seed}.")
+            raise
+        seen.update((rival, applied) for rival in rivals)
+    # Each race was both won and lost, or the runs would prove little.
+    assert all(seen[rival, applied] >= 3 for rival in RIVALS for applied in (True, False)), seen
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("synchronous", [False, True], ids=["task", "synchronous"])
+@pytest.mark.parametrize("fault", ["cut before", "cut after"])
+def test_a_cut_at_any_request_is_ridden_out(fault, synchronous):
+    scenario = {"synchronous": synchronous, "probed": synchronous}
+    requests_in(**scenario)  # The first run may also probe.
+    for number in range(requests_in(**scenario)):
+        simulation = Simulation(number, **scenario)
+        executor = simulation.add("executor", {number: fault})
+        simulation.run()
+        assert not executor.faults
+        assert getattr(executor.outcome, "applied", False), (number, executor.outcome)
+        assert simulation.judge()
+
+
+class Assassin:
+    """Serves the current simulation, and kills the client's process at one of its requests."""
+
+    def aim(self, simulation, number):
+        self.simulation, self.countdown = simulation, number
+
+    def respond(self, request):
+        self.countdown -= 1
+        response = self.simulation.sandbox.respond(request)
+        if self.countdown == -1:
+            os.kill(self.victim.pid, signal.SIGKILL)
+        return response
+
+
+@pytest.mark.slow
+def test_a_process_killed_at_any_request_leaves_what_apply_or_sweep_can_settle():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([process.__name__])
+    assassin, outcomes = Assassin(), []
+    with running(assassin) as url:
+        # Being killed before a request leaves what being killed after the one before it leaves.
+        for number in range(200):
+            simulation = Simulation(number)
+            assassin.aim(simulation, number)
+            words = ["approve", simulation.task, "--server", url, "--view", simulation.review.view]
+            words += ["--reviewer", simulation.ward.doctor]
+            assassin.victim = context.Process(target=process.run, args=(words,))
+            assassin.victim.start()
+            assassin.victim.join(60)
+            simulation.check_reports = lambda applied: None
+            outcomes.append(simulation.judge())
+            if assassin.victim.exitcode != -signal.SIGKILL:
+                break
+    assert assassin.victim.exitcode == 0
+    assert outcomes == sorted(outcomes), "once committed, it stays committed"
+    assert outcomes.count(False) > 20
+    assert outcomes.count(True) > 2
+
+
+def without_pins(monkeypatch, unpinned):
+    build = execution._transaction
+
+    def weakened(*arguments):
+        bundle = build(*arguments)
+        for entry in filter(unpinned, bundle["entry"]):
+            entry["request"].pop("ifMatch", None)
+        return bundle
+
+    monkeypatch.setattr(execution, "_transaction", weakened)
+
+
+def an_unpinned_marker(monkeypatch):
+    without_pins(monkeypatch, lambda entry: entry["request"]["url"].startswith(("Task/", "Prov")))
+
+
+def an_unpinned_patch(monkeypatch):
+    without_pins(monkeypatch, lambda entry: entry["request"]["method"] == "PATCH")
+
+
+def an_unpinned_delete(monkeypatch):
+    without_pins(monkeypatch, lambda entry: entry["request"]["method"] == "DELETE")
+
+
+def failure_reported_without_a_fence(monkeypatch):
+    def give_up(host, approval, marker, failed, in_doubt):
+        return execution.Result(marker.reference, "failed", "Not saved.", failed.failure)
+
+    monkeypatch.setattr(execution, "_give_up", give_up)
+
+
+def a_rebase_of_anything(monkeypatch):
+    def check(host, approval, marker):
+        now = host.client.read_many([e.target for e in approval.chosen.entries if e.target])
+        return [
+            replace(e, current_version=now[e.target]["meta"]["versionId"]) if e.target else e
+            for e in approval.chosen.entries
+        ]
+
+    monkeypatch.setattr(execution, "_checked_again", check)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "weaken",
+    [
+        an_unpinned_marker,
+        an_unpinned_patch,
+        an_unpinned_delete,
+        failure_reported_without_a_fence,
+        a_rebase_of_anything,
+    ],
+)
+def test_the_same_runs_catch_a_weakened_executor(weaken, monkeypatch):
+    weaken(monkeypatch)
+    for seed in range(SEEDS):
+        try:
+            random_run(seed)
+        except AssertionError as error:
+            print(f"Seed {seed}: {error}")
+            return
+    pytest.fail("No run noticed.")

@@ -1,0 +1,5 @@
+from tests.review.suite import Applying, Deleting, Reviewing
+
+
+class TestOnTheSandbox(Reviewing, Applying, Deleting):
+    pass

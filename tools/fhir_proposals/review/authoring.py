@@ -1,0 +1,313 @@
+"""What an author does: submit, revise and withdraw. And handing a review to someone."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.review import lifecycle, shapes, storage, task
+from fhir_proposals.review.errors import Blocked, WrongState
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.looking import Review, prepare
+from fhir_proposals.review.marker import Marker, amend, read_marker
+from fhir_proposals.review.result import Result
+from fhir_proposals.review.server_rules import ask_servers
+from fhir_proposals.review.storage import Stored
+from fhir_proposals.store.client import FhirClient
+
+OWNER_TYPES = (
+    *("Practitioner", "PractitionerRole", "CareTeam", "Organization"),
+    *("HealthcareService", "Patient", "RelatedPerson"),
+)
+
+
+@dataclass(frozen=True)
+class Submitted:
+    """A version of a proposal that is waiting for review."""
+
+    task: str
+    proposal: str
+    version: str
+    digest: str
+    enveloped: bool
+    created: bool
+    """False if the server already had exactly this, so that nothing was added."""
+    review: Review
+    superseded: tuple[str, ...] = ()
+
+
+def submit(
+    host: Host,
+    proposal: Any,
+    *,
+    author: str | None = None,
+    owner: str | None = None,
+    expires: datetime | None = None,
+    fork: FhirClient | None = None,
+    canary: str | None = None,
+    confirm_synthetic: bool = False,
+) -> Submitted:
+    """Check a proposal, store it without executing it, and queue a Task for its review.
+
+    Submitting the same proposal again adds nothing. What its `proposal-replaces` names is
+    superseded. `canary` says what fault was planted in it: a canary never executes.
+    """
+    if canary is not None and not (confirm_synthetic and canary.strip()):
+        raise CannotRun(
+            "A canary needs a description of its fault, and may go only into a server that you "
+            "confirm holds synthetic data alone."
+        )
+    owner = owner and host.named(owner, "an owner", OWNER_TYPES)
+    review = prepare(host, proposal, author=author)
+    identifier = _identifier(host, review)
+    if earlier := _submitted_before(host, review, identifier):
+        return earlier
+    review = _fit_for_review(host, review, fork)
+    expires = _expiry(host, review, expires)
+    replaced = _replaced(host, review)
+
+    stored = storage.store(host, review.proposal, review.plan.patient)
+    for marker in replaced:
+        amend(host, marker, _superseded)
+    projected = task.project_task(
+        review.proposal,
+        focus=stored.reference,
+        patient=review.plan.patient,
+        expires=expires,
+        guide=host.guide,
+    )
+    marker = _describing(host, Marker(projected, host.guide), review, stored).with_elements(
+        identifier=[identifier],
+        basedOn=[shapes.link(marker.reference) for marker in replaced],
+        authoredOn=host.now(),
+        owner=shapes.link(owner),
+    )
+    body = marker.with_inputs({"canary": [canary] if canary else []}).body(host.now())
+    condition = _task_search(host, identifier, "requested,accepted,in-progress").partition("?")[2]
+    made = host.patiently(lambda: host.client.create(body, if_none_exist=condition))
+    marker = read_marker(host, made.reference)
+    if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
+        storage.discard(host, stored)
+        return _same_as(host, review, marker)
+    submitted = _submitted(review, marker, stored, created=True)
+    return replace(submitted, superseded=tuple(marker.reference for marker in replaced))
+
+
+def promote(host: Host, review: Review, *, owner: str | None = None) -> Submitted:
+    """Give a synchronous review a Task, so that someone can decide later."""
+    if review.marker is not None:
+        if review.marker.is_task:
+            raise WrongState(f"{review.reference} is a Task already.")
+        # Its first approval did not run. Closing that marker leaves one way for it to run.
+        amend(host, review.marker, _superseded)
+    return submit(host, review.proposal, owner=owner)
+
+
+def revise(
+    host: Host,
+    reference: str,
+    proposal: Any,
+    *,
+    author: str | None = None,
+    expires: datetime | None = None,
+    fork: FhirClient | None = None,
+) -> Submitted:
+    """Store a new version of a waiting or rejected proposal. Every approval so far is void."""
+    marker = _task(host, reference)
+    _revised(marker)  # Refuse a closed review before anything is stored.
+    review = _fit_for_review(host, prepare(host, proposal, author=author), fork)
+    if (patient := host.local(shapes.pointed_at(marker.resource, "for"))) != review.plan.patient:
+        raise WrongState(
+            f"{marker.reference} is about {patient}, and this version is about "
+            f"{review.plan.patient}. Withdraw it and submit a new proposal."
+        )
+    restriction = task.restriction(_expiry(host, review, expires))
+    old = storage.load(host, marker.focus)
+    nothing_new = (
+        marker.digest == old.digest == review.digest
+        and marker.input("grounds") == review.grounds.to_text()
+        and expires is None
+    )
+    if nothing_new and marker.state in lifecycle.WAITING:
+        return _submitted(review, marker, old, created=False)
+    stored = old
+    if old.digest != review.digest:
+        stored = storage.replace(host, old, review.proposal, review.plan.patient)
+
+    def revised(current: Marker) -> Marker:
+        if current.state in lifecycle.APPLIED:
+            if current.digest == stored.digest:  # A reviewer was very quick.
+                return current
+            raise WrongState(
+                f"Too late: {current.reference} was {lifecycle.spoken(current.state)} at version "
+                f"{current.proposal_version} while you were revising it. Your version will never "
+                "run. Submit any further change as a new proposal."
+            )
+        if current.proposal_version != marker.proposal_version and current.digest != stored.digest:
+            raise WrongState(f"Someone else revised {current.reference} meanwhile.")
+        voided = _revised(current).with_outputs("decision", []).with_contained("outcome", None)
+        return _describing(host, voided, review, stored).with_elements(restriction=restriction)
+
+    return _submitted(review, amend(host, marker, revised), stored, created=True)
+
+
+def withdraw(host: Host, reference: str, reason: str = "") -> Result:
+    """Take a proposal back. Once this returns, no execution of it can commit."""
+
+    def withdrawn(marker: Marker) -> Marker:
+        if marker.state == "withdrawn":
+            return marker
+        moved = marker.moved(*lifecycle.by_way_of_review(marker.state, "withdrawn"))
+        return moved.because(shapes.compact({"text": reason.strip()}))
+
+    marker = amend(host, read_marker(host, reference), withdrawn)
+    return Result(marker.reference, marker.state, "Withdrawn. Nothing was changed in the chart.")
+
+
+def assign(host: Host, reference: str, owner: str | None) -> Result:
+    """Route a review to someone, or with None to nobody. It grants no authority."""
+    owner = owner and host.named(owner, "an owner", OWNER_TYPES)
+
+    def assigned(marker: Marker) -> Marker:
+        if marker.state not in lifecycle.WAITING:
+            raise WrongState(
+                f"{marker.reference} is {lifecycle.spoken(marker.state)}, so there is no review "
+                "to hand over."
+            )
+        return marker.with_elements(owner=shapes.link(owner))
+
+    marker = amend(host, _task(host, reference), assigned)
+    return Result(marker.reference, marker.state, f"Assigned to {owner or 'nobody'}.")
+
+
+def _task(host: Host, reference: str) -> Marker:
+    marker = read_marker(host, reference)
+    if not marker.is_task:
+        raise CannotRun(f"{marker.reference} is a synchronous review, and this needs a Task.")
+    return marker
+
+
+def _revised(marker: Marker) -> Marker:
+    return marker.moved(*lifecycle.by_way_of_review(marker.state, "content-revised"))
+
+
+def _superseded(marker: Marker) -> Marker:
+    if marker.state in lifecycle.APPLIED:
+        raise WrongState(
+            f"This proposal replaces {marker.reference}, which has been "
+            f"{lifecycle.spoken(marker.state)}. Draft it again from the chart as it is now."
+        )
+    if marker.state not in (*lifecycle.OPEN, "draft"):
+        return marker
+    return marker.moved(*lifecycle.by_way_of_review(marker.state, "superseded"))
+
+
+def _fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Review:
+    if not review.plan.ok:
+        raise Blocked(
+            "No reviewer could approve this, so it was not stored.", review.plan.all_issues
+        )
+    if review.plan.patient is None:
+        raise Blocked("A review Task is for one patient, and this proposal names none.", [])
+    review = ask_servers(host, review, fork)
+    if not review.ok:
+        notes = [issue for issues in review.notes.values() for issue in issues]
+        raise Blocked("A server refuses the results of this proposal, so it was not stored.", notes)
+    return review
+
+
+def _expiry(host: Host, review: Review, expires: datetime | None) -> datetime:
+    latest = host.clock() + review.plan.policy.expiry
+    if expires is None:
+        return latest
+    if expires.tzinfo is None or not host.clock() < expires <= latest:
+        raise CannotRun(
+            "The expiry must have a time zone, and lie between now and the latest that policy "
+            f"allows, {latest:%Y-%m-%d %H:%M %Z}."
+        )
+    return expires
+
+
+def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> Marker:
+    """A Task that describes this version of its proposal."""
+    earlier = shapes.references_in(task.inputs(marker.resource, "author", host.guide))
+    authors = [name for name in dict.fromkeys((*earlier, *review.authors)) if host.local(name)]
+    values: dict[str, list[Any]] = {
+        "proposal-version": [stored.version],
+        "proposal-digest": [stored.digest],
+        "risk-tier": [host.guide.coding("risk-tier", review.plan.demands.risk)],
+        "author": [shapes.link(name) for name in authors],
+        "grounds": [review.grounds.to_text()],
+        "grounds-changed": list(review.notices),
+    }
+    return marker.with_elements(**task.projected(stored.bundle, stored.reference)).with_inputs(
+        values
+    )
+
+
+def _submitted(review: Review, marker: Marker, stored: Stored, *, created: bool) -> Submitted:
+    review = replace(review, marker=marker, stored=stored)
+    return Submitted(
+        marker.reference,
+        stored.reference,
+        stored.version,
+        stored.digest,
+        stored.enveloped,
+        created,
+        review,
+    )
+
+
+def _identifier(host: Host, review: Review) -> Resource:
+    own: Resource = review.proposal.get("identifier", {})
+    if own.get("system") and own.get("value"):
+        return own
+    value = review.digest.removeprefix("sha256:")
+    return {"system": host.guide.identifier_system("proposal"), "value": value}
+
+
+def _task_search(host: Host, identifier: Resource, statuses: str) -> str:
+    return shapes.query(
+        "Task",
+        identifier=shapes.token(identifier["system"], identifier["value"]),
+        code=shapes.record_token(host.guide, "review"),
+        status=statuses,
+    )
+
+
+def _submitted_before(host: Host, review: Review, identifier: Resource) -> Submitted | None:
+    search = _task_search(host, identifier, "requested,accepted,in-progress,failed,completed")
+    for resource in host.client.search(search):
+        marker = Marker(resource, host.guide)
+        if marker.state == "applied":
+            raise WrongState(f"This proposal has already been applied, as {marker.reference}.")
+        if marker.state in lifecycle.OPEN:
+            return _same_as(host, review, marker)
+    return None
+
+
+def _same_as(host: Host, review: Review, marker: Marker) -> Submitted:
+    stored = storage.load(host, marker.focus)
+    if stored.digest != review.digest:
+        raise WrongState(
+            f"{marker.reference} already holds a different version of this proposal. To replace "
+            f"that version:\n  fhir-proposals revise {marker.reference} FILE"
+        )
+    return _submitted(review, marker, stored, created=False)
+
+
+def _replaced(host: Host, review: Review) -> list[Marker]:
+    """The Tasks of the proposals that this one replaces."""
+    markers = []
+    for uri in review.plan.metadata.replaces:
+        focus = host.named(uri, "a proposal to replace", ("Bundle", "DocumentReference"))
+        storage.load(host, focus)  # A mistyped id must not leave the old proposal in the queue.
+        code = shapes.record_token(host.guide, "review")
+        for resource in host.client.search(shapes.query("Task", focus=focus, code=code)):
+            marker = Marker(resource, host.guide)
+            if host.local(shapes.pointed_at(resource, "for")) != review.plan.patient:
+                raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
+            _superseded(marker)  # Refuse an applied one before anything is stored.
+            markers.append(marker)
+    return markers

@@ -1,0 +1,44 @@
+"""Two ways of reading a chart through another."""
+
+from collections.abc import Mapping, Sequence
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.chart import Chart
+
+
+class Remembered:
+    """Asks for nothing twice, so that several plans share their round trips and see one chart."""
+
+    def __init__(self, chart: Chart):
+        self._chart = chart
+        self._read: dict[str, Resource | None] = {}
+        self._found: dict[str, list[Resource]] = {}
+
+    def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
+        if missing := [ref for ref in dict.fromkeys(refs) if ref not in self._read]:
+            self._read.update(self._chart.read_many(missing))
+        return {ref: self._read[ref] for ref in refs}
+
+    def search_many(self, queries: Sequence[str]) -> Mapping[str, list[Resource]]:
+        if missing := [query for query in dict.fromkeys(queries) if query not in self._found]:
+            self._found.update(self._chart.search_many(missing))
+        return {query: self._found[query] for query in queries}
+
+
+class Earlier:
+    """The chart before a proposal ran: its targets at `versions`, and none of its creates."""
+
+    def __init__(self, chart: Chart, versions: Mapping[str, str]):
+        self._chart = chart
+        self._versions = versions
+
+    def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
+        asked = {
+            ref: f"{ref}/_history/{self._versions[ref]}" if ref in self._versions else ref
+            for ref in refs
+        }
+        found = self._chart.read_many(list(dict.fromkeys(asked.values())))
+        return {ref: found[earlier] for ref, earlier in asked.items()}
+
+    def search_many(self, queries: Sequence[str]) -> Mapping[str, list[Resource]]:
+        return {query: [] for query in queries}

@@ -1,0 +1,60 @@
+"""Why a step of the lifecycle did not happen."""
+
+from collections.abc import Iterable
+
+from fhir_proposals.fhir.errors import CannotRun, Refused
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.text import visible
+
+_LISTED = 10
+
+
+def listed(issues: Iterable[Issue]) -> list[str]:
+    """Issues as indented lines. Each stays on its line, whatever the chart text in it holds."""
+    lines = []
+    for issue in issues:
+        where = f"{issue.path}: " if issue.path else ""
+        lines.append("  " + visible(f"{where}{issue.message} {issue.hint}".rstrip()))
+    if len(lines) > _LISTED:
+        lines[_LISTED:] = [f"  ... and {len(lines) - _LISTED} more."]
+    return lines
+
+
+class Blocked(Refused):
+    """The plan has a conflict, or something that policy denies or that is invalid."""
+
+    def __init__(self, message: str, issues: Iterable[Issue]):
+        self.issues = tuple(issue for issue in issues if issue.is_error)
+        super().__init__("\n".join([message, *listed(self.issues)]))
+
+
+class Invalid(Blocked):
+    """The Bundle is not a valid proposal, whatever the chart holds."""
+
+
+class NotAllowed(Refused):
+    """This person may not make this decision."""
+
+
+class StaleView(Refused):
+    """What the reviewer saw is not what would run."""
+
+
+class UnsafeServer(Refused):
+    """The server cannot apply this proposal safely, so nothing clinical was sent to it."""
+
+
+class WrongState(Refused):
+    """The proposal is not in a state that allows this step."""
+
+
+class OutcomeUnknown(CannotRun):
+    """The transaction was sent, and the server has not yet said whether it committed."""
+
+    def __init__(self, reference: str, cause: Exception):
+        self.reference = reference
+        super().__init__(
+            f"It is not yet known whether the changes were saved. {cause}\n"
+            "Do not enter them by hand. When the server answers again, this finds out and "
+            f"never applies them twice:\n  fhir-proposals apply {reference}"
+        )

@@ -1,0 +1,112 @@
+"""Where a review happens, and who does it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.errors import BadResponse, ServerError, Unavailable, UnknownOutcome
+
+if TYPE_CHECKING:
+    from fhir_proposals.proposal.policy import Policy
+
+ATTEMPTS = 5
+"""How often a step is tried when the fault is transient."""
+
+LONGEST_WAIT = 120.0
+"""A server that asks for more seconds than this is not waited for."""
+
+TRANSIENT = (Unavailable, UnknownOutcome, BadResponse)
+"""Faults that say nothing about the request. After the last two, a write may have happened."""
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Reviewer:
+    """The person who decides, as the host application has authenticated them."""
+
+    reference: str
+    qualifications: tuple[str, ...] = ()
+    on_behalf_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    """One server under one token, and the rules that apply. Keep it: it remembers the probe."""
+
+    client: FhirClient
+    policy: "Policy | None" = None
+    """The starter policy, if none is given."""
+    guide: Guide = field(default_factory=bundled)
+    profiles: tuple[str, ...] = ()
+    """Profiles that the resulting resources must meet."""
+    definitions: Definitions | None = None
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    sleep: Callable[[float], None] = time.sleep
+
+    @cached_property
+    def verdicts(self) -> dict[str, bool]:
+        """What probes have established about the server."""
+        return {}
+
+    def now(self) -> str:
+        """The time, as a FHIR instant."""
+        return instant(self.clock())
+
+    def local(self, reference: str) -> str | None:
+        """`Type/id` for a reference to this server, however it is spelt. None for any other."""
+        relative = self.client.relative(reference.strip())
+        return relative and relative.partition("/_history/")[0]
+
+    def named(self, reference: str, role: str, types: tuple[str, ...]) -> str:
+        """`Type/id` for a reference that a user typed, which must be to one of `types`."""
+        local = self.local(reference)
+        if local is None or local.partition("/")[0] not in types:
+            raise CannotRun(
+                f'"{reference}" cannot be {role}. Give a reference to this server such as '
+                f"{types[0]}/123; the type may be {', '.join(types)}."
+            )
+        return local
+
+    def back_off(self, attempt: int, error: Exception) -> bool:
+        """Wait before another try, as long as the server asked. False if there is to be none."""
+        asked = error.retry_after if isinstance(error, ServerError) else None
+        seconds = max(asked or 0, 0.25 * 2**attempt)
+        if attempt + 1 >= ATTEMPTS or seconds > LONGEST_WAIT:
+            return False
+        self.sleep(seconds)
+        return True
+
+    def patiently(self, step: Callable[[], _T]) -> _T:
+        """Run a step that is safe to repeat until it gets past transient faults."""
+        attempt = 0
+        while True:
+            try:
+                return step()
+            except TRANSIENT as error:
+                if not self.back_off(attempt, error):
+                    raise
+            attempt += 1
+
+
+def instant(moment: datetime) -> str:
+    """Write an aware time as a FHIR instant."""
+    if moment.tzinfo is None:
+        raise CannotRun(f"The time {moment.isoformat()} needs a time zone.")
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def moment(text: object) -> datetime | None:
+    """Read a FHIR instant or dateTime. None if it is absent or has no time of day."""
+    try:
+        parsed = datetime.fromisoformat(str(text))
+    except ValueError:
+        return None
+    return parsed if parsed.tzinfo else None

@@ -1,0 +1,109 @@
+"""Small readers and writers for the parts that all review records share."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import urlencode
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide import Guide
+
+PAGE = 500
+"""Records asked for, or read, in one request."""
+
+
+def reference_to(resource: Resource) -> str:
+    """`Type/id`."""
+    return f"{resource['resourceType']}/{resource['id']}"
+
+
+def version_of(resource: Resource) -> str:
+    """`meta.versionId`, or nothing on a server that keeps no versions."""
+    return str(resource.get("meta", {}).get("versionId", ""))
+
+
+def pointed_at(holder: Resource, key: str) -> str:
+    """The literal reference in `holder[key]`, or nothing."""
+    return str((holder.get(key) or {}).get("reference", ""))
+
+
+def code_in(codings: list[Resource], system: str) -> str:
+    """The code from `system` among some codings, or nothing."""
+    return next((c.get("code", "") for c in codings if c.get("system") == system), "")
+
+
+def extensions(holder: Resource, url: str) -> list[Resource]:
+    """The extensions of `holder` with this URL."""
+    return [item for item in holder.get("extension", []) if item.get("url") == url]
+
+
+def value_in(holder: Resource) -> Any:
+    """The `value[x]` of an extension, input or output."""
+    return next((item for key, item in holder.items() if key.startswith("value")), None)
+
+
+def extension_value(holder: Resource, url: str) -> Any:
+    """The value of the first extension with this URL, or None."""
+    return next(map(value_in, extensions(holder, url)), None)
+
+
+def compact(members: Resource) -> Resource:
+    """Leave out what is empty, as FHIR JSON requires."""
+    return {key: item for key, item in members.items() if item not in (None, "", [], {})}
+
+
+def link(reference: str | None) -> Resource | None:
+    """A Reference, if there is anything to refer to."""
+    return {"reference": reference} if reference else None
+
+
+def unversioned(resource: Resource) -> Resource:
+    """A resource without the parts of `meta` that a server sets."""
+    kept = {
+        key: item
+        for key, item in resource.get("meta", {}).items()
+        if key not in ("versionId", "lastUpdated")
+    }
+    return compact({**resource, "meta": kept})
+
+
+def references_in(value: Any) -> Iterator[str]:
+    """Every literal reference inside a JSON value."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if key == "reference" and isinstance(item, str):
+                yield item
+            else:
+                yield from references_in(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from references_in(item)
+
+
+def relinked(value: Any, targets: Mapping[str, str]) -> Any:
+    """A copy of a JSON value whose references follow `targets`."""
+    if isinstance(value, dict):
+        return {
+            key: targets.get(item, item)
+            if key == "reference" and isinstance(item, str)
+            else relinked(item, targets)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [relinked(item, targets) for item in value]
+    return value
+
+
+def token(system: str, code: str) -> str:
+    """A token search value, in which the characters that search treats specially stay text."""
+    escape = str.maketrans({character: "\\" + character for character in "\\,|$"})
+    return f"{system.translate(escape)}|{code.translate(escape)}"
+
+
+def record_token(guide: Guide, kind: str) -> str:
+    """The token that finds one kind of review record."""
+    return token(guide.system("proposal-record"), kind)
+
+
+def query(resource_type: str, **parameters: str | int | None) -> str:
+    """A search URL. Parameters with no value are left out."""
+    return f"{resource_type}?{urlencode(compact(dict(parameters)))}"
