@@ -1,67 +1,153 @@
-"""Derive `r4.index` from HL7's package, which is in the public domain (CC0).
+"""Derive `r4.index` from HL7's packages, which are in the public domain (CC0).
 
-npm pack hl7.fhir.r4.examples@4.0.1
-python -m fhir_proposals.fhir.definitions.derive hl7.fhir.r4.examples-4.0.1.tgz
+    npm pack hl7.fhir.r4.examples@4.0.1 hl7.terminology.r4@7.0.1 \\
+        hl7.fhir.uv.extensions.r4@5.3.0-ballot-tc1 hl7.fhir.xver-extensions@0.1.0
+    python -m fhir_proposals.fhir.definitions.derive .
+
+R4's own definitions come from the first. HL7 has since moved its code systems and extensions to
+the next two, which its validator loads beside R4. What they add is added here, and what they drop
+is kept, so data written for either is accepted.
 """
 
 import json
-import re
 import sys
 import tarfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, write_index
 from fhir_proposals.fhir.definitions.registry import CORE_BASE
+from fhir_proposals.fhir.definitions.value_sets import flatten
 from fhir_proposals.fhir.jsonio import Resource
 
-_WANTED = re.compile(r"package/(StructureDefinition|ValueSet|CodeSystem|SearchParameter)-")
+_R4 = "hl7.fhir.r4.examples-4.0.1.tgz"
+_LATER = ("hl7.terminology.r4-7.0.1.tgz", "hl7.fhir.uv.extensions.r4-5.3.0-ballot-tc1.tgz")
+_CROSS_VERSION = "hl7.fhir.xver-extensions-0.1.0.tgz"
+
+_CONFORMANCE = (
+    "StructureDefinition", "ValueSet", "CodeSystem", "SearchParameter", "ConceptMap",
+    "OperationDefinition", "CapabilityStatement", "CompartmentDefinition", "NamingSystem",
+)  # fmt: skip
 _IDENTITY = ("resourceType", "url", "version", "name", "status")
 _STRUCTURE = ("id", "kind", "abstract", "context", "contextInvariant", "type", "baseDefinition")
 _PROSE = ("short", "definition")
 _UNUSED = {"comment", "requirements", "alias", "mapping", "example", "extension", *_PROSE}
+_HIERARCHY = ("child", "parent", "subsumedBy")
+
+# R4 itself uses these extensions outside the contexts that it gives them.
+_MORE_CONTEXTS = {
+    "structuredefinition-fhir-type": "ElementDefinition.type",
+    "regex": "ElementDefinition.type",
+    "structuredefinition-normative-version": "Element",
+    "capabilitystatement-expectation": "Element",
+    "capabilitystatement-prohibited": "Element",
+}
+
+Sections = dict[str, dict[str, Any]]
 
 
-def derive(examples: Path, target: Path = CORE_INDEX) -> None:
-    """Write the index."""
-    sections: dict[str, dict[str, Any]] = defaultdict(dict)
-    kinds = {}
-    for resource in _resources(examples):
-        kind, url = resource["resourceType"], resource.get("url", "")
-        if kind == "StructureDefinition":
-            sections[kind][url] = _structure(resource)
-            elements = resource.get("snapshot", {}).get("element", ())
-            sections["prose"][url] = {e["id"]: _pick(e, _PROSE) for e in elements}
-            if resource.get("derivation") != "constraint" and _defines_type(resource):
-                kinds[resource["type"]] = "abstract" if resource["abstract"] else resource["kind"]
-        elif kind == "CodeSystem":
-            sections[kind][url] = _code_system(resource)
-        elif kind == "ValueSet":
-            sections[kind][url] = _value_set(resource)
-        elif "expression" in resource and not resource["id"].startswith("example"):
-            for base in resource.get("base", ()):
-                sections["search"].setdefault(base, {})[resource["code"]] = _search(resource, base)
-    sections["about"]["kinds"] = dict(sorted(kinds.items()))
-    samples = [
-        sections["prose"][CORE_BASE + "Basic"],
-        sections["ValueSet"]["http://hl7.org/fhir/ValueSet/task-intent"],
-        sections["CodeSystem"]["http://terminology.hl7.org/CodeSystem/v2-0001"],
-        sections["StructureDefinition"][CORE_BASE + "patient-nationality"],
-        sections["StructureDefinition"][CORE_BASE + "Flag"],
-    ]
-    write_index(target, dict(sorted(sections.items())), samples)
+def derive(packages: Path, target: Path = CORE_INDEX) -> None:
+    """Write the index from the packages in a folder."""
+    sections: Sections = defaultdict(dict)
+    sections["about"]["kinds"] = {}
+    for resource in _read(packages / _R4, _CONFORMANCE).values():
+        _add(sections, resource)
+        _add_what_only_r4_has(sections, resource)
+    for name in _LATER:
+        for resource in _read(packages / name, _CONFORMANCE[:3]).values():
+            _add(sections, resource)
+    for name, path in _MORE_CONTEXTS.items():
+        context = {"type": "element", "expression": path}
+        _widen_extension(sections["StructureDefinition"][CORE_BASE + name], {"context": [context]})
+    for name, paths in _read(packages / _CROSS_VERSION, ("other/xver-paths",)).items():
+        version = Path(name).stem.rpartition("-")[2]
+        if version[0].isdigit():
+            sections["versions"][version] = {
+                path: [each.lstrip("!").partition("(")[0] for each in about.get("types", ())]
+                for path, about in paths.items()
+                if isinstance(about, dict)
+            }
+    write_index(target, sections)
 
 
-def _resources(package: Path) -> Iterator[Resource]:
+def _read(package: Path, kinds: tuple[str, ...]) -> dict[str, Resource]:
+    prefixes = tuple(f"package/{kind}-" for kind in kinds)
     with tarfile.open(package) as archive:
         found = {
             member.name: json.load(content)
             for member in archive
-            if _WANTED.match(member.name) and (content := archive.extractfile(member))
+            if member.name.startswith(prefixes) and (content := archive.extractfile(member))
         }
-    return (found[name] for name in sorted(found))
+    return dict(sorted(found.items()))
+
+
+def _add(sections: Sections, resource: Resource) -> None:
+    kind, url = resource["resourceType"], resource.get("url")
+    if kind == "NamingSystem":
+        for name in resource["uniqueId"]:
+            sections["other"].setdefault(name["value"], {"resourceType": kind})
+    elif kind not in _COMPACT:
+        sections["other"][str(url)] = _pick(resource, ("resourceType", "type", "base"))
+    elif url:
+        compact = _COMPACT[kind](resource)
+        earlier = sections[kind].setdefault(url, compact)
+        if earlier is not compact and kind == "CodeSystem":
+            _widen_code_system(earlier, compact)
+        elif earlier is not compact and resource.get("type") == "Extension":
+            _widen_extension(earlier, compact)
+
+
+def _add_what_only_r4_has(sections: Sections, resource: Resource) -> None:
+    kind = resource["resourceType"]
+    if kind == "StructureDefinition":
+        elements = resource.get("snapshot", {}).get("element", ())
+        if resource["kind"] != "logical":
+            # A profile that uses an extension repeats only what its root says.
+            is_extension = resource["type"] == "Extension" and "context" in resource
+            described = elements[:1] if is_extension else elements
+            sections["prose"][resource["url"]] = {e["id"]: _pick(e, _PROSE) for e in described}
+        if resource.get("derivation") != "constraint" and _defines_type(resource):
+            kinds = sections["about"]["kinds"]
+            kinds[resource["type"]] = "abstract" if resource["abstract"] else resource["kind"]
+    elif kind == "SearchParameter" and "expression" in resource:
+        for base in () if resource["id"].startswith("example") else resource.get("base", ()):
+            sections["search"].setdefault(base, {})[resource["code"]] = _search(resource, base)
+
+
+def _widen_code_system(earlier: Resource, later: Resource) -> None:
+    """Add a later version's codes and displays."""
+    known = {concept["code"]: concept for concept in flatten(earlier["concept"], "concept")}
+    for concept in flatten(later["concept"], "concept"):
+        old = known.get(concept["code"])
+        if old is None:
+            earlier["concept"].append({k: v for k, v in concept.items() if k != "concept"})
+            continue
+        names = dict.fromkeys((*_displays(old), *_displays(concept)))
+        if others := [{"value": name} for name in names if name != old.get("display")]:
+            old["designation"] = others
+    if later.get("content") != "complete":
+        earlier["content"] = later.get("content")
+
+
+def _displays(concept: Resource) -> list[str]:
+    others = (designation["value"] for designation in concept.get("designation", ()))
+    return list(filter(None, (concept.get("display"), *others)))
+
+
+def _widen_extension(earlier: Resource, later: Resource) -> None:
+    """Add a later version's contexts, and its types of value."""
+    earlier["context"] += [c for c in later.get("context", ()) if c not in earlier["context"]]
+    old, new = (_value_element(structure) for structure in (earlier, later))
+    if old and new and "0" not in (old["max"], new["max"]):
+        codes = {declared["code"] for declared in old["type"]}
+        old["type"] += [declared for declared in new["type"] if declared["code"] not in codes]
+
+
+def _value_element(extension: Resource) -> Resource | None:
+    elements = extension.get("snapshot", {}).get("element", ())
+    return next((e for e in elements if e["id"] == "Extension.value[x]"), None)
 
 
 def _pick(source: Resource, keys: Iterable[str]) -> Resource:
@@ -76,8 +162,11 @@ def _defines_type(structure: Resource) -> bool:
 
 def _structure(structure: Resource) -> Resource:
     view = "snapshot" if "snapshot" in structure else "differential"
+    kept = _pick(structure, (*_IDENTITY, *_STRUCTURE, "derivation"))
+    if "context" in kept:
+        kept["context"] = [_pick(context, ("type", "expression")) for context in kept["context"]]
     return {
-        **_pick(structure, (*_IDENTITY, *_STRUCTURE, "derivation")),
+        **kept,
         view: {"element": [_element(element) for element in structure[view]["element"]]},
     }
 
@@ -108,7 +197,13 @@ def _code_system(code_system: Resource) -> Resource:
 
 
 def _concept(concept: Resource) -> Resource:
-    kept = _pick(concept, ("code", "display", "property"))
+    kept = _pick(concept, ("code", "display"))
+    if links := [link for link in concept.get("property", ()) if link["code"] in _HIERARCHY]:
+        kept["property"] = links
+    if others := [
+        name for name in dict.fromkeys(_displays(concept)) if name != kept.get("display")
+    ]:
+        kept["designation"] = [{"value": name} for name in others]
     if "concept" in concept:
         kept["concept"] = [_concept(child) for child in concept["concept"]]
     return kept
@@ -136,6 +231,8 @@ def _search(parameter: Resource, base: str) -> Resource:
         parts = [part for part in parts if part.lstrip("(").startswith(base + ".")]
     return {**_pick(parameter, ("url", "code", "type", "target")), "expression": " | ".join(parts)}
 
+
+_COMPACT = {"StructureDefinition": _structure, "CodeSystem": _code_system, "ValueSet": _value_set}
 
 if __name__ == "__main__":
     derive(Path(sys.argv[1]))

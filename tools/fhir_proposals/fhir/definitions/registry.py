@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, Index
 from fhir_proposals.fhir.definitions.types import Type, types_of
-from fhir_proposals.fhir.definitions.value_sets import Codes, enumerate_codes
+from fhir_proposals.fhir.definitions.value_sets import Codes, Membership, membership
 from fhir_proposals.fhir.jsonio import Resource
 
 CORE_BASE = "http://hl7.org/fhir/StructureDefinition/"
@@ -48,10 +48,11 @@ class Definitions:
         self._by_url: dict[tuple[str, str], Resource] = {}
         for resource in loaded:
             self._by_url[resource["resourceType"], resource["url"]] = resource
+            self._by_url["", resource["url"]] = resource
             if version := resource.get("version"):
                 self._by_url[resource["resourceType"], f"{resource['url']}|{version}"] = resource
         self._snapshots: dict[int, Resource] = {}
-        self._codes: dict[str, Codes | None] = {}
+        self._memberships: dict[int, Membership] = {}
 
     def extended(self, resources: Iterable[Resource]) -> "Definitions":
         """These definitions and more. Of two with one URL the later wins."""
@@ -109,11 +110,26 @@ class Definitions:
 
     def codes(self, value_set: str) -> Codes | None:
         """A value set's codes by system, or None if they cannot all be listed."""
-        if value_set not in self._codes:
-            if self.resource("ValueSet", value_set) is None:
-                return None
-            self._codes[value_set] = enumerate_codes(value_set, self)
-        return self._codes[value_set]
+        known = self.membership(value_set)
+        return None if known.open else known.codes
+
+    def membership(self, value_set: str) -> Membership:
+        """The codes of a value set that can be listed, and the systems of those that cannot."""
+        found = self.resource("ValueSet", value_set)
+        if id(found) not in self._memberships:
+            self._memberships[id(found)] = membership(found, self)
+        return self._memberships[id(found)]
+
+    def defined_at(self, canonical: str) -> Resource | None:
+        """Whatever a URL names. Of R4's rarer kinds, only `resourceType`, `type` and `base`."""
+        url = canonical.partition("|")[0]
+        sections = ("CodeSystem", "StructureDefinition", "ValueSet", "other")
+        found = (self._r4.member(section, url) for section in sections)
+        return self._by_url.get(("", url)) or next(filter(None, found), None)
+
+    def elements_in_version(self, version: str) -> Mapping[str, list[str]]:
+        """The elements of another FHIR release, such as `5.0`, each with its types."""
+        return self._r4.member("versions", version) or {}
 
     def search_parameters(self, resource_type: str) -> dict[str, Resource]:
         """R4's search parameters for a type by code, each with `type` and `expression`."""

@@ -1,7 +1,8 @@
 """List the codes of a value set, where the definitions at hand are enough to do so."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
 
@@ -11,23 +12,38 @@ if TYPE_CHECKING:
 Codes = Mapping[str, frozenset[str]]
 """Codes by the URL of their system."""
 
-_Members = set[tuple[str, str]]
+ANY_SYSTEM = "*"
+
+
+class Membership(NamedTuple):
+    """What the definitions at hand say of a value set."""
+
+    codes: Codes
+    """Codes that are certainly in it."""
+    open: frozenset[str]
+    """Systems, or `ANY_SYSTEM`, from which it may hold further codes."""
+
+
+class _Part(NamedTuple):
+    members: set[tuple[str, str]]
+    open: set[str]
+
+    def may_hold(self, system: str) -> bool:
+        return system in self.open or ANY_SYSTEM in self.open
 
 
 class _NotEnumerable(Exception):
-    """The value set draws on something that only a terminology server knows."""
+    """A clause draws on something that only a terminology server knows."""
 
 
-def enumerate_codes(url: str, definitions: "Definitions") -> Codes | None:
-    """Every code of a value set, or None if they cannot all be listed."""
-    try:
-        members = _members(url, definitions, ())
-    except _NotEnumerable:
-        return None
+def membership(value_set: Resource | None, definitions: "Definitions") -> Membership:
+    """List a value set's codes, as far as that can be done."""
+    members, open_systems = _members(value_set, definitions, ())
     by_system: dict[str, set[str]] = {}
     for system, code in members:
         by_system.setdefault(system, set()).add(code)
-    return {system: frozenset(codes) for system, codes in sorted(by_system.items())}
+    codes = {system: frozenset(codes) for system, codes in sorted(by_system.items())}
+    return Membership(codes, frozenset(open_systems))
 
 
 def flatten(items: Iterable[Resource], key: str) -> Iterator[Resource]:
@@ -37,38 +53,62 @@ def flatten(items: Iterable[Resource], key: str) -> Iterator[Resource]:
         yield from flatten(item.get(key, ()), key)
 
 
-def _members(url: str, definitions: "Definitions", inside: tuple[str, ...]) -> _Members:
-    value_set = definitions.resource("ValueSet", url)
-    if value_set is None or url in inside:
-        raise _NotEnumerable
-    try:
-        return _composed(value_set.get("compose"), definitions, (*inside, url))
-    except _NotEnumerable:
-        expansion = value_set.get("expansion", {})
-        entries = list(flatten(expansion.get("contains", ()), "contains"))
-        marks = [extension["url"] for extension in expansion.get("extension", ())]
-        partial = any(mark.endswith(("toocostly", "unclosed")) for mark in marks)
-        if not entries or partial or expansion.get("total", 0) > len(entries):
-            raise
-        return {(e["system"], e["code"]) for e in entries if "code" in e and "system" in e}
+def _members(
+    value_set: Resource | None, definitions: "Definitions", inside: tuple[int, ...]
+) -> _Part:
+    if value_set is None or id(value_set) in inside:
+        return _Part(set(), {ANY_SYSTEM})
+    composed = _composed(value_set.get("compose"), definitions, (*inside, id(value_set)))
+    expansion = value_set.get("expansion", {})
+    entries = list(flatten(expansion.get("contains", ()), "contains"))
+    if not composed.open or not entries:
+        return composed
+    listed = {(e["system"], e["code"]) for e in entries if "code" in e and "system" in e}
+    marks = [extension["url"] for extension in expansion.get("extension", ())]
+    partial = any(mark.endswith(("toocostly", "unclosed")) for mark in marks)
+    if partial or expansion.get("total", 0) > len(entries):
+        return _Part(composed.members | listed, composed.open)
+    return _Part(listed, set())
 
 
-def _composed(compose: Any, definitions: "Definitions", inside: tuple[str, ...]) -> _Members:
+def _composed(compose: Any, definitions: "Definitions", inside: tuple[int, ...]) -> _Part:
     if not compose:
-        raise _NotEnumerable
-    members: _Members = set()
+        return _Part(set(), {ANY_SYSTEM})
+    whole = _Part(set(), set())
     for clause in compose.get("include", ()):
-        members |= _selected(clause, definitions, inside)
+        part = _selected(clause, definitions, inside)
+        whole.members.update(part.members)
+        whole.open.update(part.open)
     for clause in compose.get("exclude", ()):
-        members -= _selected(clause, definitions, inside)
-    return members
+        part = _selected(clause, definitions, inside)
+        doubtful = {member for member in whole.members if part.may_hold(member[0])}
+        whole.members.difference_update(part.members, doubtful)
+        whole.open.update(system for system, _ in doubtful)
+    return whole
 
 
-def _selected(clause: Resource, definitions: "Definitions", inside: tuple[str, ...]) -> _Members:
-    parts = [_members(url, definitions, inside) for url in clause.get("valueSet", ())]
+def _selected(clause: Resource, definitions: "Definitions", inside: tuple[int, ...]) -> _Part:
+    parts = [
+        _members(definitions.resource("ValueSet", url), definitions, inside)
+        for url in clause.get("valueSet", ())
+    ]
     if system := clause.get("system"):
-        parts.append({(system, code) for code in _system_codes(clause, definitions)})
-    return set.intersection(*parts) if parts else set()
+        try:
+            parts.append(_Part({(system, c) for c in _system_codes(clause, definitions)}, set()))
+        except _NotEnumerable:
+            parts.append(_Part(set(), {system}))
+    return reduce(_common, parts) if parts else _Part(set(), set())
+
+
+def _common(a: _Part, b: _Part) -> _Part:
+    """What is in both. A system stays open if one leaves it open and the other has codes of it."""
+    open_systems = {
+        system
+        for one, other in ((a, b), (b, a))
+        for system in other.open | {system for system, _ in other.members}
+        if one.may_hold(system)
+    }
+    return _Part(a.members & b.members, open_systems)
 
 
 def _system_codes(clause: Resource, definitions: "Definitions") -> set[str]:
@@ -85,14 +125,18 @@ def _system_codes(clause: Resource, definitions: "Definitions") -> set[str]:
 
 
 def _filtered(concepts: Mapping[str, Resource], rule: Resource) -> set[str]:
-    operator, value = rule["op"], rule["value"]
-    if rule["property"] in ("concept", "code"):
+    operator, value = rule.get("op"), rule.get("value")
+    if rule.get("property") in ("concept", "code") and isinstance(value, str):
         if operator == "is-a":
             return {value} | _descendants(concepts, value)
         if operator == "descendent-of":
             return _descendants(concepts, value)
         if operator == "is-not-a":
             return set(concepts) - {value} - _descendants(concepts, value)
+        if operator in ("=", "in"):
+            return set(value.split(",") if operator == "in" else [value])
+        if operator == "not-in":
+            return set(concepts) - set(value.split(","))
     raise _NotEnumerable
 
 

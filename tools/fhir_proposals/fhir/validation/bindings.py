@@ -1,0 +1,174 @@
+"""Check a coded value against the value set that its element is bound to."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
+from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.nodes import Node, extension_values, objects, text
+from fhir_proposals.fhir.validation.primitives import matcher
+from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.terminology import Coding
+from fhir_proposals.fhir.validation.wording import listed, quoted, suggestion
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.shapes import Shape
+
+_BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
+_MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
+_TOKEN = r"[\w!#$&^.+*-]+"
+
+# The codes of these outside systems cannot be listed, but what is not of their form is not one.
+_FORMS = {
+    # R4 also gives its own three formats these short names.
+    "urn:ietf:bcp:13": (rf"(?:{_TOKEN}/{_TOKEN}|xml|json|ttl)(?:\s*;.*)?", "text/plain"),
+    "urn:ietf:bcp:47": (r"(?:[A-Za-z]{2,3}|[xXiI](?=-))(?:-[A-Za-z0-9]{1,8})*", "en-GB"),
+    "urn:iso:std:iso:4217": (r"[A-Z]{3}", "EUR"),
+}
+
+
+class Binding(NamedTuple):
+    """A value set that a value must be from, or should be from if it can."""
+
+    url: str
+    required: bool
+    members: Membership
+
+
+def bindings_of(element: Element, type_name: str, definitions: Definitions) -> Iterator[Binding]:
+    """The bindings of one element that can be breached."""
+    binding = element.definition.get("binding", {})
+    strength = binding.get("strength")
+    urls = []
+    if strength in ("required", "extensible") and text(binding, "valueSet"):
+        urls.append((binding["valueSet"], strength == "required"))
+    if strength == "extensible" or (strength == "preferred" and type_name == "code"):
+        limits = extension_values(binding, _MAX_VALUE_SET)
+        urls += [(url, True) for url in limits if isinstance(url, str)]
+    for url, required in urls:
+        if url.startswith("#"):
+            contained = objects(element.profile.structure, "contained")
+            local = next((each for each in contained if each.get("id") == url[1:]), None)
+            yield Binding(url, required, membership(local, definitions))
+        else:
+            yield Binding(url, required, definitions.membership(url))
+
+
+def _bindings(shape: "Shape") -> list[Binding]:
+    if shape.type.name not in _BINDABLE:
+        return []
+    found = {
+        (binding.url.partition("|")[0], binding.required): binding
+        for element in shape.elements
+        for binding in bindings_of(element, shape.type.name, shape.catalog.definitions)
+    }
+    # The narrowest comes first, so that its codes are the ones that a message offers.
+    return sorted(
+        found.values(),
+        key=lambda b: (
+            not b.required,
+            bool(b.members.open),
+            sum(map(len, b.members.codes.values())),
+        ),
+    )
+
+
+def checks(shape: "Shape") -> list[Check]:
+    """The check of a shape's bindings, if it has any."""
+    found = _bindings(shape)
+    return [partial(_check, found)] if found else []
+
+
+def is_required(shape: "Shape") -> bool:
+    """Whether a binding demands a code, so that an extension cannot stand in for one."""
+    strengths = (text(element.definition, "binding", "strength") for element in shape.elements)
+    return shape.type.name in _BINDABLE and "required" in strengths
+
+
+def _codings(node: Node) -> list[Coding]:
+    value = node[0]
+    if isinstance(value, str):
+        return [Coding("", value)]
+    items = objects(value, "coding") if node[1] == "CodeableConcept" else [value]
+    found = (Coding(text(c, "system"), text(c, "code"), text(c, "version")) for c in items)
+    return [coding for coding in found if coding.system and coding.code]
+
+
+def is_member(run: Run, node: Node, url: str) -> bool | None:
+    """Whether a coded value is in a value set. None if that cannot be told."""
+    return holds(run, Binding(url, True, run.definitions.membership(url)), node)
+
+
+def holds(run: Run, binding: Binding, node: Node) -> bool | None:
+    """Whether any coding of a value is in a binding's value set. None if that cannot be told."""
+    answers = []
+    for coding in _codings(node):
+        if answer := _has(run, binding, coding):
+            return True
+        answers.append(answer)
+    return None if None in answers else False
+
+
+def _has(run: Run, binding: Binding, coding: Coding) -> bool | None:
+    codes, open_systems = binding.members
+    terminology = run.catalog.terminology
+    for system in [coding.system] if coding.system else codes:
+        known = codes.get(system, ())
+        if coding.code in known or (
+            known and terminology.system(system).spelling(coding.code) in known
+        ):
+            return True
+    candidates = open_systems & {coding.system, ANY_SYSTEM} if coding.system else open_systems
+    if not any(s not in _FORMS or matcher(_FORMS[s][0])(coding.code) for s in candidates):
+        return False
+    return terminology.ask(coding, binding.url).valid if terminology.server else None
+
+
+def _check(bindings: list[Binding], run: Run, node: Node) -> None:
+    for binding in bindings:
+        answer = holds(run, binding, node)
+        if answer is None and binding.required:
+            open_systems = binding.members.open
+            run.unchecked += [binding.url] if ANY_SYSTEM in open_systems else open_systems
+        elif answer is False:
+            _report(run, node, binding)
+            return
+
+
+def _report(run: Run, node: Node, binding: Binding) -> None:
+    codings, name = _codings(node), binding.url.partition("|")[0]
+    if not codings:
+        # A unit need not be coded, and text may stand in where no code fits an open list.
+        if binding.required and node[1] != "Quantity":
+            message = f"This needs a system and a code from the value set {name}."
+            run.report("binding", node, message, _offer(binding, Coding("", "")))
+        return
+    if all(_is_unknown(run, coding) for coding in codings):
+        return  # The check of each coding against its system has said so.
+    shown = listed((quoted(f"{c.system}#{c.code}" if c.system else c.code) for c in codings), "and")
+    message = f"{shown} {'is' if len(codings) == 1 else 'are'} not in the value set {name}."
+    if binding.required:
+        run.report("binding", node, message, _offer(binding, codings[0]))
+    else:
+        run.report("binding-extensible", node, message)
+
+
+def _is_unknown(run: Run, coding: Coding) -> bool:
+    if not coding.system or coding.version:
+        return False
+    system = run.catalog.terminology.system(coding.system)
+    return system.complete and system.spelling(coding.code) is None
+
+
+def _offer(binding: Binding, wrong: Coding) -> str:
+    codes, open_systems = binding.members
+    if examples := [_FORMS[system][1] for system in open_systems if system in _FORMS]:
+        return f"Write a code of the form {quoted(examples[0])}."
+    if open_systems or not codes:
+        return ""
+    if wrong.system and wrong.system not in codes:
+        return f"Use a code of {listed(codes)}."
+    offered = sorted(codes[wrong.system] if wrong.system else set().union(*codes.values()))
+    return suggestion(wrong.code, offered) or f"Use {listed(offered)}."

@@ -1,0 +1,77 @@
+"""Check a code against its own code system, whatever its element is bound to."""
+
+from fhir_proposals.fhir.validation.nodes import Node, at, text
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.terminology import Coding, System
+from fhir_proposals.fhir.validation.wording import quoted, suggestion
+
+# Defined by a grammar, so a list of their codes is never complete.
+_GRAMMARS = ("urn:ietf:rfc:3986",)
+
+
+def check_coding(run: Run, node: Node) -> None:
+    """Check the `system` and `code` of a Coding or a Quantity, and a Coding's `display`."""
+    value = node[0]
+    url, code = value.get("system"), value.get("code")
+    if type(code) is not str or not code:
+        return
+    if type(url) is not str or not url:
+        if url is None and node[1] == "Coding":
+            run.report("code-without-system", node, "This code has no system to give it meaning.")
+        return
+    terminology = run.catalog.terminology
+    system = terminology.system(url)
+    if "version" in value and (version := text(value, "version")) != system.version:
+        # The codes of one version say nothing of another's.
+        versioned = terminology.system(f"{url}|{version}")
+        if system.displays:
+            system = versioned if versioned.version == version else System({})
+    if system.fault:
+        run.report("code-system", at(node, "system"), system.fault)
+    elif system.meant:
+        _report_near_miss(run, node, system)
+    elif system.displays and (held := system.spelling(code)):
+        if node[1] == "Coding" and "display" in value:
+            _check_display(run, node, system.displays[held])
+    elif system.complete and url not in _GRAMMARS:
+        message = f"{url} has no code {quoted(code)}."
+        run.report("code-unknown", at(node, "code"), message, suggestion(code, system.displays))
+    elif terminology.server:
+        _ask_server(run, node)
+    else:
+        run.unchecked.append(url)
+
+
+def _report_near_miss(run: Run, node: Node, system: System) -> None:
+    # HL7's validator lets this through in a CodeableConcept, where other codings may do.
+    in_concept = node[4] == "coding"
+    message = f"{quoted(node[0]['system'])} is not the URI of a code system."
+    hint = f"Did you mean {quoted(system.meant)}?"
+    run.report("code-system", at(node, "system"), message, hint, "warning" if in_concept else None)
+
+
+def _check_display(run: Run, node: Node, names: tuple[str, ...]) -> None:
+    display = text(node[0], "display")
+    if display in names or not display or not names:
+        return
+    if display.lower() not in (name.lower() for name in names):
+        _report_display(run, node, names[0])
+
+
+def _report_display(run: Run, node: Node, preferred: str) -> None:
+    message = f"This is not a display of the code {quoted(node[0]['code'])}."
+    hint = f"Write {quoted(preferred)}, and put other wording in text." if preferred else ""
+    run.report("code-display", at(node, "display"), message, hint)
+
+
+def _ask_server(run: Run, node: Node) -> None:
+    keys = Coding._fields if node[1] == "Coding" else ("system", "code")
+    coding = Coding(*(text(node[0], key) for key in keys))
+    verdict = run.catalog.terminology.ask(coding, None)
+    if verdict.valid is None:
+        run.unchecked.append(coding.system)
+    elif not verdict.valid:
+        message = f"The terminology server finds no code {quoted(coding.code)} in {coding.system}."
+        run.report("code-unknown", at(node, "code"), message, verdict.message)
+    elif not verdict.display_ok:
+        _report_display(run, node, verdict.display)

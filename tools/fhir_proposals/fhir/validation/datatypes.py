@@ -1,0 +1,102 @@
+"""The rules of particular data types, which R4 states in prose rather than as invariants."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from fhir_proposals.fhir.validation import references
+from fhir_proposals.fhir.validation.codings import check_coding
+from fhir_proposals.fhir.validation.nodes import Node, at, text
+from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
+from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.wording import quoted
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.shapes import Shape
+
+
+def checks(shape: "Shape") -> Iterator[Check]:
+    """The checks that a value gets for its type."""
+    name = shape.type.name
+    if name in _BY_TYPE:
+        yield _BY_TYPE[name]
+    elif name == "Reference":
+        yield references.check_for(shape)
+    elif shape.base_path == "Element.id" and not _is_of_element_definition(shape):
+        yield _check_element_id
+
+
+def _is_of_element_definition(shape: "Shape") -> bool:
+    """A snapshot and a differential use the same ids, which have invariants of their own."""
+    return any(element.definition["path"] == "ElementDefinition.id" for element in shape.elements)
+
+
+def _check_element_id(run: Run, node: Node) -> None:
+    holder = id(node[3][0])
+    if run.scope.element_ids.setdefault(node[0], holder) != holder:
+        run.report("duplicate-id", node, f"Another element also has the id {quoted(node[0])}.")
+
+
+def _check_identifier(run: Run, node: Node) -> None:
+    system, value = text(node[0], "system"), text(node[0], "value")
+    if system and not system.startswith(("http:", "https:", "urn:", "ldap:")):
+        message = f"An identifier's system is an absolute URI, which {quoted(system)} is not."
+        run.report("identifier", at(node, "system"), message)
+    elif system == "urn:ietf:rfc:3986" and value and not is_absolute(value):
+        message = f"With the system {system}, the value must be a whole URI."
+        run.report("identifier", at(node, "value"), message, "Write urn:uuid: or urn:oid: first.")
+    elif system == "https://tools.ietf.org/html/rfc4122" and value:
+        if not matcher(UUID)("urn:uuid:" + value.removeprefix("urn:uuid:")):
+            message = f"With the system {system}, the value must be a UUID."
+            run.report("identifier", at(node, "value"), message, "Write it in lower case.")
+
+
+def _check_attachment(run: Run, node: Node) -> None:
+    content, digest = _decoded(run, node, "data"), _decoded(run, node, "hash")
+    size = node[0].get("size")
+    if content is None:
+        return
+    if type(size) is int and size != len(content):
+        message = f"size is {size}, but the data is {len(content)} bytes."
+        run.report("attachment", at(node, "size"), message, "Count the bytes before encoding.")
+    if digest is not None:
+        from hashlib import sha1
+
+        if sha1(content, usedforsecurity=False).digest() != digest:
+            hint = "Give the SHA-1 of the decoded data, in base64."
+            run.report("attachment", at(node, "hash"), "hash is not that of the data.", hint)
+
+
+def _decoded(run: Run, node: Node, key: str) -> bytes | None:
+    from binascii import a2b_base64
+
+    encoded = text(node[0], key)
+    try:
+        return a2b_base64(encoded, strict_mode=True) if encoded else None
+    except ValueError:
+        if primitive_fault("base64Binary", encoded) is None:
+            message = f"{key} cannot be decoded: it has white space, or = before its end."
+            run.report("attachment", at(node, key), message, "Encode it again, on one line.")
+        return None
+
+
+def _check_narrative(run: Run, node: Node) -> None:
+    from fhir_proposals.fhir.validation.xhtml import read_narrative
+
+    narrative = read_narrative(node[0])
+    for rule, message in narrative.faults:
+        run.report(rule, node, message)
+    run.scope.local_references.update(narrative.links)
+    for name in narrative.links:
+        if name not in narrative.anchors and name not in run.anchors():
+            message = f"The narrative links to {quoted('#' + name)}, but nothing has that id."
+            run.report("local-link", node, message)
+
+
+_BY_TYPE: dict[str, Check] = {
+    "Attachment": _check_attachment,
+    "Coding": check_coding,
+    "Identifier": _check_identifier,
+    "Quantity": check_coding,
+    "xhtml": _check_narrative,
+}

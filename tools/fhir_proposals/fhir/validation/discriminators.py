@@ -1,0 +1,200 @@
+"""Read from a slice's definition what each discriminator demands of an item."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from fhir_proposals.fhir.validation.bindings import Binding, bindings_of, holds
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.nodes import Node, choice, objects
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.values import expected_value, fits, misfit
+from fhir_proposals.fhir.validation.wording import listed, quoted
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.catalog import Catalog
+
+# One step of the simple FHIRPath that a discriminator may use: a name, and any argument.
+_STEP = r"""([$\w]+)(?:\[x\])?(?:\(\s*['"]?(.*?)['"]?\s*\))?(?:\.|$)"""
+
+
+class Demand(NamedTuple):
+    """What an item must have at one path to be in a slice."""
+
+    path: str
+    description: str
+    test: Callable[[Run, list[Node]], bool | None]
+    """Given what the path selects. None if that cannot be told."""
+    literal: str | None = None
+    """The one string that passes, if it is as simple as that."""
+    profiles: dict[str, Element | None] | None = None
+
+
+class _Place(NamedTuple):
+    """What a slice says of one path: in definitions, and inside their parents' patterns."""
+
+    elements: list[Element]
+    values: list[Any]
+
+
+def demand_of(catalog: "Catalog", element: Element, kind: str, path: str) -> Demand | None:
+    """What a slice demands for one discriminator, or None if it says nothing there."""
+    path = path.replace("[x]", "")
+    steps = re.findall(_STEP, path)
+    resolves = bool(steps) and steps[-1][0] == "resolve"
+    place = _Place([element], [])
+    for name, argument in steps[:-1] if resolves and kind in ("type", "profile") else steps:
+        place = _step(catalog, place, name, argument)
+    if any(each.max == 0 for each in place.elements) and place.elements != [element]:
+        return Demand(path, f"no {path}", lambda _, found: not found)
+    if kind == "exists":
+        required = any(each.min for each in place.elements)
+        return Demand(path, path, lambda _, found: bool(found)) if required else None
+    if kind == "type":
+        return _type_demand(catalog, place, path, resolves)
+    if kind == "profile":
+        return _profile_demand(catalog, place, path, resolves)
+    return _value_demand(catalog, place, path)
+
+
+def _roots(catalog: "Catalog", element: Element, key: str) -> list[Element]:
+    urls = [url for _, declared in element.types() for url in declared.get(key, ())]
+    return [profile.root for profile in map(catalog.profile, urls) if profile]
+
+
+def _with_profiles(catalog: "Catalog", elements: Iterable[Element]) -> Iterator[Element]:
+    for element in elements:
+        yield element
+        if len(roots := _roots(catalog, element, "profile")) == 1:
+            yield roots[0]
+
+
+def _values(catalog: "Catalog", place: _Place) -> list[Any]:
+    stated = (expected_value(each)[0] for each in _with_profiles(catalog, place.elements))
+    return [*place.values, *(value for value in stated if value is not None)]
+
+
+def _extension_url(element: Element) -> str | None:
+    """The URL of the extension that an element is, whether or not its definition is loaded."""
+    if "url" in element.children and (url := expected_value(element.children["url"])[0]):
+        return str(url)
+    urls = element.declared(("Extension",), "profile")
+    return urls[0].partition("|")[0] if len(urls) == 1 else None
+
+
+def _step(catalog: "Catalog", place: _Place, name: str, argument: str) -> _Place:
+    if name == "$this":
+        return place
+    if name == "resolve":
+        roots = [root for e in place.elements for root in _roots(catalog, e, "targetProfile")]
+        return _Place(roots if len(roots) == 1 else [], [])
+    if name in ("ofType", "as"):
+        wanted = argument.removeprefix("FHIR.")
+        typed = [s for e in place.elements for s in e.slices if wanted in dict(s.types())]
+        return _Place([*place.elements, *typed], place.values)
+    if name == "url" and (urls := [u for e in place.elements if (u := _extension_url(e))]):
+        return _Place([], urls[:1])
+    children = [
+        child
+        for parent in _with_profiles(catalog, place.elements)
+        for key, child in parent.children.items()
+        if key == name
+        or (key.startswith(name) and choice({key: True}, name)[0] and _is_choice(child))
+    ]
+    if name == "extension" and argument:
+        return _Place([s for c in children for s in c.slices if _extension_url(s) == argument], [])
+    inner = []
+    for value in _values(catalog, place):
+        if isinstance(value, dict):
+            found = value.get(name, choice(value, name)[1] if name == "value" else None)
+            inner += found if isinstance(found, list) else [] if found is None else [found]
+    # A slice of a child says something of every item only if it cannot be left empty.
+    slices = [
+        s
+        for c in children
+        for s in c.slices
+        if s.min or (_is_choice(c) and len(c.slices) == 1 and s.max)
+    ]
+    return _Place([*children, *slices], inner)
+
+
+def _is_choice(element: Element) -> bool:
+    definition = element.definition
+    return str(definition.get("base", definition)["path"]).endswith("[x]")
+
+
+def _value_demand(catalog: "Catalog", place: _Place, path: str) -> Demand | None:
+    subject = "the value" if path == "$this" else path
+    values = _values(catalog, place)
+    if expected := [value for n, value in enumerate(values) if value not in values[:n]]:
+        literal = expected[0] if len(expected) == 1 and isinstance(expected[0], str) else None
+        description = f"{subject} {listed(map(quoted, expected), 'and')}"
+        return Demand(path, description, partial(_has_values, expected), literal)
+    for element in _with_profiles(catalog, place.elements):
+        for binding in bindings_of(element, "", catalog.definitions):
+            if binding.required:
+                return Demand(path, f"{subject} from {binding.url}", partial(_has_member, binding))
+    return None
+
+
+def _has_values(expected: list[Any], _: Run, found: list[Node]) -> bool:
+    return all(any(fits(node[0], value) for node in found) for value in expected)
+
+
+def _has_member(binding: Binding, run: Run, found: list[Node]) -> bool | None:
+    answers = [holds(run, binding, node) for node in found]
+    return True if True in answers else None if None in answers else False
+
+
+def _type_demand(catalog: "Catalog", place: _Place, path: str, resolves: bool) -> Demand | None:
+    narrowest: list[str] = []
+    for element in place.elements:
+        names = []
+        for name, declared in element.types():
+            urls = declared.get("targetProfile" if resolves else "profile", ())
+            named = list(filter(None, map(catalog.type_of_profile, urls)))
+            names += named if resolves or (named and name == "Resource") else [name]
+        if names and (not narrowest or len(names) < len(narrowest)):
+            narrowest = names
+    if not narrowest:
+        return None
+    description = f"{'the' if path == '$this' else path + ' of'} type {listed(narrowest)}"
+    return Demand(path, description, partial(_has_type, frozenset(narrowest)))
+
+
+def _has_type(names: frozenset[str], run: Run, found: list[Node]) -> bool:
+    for node in found:
+        kind = run.definitions.type(node[1])
+        # A choice tells code from string and Age from Quantity, though one derives from the other.
+        if node[1] in names or (kind and kind.kind == "resource" and names & set(kind.lineage)):
+            return True
+    return False
+
+
+def _profile_demand(catalog: "Catalog", place: _Place, path: str, resolves: bool) -> Demand | None:
+    key = "targetProfile" if resolves else "profile"
+    urls = [
+        u for e in place.elements for d in objects(e.definition, "type") for u in d.get(key, ())
+    ]
+    if not urls:
+        return _type_demand(catalog, place, path, resolves)
+    profiles = {url: p.root if (p := catalog.profile(url)) else None for url in urls}
+    description = f"{'a value' if path == '$this' else path} that conforms to {listed(profiles)}"
+    return Demand(path, description, partial(_conforms, profiles), profiles=profiles)
+
+
+def candidates(
+    run: Run, node: Node, profiles: dict[str, Element | None]
+) -> dict[str, Element | None]:
+    """The loaded profiles that are for a value's type."""
+    kind = run.definitions.type(node[1])
+    lineage = kind.lineage if kind else ()
+    return {url: root for url, root in profiles.items() if root and root.profile.type in lineage}
+
+
+def _conforms(profiles: dict[str, Element | None], run: Run, found: list[Node]) -> bool | None:
+    for node in found:
+        if (fitting := candidates(run, node, profiles)) and not misfit(run, node, fitting):
+            return True
+    return None if found and None in profiles.values() else False

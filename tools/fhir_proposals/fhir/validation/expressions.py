@@ -1,0 +1,47 @@
+"""Run FHIRPath during a validation, with the answers that only a validator can give."""
+
+from functools import partial
+from typing import Any
+
+from fhir_proposals.fhir.fhirpath import Environment, Hooks, compile_path
+from fhir_proposals.fhir.validation.bindings import is_member
+from fhir_proposals.fhir.validation.nodes import Node
+from fhir_proposals.fhir.validation.run import Run
+
+
+def environment(run: Run) -> Environment:
+    """The environment that all expressions on the current resource share."""
+    scope = run.scope
+    if scope.environment is None:
+        if run.hooks is None:
+            run.hooks = Hooks(
+                None, partial(is_member, run), partial(_conforms, run), _is_sound_narrative
+            )
+        scope.environment = Environment(scope.node[0], scope.root[0], None, run.hooks)
+    return scope.environment
+
+
+def truth(run: Run, expression: str, node: Node, **variables: Any) -> bool | None:
+    """Evaluate a condition that has variables of its own. Raises `FhirPathError`."""
+    shared = environment(run)
+    own = Environment(shared.resource, shared.root_resource, variables, shared.hooks)
+    return compile_path(expression, run.definitions, lenient=True).truth(node, own)
+
+
+def select(run: Run, expression: str, node: Node) -> list[Node]:
+    """Evaluate a path. Raises `FhirPathError`."""
+    path = compile_path(expression, run.definitions, lenient=True)
+    return list(path.evaluate(node, environment(run)))
+
+
+def _conforms(run: Run, node: Node, url: str) -> bool | None:
+    profile, kind = run.catalog.profile(url), run.definitions.type(node[1])
+    if profile is None:
+        return None
+    return bool(kind and profile.type in kind.lineage and not run.breaches(node, profile.root))
+
+
+def _is_sound_narrative(xhtml: str) -> bool:
+    from fhir_proposals.fhir.validation.xhtml import read_narrative
+
+    return not read_narrative(xhtml).faults

@@ -1,0 +1,200 @@
+"""Find an extension's definition, and check that it may be where it is."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from fhir_proposals.fhir.fhirpath import FhirPathError
+from fhir_proposals.fhir.fhirpath import Node as PathNode
+from fhir_proposals.fhir.validation.elements import Element, Profile
+from fhir_proposals.fhir.validation.expressions import select, truth
+from fhir_proposals.fhir.validation.nodes import (
+    Node,
+    ancestry,
+    at,
+    choice,
+    element_name,
+    objects,
+    text,
+    texts,
+)
+from fhir_proposals.fhir.validation.primitives import matcher
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.urls import is_absolute, is_canonical_resource, is_example
+from fhir_proposals.fhir.validation.wording import closest, listed, quoted, suggestion
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.shapes import Shape
+
+_CROSS_VERSION = r"http://hl7\.org/fhir/([0-9]\.[0-9])/StructureDefinition/extension-(.+)"
+# HL7's own tools write these, and its validator accepts them with no definition loaded.
+_TOLERATED = (
+    r"http://hl7\.org/fhir/(?:(?:tools|build)/StructureDefinition/.+|StructureDefinition/"
+    r"(?:instance-(?:name|description)|codesystem-properties-mode"
+    r"|structuredefinition-(?:expression|rdf-type|json-type|xml-type)))|.*nema\.org.*"
+)
+# These hold a sample of some other element, with the extensions that belong there.
+_SAMPLES = (
+    "ElementDefinition.fixed",
+    "ElementDefinition.pattern",
+    "ElementDefinition.example.value",
+)
+
+
+def extension_definition(
+    run: Run, node: Node, holder: "Shape", slices: tuple[Element, ...]
+) -> tuple[Element, ...]:
+    """The root of an extension's definition, if it has one. `holder` is what it extends."""
+    url = node[0].get("url")
+    if type(url) is not str or not url:
+        return ()
+    profile = run.catalog.profile(url)
+    if profile is None:
+        if not is_absolute(url):
+            _check_part(run, node, holder, slices)
+        elif other_version := matcher(_CROSS_VERSION)(url):
+            _check_cross_version(run, node, other_version[1], other_version[2])
+        else:
+            _report_unknown(run, node, url)
+    elif profile.type != "Extension" or profile.is_base:
+        run.report("extension-unknown", node, f"{url} does not define an extension.")
+    elif "|" in url:
+        message = "The URL of an extension cannot name a version."
+        run.report("extension-url", at(node, "url"), message, "Remove | and what follows it.")
+    else:
+        if bool(profile.root.definition.get("isModifier")) != (node[4] == "modifierExtension"):
+            _report_modifier(run, node, profile)
+        elif url not in holder.contexts:
+            _check_context(run, node, holder, profile)
+        return (profile.root,)
+    return ()
+
+
+def _check_part(run: Run, node: Node, holder: "Shape", slices: tuple[Element, ...]) -> None:
+    """A relative URL names a part of a complex extension."""
+    url = node[0]["url"]
+    if holder.type.name != "Extension":
+        message = f"The URL of an extension must be absolute, and {quoted(url)} is not."
+        run.report("extension-url", at(node, "url"), message)
+        return
+    for element in () if slices else holder.elements:
+        parts = element.children.get("extension")
+        if (
+            parts
+            and parts.max
+            and not element.profile.is_base
+            and element.profile.type == "Extension"
+        ):
+            names = [
+                text(s.children["url"].definition, "fixedUri")
+                for s in parts.slices
+                if "url" in s.children
+            ]
+            hint = suggestion(url, names) or (
+                f"Its parts are {listed(names, 'and')}." if names else ""
+            )
+            message = f"{element.profile.label} has no part {quoted(url)}."
+            run.report("extension-unknown", node, message, hint)
+            return
+
+
+def _check_cross_version(run: Run, node: Node, version: str, path: str) -> None:
+    elements = run.definitions.elements_in_version(version)
+    path = path.replace("%5Bx%5D", "[x]")
+    types = elements.get(path, elements.get(path + "[x]"))
+    actual = choice(node[0], "value")[0].lower()
+    if types is None:
+        message = f"FHIR {version} has no element {quoted(path)} for this extension to carry."
+        run.report("extension-unknown", node, message, suggestion(path, elements, cutoff=0.9))
+    elif actual and types and all(map(run.definitions.type, types)):
+        if actual not in map(str.lower, types):
+            run.report("type", node, f"In FHIR {version}, {path} is {listed(types)}.")
+    else:
+        run.report("unchecked", node, f"The content of {path} from FHIR {version} was not checked.")
+
+
+def _report_unknown(run: Run, node: Node, url: str) -> None:
+    if matcher(_TOLERATED)(url) or (run.catalog.allow_example_urls and is_example(url)):
+        run.report("unchecked", node, f"The extension {quoted(url)} has no definition to check.")
+        return
+    message = f"The extension {quoted(url)} is not defined by anything that is loaded."
+    name = url.rpartition("/")[2]
+    by_name = run.catalog.extensions_by_name
+    close = name if name in by_name else closest(name, by_name, cutoff=0.9)
+    hint = f"Did you mean {quoted(by_name[close])}?" if close else ""
+    run.report("extension-unknown", node, message, hint)
+
+
+def _report_modifier(run: Run, node: Node, profile: Profile) -> None:
+    is_modifier = node[4] != "modifierExtension"
+    message = f"{profile.label} is {'' if is_modifier else 'not '}a modifier."
+    hint = f"Move it to {'modifierExtension' if is_modifier else 'extension'}."
+    run.report("extension-modifier", node, message, hint)
+
+
+def _check_context(run: Run, node: Node, holder: "Shape", profile: Profile) -> None:
+    host, contexts = node[3], objects(profile.structure, "context")
+    conditions = texts(profile.structure, "contextInvariant")
+    if holder.base_path == "Resource.id":
+        run.report("extension-context", node, "The id of a resource cannot have extensions.")
+        return
+    named = {_element_context(c) for c in contexts if c.get("type") == "element"}
+    depth = next((n for n, path in _paths(run, host) if path in named or path in _SAMPLES), None)
+    try:
+        if depth is None and contexts and not any(_selects(run, c, host) for c in contexts):
+            allowed = listed(dict.fromkeys(text(context, "expression") for context in contexts))
+            run.report("extension-context", node, f"{profile.label} is allowed only on {allowed}.")
+            return
+        for condition in conditions:
+            if not truth(run, condition, _as_focus(host), extension=PathNode(*node)):
+                message = f"{profile.label} is allowed only where this is true: {condition}"
+                run.report("extension-context", node, message)
+    except FhirPathError as error:
+        message = f"The context of {profile.url} could not be evaluated. {error.message}"
+        run.report("extension-context", node, message)
+    # A shape fixes its type and its parent's, but not what is further up.
+    if depth is not None and depth <= 1 and not conditions:
+        holder.contexts.add(profile.url)
+
+
+def _element_context(context: dict[str, Any]) -> str:
+    """The path that an element context names, less any profile, slice names and `[x]`."""
+    steps = text(context, "expression").rpartition("#")[2].split(".")
+    return ".".join(step.partition(":")[0].removesuffix("[x]") for step in steps)
+
+
+def _paths(run: Run, host: Node) -> Iterator[tuple[int, str]]:
+    """Each path that names a node, with how far above the node it starts."""
+    yield from ((0, "Element"), (0, "Any"))
+    tails = [""]
+    for depth, node in enumerate(ancestry(host)):
+        kind = run.catalog.type(node[1])
+        later = ("CanonicalResource", "MetadataResource") if is_canonical_resource(kind) else ()
+        yield from ((depth, name + tail) for name in (*kind.lineage, *later) for tail in tails)
+        if node[3] is not None:
+            # Only the last step is tried by its key too, lest the paths double at each choice.
+            names = (
+                {element_name(node), node[4].removeprefix("_")}
+                if not depth
+                else {element_name(node)}
+            )
+            tails = [f".{name}{tail}" for name in names for tail in tails]
+
+
+def _selects(run: Run, context: dict[str, Any], host: Node) -> bool:
+    expression = text(context, "expression")
+    if context.get("type") == "extension":
+        outer = [n for n in ancestry(host) if n[1] == "Extension"][:2]
+        urls = [text(node[0], "url") for node in outer if node is host or node is host[3]]
+        return expression in (*urls[:1], "#".join(reversed(urls)))
+    if context.get("type") == "fhirpath":
+        selected = select(run, expression, run.scope.node)
+        return any(node[0] is host[0] or node[2] is host[0] for node in selected)
+    return False
+
+
+def _as_focus(host: Node) -> Node:
+    """The walk makes a node of a primitive's `_` sibling, where FHIRPath has the primitive."""
+    if not (host[4] or "").startswith("_"):
+        return host
+    value = at(host[3], host[4][1:], host[5])
+    return (value[0], host[1], host[0], host[3], value[4], host[5])

@@ -1,0 +1,109 @@
+"""The FHIRPath constraints of R4 and of profiles."""
+
+from collections.abc import Container, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from fhir_proposals.fhir.definitions import Type
+from fhir_proposals.fhir.fhirpath import FhirPathError, FhirPathUnavailable, Path, compile_path
+from fhir_proposals.fhir.issues import Severity
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.expressions import environment
+from fhir_proposals.fhir.validation.nodes import Node
+from fhir_proposals.fhir.validation.presence import outcome
+from fhir_proposals.fhir.validation.run import Run
+
+# Checked in code, which is quicker or can say what exactly is wrong. Each is in the rule table.
+_NATIVE = frozenset({"ele-1", "dom-3", "ref-1", "txt-1", "txt-2"})
+# R4 marks these as best practice. Nearly all data from real systems would draw the warning.
+_ADVICE = frozenset({"dom-6", "con-3"})
+
+# R4 published these so that they fail on sound data, or miss what their sentence forbids. `{}`
+# stands for the published expression. HL7's validator corrects them to the same effect.
+_CORRECTIONS = {
+    "bdl-8": "fullUrl.exists() implies ({})",
+    "ras-2": "probability.exists() implies ({})",
+    "vs-1": "$this is dateTime implies ({})",
+    "que-7": "operator = 'exists' implies answer is boolean",
+    "que-12": "enableWhen.count() > 1 implies enableBehavior.exists()",
+    "tim-9": "offset.empty() or (when.exists() and "
+    "when.all(($this in ('C' | 'CM' | 'CD' | 'CV')).not()))",
+    "opd-3": "targetProfile.exists() implies (type = 'Reference' or type = 'canonical' or "
+    "type.memberOf('http://hl7.org/fhir/ValueSet/resource-types'))",
+}
+_NAME_RULE = "name.matches('[A-Z]([A-Za-z0-9_]){0,254}')"
+_ANCHORED_NAME_RULE = "name.exists() implies name.matches('^[A-Z][A-Za-z0-9_]{0,254}$')"
+
+
+class Invariant:
+    """One constraint, parsed when it is first needed."""
+
+    def __init__(self, constraint: Mapping[str, Any], is_r4: bool) -> None:
+        self.key: str = constraint.get("key", "")
+        self.severity: Severity = "warning" if constraint.get("severity") == "warning" else "error"
+        self.sentence: str = constraint.get("human", self.key)
+        self.expression: str = constraint.get("expression", "")
+        if self.expression == _NAME_RULE:
+            self.expression = _ANCHORED_NAME_RULE
+        elif is_r4 and self.key in _CORRECTIONS:
+            self.expression = _CORRECTIONS[self.key].replace("{}", self.expression)
+
+    @cached_property
+    def path(self) -> Path:
+        """The expression. Raises `FhirPathError`."""
+        return compile_path(self.expression, lenient=True)
+
+    def holds_for(self, kind: Type, present: Container[str]) -> bool:
+        """Whether having just these children satisfies this, whatever their values are."""
+        try:
+            return outcome(self.path.tree, present, kind.children) is True
+        except FhirPathError:
+            return False
+
+
+def invariants_of(elements: Iterable[Element]) -> tuple[Invariant, ...]:
+    """The invariants of some definitions, each once."""
+    found: dict[tuple[str, str], Invariant] = {}
+    r4_keys = set()
+    for element in elements:
+        is_r4 = element.profile.url.startswith("http://hl7.org/fhir/StructureDefinition/")
+        for constraint in element.definition.get("constraint", ()):
+            key = constraint.get("key", "")
+            # A snapshot repeats R4's invariants, sometimes in the words of another release.
+            if key in _NATIVE or key in _ADVICE or key in r4_keys:
+                continue
+            if element.profile.is_base:
+                r4_keys.add(key)
+            from_r4 = is_r4 or str(constraint.get("source")).endswith("/vitalsigns")
+            found.setdefault(
+                (key, constraint.get("expression", "")), Invariant(constraint, from_r4)
+            )
+    return tuple(found.values())
+
+
+def check_invariants(run: Run, node: Node, invariants: Iterable[Invariant], errors: int) -> None:
+    """Evaluate invariants on a value. `errors` is the run's count from before it was walked."""
+    env = run.scope.environment or environment(run)
+    is_faulty = run.errors > errors
+    for invariant in invariants:
+        try:
+            result = invariant.path.truth(node, env)
+        except FhirPathError as error:
+            _report_failure(run, node, invariant, error, is_faulty)
+            continue
+        # No answer is a breach, as in HL7's validator, unless a reported error may have caused it.
+        if result is False or (result is None and not is_faulty):
+            hint = f"Make this true: {invariant.expression}"
+            run.add(invariant.severity, invariant.key, node, invariant.sentence, hint, "invariant")
+
+
+def _report_failure(
+    run: Run, node: Node, invariant: Invariant, error: FhirPathError, is_faulty: bool
+) -> None:
+    if not invariant.expression:
+        run.report("unchecked", node, f"{invariant.key} has no FHIRPath: {invariant.sentence}")
+    elif isinstance(error, FhirPathUnavailable):
+        run.report("unchecked", node, f"{invariant.key} was not checked. {error.message}")
+    elif not is_faulty:
+        message = f"{invariant.key} could not be evaluated. {error.message}"
+        run.report("invariant", node, message, error.hint, invariant.severity)

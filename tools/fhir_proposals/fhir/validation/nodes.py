@@ -1,0 +1,133 @@
+"""A value and its place in the document.
+
+A node is a plain tuple, laid out as FHIRPath's own so that an invariant can take it as it is. It
+links to its parent, so a path costs nothing until an issue needs one.
+
+The readers here skip what is malformed. The walk has reported that, and the checks that use them
+should neither fail on it nor report it again.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.jsonio import Pointer
+
+Node = tuple[Any, str, Any, Any, Any, Any]
+"""The value, its type, its `_` sibling, the parent node, the JSON key, and the index in a list."""
+
+
+def root_node(value: Any, type_name: str) -> Node:
+    """The node of a value that nothing holds."""
+    return (value, type_name, None, None, None, None)
+
+
+def ancestry(node: Node | None) -> Iterator[Node]:
+    """A node, its parent, and so on up to the root."""
+    while node is not None:
+        yield node
+        node = node[3]
+
+
+def pointer_of(node: Node) -> Pointer:
+    """The JSON keys and indexes that lead to a node."""
+    steps = [step for each in ancestry(node) for step in (each[5], each[4]) if step is not None]
+    return tuple(reversed(steps))
+
+
+def path_of(node: Node, root_name: str = "") -> str:
+    """The FHIRPath that leads to a node."""
+    *below, root = ancestry(node)
+    return ".".join([root_name or root[1], *map(_step, reversed(below))])
+
+
+def _step(node: Node) -> str:
+    name = element_name(node)
+    key = node[4].removeprefix("_")
+    step = name if node[5] is None else f"{name}[{node[5]}]"
+    return step if name == key else f"{step}.ofType({_declared(node[3], key)})"
+
+
+def element_name(node: Node) -> str:
+    """The name of the element that a node is: `value`, for `valueQuantity`."""
+    key: str = node[4].removeprefix("_")
+    holder = core().type(node[3][1])
+    return holder.keys[key][0].name if holder and key in holder.keys else key
+
+
+def _declared(parent: Node, key: str) -> str:
+    holder = core().type(parent[1])
+    return holder.keys[key][1] if holder and key in holder.keys else ""
+
+
+def at(parent: Node, key: str, index: int | None = None) -> Node:
+    """The node of a child, whether or not it is there."""
+    value = parent[0].get(key) if isinstance(parent[0], dict) else None
+    if index is not None:
+        value = value[index] if isinstance(value, list) and index < len(value) else None
+    return _node(value, _declared(parent, key), parent, key, index)
+
+
+def _node(value: Any, declared: str, parent: Node, key: str, index: int | None) -> Node:
+    actual = text(value, "resourceType") if declared == "Resource" else ""
+    return (
+        value,
+        actual if actual in core().resource_types else declared,
+        None,
+        parent,
+        key,
+        index,
+    )
+
+
+def each(parent: Node, *keys: str) -> Iterator[Node]:
+    """The objects that a path of JSON keys selects."""
+    key, rest = keys[0], keys[1:]
+    value = parent[0].get(key)
+    if value is None:
+        return
+    declared = _declared(parent, key)
+    items: Any = enumerate(value) if isinstance(value, list) else [(None, value)]
+    for index, item in items:
+        if isinstance(item, dict):
+            node = _node(item, declared, parent, key, index)
+            yield from each(node, *rest) if rest else (node,)
+
+
+def nested(parent: Node, key: str) -> Iterator[Node]:
+    """The objects of a tree such as `item.item.item`, each before its children."""
+    for node in each(parent, key):
+        yield node
+        yield from nested(node, key)
+
+
+def text(value: Any, *keys: str) -> str:
+    """The string at a path of JSON keys, or an empty one."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def texts(value: Any, key: str) -> list[str]:
+    """The strings of a repeating primitive."""
+    items = value.get(key) if isinstance(value, dict) else None
+    return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
+
+
+def objects(value: Any, key: str) -> list[dict[str, Any]]:
+    """The objects of a repeating element."""
+    items = value.get(key) if isinstance(value, dict) else None
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def choice(value: Any, name: str) -> tuple[str, Any]:
+    """The type, as a key spells it, and the value of a choice element; `("", None)` if absent."""
+    for key, item in value.items():
+        if key.startswith(name) and key[len(name) : len(name) + 1].isupper():
+            return key[len(name) :], item
+    return "", None
+
+
+def extension_values(holder: Any, url: str) -> list[Any]:
+    """The values of the extensions with one URL."""
+    return [choice(x, "value")[1] for x in objects(holder, "extension") if x.get("url") == url]

@@ -1,0 +1,193 @@
+"""Find what a Reference points at, and check that its element allows that."""
+
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.nodes import Node, at, text
+from fhir_proposals.fhir.validation.primitives import matcher
+from fhir_proposals.fhir.validation.resolution import (
+    contained_target,
+    entries_at,
+    parameter_target,
+    surroundings,
+    url_in_bundle,
+)
+from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.values import misfit
+from fhir_proposals.fhir.validation.wording import listed, quoted
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.shapes import Shape
+
+_PARAMETER = r"[_A-Za-z][\w.:-]*=[^=&]*"
+_QUERY = rf"{_PARAMETER}(?:&{_PARAMETER})*+&?"
+_RESPONSES = ("batch-response", "transaction-response")
+_ONE_ENTRY = "Give each entry its own fullUrl, or name a version."
+
+
+class Targets(NamedTuple):
+    """What one definition lets a Reference point at."""
+
+    label: str
+    types: tuple[str, ...]
+    """Empty if any will do."""
+    profiles: dict[str, str | None]
+    """Each target profile with its type, or None if it is not loaded."""
+    aggregation: tuple[str, ...]
+
+
+def check_for(shape: "Shape") -> Check:
+    """The check of a shape that is a Reference."""
+    found: list[Targets] = []
+    # A profile's demands are the narrower, so they are the ones to report.
+    for element in reversed(shape.elements):
+        targets = _targets(shape, element)
+        if any(targets[1:]) and all(targets[1:] != other[1:] for other in found):
+            found.append(targets)
+    return partial(_check, tuple(found))
+
+
+def _targets(shape: "Shape", element: Element) -> Targets:
+    urls = element.declared(("Reference",), "targetProfile")
+    profiles = {url: shape.catalog.type_of_profile(url) for url in urls}
+    types = tuple(dict.fromkeys(filter(None, profiles.values())))
+    if None in profiles.values() or "Resource" in types or "DomainResource" in types:
+        types = ()
+    if all(url.partition("|")[0] == f"{CORE_BASE}{name}" for url, name in profiles.items()):
+        profiles = {}
+    aggregation = tuple(element.declared(("Reference",), "aggregation"))
+    return Targets(element.profile.label, types, profiles, aggregation)
+
+
+def _check(demands: tuple[Targets, ...], run: Run, node: Node) -> None:
+    reference, stated = node[0].get("reference"), node[0].get("type")
+    target, actual = None, ""
+    if type(reference) is str and reference:
+        errors = run.errors
+        target, actual = _follow(run, node, reference)
+        if run.errors > errors:
+            return
+    else:
+        reference = ""
+    if type(stated) is str:
+        if actual and stated != actual:
+            message = f"type is {quoted(stated)}, but the reference is to a {actual}."
+            run.report("reference-type", at(node, "type"), message, f'Write "{actual}".')
+            return
+        if stated in run.definitions.resource_types or reference:
+            actual = stated.removeprefix(CORE_BASE)
+    for demand in demands:
+        if actual and demand.types and actual not in demand.types:
+            message = f"{demand.label} allows a reference to {listed(demand.types)} here"
+            run.report("reference-type", node, f"{message}, not to {quoted(actual)[1:-1]}.")
+            return
+        if demand.profiles and target:
+            _check_profiles(run, node, target, demand)
+        if demand.aggregation and reference:
+            _check_aggregation(run, node, target, demand)
+
+
+def _follow(run: Run, node: Node, reference: str) -> tuple[Node | None, str]:
+    """The resource that a reference names, if it is at hand, and its type, if that is known."""
+    if reference[0] == "#":
+        target = _follow_local(run, node, reference[1:])
+        return target, _type_of(target)
+    known = run.definitions.resource_types
+    path, is_search, query = reference.partition("?")
+    is_conditional = bool(is_search) and path in known
+    if not matcher(r"\S+")(reference):
+        run.report("reference", at(node, "reference"), "A reference cannot hold white space.")
+    elif is_conditional and not matcher(_QUERY)(query):
+        run.report("reference", at(node, "reference"), "This search is not name=value pairs.")
+    parts = path.split("/")
+    place = -4 if len(parts) > 3 and parts[-2] == "_history" else -2
+    named = path if is_conditional else parts[place] if len(parts) > 1 else ""
+    named = named if named in known else ""
+    target = _follow_nearby(run, node, reference, is_conditional)
+    actual = _type_of(target)
+    if actual and named and actual != named:
+        message = f"The reference names a {named}, but the entry at that URL is a {actual}."
+        run.report("reference-type", at(node, "reference"), message)
+    elif not (actual or named or is_absolute(reference)):
+        message = "This reference is neither Type/id nor an absolute URL."
+        run.report("reference", at(node, "reference"), message, severity="warning")
+    return target, actual or named
+
+
+def _type_of(target: Node | None) -> str:
+    return target[1] if target and target[1] != "Resource" else ""
+
+
+def _follow_local(run: Run, node: Node, name: str) -> Node | None:
+    run.scope.local_references.add(name)
+    target = contained_target(run, name)
+    if target is None and run.scope.root[1] in run.definitions.resource_types:
+        message = f"No contained resource has the id {quoted(name)}."
+        run.report(
+            "ref-1", node, message if name else 'Only a contained resource can refer to "#".'
+        )
+    return target
+
+
+def _follow_nearby(run: Run, node: Node, reference: str, is_conditional: bool) -> Node | None:
+    parameters, entry, bundle = run.scope.surroundings or surroundings(run)
+    if parameters and (target := parameter_target(run, parameters, reference)):
+        return target
+    if bundle is None:
+        return None
+    full_url, bundle_type = text(entry and entry[0], "fullUrl"), bundle[0].get("type")
+    if entry and "fullUrl" not in entry[0] and bundle_type not in _RESPONSES:
+        message = "This entry's resource refers to others, so the entry needs a fullUrl."
+        run.report("full-url", entry, message)
+        return None
+    if not is_absolute(reference):
+        if is_conditional and entry and bundle_type in ("transaction", "batch"):
+            return None
+        if entry is None:
+            _report_baseless(run, node, bundle_type)
+            return None
+        if reference.count("/") not in (1, 3):
+            message = "In a Bundle, a relative reference is Type/id or Type/id/_history/version."
+            run.report("reference", at(node, "reference"), message)
+            return None
+    matches = entries_at(run, bundle, url_in_bundle(reference, full_url))
+    if len(matches) > 1:
+        run.report("reference", node, "Several entries of the Bundle are at this URL.", _ONE_ENTRY)
+    return (
+        at(matches[0], "resource")
+        if matches and isinstance(matches[0][0].get("resource"), dict)
+        else None
+    )
+
+
+def _report_baseless(run: Run, node: Node, bundle_type: object) -> None:
+    in_signature = node[3] is not None and node[3][4] == "signature"
+    if bundle_type not in _RESPONSES and not in_signature:
+        message = "A Reference outside the entries' resources cannot be relative."
+        hint = "No fullUrl gives it a base. Make it absolute, or point with a uri instead."
+        run.report("reference", node, message, hint)
+
+
+def _check_profiles(run: Run, node: Node, target: Node, demand: Targets) -> None:
+    lineage = run.catalog.type(target[1]).lineage
+    candidates = {
+        url: profile.root if (profile := run.catalog.profile(url)) else None
+        for url, name in demand.profiles.items()
+        if name is None or name in lineage
+    }
+    if target[1] != "Resource" and candidates and (cause := misfit(run, target, candidates)):
+        message = f"What this refers to must conform to {listed(candidates)}. {cause}"
+        run.report("reference-profile", node, message)
+
+
+def _check_aggregation(run: Run, node: Node, target: Node | None, demand: Targets) -> None:
+    if node[0]["reference"].startswith("#"):
+        modes = {"contained"}
+    else:
+        modes = {"referenced", "bundled"} if target else {"referenced"}
+    if modes.isdisjoint(demand.aggregation):
+        message = f"{demand.label} requires the target to be {listed(demand.aggregation)}."
+        run.report("reference-aggregation", node, message)

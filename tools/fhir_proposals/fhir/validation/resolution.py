@@ -1,0 +1,81 @@
+"""Find the resources that a document holds: contained, in a Bundle, or among Parameters."""
+
+from collections.abc import Iterator
+
+from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.validation.nodes import Node, at, each, extension_values, text
+from fhir_proposals.fhir.validation.run import Run, Surroundings
+
+
+def surroundings(run: Run) -> Surroundings:
+    """The nearest Parameters, entry and Bundle around the current resource, or that it is."""
+    parameters = entry = None
+    node = run.scope.node
+    while node is not None and node[1] != "Bundle":
+        if node[1] == "Bundle.entry":
+            entry = node
+        elif node[1] == "Parameters" and parameters is None:
+            parameters = node
+        node = node[3]
+    run.scope.surroundings = (parameters, entry, node)
+    return run.scope.surroundings
+
+
+def contained_target(run: Run, name: str) -> Node | None:
+    """What `#name` points at. With no name, that is the container."""
+    root = run.scope.root
+    if not name:
+        return None if run.scope.node is root else root
+    return run.table(_contained, root).get(name)
+
+
+def _contained(root: Node) -> dict[str, Node]:
+    return {text(node[0], "id"): node for node in each(root, "contained")}
+
+
+def url_in_bundle(reference: str, full_url: str) -> str:
+    """The URL that a reference means from the entry with a fullUrl."""
+    if ":" in reference.partition("/")[0]:
+        return reference
+    if full_url.startswith("urn:"):
+        # R4 gives this no meaning, but HL7's validator looks for the id under the same scheme.
+        return full_url.rpartition(":")[0] + ":" + reference.rpartition("/")[2]
+    return full_url.rsplit("/", 2)[0] + "/" + reference
+
+
+def entries_at(run: Run, bundle: Node, url: str) -> list[Node]:
+    """The entries of a Bundle at a URL, which may name a version."""
+    return run.table(_entries, bundle).get(url, [])
+
+
+def _entries(bundle: Node) -> dict[str, list[Node]]:
+    found: dict[str, list[Node]] = {}
+    for entry in each(bundle, "entry"):
+        if full_url := text(entry[0], "fullUrl"):
+            found.setdefault(full_url, []).append(entry)
+            if version := text(entry[0], "resource", "meta", "versionId"):
+                found.setdefault(f"{full_url}/_history/{version}", []).append(entry)
+    return found
+
+
+def parameter_target(run: Run, parameters: Node, reference: str) -> Node | None:
+    """The resource among some Parameters that a reference names."""
+    return run.table(_parameters, parameters).get(reference)
+
+
+def _parameters(parameters: Node) -> dict[str, Node]:
+    found = {}
+    for parameter in _with_resources(parameters, "parameter"):
+        resource = at(parameter, "resource")
+        names = extension_values(parameter[0], CORE_BASE + "parameters-fullUrl")
+        for name in (*names, f"{resource[1]}/{text(resource[0], 'id')}"):
+            found[str(name)] = resource
+    return found
+
+
+def _with_resources(holder: Node, key: str) -> Iterator[Node]:
+    for parameter in each(holder, key):
+        if isinstance(parameter[0].get("resource"), dict):
+            yield parameter
+        if "part" in parameter[0]:
+            yield from _with_resources(parameter, "part")

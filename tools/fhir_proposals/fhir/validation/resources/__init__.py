@@ -1,0 +1,108 @@
+"""The rules of whole resources, which R4 states in prose rather than as invariants."""
+
+from functools import cache
+from importlib import import_module
+
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.nodes import Node, at, each, text
+from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
+from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.wording import quoted
+
+# Few runs meet these types, so each one's module is imported when one does.
+_MODULES = {
+    "Bundle": "bundle",
+    "CapabilityStatement": "capabilities",
+    "CodeSystem": "code_system",
+    "ConceptMap": "concept_map",
+    "ImplementationGuide": "capabilities",
+    "OperationDefinition": "capabilities",
+    "Questionnaire": "questionnaire",
+    "SearchParameter": "capabilities",
+    "StructureDefinition": "structure_definition",
+    "StructureMap": "structure_map",
+    "ValueSet": "value_set",
+}
+_ANSWERS = {"QuestionnaireResponse": "questionnaire", "MeasureReport": "measure"}
+
+
+def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
+    """The profiles that a resource claims, or that R4 or a loaded guide holds it to."""
+    implied = run.catalog.global_profiles.get(node[1], [])
+    if node[1] == "Observation":
+        implied = [*implied, *vital_sign_profiles(node[0])]
+    if not implied and "meta" not in node[0]:
+        return ()
+    claims = [(node, url) for url in implied]
+    for meta in each(node, "meta"):
+        urls = meta[0].get("profile")
+        for index, url in enumerate(urls if isinstance(urls, list) else ()):
+            if isinstance(url, str) and url:
+                claims.append((at(meta, "profile", index), url))
+    roots = (_claimed(run, node, where, url) for where, url in claims)
+    return tuple(dict.fromkeys(filter(None, roots)))
+
+
+def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
+    profile, version = run.catalog.profile(url), url.partition("|")[2]
+    if profile is None:
+        run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.")
+    elif profile.type not in run.catalog.type(node[1]).lineage:
+        message = f"{profile.url} is a profile of {profile.type}, but this is a {node[1]}."
+        run.report("profile-type", where, message)
+    else:
+        if not (held := text(profile.structure, "version")).startswith(version):
+            message = f"This was checked against version {quoted(held)} of {profile.url}."
+            run.report("profile-unknown", where, message, f"Load version {quoted(version)}.")
+        return profile.root
+    return None
+
+
+def check(run: Run, node: Node) -> None:
+    """Check a resource that has been walked, and whose scope is the current one."""
+    value, name = node[0], node[1]
+    if node[4] == "contained":
+        run.contained_references[id(value)] = run.scope.local_references
+        if "id" not in value:
+            run.report("contained-id", node, "A contained resource must have an id.")
+    elif "contained" in value:
+        _check_contained(run, node)
+    if "meta" in value:
+        _check_labels(run, node)
+    if name in _MODULES:
+        _check_of(name)(run, node)
+    elif name in _ANSWERS and _ANSWERS[name] in value:
+        message = f"The content of this {name} was not checked against its {_ANSWERS[name]}."
+        run.report("unchecked", node, message, "Use a tool that reads both.", "information")
+
+
+@cache
+def _check_of(name: str) -> Check:
+    found: Check = import_module(f"{__name__}.{_MODULES[name]}").CHECKS[name]
+    return found
+
+
+def _check_contained(run: Run, node: Node) -> None:
+    by_id: dict[str, Node] = {}
+    for inner in each(node, "contained"):
+        name = text(inner[0], "id")
+        if name and by_id.setdefault(name, inner) is not inner:
+            message = f"Another contained resource also has the id {quoted(name)}."
+            run.report("contained-id", at(inner, "id"), message)
+    links = {name: run.contained_references.get(id(n[0]), {""}) for name, n in by_id.items()}
+    # One that points back at its container is as much a part of it as one that is pointed at.
+    waiting = [*run.scope.local_references, *(name for name in links if "" in links[name])]
+    while waiting:
+        waiting += links.pop(waiting.pop(), ())
+    for name in links:
+        message = f"Nothing in the container refers to {quoted('#' + name)}."
+        run.report("dom-3", by_id[name], message)
+
+
+def _check_labels(run: Run, node: Node) -> None:
+    seen = set()
+    for label in each(node, "meta", "security"):
+        key = (text(label[0], "system"), text(label[0], "code"))
+        if key in seen:
+            run.report("duplicate-label", label, "This security label is here twice.")
+        seen.add(key)

@@ -1,0 +1,100 @@
+"""The rules of a Bundle's links and entries."""
+
+from fhir_proposals.fhir.validation.nodes import Node, at, each, objects, text
+from fhir_proposals.fhir.validation.primitives import ID, matcher
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.wording import listed, quoted
+
+_PAGING = ("first", "previous", "next", "last")
+_EXCHANGES = ("transaction", "batch", "transaction-response", "batch-response")
+_RESTFUL = rf"https?://(?:[\w\\.:%$-]*/)*?([A-Za-z]+)/{ID}(?:/_history/{ID})?"
+
+
+def is_restful(run: Run, url: str) -> bool:
+    """Whether a URL has the form of a resource on a FHIR server."""
+    found = matcher(_RESTFUL)(url)
+    return bool(found and found[1] in run.definitions.resource_types)
+
+
+def _check(run: Run, bundle: Node) -> None:
+    kind = text(bundle[0], "type")
+    if "link" in bundle[0]:
+        _check_links(run, bundle, kind)
+    for entry in each(bundle, "entry"):
+        full_url = entry[0].get("fullUrl")
+        if full_url is None and kind and kind not in _EXCHANGES:
+            run.report(
+                "full-url", entry, f"Every entry of a {quoted(kind)} Bundle needs a fullUrl."
+            )
+        elif isinstance(full_url, str) and full_url and not full_url.startswith("urn:"):
+            _check_full_url(run, entry, full_url)
+    if kind == "searchset":
+        _check_search_results(run, bundle)
+    elif kind in ("document", "message"):
+        from fhir_proposals.fhir.validation.resources.linked_bundle import check_linked
+
+        check_linked(run, bundle, kind)
+    if "signature" in bundle[0]:
+        message = "The Bundle's signature was not verified."
+        run.report("unchecked", at(bundle, "signature"), message, "Verify it apart.", "information")
+
+
+def _check_links(run: Run, bundle: Node, kind: str) -> None:
+    seen = set()
+    for link in each(bundle, "link"):
+        relation = text(link[0], "relation")
+        if relation in _PAGING and kind not in ("searchset", "history"):
+            message = f"Only search results and histories have pages, and so a {relation} link."
+            run.report("bundle-link", link, message)
+        elif relation in seen and relation in (*_PAGING, "self"):
+            run.report("bundle-link", link, f"A Bundle can have only one {relation} link.")
+        seen.add(relation)
+
+
+def _check_full_url(run: Run, entry: Node, full_url: str) -> None:
+    where, resource = at(entry, "fullUrl"), at(entry, "resource")
+    name, identity = resource[1], text(resource[0], "id")
+    if not is_absolute(full_url):
+        run.report("full-url", where, "A fullUrl must be absolute.")
+    elif name != "Resource" and is_restful(run, full_url) and "/_history/" not in full_url:
+        if not identity:
+            message = "This fullUrl is that of a stored resource, but the resource has no id."
+            run.report("full-url", where, message, "Give it the id, or use a urn:uuid.")
+        elif not full_url.endswith(f"/{name}/{identity}"):
+            message = "This fullUrl does not end with the type and the id of its resource."
+            run.report("full-url", where, message, "Make the two agree.")
+
+
+def _check_search_results(run: Run, bundle: Node) -> None:
+    searched = _searched_types(run, bundle)
+    for entry in each(bundle, "entry"):
+        mode, resource = text(entry[0], "search", "mode"), at(entry, "resource")
+        if "resource" not in entry[0]:
+            run.report("search-result", entry, "Every entry of a searchset needs a resource.")
+        elif resource[1] == "Resource":
+            continue
+        elif mode == "outcome" and resource[1] != "OperationOutcome":
+            run.report("search-result", resource, "An outcome entry holds an OperationOutcome.")
+        elif mode in ("match", "include") and "id" not in resource[0]:
+            run.report("search-result", resource, "A resource that a search found has an id.")
+        elif mode == "match" and searched and resource[1] not in searched:
+            message = f"The search was for {listed(searched)}, so a {resource[1]} is no match."
+            run.report("search-result", resource, message, 'Set search.mode to "include".')
+
+
+def _searched_types(run: Run, bundle: Node) -> list[str]:
+    urls = [
+        text(link, "url") for link in objects(bundle[0], "link") if link.get("relation") == "self"
+    ]
+    path, _, query = next(iter(urls), "").partition("?")
+    names = [path.rstrip("/").rpartition("/")[2]]
+    if names[0] not in run.definitions.resource_types:
+        lists = (
+            pair.removeprefix("_type=") for pair in query.split("&") if pair.startswith("_type=")
+        )
+        names = [name for listing in lists for name in listing.replace("%2C", ",").split(",")]
+    return [name for name in names if name in run.definitions.resource_types]
+
+
+CHECKS = {"Bundle": _check}

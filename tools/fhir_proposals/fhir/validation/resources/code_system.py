@@ -1,0 +1,100 @@
+"""The rules of a CodeSystem's concepts and properties."""
+
+from collections.abc import Iterator
+
+from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, nested, objects, text
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.wording import quoted
+
+_STANDARD = "http://hl7.org/fhir/concept-properties#"
+_LINKS = ("parent", "child", "partOf", "synonym")
+_STANDARD_TYPES = {
+    **dict.fromkeys(("status", *_LINKS), "code"),
+    **dict.fromkeys(("inactive", "notSelectable"), "boolean"),
+    **dict.fromkeys(("effectiveDate", "deprecationDate", "retirementDate"), "dateTime"),
+    "comment": "string",
+    "itemWeight": "decimal",
+}
+
+Faults = Iterator[tuple[Node, str]]
+
+
+def _check(run: Run, system: Node) -> None:
+    concepts = list(nested(system, "concept"))
+    for find in (_content, _all_codes_value_set, _properties, _concept_properties):
+        for node, message in find(run, system, concepts):
+            run.report("definition", node, message)
+
+
+def _content(run: Run, system: Node, concepts: list[Node]) -> Faults:
+    value = system[0]
+    content, count, base = value.get("content"), value.get("count"), text(value, "supplements")
+    if content == "complete" and type(count) is int and count != len(concepts):
+        yield at(system, "count"), f"count is {count}, but there are {len(concepts)} concepts."
+    if content == "not-present" and concepts:
+        yield concepts[0], "A code system whose content is not-present cannot list concepts."
+    if (content == "supplement") != bool(base):
+        yield system, 'A supplement has both "supplements" and the content "supplement".'
+    if base and "caseSensitive" in value:
+        yield at(system, "caseSensitive"), "A supplement cannot say whether case matters."
+    supplemented = run.catalog.terminology.system(base)
+    for concept in concepts if supplemented.complete else ():
+        if (code := text(concept[0], "code")) and not supplemented.spelling(code):
+            yield concept, f"A supplement cannot add a code, and {base} has no {quoted(code)}."
+
+
+def _all_codes_value_set(run: Run, system: Node, _: list[Node]) -> Faults:
+    value_set = run.definitions.resource("ValueSet", text(system[0], "valueSet"))
+    if value_set is not None and "supplements" not in system[0]:
+        clauses = objects(value_set.get("compose"), "include")
+        narrowed = any(
+            key in clause for clause in clauses for key in ("concept", "filter", "valueSet")
+        )
+        if narrowed or [clause.get("system") for clause in clauses] != [system[0].get("url")]:
+            yield at(system, "valueSet"), "This value set is not simply all codes of this system."
+
+
+def _properties(_: Run, system: Node, __: list[Node]) -> Faults:
+    seen = set()
+    own_url = text(system[0], "url")
+    for node in each(system, "property"):
+        code, uri, kind = (text(node[0], key) for key in ("code", "uri", "type"))
+        for key in filter(None, (code, uri)):
+            if key in seen:
+                yield node, f"Another property also has {quoted(key)}."
+        seen |= {code, uri}
+        name = uri.removeprefix(_STANDARD)
+        if uri and not is_absolute(uri):
+            yield at(node, "uri"), "The uri of a property must be absolute."
+        elif uri != name and name in _STANDARD_TYPES:
+            if code in _STANDARD_TYPES and code != name:
+                yield node, f"The code {code} and the uri name different standard properties."
+            if kind and kind != _STANDARD_TYPES[name]:
+                yield node, f"The standard property {name} is of type {_STANDARD_TYPES[name]}."
+        elif uri != name and not own_url.startswith(
+            ("http://hl7.org/", "http://terminology.hl7.org/")
+        ):
+            if name not in ("alternateCode", "order", "definition", "deprecated"):
+                yield at(node, "uri"), f"HL7 defines no property {quoted(name)}."
+
+
+def _concept_properties(_: Run, system: Node, concepts: list[Node]) -> Faults:
+    declared = {text(each, "code"): each for each in objects(system[0], "property")}
+    codes = {text(concept[0], "code") for concept in concepts}
+    for node in (node for concept in concepts for node in each(concept, "property")):
+        definition, (actual, value) = declared.get(text(node[0], "code")), choice(node[0], "value")
+        expected = text(definition, "type")
+        is_link = text(definition, "uri") in (_STANDARD + name for name in _LINKS)
+        if actual and expected and actual.lower() != expected.lower():
+            yield node, f"This property is declared to be of type {quoted(expected)}."
+        elif (
+            is_link
+            and isinstance(value, str)
+            and value not in codes
+            and "supplements" not in system[0]
+        ):
+            yield node, f"This code system has no concept {quoted(value)}."
+
+
+CHECKS = {"CodeSystem": _check}

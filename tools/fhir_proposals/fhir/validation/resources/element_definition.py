@@ -1,0 +1,195 @@
+"""The rules of one element of a StructureDefinition."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from fhir_proposals.fhir.definitions import Child
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.validation.elements import Element, Profile
+from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, objects, text, texts
+from fhir_proposals.fhir.validation.resources.static import expression_fault
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.values import expected_value, fits
+from fhir_proposals.fhir.validation.wording import listed, quoted
+
+_STRENGTHS = ("example", "preferred", "extensible", "required")
+_ORDERED = ("integer", "decimal", "date", "dateTime", "instant", "time", "Quantity", "Money")
+_TEXTUAL = ("string", "uri", "integer", "decimal", "date", "dateTime", "instant", "time")
+_NEEDS = {
+    "binding": ("string", "uri", "Coding", "CodeableConcept", "Quantity", "Range"),
+    "maxLength": _TEXTUAL,
+    "minValue": _ORDERED,
+    "maxValue": _ORDERED,
+}
+
+Faults = Iterator[tuple[Node, str]]
+
+
+def r4_child(run: Run, path: str) -> Child | None:
+    """The element of R4 that a path names, through data types too."""
+    root, *steps = path.split(".")
+    types, child = [root], None
+    for step in steps:
+        name = step.partition(":")[0].removesuffix("[x]")
+        for kind in filter(None, map(run.definitions.type, types)):
+            if name in kind.children:
+                child = kind.children[name]
+                types = list(child.types)
+                break
+            if name in kind.keys:
+                child, chosen = kind.keys[name]
+                types = [chosen]
+                break
+        else:
+            return None
+    return child
+
+
+def check_element(run: Run, node: Node, structure: Resource, base: Profile | None) -> None:
+    """Check an element. `base` is given for one that narrows it: in a profile's differential."""
+    path = text(node[0], "path")
+    if not path:
+        return
+    child = r4_child(run, path) if structure.get("kind") != "logical" else None
+    stated = [_type_name(declared) for declared in objects(node[0], "type")]
+    inherited = _inherited(base, node[0]) if base else None
+    faults = [
+        *_suits_types(run, node, stated or list(child.types if child else ())),
+        *_profiles(run, node),
+    ]
+    if base:
+        faults += _only_constrains(node, child)
+    if inherited:
+        faults += _narrows(run, node, inherited, stated)
+    for where, message in faults:
+        run.report("definition", where, message)
+    if node[3][4] == "differential":
+        focus = _focus(path, child, stated) if structure.get("kind") != "logical" else []
+        _check_expressions(run, node, focus)
+
+
+def _type_name(declared: Resource) -> str:
+    code = text(declared, "code")
+    return "string" if code.startswith("http://hl7.org/fhirpath/") else code
+
+
+def _inherited(base: Profile, element: Resource) -> Element | None:
+    """What the base says of an element. A new slice starts from the element that it slices."""
+    identity = text(element, "id") or text(element, "path")
+    unsliced = ".".join(step.partition(":")[0] for step in identity.split("."))
+    return base.by_id.get(identity) or base.by_id.get(unsliced)
+
+
+def _lineages(run: Run, types: list[str]) -> set[str] | None:
+    kinds = [run.definitions.type(name) for name in types]
+    return (
+        {name for kind in kinds if kind for name in kind.lineage} if kinds and all(kinds) else None
+    )
+
+
+def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
+    lineages = _lineages(run, types)
+    if lineages is None or text(node[0], "path").endswith((".value", ".id", "xtension.url")):
+        return
+    for name, needed in _NEEDS.items():
+        is_stated = name in node[0] or choice(node[0], name)[0]
+        if is_stated and lineages.isdisjoint(needed):
+            yield node, f"An element of type {listed(types)} cannot have a {name}."
+    for name in ("fixed", "pattern", "defaultValue"):
+        suffix = choice(node[0], name)[0]
+        if suffix and suffix.lower() not in map(str.lower, types):
+            yield at(node, name + suffix), f"This element is of type {listed(types)}, not {suffix}."
+    bound = run.definitions.defined_at(text(node[0], "binding", "valueSet"))
+    if bound and not run.definitions.resource("ValueSet", node[0]["binding"]["valueSet"]):
+        yield at(node, "binding"), f"A binding names a ValueSet, not a {bound['resourceType']}."
+
+
+def _profiles(run: Run, node: Node) -> Faults:
+    is_modifier_slot = text(node[0], "path").endswith(".modifierExtension")
+    for declared in each(node, "type"):
+        code = text(declared[0], "code")
+        for profile in filter(None, map(run.catalog.profile, texts(declared[0], "profile"))):
+            lineage = _lineages(run, [profile.type])
+            if lineage and code not in lineage and "_profile" not in declared[0]:
+                yield (
+                    declared,
+                    f"{profile.url} is a profile of {profile.type}, not of {quoted(code)}.",
+                )
+            elif (
+                code == "Extension" and not profile.is_base and node[0]["path"].endswith("xtension")
+            ):
+                if bool(profile.root.definition.get("isModifier")) != is_modifier_slot:
+                    yield declared, f"{profile.label} is {'not ' * is_modifier_slot}a modifier."
+        for url in texts(declared[0], "targetProfile"):
+            kind = run.definitions.type(run.catalog.type_of_profile(url) or "")
+            if kind and kind.kind != "resource":
+                yield declared, f"A target is a resource, but {url} is of the type {kind.name}."
+
+
+def _only_constrains(node: Node, child: Child | None) -> Faults:
+    value = node[0]
+    if "slicing" in value and child and not (child.repeats or child.choice):
+        yield at(node, "slicing"), "Only an element that repeats, or a choice, can be sliced."
+    if "meaningWhenMissing" in value and not value["path"].lower().endswith("extension"):
+        yield at(node, "meaningWhenMissing"), "A profile cannot say what absence means."
+
+
+def _narrows(run: Run, node: Node, inherited: Element, stated: list[str]) -> Faults:
+    value = node[0]
+    own = Element(value, inherited.profile)
+    is_new_slice = bool(own.name) and own.name != inherited.name
+    if type(value.get("min")) is int and own.min < inherited.min and not is_new_slice:
+        yield at(node, "min"), f"A profile cannot lower min from {inherited.min}."
+    if "max" in value and own.max > inherited.max:
+        yield at(node, "max"), f"A profile cannot raise max from {inherited.max}."
+    allowed = {name for name, _ in inherited.types()}
+    for name in (
+        stated if (allowed and not allowed & {"string", "id", "uri"}) or len(allowed) > 1 else ()
+    ):
+        if allowed.isdisjoint(_lineages(run, [name]) or allowed):
+            yield (
+                at(node, "type"),
+                f"The base allows {listed(sorted(allowed))}, not {quoted(name)}.",
+            )
+    yield from _narrows_targets(run, node, inherited)
+    before, after = (text(each, "binding", "strength") for each in (inherited.definition, value))
+    if before == "required" and after in _STRENGTHS[:-1]:
+        yield at(node, "binding"), "A profile cannot loosen a required binding."
+    fixed, narrower = expected_value(inherited)[0], expected_value(own)[0]
+    if fixed is not None and narrower is not None and not fits(narrower, fixed):
+        yield node, f"The base already requires {quoted(fixed)}."
+    taken = {c.get("key"): c.get("expression") for c in objects(inherited.definition, "constraint")}
+    for constraint in each(node, "constraint"):
+        key, expression = text(constraint[0], "key"), constraint[0].get("expression")
+        if expression and taken.get(key, expression) != expression:
+            yield constraint, f"The base has another invariant with the key {quoted(key)}."
+
+
+def _narrows_targets(run: Run, node: Node, inherited: Element) -> Faults:
+    for declared in each(node, "type"):
+        urls: list[Any] = inherited.declared((text(declared[0], "code"),), "targetProfile")
+        allowed = {run.catalog.type_of_profile(url) for url in urls}
+        for url in texts(declared[0], "targetProfile") if allowed and None not in allowed else ():
+            lineage = _lineages(run, [run.catalog.type_of_profile(url) or ""])
+            if lineage and allowed.isdisjoint(lineage):
+                yield declared, f"The base does not allow a reference to {url}."
+
+
+def _focus(path: str, child: Child | None, stated: list[str]) -> list[str]:
+    """The types that an expression on an element may be run on. None are known if this is empty."""
+    if "." not in path:
+        return [path]
+    if child is None:
+        return []
+    return (
+        stated if stated and (child.choice or child.types == ("Resource",)) else list(child.types)
+    )
+
+
+def _check_expressions(run: Run, node: Node, focus: list[str]) -> None:
+    holders = [(holder, "expression") for holder in each(node, "constraint")]
+    holders += [(holder, "path") for holder in each(node, "slicing", "discriminator")]
+    for holder, key in holders:
+        expression = text(holder[0], key)
+        if expression and (fault := expression_fault(run, expression, focus)):
+            run.report("expression", at(holder, key), *fault)

@@ -1,0 +1,100 @@
+"""The rules of a StructureDefinition as a whole, and of how it narrows its base."""
+
+from collections.abc import Iterator
+
+from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.errors import Error
+from fhir_proposals.fhir.validation.elements import Profile
+from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, objects, text, texts
+from fhir_proposals.fhir.validation.resources.element_definition import (
+    check_element,
+    r4_child,
+)
+from fhir_proposals.fhir.validation.resources.static import expression_fault
+from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.wording import quoted
+
+Faults = Iterator[tuple[Node, str]]
+
+
+def _check(run: Run, structure: Node) -> None:
+    value, errors = structure[0], run.errors
+    base_url = text(value, "baseDefinition")
+    base = run.catalog.profile(base_url)
+    if base_url and base is None:
+        run.report("unchecked", at(structure, "baseDefinition"), "The base is not loaded.")
+    for node, message in (*_identity(run, structure, base), *_contexts(run, structure)):
+        run.report("definition", node, message)
+    constrained = base if value.get("derivation") == "constraint" else None
+    for view in ("differential", "snapshot"):
+        for element in each(structure, view, "element"):
+            check_element(run, element, value, constrained if view == "differential" else None)
+    is_sound = run.errors == errors and not any(issue.is_error for issue in run.issues)
+    if constrained and is_sound and "differential" in value:
+        from fhir_proposals.fhir.snapshot import with_snapshot
+
+        try:
+            with_snapshot({k: v for k, v in value.items() if k != "snapshot"}, run.definitions)
+        except Error as error:
+            run.report("definition", at(structure, "differential"), str(error))
+
+
+def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
+    value = structure[0]
+    url, name, kind, derivation = (text(value, k) for k in ("url", "type", "kind", "derivation"))
+    if name and kind != "logical":
+        if is_absolute(name) or run.definitions.type(name) is None:
+            yield (
+                at(structure, "type"),
+                f"R4 has no type {quoted(name)}, and only a logical model adds one.",
+            )
+        elif derivation != "constraint" and url != CORE_BASE + name:
+            yield structure, f'A profile of {name} must have the derivation "constraint".'
+    if base is None:
+        return
+    if base.url == url:
+        yield at(structure, "baseDefinition"), "A definition cannot derive from itself."
+    elif not derivation:
+        yield structure, "A definition that has a base must give its derivation."
+    elif derivation == "constraint" and name != base.type:
+        yield at(structure, "type"), f"A profile has the type of its base, {base.type}."
+    elif kind != base.structure.get("kind") and (
+        derivation == "constraint" or not base.structure.get("abstract")
+    ):
+        yield (
+            at(structure, "kind"),
+            f"This must have its base's kind, {base.structure.get('kind')}.",
+        )
+    elif name == "Extension" and base.is_base:
+        elements = [
+            e for view in ("differential", "snapshot") for e in objects(value.get(view), "element")
+        ]
+        fixed = [choice(e, "fixed")[1] for e in elements if e.get("path") == "Extension.url"]
+        if next(filter(None, fixed), None) != url:
+            yield structure, "An extension must fix Extension.url to its own URL."
+
+
+def _contexts(run: Run, structure: Node) -> Faults:
+    value = structure[0]
+    if value.get("type") != "Extension" and value.get("kind") != "logical":
+        for key in ("context", "contextInvariant"):
+            if key in value:
+                yield at(structure, key), f"Only an extension has a {key}."
+    for context in each(structure, "context"):
+        path = text(context[0], "expression")
+        if context[0].get("type") == "element" and path and not _is_element(run, path):
+            yield context, f"R4 has no element {quoted(path)}."
+    for expression in texts(value, "contextInvariant"):
+        if fault := expression_fault(run, expression, ()):
+            yield at(structure, "contextInvariant"), fault[0]
+
+
+def _is_element(run: Run, path: str) -> bool:
+    root, _, rest = path.partition(".")
+    if "#" in path or root in ("CanonicalResource", "MetadataResource"):
+        return True
+    return bool(r4_child(run, path) if rest else run.definitions.type(root))
+
+
+CHECKS = {"StructureDefinition": _check}

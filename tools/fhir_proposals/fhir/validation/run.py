@@ -1,0 +1,152 @@
+"""The state of one validation: what was found, and which resource the walk is in."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fhir_proposals.fhir.issues import Issue, Severity
+from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of, text
+from fhir_proposals.fhir.validation.rules import RULES
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.fhirpath import Environment, Hooks
+    from fhir_proposals.fhir.validation.catalog import Catalog
+    from fhir_proposals.fhir.validation.elements import Element
+
+MAX_ERRORS = 10_000
+MAX_TRIAL_DEPTH = 12
+
+Check = Callable[["Run", Node], None]
+"""One test of a value, which reports what it finds."""
+
+Surroundings = tuple[Node | None, Node | None, Node | None]
+"""The Parameters, the entry and the Bundle that a resource is in."""
+
+Table = TypeVar("Table")
+
+
+class TooManyErrors(Exception):
+    """Nobody will read more, and hostile input should not be able to make more."""
+
+
+class Scope:
+    """What is known of the resource that the walk is in."""
+
+    __slots__ = ("element_ids", "environment", "local_references", "node", "root", "surroundings")
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.root: Node = node[3] if node[4] == "contained" else node
+        """The container of a contained resource, and otherwise the resource itself."""
+        self.environment: Environment | None = None
+        self.surroundings: Surroundings | None = None
+        self.element_ids: dict[str, int] = {}
+        self.local_references: set[str] = set()
+        """The ids that this resource points at with `#id`."""
+
+
+class Run:
+    """One call of the validator. Everything that it shares with other calls is in `catalog`."""
+
+    def __init__(
+        self,
+        catalog: "Catalog",
+        root: Node,
+        visit: Callable[["Run", Node, tuple["Element", ...]], None],
+        root_name: str = "",
+    ) -> None:
+        self.catalog = catalog
+        self.definitions = catalog.definitions
+        self.scope = Scope(root)
+        self.issues: list[Issue] = []
+        self.errors = 0
+        self.unchecked: list[str] = []
+        """The code systems and value sets that could not be consulted."""
+        self.hooks: Hooks | None = None
+        self.contained_references: dict[int, set[str]] = {}
+        """The `local_references` of each contained resource, by its identity."""
+        self._tables: dict[tuple[object, int], Any] = {}
+        self._visit = visit
+        self._root_name = root_name
+        self._trials: dict[tuple[int, Element | None], list[Issue]] = {}
+        self._trial_depth = 0
+        self.gave_up: Node | None = None
+        """A value that was too far down a chain of profiled references to be tried."""
+
+    def report(
+        self, rule: str, node: Node, message: str, hint: str = "", severity: Severity | None = None
+    ) -> None:
+        """Record a breach of one of the validator's own rules."""
+        known = RULES[rule]
+        self.add(severity or known.severity, rule, node, message, hint or known.hint, known.code)
+
+    def add(
+        self, severity: Severity, rule: str, node: Node, message: str, hint: str, code: str
+    ) -> None:
+        """Record an issue."""
+        path = path_of(node, self._root_name)
+        self.issues.append(Issue(severity, rule, message, path, pointer_of(node), hint, code))
+        if severity == "error":
+            self.errors += 1
+            if self.errors >= MAX_ERRORS:
+                raise TooManyErrors
+
+    def table(self, build: Callable[[Node], Table], node: Node) -> Table:
+        """What a function makes of a node, made once in a run."""
+        key = (build, id(node[0]))
+        if key not in self._tables:
+            self._tables[key] = build(node)
+        table: Table = self._tables[key]
+        return table
+
+    def anchors(self) -> set[str]:
+        """What `#name` can name in the current resource: any id, and the narratives' anchors."""
+        return self.table(_anchors, self.scope.root)
+
+    def breaches(self, node: Node, element: "Element") -> list[Issue]:
+        """The errors that a definition finds in a value, without reporting them.
+
+        What is wrong with the value as plain R4 is left out. The walk reports that where it
+        arises, and it says nothing of which profile or slice the value was meant for.
+        """
+        found = self._trial(node, element)
+        if not found:
+            return found
+        plain = set(self._trial(node, None))
+        return [issue for issue in found if issue not in plain]
+
+    def _trial(self, node: Node, element: "Element | None") -> list[Issue]:
+        key = (id(node[0]), element)
+        if key in self._trials and isinstance(node[0], dict):
+            return self._trials[key]
+        if self._trial_depth >= MAX_TRIAL_DEPTH:
+            self.gave_up = node
+            return []
+        # A resource that refers back to itself conforms unless something else is wrong with it.
+        self._trials[key] = []
+        outer = self.issues, self.errors
+        self.issues = []
+        self._trial_depth += 1
+        try:
+            self._visit(self, node, (element,) if element else ())
+            found = self._trials[key] = [issue for issue in self.issues if issue.is_error]
+        finally:
+            self.issues, self.errors = outer
+            self._trial_depth -= 1
+        return found
+
+
+def _anchors(resource: Node) -> set[str]:
+    from fhir_proposals.fhir.validation.xhtml import read_narrative
+
+    found = set()
+    waiting = [resource[0]]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += value
+        elif isinstance(value, dict):
+            waiting += value.values()
+            found.add(text(value, "id"))
+            if div := text(value, "div"):
+                found |= read_narrative(div).anchors
+    return found

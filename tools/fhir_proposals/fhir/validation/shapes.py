@@ -1,0 +1,234 @@
+"""Everything that applies to a value, merged into tables that the walk can run quickly.
+
+A value is often under several definitions at once: R4's, a profile's, a slice's, an extension's.
+A `Shape` merges them, so the value is walked once and each problem is found once. A `Field` does
+the same for one JSON key. A `Layout` is a shape narrowed to the keys that one object has: real
+data repeats few sets of keys, so whatever follows from the keys alone is worked out once for each.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from fhir_proposals.fhir.definitions import Child, Type
+from fhir_proposals.fhir.validation import bindings, datatypes, urls, values
+from fhir_proposals.fhir.validation.elements import UNBOUNDED, Element
+from fhir_proposals.fhir.validation.invariants import Invariant, invariants_of
+from fhir_proposals.fhir.validation.keys import (
+    Fault,
+    missing,
+    report_faults,
+    report_unknown,
+    required_slices,
+)
+from fhir_proposals.fhir.validation.primitives import Accepts, quick_test
+from fhir_proposals.fhir.validation.run import Check
+from fhir_proposals.fhir.validation.slicing import Slicing
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.catalog import Catalog
+
+# Input chooses the keys, so the layouts that are kept are limited in number.
+_MAX_LAYOUTS = 512
+_NAMING = ("Coding.system", "Quantity.system", "Identifier.system", "Extension.url", "Meta.profile")
+
+
+class Layout(NamedTuple):
+    """How to check an object that has one set of keys."""
+
+    scalars: tuple[tuple[str, tuple[type, ...], Accepts, "Field"], ...]
+    """Single primitives with their quick tests."""
+    objects: tuple[tuple[str, str, "Shape", "Field"], ...]
+    """Single objects with nothing to choose between."""
+    lists: tuple[tuple[str, str, "Shape", "Field"], ...]
+    """Lists of objects, of any length, that are not sliced."""
+    others: tuple["Field", ...]
+    checks: tuple[Check, ...]
+    invariants: tuple[Invariant, ...]
+    """Those that the keys alone do not satisfy."""
+
+
+class Field:
+    """One JSON key of a shape."""
+
+    def __init__(self, owner: "Shape", key: str) -> None:
+        self.catalog = owner.catalog
+        self.key = key
+        self.child, self.type_name = owner.type.keys[key]
+        self.elements = owner.elements_of(self.child, key)
+        self.fewest = max(self.elements, key=lambda element: element.min)
+        self.most = min(self.elements, key=lambda element: element.max)
+        self.min, self.max = self.fewest.min, self.most.max
+        self.is_resource = self.type_name == "Resource"
+        self.is_extension = self.type_name == "Extension"
+        self.is_primitive = self.type_name[0].islower()
+        self.slicings = tuple(Slicing(self.catalog, e) for e in self.elements if e.slices)
+
+    @cached_property
+    def shape(self) -> "Shape":
+        """The shape of a value that is in no slice."""
+        return self.catalog.shape(self.type_name, self.elements)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every value has `shape`, and any number of values that JSON can hold is right."""
+        limited = self.min > 1 or self.max < (UNBOUNDED if self.child.repeats else 1)
+        return not (limited or self.slicings or self.is_resource or self.is_extension)
+
+
+class Shape:
+    """All that some definitions together demand of a value of one type."""
+
+    def __init__(self, catalog: "Catalog", kind: Type, elements: tuple[Element, ...]) -> None:
+        self.catalog = catalog
+        self.type = kind
+        self.elements = elements
+        self.is_primitive = kind.kind == "primitive"
+        self.layouts: dict[tuple[str, ...], Layout] = {}
+        self._fields: dict[str, Field] = {}
+        self.passed: set[str] = set()
+        """Values of a coded or fixed primitive that were checked in full and found flawless."""
+        self.contexts: set[str] = set()
+        """The URLs of extensions that were found to be allowed on any value of this shape."""
+
+    @cached_property
+    def value_checks(self) -> tuple[Check, ...]:
+        """The checks whose verdict depends on the value alone."""
+        return (*values.exact_checks(self), *bindings.checks(self))
+
+    @cached_property
+    def is_enumerated(self) -> bool:
+        """Whether the values are few, so that it pays to remember those that passed."""
+        return bool(self.value_checks) or self.base_path in _NAMING
+
+    @cached_property
+    def placed_checks(self) -> tuple[Check, ...]:
+        """The checks whose verdict may also depend on where the value is, or on the time."""
+        return (*values.type_checks(self), *values.limit_checks(self), *datatypes.checks(self))
+
+    @cached_property
+    def url_check(self) -> Check | None:
+        """The check of a URI, which most values pass by their form."""
+        return urls.check_for(self)
+
+    @cached_property
+    def invariants(self) -> tuple[Invariant, ...]:
+        """The invariants on the value. Of a resource, those that its own definitions state."""
+        inner = (e for e in self.elements if e.is_root or self.type.kind != "resource")
+        return invariants_of(inner)
+
+    @cached_property
+    def holder_invariants(self) -> tuple[Invariant, ...]:
+        """Invariants on an element that holds a resource. Their `%resource` is the outer one."""
+        return invariants_of(element for element in self.elements if not element.is_root)
+
+    @cached_property
+    def base_path(self) -> str:
+        """The element of R4 that this is, such as `Coding.system`."""
+        placed = (e.definition for e in self.elements if e.profile.is_base and not e.is_root)
+        return next((str(d.get("base", d)["path"]) for d in placed), self.type.name)
+
+    def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
+        """A test that passes only primitives in which the full check would find nothing."""
+        if self.placed_checks or self.invariants:
+            return (), bool
+        if self.is_enumerated:
+            return (str,), self.passed.__contains__
+        return ((str,), urls.quick_test(self)) if self.url_check else quick_test(self.type.name)
+
+    def elements_of(self, child: Child, key: str) -> tuple[Element, ...]:
+        """The definitions of one child. Some snapshots name a choice by its key."""
+        found = []
+        for parent in self.elements:
+            names = (child.name, key) if child.name in parent.children else child.keys
+            found += [parent.children[n] for n in dict.fromkeys(names) if n in parent.children]
+        return tuple(found)
+
+    def field(self, key: str) -> Field:
+        """The field of a key that the type has."""
+        return self._fields.get(key) or self._fields.setdefault(key, Field(self, key))
+
+    def layout(self, keys: tuple[str, ...]) -> Layout:
+        """Work out how to check an object with these keys, and remember it."""
+        known = dict.fromkeys(filter(None, map(self._field_key, keys)))
+        unknown = [key for key in keys if not self._field_key(key) and not self._is_label(key)]
+        scalars, objects, lists, others = [], [], [], []
+        for field in map(self.field, known):
+            key = field.key
+            if not field.is_plain or (field.is_primitive and "_" + key in keys):
+                others.append(field)
+            elif not field.is_primitive:
+                group = lists if field.child.repeats else objects
+                group.append((key, field.type_name, field.shape, field))
+            elif field.child.repeats:
+                others.append(field)
+            else:
+                scalars.append((key, *field.shape.quick_test(), field))
+        checks: list[Check] = []
+        open_invariants: tuple[Invariant, ...] = ()
+        if faults := tuple(self._faults(keys, list(known), unknown)):
+            checks.append(lambda run, node: report_faults(run, node, faults))
+        if unknown:
+            checks.append(lambda run, node: report_unknown(run, node, self.type, unknown))
+        # The checks of a primitive are made on its value, not on the object of its `_` sibling.
+        if not self.is_primitive and not self._is_empty(keys):
+            checks += (*self.value_checks, *self.placed_checks)
+            present = frozenset(self.type.keys[key][0].name for key in known)
+            open_invariants = tuple(
+                each for each in self.invariants if not each.holds_for(self.type, present)
+            )
+        layout = Layout(
+            tuple(scalars),
+            tuple(objects),
+            tuple(lists),
+            tuple(others),
+            tuple(checks),
+            open_invariants,
+        )
+        if not unknown and len(self.layouts) < _MAX_LAYOUTS:
+            self.layouts[keys] = layout
+        return layout
+
+    def _field_key(self, key: Any) -> str | None:
+        """The key of the field that a JSON key belongs to: a `_` sibling is its primitive's."""
+        if key in self.type.keys:
+            return str(key)
+        bare = key[1:] if isinstance(key, str) and key.startswith("_") else ""
+        return bare if bare in self.type.keys and self.type.keys[bare][1][0].islower() else None
+
+    def _is_label(self, key: str) -> bool:
+        return key == "resourceType" and self.type.kind == "resource"
+
+    def _is_empty(self, keys: tuple[str, ...]) -> bool:
+        return not keys or (keys == ("id",) and self.type.kind in ("complex", "backbone"))
+
+    def _faults(
+        self, keys: tuple[str, ...], known: list[str], unknown: list[str]
+    ) -> Iterator[Fault]:
+        if self._is_empty(keys):
+            yield Fault("ele-1", None, "This element has neither a value nor children.")
+            return
+        for child, needing in self._required:
+            # A choice with a type that it cannot have is one mistake, reported as an unknown key.
+            mistyped = child.choice and any(str(key).startswith(child.name) for key in unknown)
+            if not mistyped and not any(key in known for key in child.keys):
+                yield missing(self.catalog, child, needing)
+        chosen: dict[str, str] = {}
+        for key in known:
+            name = self.type.keys[key][0].name
+            if (first := chosen.setdefault(name, key)) != key:
+                message = f"{name}[x] takes one type, but here are both {first} and {key}."
+                yield Fault("choice", key, message)
+
+    @cached_property
+    def _required(self) -> list[tuple[Child, Element]]:
+        """Each child that must be there, with a definition that says so."""
+        found: dict[str, tuple[Child, Element]] = {}
+        for parent in self.elements:
+            for name, element in parent.children.items():
+                child = self.type.children.get(name) or self.type.keys.get(name, (None,))[0]
+                if child and required_slices(element):
+                    found[child.name] = child, element
+                elif child and element.min:
+                    found.setdefault(child.name, (child, element))
+        return list(found.values())

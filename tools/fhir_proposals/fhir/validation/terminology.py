@@ -1,0 +1,110 @@
+"""What is known of codes: from the definitions at hand, and failing that from a server."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple, Protocol
+
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.definitions.value_sets import flatten
+from fhir_proposals.fhir.validation.nodes import objects, text
+from fhir_proposals.fhir.validation.wording import quoted
+
+_WELL_KNOWN = (
+    "http://snomed.info/sct",
+    "http://loinc.org",
+    "http://unitsofmeasure.org",
+    "http://www.nlm.nih.gov/research/umls/rxnorm",
+)
+
+
+class Coding(NamedTuple):
+    """A code to ask about. The system of a bare `code` is empty."""
+
+    system: str
+    code: str
+    version: str = ""
+    display: str = ""
+
+
+class CodeVerdict(NamedTuple):
+    """A terminology server's answer."""
+
+    valid: bool | None
+    """None when the server does not know the code system or the value set."""
+    message: str = ""
+    display: str = ""
+    """The display that the server prefers."""
+    display_ok: bool = True
+    """False when the code is right and the display that came with it is not."""
+
+
+class TerminologyServer(Protocol):
+    """Answers `$validate-code`. Raises `CannotRun` if it cannot be reached."""
+
+    def validate_code(self, coding: Coding, value_set: str | None) -> CodeVerdict:
+        """Whether a code is in a value set or, given None, in its own code system."""
+        ...
+
+
+class System(NamedTuple):
+    """What the definitions say of one `system`."""
+
+    displays: Mapping[str, tuple[str, ...]]
+    """The names of each code that is held, the preferred one first."""
+    complete: bool = False
+    folded: Mapping[str, str] = {}
+    """For a system that ignores case, each code by its lower case."""
+    version: str = ""
+    fault: str = ""
+    """Why this cannot be the `system` of any code."""
+    meant: str = ""
+    """The well-known system of which this is a near miss."""
+
+    def spelling(self, code: str) -> str | None:
+        """A code as the system spells it, or None if it is not held."""
+        return code if code in self.displays else self.folded.get(code.lower())
+
+
+class Terminology:
+    """Looks codes up, and remembers a bounded number of answers."""
+
+    def __init__(self, definitions: Definitions, server: TerminologyServer | None) -> None:
+        self._definitions = definitions
+        self.server = server
+        self.system = lru_cache(maxsize=2048)(self._system)
+        self.ask = lru_cache(maxsize=20_000)(self._ask)
+
+    def _ask(self, coding: Coding, value_set: str | None) -> CodeVerdict:
+        return self.server.validate_code(coding, value_set) if self.server else CodeVerdict(None)
+
+    def _system(self, canonical: str) -> System:
+        held = self._definitions.code_system(canonical)
+        if held is None:
+            return System({}, fault=self._fault(canonical), meant=self._meant(canonical))
+        if held.get("content") == "supplement":
+            return System({}, fault=f"{quoted(canonical)} is a supplement, which defines no codes.")
+        displays = {
+            text(concept, "code"): _names(concept)
+            for concept in flatten(objects(held, "concept"), "concept")
+        }
+        folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is False else {}
+        return System(displays, held.get("content") == "complete", folded, text(held, "version"))
+
+    def _fault(self, url: str) -> str:
+        if not url.startswith(("http:", "https:", "urn:")):
+            return f"A system is an absolute http, https or urn URI, which {quoted(url)} is not."
+        if url.startswith(_WELL_KNOWN) or self._definitions.resource("ValueSet", url) is None:
+            return ""
+        return f"{quoted(url)} is a value set. A system names the code system that has the code."
+
+    def _meant(self, url: str) -> str:
+        plain = url.replace("https:", "http:", 1)
+        meant = next((known for known in _WELL_KNOWN if plain.startswith(known)), "")
+        if not meant and plain != url and self._definitions.code_system(plain):
+            meant = plain
+        return "" if meant == url else meant
+
+
+def _names(concept: Mapping[str, object]) -> tuple[str, ...]:
+    others = (text(designation, "value") for designation in objects(concept, "designation"))
+    return tuple(filter(None, (text(concept, "display"), *others)))

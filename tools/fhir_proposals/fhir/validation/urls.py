@@ -1,0 +1,129 @@
+"""What a URI must be besides free of spaces: well formed, and no placeholder or dead link."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from fhir_proposals.fhir.definitions import Type
+from fhir_proposals.fhir.validation.nodes import Node, objects, text
+from fhir_proposals.fhir.validation.primitives import OID, UUID, Accepts, matcher
+from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.wording import quoted, suggestion
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.shapes import Shape
+
+_SCHEME = r"[A-Za-z][A-Za-z0-9+.-]*:"
+_HL7 = "http://hl7.org/fhir"
+_EXAMPLE = r".*(?:example\.org|acme\.com)(?:/.*)?"
+_EXAMPLE_CANONICAL = r".*(?:example\.(?:org|com|net)|acme\.(?:com|org))(?:[/|].*)?"
+_ORDINARY = rf"(?!#|(?:urn:)?(?:oid|uuid):|{_HL7}|.*?(?:example|acme)\.)[!-~]+"
+
+# Names that HL7 has given out with no resource behind them, and other guides' own names.
+_HL7_UNLISTED = (
+    r"http://hl7\.org/fhir(?:path/.*|/?|/(?:sid|us|uv|test|tools|[0-9]\.[0-9]|ConsentPolicy)/.*"
+    r"|/(?:w5|fivews|workflow|rr|logical|interface|object-implementation|auditevent|composition"
+    r"|consent|documentreference|provenance|concept-properties#.*))"
+)
+# An extension's URL has a check of its own, and a fullUrl names nothing but its entry.
+_NOT_LOOKED_UP = ("Extension.url", "Bundle.entry.fullUrl")
+
+
+def is_absolute(url: str) -> bool:
+    """Whether a URI has a scheme."""
+    return bool(matcher(_SCHEME + ".+")(url))
+
+
+def is_example(url: str) -> bool:
+    """Whether a URL is at one of the hosts that HL7 keeps for examples."""
+    return bool(matcher(_EXAMPLE)(url))
+
+
+def is_canonical_resource(kind: Type) -> bool:
+    """Whether resources of a type are named by a canonical URL."""
+    return kind.kind == "resource" and {"url", "status", "publisher"} <= kind.children.keys()
+
+
+def check_for(shape: "Shape") -> Check | None:
+    """The check of a shape that is a URI."""
+    if "uri" not in shape.type.lineage:
+        return None
+    return partial(_check, shape.base_path, _is_own_url(shape), shape)
+
+
+def quick_test(shape: "Shape") -> Accepts:
+    """A test that passes only URIs in which the full check would find nothing."""
+    if shape.type.name in ("oid", "uuid"):
+        return matcher(UUID) if shape.type.name == "uuid" else ().__contains__
+    absolute = shape.type.name == "canonical" or _is_own_url(shape)
+    return matcher(f"{UUID}|(?={_SCHEME}.){_ORDINARY}" if absolute else f"{UUID}|{_ORDINARY}")
+
+
+def _is_own_url(shape: "Shape") -> bool:
+    owner, _, name = shape.base_path.partition(".")
+    return name == "url" and is_canonical_resource(shape.catalog.type(owner))
+
+
+def _check(element: str, is_own_url: bool, shape: "Shape", run: Run, node: Node) -> None:
+    url, is_canonical = node[0], node[1] == "canonical"
+    if fault := _urn_fault(url.partition("|")[0] if is_canonical else url):
+        run.report("uri", node, fault)
+    elif url.startswith("#") and not is_own_url:
+        _check_local(run, node, element, shape)
+    elif (is_canonical or is_own_url) and not is_absolute(url):
+        run.report(
+            "canonical", node, f"A canonical URL must be absolute, and {quoted(url)} is not."
+        )
+    elif not is_own_url and element not in _NOT_LOOKED_UP:
+        _check_destination(run, node)
+
+
+def _urn_fault(url: str) -> str:
+    if url.startswith(("oid:", "uuid:")):
+        return f"The scheme is urn:{url.partition(':')[0]}:, with urn: in front."
+    if url.startswith("urn:uuid:") and not matcher(UUID)(url.partition("#")[0]):
+        return "What follows urn:uuid: must be a UUID in lower case, of 8-4-4-4-12 digits."
+    if url.startswith("urn:oid:"):
+        oid = url.removeprefix("urn:oid:")
+        # HL7's validator takes an OID as short as 1.2.3 to be made up, and refuses it.
+        if not matcher(OID)(url) or (oid.rfind(".") < 4 and not oid.startswith("1.3")):
+            return "What follows urn:oid: must be a whole OID, such as 2.16.840.1.113883.4.1."
+    return ""
+
+
+def _check_local(run: Run, node: Node, element: str, shape: "Shape") -> None:
+    name = node[0][1:]
+    run.scope.local_references.add(name)
+    root = run.scope.root[0]
+    target = next((r for r in objects(root, "contained") if r.get("id") == name), None)
+    if target is not None and node[1] == "canonical":
+        _check_target_type(run, node, text(target, "resourceType"), shape)
+    elif target is None and name and element != "Meta.source" and name not in run.anchors():
+        matters = node[1] == "canonical" or element.startswith("ValueSet.compose.")
+        message = f"Nothing in this resource has the id {quoted(name)}."
+        run.report("local-link", node, message, severity=None if matters else "warning")
+
+
+def _check_target_type(run: Run, node: Node, actual: str, shape: "Shape") -> None:
+    for element in shape.elements:
+        urls = element.declared(("canonical",), "targetProfile")
+        allowed = {run.catalog.type_of_profile(url) for url in urls}
+        if allowed and not allowed & {actual, "Resource", None}:
+            names = " or ".join(sorted(filter(None, allowed)))
+            run.report("reference-type", node, f"This must name a {names}, not a {quoted(actual)}.")
+            return
+
+
+def _check_destination(run: Run, node: Node) -> None:
+    url, is_canonical = node[0], node[1] == "canonical"
+    lenient = run.catalog.allow_example_urls
+    placeholder = matcher(_EXAMPLE_CANONICAL if is_canonical else _EXAMPLE)(url) and not lenient
+    in_hl7 = url.startswith(_HL7) and not is_canonical and not matcher(_HL7_UNLISTED)(url)
+    if not (placeholder or in_hl7) or run.definitions.defined_at(url.partition("#")[0]):
+        return
+    if placeholder:
+        run.report("url-example", node, f"{quoted(url)} is at a host that is kept for examples.")
+    else:
+        known = run.definitions.urls("CodeSystem") if node[4] == "system" else ()
+        message = f"HL7 defines nothing at {quoted(url)}."
+        hint = suggestion(url, known, cutoff=0.95)
+        run.report("url-unknown", node, message, hint, "warning" if lenient else None)

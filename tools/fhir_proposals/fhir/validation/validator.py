@@ -1,0 +1,100 @@
+"""The validator's entry points."""
+
+from collections.abc import Sequence
+
+from fhir_proposals.fhir.definitions import Definitions, core
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.issues import Issue, has_errors
+from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.validation.catalog import Catalog
+from fhir_proposals.fhir.validation.elements import Element, Profile
+from fhir_proposals.fhir.validation.nodes import Node, root_node, text
+from fhir_proposals.fhir.validation.run import MAX_ERRORS, MAX_TRIAL_DEPTH, Run, TooManyErrors
+from fhir_proposals.fhir.validation.terminology import Terminology, TerminologyServer
+from fhir_proposals.fhir.validation.walk import visit
+from fhir_proposals.fhir.validation.wording import quoted, suggestion
+
+
+class UnknownProfile(CannotRun):
+    """The caller asked for a profile or a type that the definitions do not hold."""
+
+
+class Validator:
+    """Checks resources against R4 and against profiles.
+
+    Make one and keep it, since it compiles each definition at first use. Threads may share it.
+
+    `terminology` is asked about the codes that the definitions cannot judge. Without
+    `allow_example_urls`, a URL at a host such as example.org is an error.
+    """
+
+    def __init__(
+        self,
+        definitions: Definitions | None = None,
+        *,
+        terminology: TerminologyServer | None = None,
+        allow_example_urls: bool = False,
+    ) -> None:
+        self.definitions = definitions or core()
+        self._catalog = Catalog(
+            self.definitions, Terminology(self.definitions, terminology), allow_example_urls
+        )
+
+    def validate(self, resource: object, profiles: Sequence[str] = ()) -> list[Issue]:
+        """Every problem in a resource, given as parsed JSON.
+
+        It is checked against its type, the canonical URLs in `profiles`, and its `meta.profile`.
+        So is each resource inside it, but for `profiles`.
+        """
+        name = text(resource, "resourceType")
+        known = name in self.definitions.resource_types
+        node = root_node(resource, name if known else "Resource")
+        roots = tuple(self._profile(canonical).root for canonical in profiles)
+        return self._run(node, roots)
+
+    def validate_element(self, value: object, type_name: str, path: str = "") -> list[Issue]:
+        """Every problem in a lone value of a type such as `Quantity` or `Patient.contact`."""
+        if self.definitions.type(type_name) is None:
+            raise UnknownProfile(f"R4 has no type {quoted(type_name)}.")
+        return self._run(root_node(value, type_name), (), path)
+
+    def conforms(self, resource: object, profile: str) -> bool:
+        """Whether a resource is valid against one profile."""
+        return not has_errors(self.validate(resource, (profile,)))
+
+    def _profile(self, canonical: str) -> Profile:
+        profile = self._catalog.profile(canonical)
+        if profile is None:
+            hint = suggestion(canonical, self.definitions.urls("StructureDefinition"), 0.9)
+            raise UnknownProfile(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
+        return profile
+
+    def _run(self, node: Node, roots: tuple[Element, ...], root_name: str = "") -> list[Issue]:
+        run = Run(self._catalog, node, visit, root_name)
+        try:
+            visit(run, node, _fitting(run, node, roots))
+        except TooManyErrors:
+            run.errors = 0
+            run.report("limit", node, f"Checking stopped after {MAX_ERRORS} errors.")
+        except RecursionError:
+            run.errors = 0
+            run.report("limit", node, "This is nested too deeply to be checked.")
+        if run.gave_up:
+            message = f"References were checked against profiles only {MAX_TRIAL_DEPTH} deep."
+            run.report("unchecked", run.gave_up, message)
+        if run.unchecked:
+            names = visible(", ".join(sorted(set(run.unchecked))))
+            run.report("terminology-unchecked", node, f"Codes were not checked against: {names}.")
+        return list(dict.fromkeys(run.issues))
+
+
+def _fitting(run: Run, node: Node, roots: tuple[Element, ...]) -> tuple[Element, ...]:
+    """The profiles that are for this type of resource. Asking for another is an error."""
+    if not roots or node[1] == "Resource":
+        return ()
+    lineage = run.catalog.type(node[1]).lineage
+    for profile in (root.profile for root in roots):
+        if profile.type not in lineage:
+            message = f"{profile.url} is a profile of {profile.type}, but this is a {node[1]}."
+            run.report("profile-type", node, message)
+    return tuple(root for root in roots if root.profile.type in lineage)

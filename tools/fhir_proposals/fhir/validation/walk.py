@@ -1,0 +1,226 @@
+"""Walk a value, checking its JSON form and running the checks that its shape lists."""
+
+from itertools import zip_longest
+from typing import Any
+
+from fhir_proposals.fhir.validation import resources
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.extensions import extension_definition
+from fhir_proposals.fhir.validation.invariants import check_invariants
+from fhir_proposals.fhir.validation.nodes import Node, at
+from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddity
+from fhir_proposals.fhir.validation.run import Run, Scope
+from fhir_proposals.fhir.validation.shapes import Field, Shape
+from fhir_proposals.fhir.validation.values import check_valueless
+from fhir_proposals.fhir.validation.wording import json_kind, quoted, suggestion
+
+_MAX_PASSED = 512
+_ABSENT: Any = object()
+
+
+def visit(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
+    """Check any value against its type and some further definitions."""
+    kind = run.definitions.type(node[1])
+    if kind is None or kind.kind == "resource":
+        check_resource(run, node, elements)
+    elif kind.kind == "primitive":
+        _check_primitive(run, node, run.catalog.shape(kind.name, elements))
+    elif _is_object(run, node):
+        _check_object(run, node, run.catalog.shape(kind.name, elements))
+
+
+def check_resource(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
+    """Check a resource as the type that it names, and against the profiles that it claims."""
+    if not _is_object(run, node) or not _has_known_type(run, node):
+        return
+    node = (node[0], node[0]["resourceType"], None, node[3], node[4], node[5])
+    shape = run.catalog.shape(node[1], elements + resources.profiles_of(run, node))
+    errors, outer = run.errors, run.scope
+    run.scope = Scope(node)
+    try:
+        _check_object(run, node, shape)
+        resources.check(run, node)
+    finally:
+        run.scope = outer
+    if shape.holder_invariants:
+        check_invariants(run, node, shape.holder_invariants, errors)
+
+
+def _is_object(run: Run, node: Node) -> bool:
+    if isinstance(node[0], dict):
+        return True
+    message = f"In JSON this {node[1]} must be an object, but it is {json_kind(node[0])}."
+    run.report("json-type", node, message)
+    return False
+
+
+def _has_known_type(run: Run, node: Node) -> bool:
+    name, known = node[0].get("resourceType"), run.definitions.resource_types
+    if not isinstance(name, str):
+        run.report("resource-type", node, 'A resource must name its type in "resourceType".')
+    elif name not in known:
+        message = f"R4 has no resource type {quoted(name)}."
+        run.report("resource-type", at(node, "resourceType"), message, suggestion(name, known))
+    else:
+        return True
+    return False
+
+
+def _check_object(run: Run, node: Node, shape: Shape) -> None:
+    """The hot loop. Whatever is not both common and flawless is left to `_check_field`."""
+    value = node[0]
+    keys = tuple(value)
+    scalars, objects, lists, others, checks, invariants = shape.layouts.get(keys) or shape.layout(
+        keys
+    )
+    errors = run.errors
+    for key, kinds, accepts, field in scalars:
+        item = value[key]
+        if type(item) not in kinds or not accepts(item):
+            _check_field(run, node, field, shape)
+    for key, type_name, inner, field in objects:
+        item = value[key]
+        if type(item) is dict:
+            _check_object(run, (item, type_name, None, node, key, None), inner)
+        else:
+            _check_field(run, node, field, shape)
+    for key, type_name, inner, field in lists:
+        items = value[key]
+        if type(items) is list and items:
+            for index, item in enumerate(items):
+                child = (item, type_name, None, node, key, index)
+                if type(item) is dict or (_is_present(run, child) and _is_object(run, child)):
+                    _check_object(run, child, inner)
+        else:
+            _check_field(run, node, field, shape)
+    for field in others:
+        _check_field(run, node, field, shape)
+    for check in checks:
+        check(run, node)
+    if invariants:
+        check_invariants(run, node, invariants, errors)
+
+
+def _check_field(run: Run, parent: Node, field: Field, holder: Shape) -> None:
+    errors = run.errors
+    nodes = _primitives(run, parent, field) if field.is_primitive else _objects(run, parent, field)
+    sound = run.errors == errors
+    slices: list[tuple[Element, ...]] = [()] * len(nodes)
+    if nodes:
+        for slicing in field.slicings:
+            slicing.assign(run, nodes, slices, range(len(nodes)))
+    # A count that is off because of a malformed item or an empty slice has been reported as that.
+    if len(nodes) > field.max or (sound and len(nodes) < field.min and run.errors == errors):
+        _report_count(run, parent, field, len(nodes))
+    if not field.max:
+        return
+    for node, chosen in zip(nodes, slices, strict=True):
+        if field.is_resource:
+            check_resource(run, node, field.elements + chosen)
+            continue
+        if field.is_extension:
+            chosen += extension_definition(run, node, holder, chosen)
+        shape = run.catalog.shape(node[1], field.elements + chosen) if chosen else field.shape
+        (_check_primitive if field.is_primitive else _check_object)(run, node, shape)
+
+
+def _report_count(run: Run, parent: Node, field: Field, count: int) -> None:
+    where, key = at(parent, field.key), field.key
+    if count < field.min:
+        message = f"{field.fewest.profile.label} requires at least {field.min} of {key}"
+        run.report("required", where, f"{message}, and found {count}.")
+    elif field.max:
+        message = f"{field.most.profile.label} allows at most {field.max} of {key}"
+        run.report("too-many", where, f"{message}, and found {count}.")
+    else:
+        run.report(
+            "too-many", where, f"{field.most.profile.label} does not allow {key}.", "Remove it."
+        )
+
+
+def _items(run: Run, parent: Node, field: Field, key: str) -> list[Any]:
+    """What one key holds, as a list, once it is known to be an array just where it should be."""
+    value = parent[0].get(key, _ABSENT)
+    if value is _ABSENT:
+        return []
+    if value is None or (isinstance(value, list) and not value):
+        kind = "null" if value is None else "an empty array"
+        run.report("empty", at(parent, key), f"FHIR does not allow {kind}.")
+        return []
+    if isinstance(value, list) == field.child.repeats:
+        return value if isinstance(value, list) else [value]
+    if field.child.repeats:
+        message = f"{key} can repeat, so it must be an array even when it has one item."
+        run.report("json-type", at(parent, key), message, "Put it in [ ].")
+    else:
+        message = f"{key} cannot repeat, so it must not be an array."
+        run.report("json-type", at(parent, key), message, "Give one value, without [ ].")
+    return []
+
+
+def _is_present(run: Run, node: Node) -> bool:
+    if node[0] is None and node[2] is None:
+        run.report("empty", node, "FHIR does not allow null.")
+        return False
+    return True
+
+
+def _objects(run: Run, parent: Node, field: Field) -> list[Node]:
+    nodes = []
+    key, type_name, repeats = field.key, field.type_name, field.child.repeats
+    for index, item in enumerate(_items(run, parent, field, key)):
+        node = (item, type_name, None, parent, key, index if repeats else None)
+        if type(item) is dict or (_is_present(run, node) and _is_object(run, node)):
+            nodes.append(at(parent, key, node[5]) if field.is_resource and field.slicings else node)
+    return nodes
+
+
+def _primitives(run: Run, parent: Node, field: Field) -> list[Node]:
+    """Each value with its `_` sibling. In arrays, null stands for the half that is absent."""
+    errors, key = run.errors, field.key
+    values, extras = _items(run, parent, field, key), _items(run, parent, field, "_" + key)
+    if run.errors > errors:
+        return []
+    nodes = []
+    for position, (value, extra) in enumerate(zip_longest(values, extras)):
+        index = position if field.child.repeats else None
+        node = (value, field.type_name, extra, parent, key, index)
+        if extra is not None and not isinstance(extra, dict):
+            message = f"_{key} must hold an object, but this is {json_kind(extra)}."
+            run.report("json-type", at(parent, "_" + key, index), message)
+        elif _is_present(run, node):
+            nodes.append(node)
+    return nodes
+
+
+def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
+    value, type_name, extra, parent, key, index = node
+    errors = run.errors
+    if extra is not None:
+        sibling = (extra, type_name, None, parent, f"_{key}", index)
+        _check_object(run, sibling, shape)
+        if value is None and run.errors == errors:
+            check_valueless(run, sibling, shape)
+    if value is not None or extra is None:
+        if fault := primitive_fault(type_name, value):
+            run.report("primitive", node, fault)
+            return
+        _check_value(run, node, shape)
+    if shape.invariants:
+        check_invariants(run, node, shape.invariants, errors)
+
+
+def _check_value(run: Run, node: Node, shape: Shape) -> None:
+    value = node[0]
+    findings = len(run.issues) + len(run.unchecked)
+    if isinstance(value, str) and (oddity := text_oddity(value)):
+        run.report("odd-text", node, oddity)
+    if shape.url_check:
+        shape.url_check(run, node)
+    for check in (*shape.value_checks, *shape.placed_checks):
+        check(run, node)
+    flawless = len(run.issues) + len(run.unchecked) == findings
+    if flawless and shape.is_enumerated and len(shape.passed) < _MAX_PASSED:
+        # What a local reference points at depends on the resource that it is in.
+        if isinstance(value, str) and not value.startswith("#"):
+            shape.passed.add(value)

@@ -1,0 +1,54 @@
+"""Pieces of messages."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.text import visible
+
+_LONGEST_QUOTE = 160
+_LONGEST_LIST = 12
+
+
+def quoted(value: Any) -> str:
+    """A value as a message shows it: short, on one line, and with nothing hidden."""
+    shown = f'"{value}"' if isinstance(value, str) else dumps(value)
+    return visible(shown if len(shown) <= _LONGEST_QUOTE else shown[:_LONGEST_QUOTE] + "…")
+
+
+def listed(names: Iterable[str], conjunction: str = "or") -> str:
+    """`a, b or c`, cut short when there are many."""
+    items = list(names)
+    if len(items) > _LONGEST_LIST:
+        items[_LONGEST_LIST - 1 :] = [f"{len(items) - _LONGEST_LIST + 1} others"]
+    return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def closest(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
+    """The candidate that was most likely meant, or nothing if none is close."""
+    from difflib import get_close_matches
+
+    by_lower = {candidate.lower(): candidate for candidate in candidates}
+    close = get_close_matches(wrong[:_LONGEST_QUOTE].lower(), by_lower, 1, cutoff)
+    return by_lower[close[0]] if close else ""
+
+
+def suggestion(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
+    """`Did you mean "x"?`, or nothing if no candidate is close."""
+    meant = closest(wrong, candidates, cutoff)
+    return f"Did you mean {quoted(meant)}?" if meant else ""
+
+
+def json_kind(value: Any) -> str:
+    """What JSON calls a value."""
+    kinds: list[tuple[Any, str]] = [
+        (type(None), "null"),
+        (bool, "true or false"),
+        (str, "a string"),
+        (int | float | Decimal, "a number"),
+        (list, "an array"),
+        (dict, "an object"),
+    ]
+    named = (name for kind, name in kinds if isinstance(value, kind))
+    return next(named, f"a Python {type(value).__name__}")
