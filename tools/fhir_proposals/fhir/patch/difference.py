@@ -11,7 +11,7 @@ from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, same
 from fhir_proposals.fhir.patch.apply import type_of_resource
 from fhir_proposals.fhir.patch.editor import holder_of
 from fhir_proposals.fhir.patch.errors import PatchError
-from fhir_proposals.fhir.patch.matching import Predicates, in_order, leaves, match
+from fhir_proposals.fhir.patch.matching import Predicates, leaves, longest_rise, match
 from fhir_proposals.fhir.patch.parts import part_keys
 
 Json = dict[str, Any]
@@ -175,7 +175,7 @@ def _is_sound(member: Any, child: Child, key: str, selected: str) -> bool:
 
 def _moves(path: str, order: list[int]) -> Iterator[Json]:
     """The fewest moves that sort a list of distinct numbers."""
-    order, steady, wanted = order.copy(), in_order(order), sorted(order)
+    order, steady, wanted = order.copy(), longest_rise(order), sorted(order)
     for rank, number in enumerate(wanted):
         if number not in steady:
             source = order.index(number)

@@ -41,12 +41,9 @@ def match(old: Sequence[Node], new: Sequence[Node]) -> dict[int, int]:
     old_texts, new_texts = (
         [dumps([n.value, n.extra], sort_keys=True) for n in s] for s in (old, new)
     )
-    waiting: dict[str, deque[int]] = defaultdict(deque)
-    for index, text in enumerate(new_texts):
-        waiting[text].append(index)
-    pairs = {i: waiting[text].popleft() for i, text in enumerate(old_texts) if waiting[text]}
+    pairs = _identical(old_texts, new_texts)
     left = [index for index in range(len(old)) if index not in pairs]
-    right = sorted(index for indexes in waiting.values() for index in indexes)
+    right = sorted(set(range(len(new))) - set(pairs.values()))
     if len(left) * len(right) <= _LONG_LIST**2:
         old_leaves = {i: set(leaves([old[i].value, old[i].extra])) for i in left}
         new_leaves = {j: set(leaves([new[j].value, new[j].extra])) for j in right}
@@ -61,11 +58,26 @@ def match(old: Sequence[Node], new: Sequence[Node]) -> dict[int, int]:
     else:
         pairs.update(zip(left, right, strict=False))
     # An item that both changed and moved is fewer operations as a delete and an insert.
-    steady = in_order([pairs[i] for i in sorted(pairs)])
+    steady = longest_rise([pairs[i] for i in sorted(pairs)])
     return {i: j for i, j in sorted(pairs.items()) if j in steady or old_texts[i] == new_texts[j]}
 
 
-def in_order(numbers: Sequence[int]) -> set[int]:
+def _identical(old: list[str], new: list[str]) -> dict[int, int]:
+    """Pair equal items. The ends go first, so that of two alike the one that stayed is chosen."""
+    shorter = min(len(old), len(new))
+    head = next((k for k in range(shorter) if old[k] != new[k]), shorter)
+    tail = next((k for k in range(shorter - head) if old[~k] != new[~k]), shorter - head)
+    pairs = {k: k for k in range(head)} | {len(old) + ~k: len(new) + ~k for k in range(tail)}
+    waiting: dict[str, deque[int]] = defaultdict(deque)
+    for j in range(head, len(new) - tail):
+        waiting[new[j]].append(j)
+    for i in range(head, len(old) - tail):
+        if waiting[old[i]]:
+            pairs[i] = waiting[old[i]].popleft()
+    return pairs
+
+
+def longest_rise(numbers: Sequence[int]) -> set[int]:
     """A longest increasing subsequence: the items that need not move."""
     ends: list[int] = []
     previous: dict[int, int | None] = {}

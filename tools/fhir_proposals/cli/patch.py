@@ -1,0 +1,52 @@
+"""`fhir-proposals patch`."""
+
+import click
+
+
+@click.command("patch")
+@click.argument("resource_file", metavar="RESOURCE")
+@click.argument("patch_file", metavar="PATCH")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(("json", "xml", "json-patch")),
+    help="How to print the result. `json-patch` prints the change itself, as RFC 6902.  "
+    "[default: that of RESOURCE]",
+)
+def command(resource_file: str, patch_file: str, output_format: str | None) -> None:
+    """Apply a FHIRPath Patch and print the result.
+
+    Each file is JSON or XML, and neither is changed. `-` reads one from standard input.
+    """
+    from fhir_proposals.fhir.documents import display_name, parse, read_bytes
+    from fhir_proposals.fhir.errors import Refused
+    from fhir_proposals.fhir.jsonio import dumps
+    from fhir_proposals.fhir.patch import PatchError, check_patch, resolve_patch
+
+    if resource_file == patch_file == "-":
+        raise click.UsageError("Only one of RESOURCE and PATCH can be standard input.")
+    target, patch = (parse(read_bytes(f), display_name(f)) for f in (resource_file, patch_file))
+    resource, parameters = target.whole(), patch.whole()
+    if resource["resourceType"] == "Parameters" != parameters["resourceType"]:
+        raise Refused(f"{patch.name} is not a patch. Give the resource first, then the patch.")
+    try:
+        if issues := check_patch(resource["resourceType"], parameters):
+            raise PatchError(issues)
+        resolution = resolve_patch(resource, parameters)
+    except PatchError as error:
+        lines = (
+            f"{patch.name}:{issue.line}:{issue.column}: {issue.message} {issue.hint}".rstrip()
+            for issue in patch.located(error.issues)
+        )
+        raise Refused("\n".join(lines)) from None
+    for change in resolution.changes:
+        if change.pointer is None:
+            note = f"Parameters.parameter[{change.operation}] matched nothing to delete."
+            click.echo(f"note: {note}", err=True)
+    if output_format == "xml" or (output_format is None and target.positions is not None):
+        from fhir_proposals.fhir.xmlio import to_xml
+
+        click.echo(to_xml(resolution.resource), nl=False)
+    else:
+        result = resolution.json_patch if output_format == "json-patch" else resolution.resource
+        click.echo(dumps(result, indent=2))
