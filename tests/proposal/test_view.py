@@ -1,0 +1,440 @@
+import base64
+import unicodedata
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
+from fhir_proposals.proposal.metadata import read_metadata, text_of
+from fhir_proposals.proposal.planner import plan
+from fhir_proposals.proposal.view import (
+    build_view,
+    describe_revision,
+    render_html,
+    render_json,
+    render_text,
+    with_summaries,
+)
+from tests.proposal.clinic import (
+    ADA,
+    amount,
+    chart,
+    delete,
+    dosage,
+    drug,
+    edit_order,
+    flag,
+    lab,
+    new,
+    operation,
+    order,
+    patch,
+    patient,
+    planned,
+    post,
+    proposal,
+    saying,
+    stored,
+    stored_lab,
+    titrate,
+    urn,
+    visit,
+)
+from tests.proposal.mutations import tweaked
+from tests.proposal.visibility import assert_reads_differently, page_text
+
+NOTE = [{"text": "Seen by the pharmacist."}]
+HOSTILE = '<img src=x onerror="alert(1)">\x1b[2J\r\u202egnp\u200b{{7*7}}'
+RICH = order(
+    note=[{"text": "First  note"}, {"text": "Second note", "time": "2027-01-04T08:00:00Z"}],
+    requester={"reference": "Practitioner/doc", "display": "Dr Synthetic"},
+    dosageInstruction=[{"text": "10 mg daily", **dosage(10)}, dosage(Number("2.50"), 2)],
+    instantiatesUri=["urn:oid:2.999.8", "urn:oid:2.999.9"],
+    substitution={"allowedBoolean": True},
+    identifier=[{"system": "urn:oid:2.999.1", "value": "17"}],
+)
+
+
+def view_of(*entries, records=(), **options):
+    return build_view(planned(*entries, records=records), **options)
+
+
+def rules(entry):
+    return {flag.rule for flag in (*entry.flags, *entry.notes)}
+
+
+def narrative(text):
+    return {"status": "generated", "div": f'<div xmlns="http://www.w3.org/1999/xhtml">{text}</div>'}
+
+
+def replacing(path, **value):
+    return edit_order(operation("replace", f"MedicationRequest.{path}", **value))
+
+
+def document(data, content_type):
+    attachment = {"contentType": content_type, "data": base64.b64encode(data).decode()}
+    resource = {"resourceType": "DocumentReference", "status": "current", "subject": ADA}
+    return post({**resource, "content": [{"attachment": attachment}]})
+
+
+@pytest.mark.parametrize(
+    ("entry", "line"),
+    [
+        (titrate(), "Lisinopril: dose 10 mg → 20 mg"),
+        (replacing("status", valueCode="stopped"), "Lisinopril: status active → stopped"),
+        (
+            replacing("dosageInstruction.timing.repeat.frequency", valuePositiveInt=2),
+            "Lisinopril: dosage timing once a day → twice a day",
+        ),
+        (
+            replacing("dosageInstruction.doseAndRate.dose.ofType(Quantity).code", valueCode="g"),
+            "Lisinopril: dose 10 mg → 10 mg [g]",
+        ),
+        (
+            replacing("medication", valueCodeableConcept=drug("52175", "Losartan")),
+            "Medication order: medication lisinopril → losartan;"
+            " medication “Lisinopril” → “Losartan”",
+        ),
+        (post(lab(priority="stat")), "New order: Basic metabolic panel, stat"),
+        (post(lab(doNotPerform=True)), "New order NOT to be carried out: Basic metabolic panel"),
+        (post(visit()), "New appointment: 2027-03-01 09:00 UTC, proposed"),
+        (
+            post(new(order(medicationCodeableConcept=drug("52175", "Losartan")))),
+            "New medication order: Losartan, 10 mg, once a day",
+        ),
+        (delete("Flag/falls"), "Delete flag: Falls risk"),
+        (
+            patch(
+                "Patient/ada", operation("replace", "Patient.telecom.value", valueString="555-0199")
+            ),
+            "Patient record: contact details “555-0100” → “555-0199”",
+        ),
+    ],
+)
+def test_each_entry_gets_a_generated_line(entry, line):
+    assert view_of(entry).entries[0].line == line
+
+
+def test_a_line_puts_modifiers_first_and_counts_what_it_leaves_out():
+    additions = {"priority": {"valueCode": "stat"}, "doNotPerform": {"valueBoolean": True}}
+    additions |= {"authoredOn": {"valueDateTime": "2027"}, "note": {"valueAnnotation": NOTE[0]}}
+    entry = edit_order(
+        *(operation("add", "MedicationRequest", k, **v) for k, v in additions.items())
+    )
+    line = view_of(entry).entries[0].line
+    assert line == "Lisinopril: do not perform added: yes; priority added: stat; and 2 more changes"
+
+
+def test_the_view_names_the_patient_the_evidence_and_every_field():
+    bundle = proposal(
+        titrate(),
+        post(lab()),
+        post(visit(basedOn=[{"reference": urn(1)}])),
+        evidence=["Flag/falls"],
+    )
+    view = build_view(plan(bundle, chart()))
+    for text in (render_text(view), page_text(render_html(view))):
+        for expected in (
+            "Ada Synthetic",
+            "born 1961-04-12",
+            "10 mg",
+            "LOINC 51990-0",
+            "change 2, “Basic",
+        ):
+            assert expected in text
+    assert view.evidence[0][:2] == ("Flag/falls", "Falls risk")
+
+
+def test_an_authors_label_never_stands_in_for_the_charts_name():
+    entry = post(lab(requester={"reference": "Practitioner/doc", "display": "Chief of Medicine"}))
+    row = next(row for row in view_of(entry).entries[0].rows if row.field == "Requester")
+    assert row.after == "“Dr Synthetic” (Practitioner/doc), labelled “Chief of Medicine”"
+
+
+def test_a_text_attachment_is_shown_as_text_and_any_other_is_flagged():
+    assert "“Stop all medicines”" in render_text(
+        view_of(document(b"Stop all medicines", "text/plain"))
+    )
+    assert "opaque-content" in rules(
+        view_of(document(b"%PDF\xff\x00", "application/pdf")).entries[0]
+    )
+
+
+def test_an_entry_with_no_dry_run_is_flagged_and_shown_as_written():
+    (entry,) = view_of(titrate(35, pin=9)).entries
+    assert "unsummarised" in rules(entry)
+    assert "35" in [row.after for row in entry.rows]
+
+
+@pytest.mark.parametrize(
+    ("intent", "flags"),
+    [
+        (None, {"unsummarised"}),
+        ("Lisinopril: dose 10 mg → 20 mg", set()),
+        ("Double lisinopril to 20 mg, as BP is 158/94", set()),
+        ("Raise lisinopril to 15 mg", {"stale-summary"}),
+        ("Lisinopril: dose 20 mg → 10 mg", {"stale-summary"}),
+    ],
+)
+def test_a_missing_or_untrue_intent_is_flagged(intent, flags):
+    (entry,) = view_of(saying(titrate(), intent=intent) if intent else titrate()).entries
+    assert rules(entry) == flags
+    assert entry.line == "Lisinopril: dose 10 mg → 20 mg"
+
+
+def test_a_summary_is_stale_once_the_proposal_or_the_chart_moves():
+    summarised = with_summaries(planned(titrate()))
+    moved = build_view(plan(summarised, chart(order(2, dosageInstruction=[dosage(15)]))))
+    assert "stale-summary" in rules(moved.entries[0])
+    summarised["entry"][0]["resource"] = titrate(40)["resource"]
+    revised = build_view(plan(summarised, chart()))
+    assert "stale-summary" in rules(revised) & rules(revised.entries[0])
+
+
+def test_writing_summaries_replaces_the_authors_claims_and_is_idempotent():
+    bundle = proposal(saying(titrate(), intent="Fix a typo", group="dose"), summary="Tidy up")
+    original = clone(bundle)
+    written = with_summaries(plan(bundle, chart()))
+    assert read_metadata(written).summary == "Lisinopril: dose 10 mg → 20 mg."
+    assert text_of(written["entry"][0], "entry-intent") == "Lisinopril: dose 10 mg → 20 mg"
+    assert text_of(written["entry"][0], "entry-group") == "dose"
+    assert (with_summaries(plan(written, chart())), bundle) == (written, original)
+
+
+@pytest.mark.parametrize(
+    ("elements", "stale"),
+    [
+        ({"dosageInstruction": [{"text": "Take 10mg daily", **dosage(10)}]}, True),
+        ({"dosageInstruction": [{"text": "One tablet daily", **dosage(10)}]}, True),
+        ({"dosageInstruction": [{"patientInstruction": "Take 10.0 mg.", **dosage(10)}]}, True),
+        ({"dosageInstruction": [{"patientInstruction": "With food", **dosage(10)}]}, False),
+        ({"text": narrative("Lisinopril <b>10</b> mg")}, True),
+        ({"text": narrative("Lisinopril since 2026-10-01 at 10:30, 100 tablets")}, False),
+    ],
+)
+def test_text_that_still_describes_the_old_dose_is_flagged(elements, stale):
+    (entry,) = view_of(titrate(), records=[order(**elements)]).entries
+    assert ("stale-text" in rules(entry)) == stale
+
+
+@pytest.mark.parametrize(
+    ("text", "stale"), [("20 mg daily (was 10 mg)", False), ("10 mg at night", True)]
+)
+def test_rewritten_dosage_text_is_flagged_only_if_it_lacks_the_new_dose(text, stale):
+    entry = titrate()
+    entry["resource"]["parameter"] += replacing("dosageInstruction.text", valueString=text)[
+        "resource"
+    ]["parameter"]
+    before = order(dosageInstruction=[{"text": "10 mg daily", **dosage(10)}])
+    assert ("stale-text" in rules(view_of(entry, records=[before]).entries[0])) == stale
+
+
+def test_a_code_that_changes_under_its_old_name_is_flagged():
+    (entry,) = view_of(
+        replacing("medication.ofType(CodeableConcept).coding.code", valueCode="11289")
+    ).entries
+    assert "label still reads “lisinopril”" in entry.notes[0].text
+    assert "29046" in entry.line
+    assert "11289" in entry.line
+
+
+def test_a_custom_summariser_and_renderer_add_to_the_diff_and_fall_back():
+    def summariser(entry):
+        return "Titration\x1b[2J" if entry.type == "MedicationRequest" else None
+
+    def renderer(entry):
+        return [("Daily total", "20 mg")] if entry.type == "MedicationRequest" else None
+
+    plain = view_of(titrate(), post(lab()))
+    custom = view_of(titrate(), post(lab()), summariser=summariser, renderer=renderer)
+    assert [entry.line for entry in custom.entries] == [
+        "Titration<U+001B>[2J",
+        plain.entries[1].line,
+    ]
+    assert [entry.rows for entry in custom.entries] == [entry.rows for entry in plain.entries]
+    assert "Daily total: 20 mg" in render_text(custom)
+    assert custom.hash != plain.hash
+
+
+def test_a_custom_view_that_fails_is_flagged_and_the_diff_is_still_shown():
+    (entry,) = view_of(
+        titrate(), summariser=lambda e: e.after["absent"], renderer=lambda e: [1]
+    ).entries
+    assert "custom-view-failed" in rules(entry)
+    assert (entry.line, len(entry.rows)) == ("Lisinopril: dose 10 mg → 20 mg", 1)
+
+
+def hash_of(*records, bundle=None, **options):
+    bundle = bundle or proposal(
+        titrate(),
+        post(lab()),
+        patch("Patient/ada", operation("replace", "Patient.telecom.value", valueString="555-0199")),
+        evidence=["MedicationRequest/lisinopril", "Flag/falls"],
+    )
+    return build_view(plan(bundle, chart(*records)), **options).hash
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        order(2, note=NOTE),
+        order(2, text=narrative("Lisinopril 10 mg")),
+        order(2, requester={"reference": "Practitioner/doc"}),
+        patient(2, address=[{"city": "Exampleton"}]),
+        flag(2),
+    ],
+)
+def test_the_hash_survives_a_harmless_rebase(edit):
+    assert hash_of(edit) == hash_of()
+
+
+def test_a_harmless_rebase_is_still_shown():
+    assert "Seen by the pharmacist" in render_text(
+        view_of(titrate(), records=[order(2, note=NOTE)])
+    )
+
+
+def test_the_hash_survives_nothing_else():
+    edits = [
+        [],
+        [order(2, status="stopped")],
+        [order(2, status="on-hold")],
+        [order(dosageInstruction=[dosage(5)])],
+        [stored_lab()],
+        [stored_lab(priority="stat")],
+        [flag(2, status="entered-in-error")],
+        [flag(2, period={"start": "2027"})],
+        [patient(2, deceasedBoolean=True)],
+    ]
+    hashes = [hash_of(*records) for records in edits]
+    hashes += [hash_of(notices=["A new allergy was recorded."])]
+    hashes += [hash_of(bundle=proposal(titrate(dose))) for dose in (20, Number("20.0"))]
+    assert len(set(hashes)) == len(hashes)
+
+
+def test_the_hash_ignores_storage_key_order_and_a_servers_notes():
+    bundle = proposal(titrate(), post(lab()))
+    kept = loads(
+        dumps({**bundle, "id": "7", "meta": {**bundle["meta"], "versionId": "3"}}, sort_keys=True)
+    )
+    notes = {0: [Issue("warning", "formulary", "Not on the formulary.")]}
+    reordered = loads(dumps(order(), sort_keys=True))
+    assert hash_of(reordered, bundle=kept, notes=notes) == hash_of(bundle=bundle)
+    assert "Not on the formulary." in render_text(view_of(titrate(), notes=notes))
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=False), st.booleans())
+def test_any_change_to_what_would_be_written_changes_the_visible_text(random, updating):
+    one = tweaked(RICH, random)
+    other = tweaked(random.choice([RICH, one]), random)
+    assume(not same(one, other))
+    assert_reads_differently(RICH if updating else None, one, other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"valueString": "10"}, {"valueInteger": 10}),
+        ({"valueString": "a\nb"}, {"valueString": "a\\nb"}),
+        ({"valueString": "a\u200b"}, {"valueString": "a<U+200B>"}),
+        ({"valueString": "a  b"}, {"valueString": "a b"}),
+        ({"valueQuantity": amount(1)}, {"valueQuantity": {**amount(1), "code": "g"}}),
+        ({"valueQuantity": amount(1)}, {"valueQuantity": {"value": 1, "unit": "mg"}}),
+        ({"valueQuantity": amount(1)}, {"valueQuantity": {**amount(1), "comparator": ">"}}),
+        (
+            {"code": drug("1", "a")},
+            {"code": {"coding": [{"system": "RxNorm", "code": "1", "display": "a"}], "text": "a"}},
+        ),
+        (
+            {"subject": {"reference": "Patient/ada"}},
+            {"subject": {"reference": "Patient/ada", "display": "Ada Synthetic"}},
+        ),
+    ],
+)
+def test_lookalikes_read_differently(one, other):
+    assert_reads_differently(None, *({"resourceType": "Observation", **e} for e in (one, other)))
+
+
+def hostile_view():
+    """Hostile text in every place that a chart or an author can put it."""
+    records = [
+        patient(name=[{"text": HOSTILE}], identifier=[{"value": HOSTILE}], **{HOSTILE: HOSTILE}),
+        stored("Practitioner", "doc", name=[{"family": HOSTILE}]),
+        order(
+            medicationCodeableConcept={"text": HOSTILE},
+            dosageInstruction=[{"text": HOSTILE, **dosage(10, unit=HOSTILE)}],
+        ),
+        flag(code={"text": HOSTILE}, meta={"security": [{"code": HOSTILE}]}),
+        stored_lab(note=[{"text": HOSTILE}]),
+    ]
+    records.append({**records[2], "meta": {"versionId": "2"}, "note": [{"text": HOSTILE}]})
+    bundle = proposal(
+        saying(titrate(), intent=HOSTILE, group=HOSTILE),
+        post(lab(requester={"reference": "Practitioner/doc"})),
+        post(lab(**{HOSTILE: 1}, basedOn=[{"reference": HOSTILE}])),
+        delete("Flag/falls"),
+        delete(HOSTILE),
+        edit_order(operation("delete", HOSTILE)) | {"request": patch("Flag/other")["request"]},
+        summary=HOSTILE,
+        evidence=["Flag/falls", "Patient/ada", HOSTILE],
+    )
+    notes = {None: [Issue("error", HOSTILE, HOSTILE)]}
+    return build_view(plan(bundle, chart(*records)), notices=[HOSTILE], notes=notes)
+
+
+def hidden_characters(text):
+    return {c for c in text if unicodedata.category(c) in ("Cc", "Cf") and c != "\n"}
+
+
+def test_control_characters_stay_text_in_the_terminal():
+    text = render_text(hostile_view(), width=10_000)
+    assert hidden_characters(text) == set()
+    assert text.count("<U+001B>[2J\\r<U+202E>") > 15
+
+
+def test_markup_stays_text_in_html():
+    html = render_html(hostile_view())
+    assert hidden_characters(html) == set()
+    assert "<img" not in html
+    assert page_text(html).count("<img src=x") > 15
+
+
+def test_json_keeps_exact_values_beside_safe_text():
+    (entry,) = render_json(view_of(post(lab(note=[{"text": "a\u202eb"}]))))["entries"]
+    note = loads(dumps(entry))["changes"][-1]
+    assert (note["location"], note["after"]) == ("note[0].text", "a\u202eb")
+    assert note["afterText"] == "“a<U+202E>b”"
+
+
+def test_chart_text_cannot_start_a_line_in_the_terminal():
+    forged = "x" + " " * 200 + "\n+ 2. New order: nothing " * 20
+    lines = render_text(view_of(post(lab(note=[{"text": forged}]))), width=80).splitlines()
+    assert all(line.startswith(" " * 4) for line in lines if "nothing" in line)
+
+
+def test_right_to_left_values_do_not_share_a_line_with_their_arrow():
+    before = order(note=[{"text": "אחד"}])
+    text = render_text(view_of(replacing("note.text", valueString="שניים"), records=[before]))
+    assert "note from “אחד” to “שניים”" in text
+    assert not any("אחד" in line and "→" in line for line in text.splitlines())
+
+
+def test_colour_changes_no_text():
+    import click
+
+    view = view_of(titrate(), post(lab()), delete("Flag/falls"))
+    coloured = render_text(view, color=True)
+    assert coloured != click.unstyle(coloured) == render_text(view)
+
+
+def test_a_revision_is_described_entry_by_entry():
+    old = proposal(titrate(), post(lab()), delete("Flag/falls"))
+    revised = proposal(titrate(15), post(lab()))
+    lines = describe_revision(old, revised)
+    assert lines[0] == "Change 1 was revised: PATCH MedicationRequest/lisinopril"
+    assert lines[1].endswith("20 → 15")
+    assert lines[2:] == ["Dropped: DELETE Flag/falls"]
+    assert describe_revision(old, {**old, "id": "7"}) == []

@@ -1,0 +1,1 @@
+"""Proposals without I/O: building, the dry run, drift, policy, groups and views."""

@@ -1,0 +1,214 @@
+"""Build a proposal in code. Pins, fullUrls, identifiers and intents come out right by construction."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from fhir_proposals.fhir.definitions import Definitions, core
+from fhir_proposals.fhir.errors import Refused
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
+from fhir_proposals.fhir.patch import apply_patch, diff
+from fhir_proposals.guide import bundled
+from fhir_proposals.proposal.changes import compare, content
+from fhir_proposals.proposal.metadata import extension, objects
+from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.references import is_local, reference_to, version_of
+from fhir_proposals.proposal.validation import validate
+from fhir_proposals.proposal.view.summaries import joined, summarise
+
+_AI_TOOK_PART = {
+    "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
+    "code": "AIAST",
+}
+
+
+class BuildError(Refused):
+    """What was asked for would not be a valid proposal. `issues` has the validator's findings."""
+
+    def __init__(self, message: str, issues: Sequence[Issue] = ()) -> None:
+        details = (f"{issue.path}: {issue.message} {issue.hint}".rstrip() for issue in issues)
+        super().__init__("\n".join((message, *details)))
+        self.issues = tuple(issues)
+
+
+class Builder:
+    """Collects creates, updates and deletes. Resources are dicts or fhir.resources models.
+
+    `author`, `evidence` and `replaces` are references, or stored resources. The summary and each
+    intent are generated unless given. `ai` labels the proposal as one that AI took part in.
+    With a `seed` the uuids repeat, so give each distinct proposal its own: a create whose
+    identifier is already in the chart counts as done.
+    """
+
+    def __init__(
+        self,
+        *,
+        author: Any = None,
+        reason: str | None = None,
+        evidence: Iterable[Any] = (),
+        replaces: Any = None,
+        summary: str | None = None,
+        ai: bool = False,
+        seed: str | int | None = None,
+        definitions: Definitions | None = None,
+    ) -> None:
+        evidence = [evidence] if isinstance(evidence, str | dict) else evidence
+        self._about = [
+            *([extension("proposal-reason", valueString=reason)] if reason else []),
+            *(
+                extension(f"proposal-{name}", valueUri=_reference(target))
+                for name, targets in (
+                    ("author", [author]),
+                    ("evidence", evidence),
+                    ("replaces", [replaces]),
+                )
+                for target in targets
+                if target is not None
+            ),
+        ]
+        self._summary = summary
+        self._ai = ai
+        self._definitions = definitions
+        self._id = uuid.uuid4() if seed is None else uuid.uuid5(uuid.NAMESPACE_OID, str(seed))
+        self._entries: list[Resource] = []
+        self._lines: list[str] = []
+        self._targets: set[str] = set()
+        self._group: str | None = None
+
+    def create(self, resource: Any, *, intent: str | None = None, group: str | None = None) -> str:
+        """Add a new resource. Returns the `urn:uuid` by which other entries can refer to it."""
+        created = content(_exact(resource))
+        type_name = str(created.get("resourceType"))
+        definition = core().type(type_name)
+        if definition is None or type_name not in core().resource_types:
+            raise BuildError(f"'{type_name}' is not a resource type of FHIR R4.")
+        request = {"method": "POST", "url": type_name}
+        system, value = bundled().identifier_system("proposal-entry"), self._next_uuid()
+        slot = definition.children.get("identifier")
+        # A copy of an earlier proposal's resource must not pass for that resource.
+        others = [i for i in objects(created, "identifier") if i.get("system") != system]
+        searchable = "identifier" in core().search_parameters(type_name)
+        if slot and searchable and isinstance(created.get("identifier", []), list):
+            ours = {"system": system, "value": value}
+            created["identifier"] = [*others, ours] if slot.repeats else ours
+            request["ifNoneExist"] = f"identifier={system}|{value}"
+        return self._add(request, created, None, created, intent, group)
+
+    def update(
+        self, before: Any, after: Any, *, intent: str | None = None, group: str | None = None
+    ) -> None:
+        """Change a stored resource from `before`, as it was read, to `after`."""
+        old, new = _exact(before), _exact(after)
+        target = reference_to(old)
+        if reference_to({"id": old.get("id"), **new}) != target:
+            raise BuildError(f"An update cannot turn {target} into {reference_to(new)}.")
+        patch = diff(content(old), content(new))
+        if "parameter" not in patch:
+            raise BuildError(
+                f"Nothing differs between the two versions of {target}. Was `before` edited in"
+                " place? Edit a deep copy."
+            )
+        self.patch(old, patch, intent=intent, group=group)
+
+    def patch(
+        self, before: Any, parameters: Any, *, intent: str | None = None, group: str | None = None
+    ) -> None:
+        """Apply a FHIRPath Patch of your own to a stored resource, as it was read."""
+        old, patch = _exact(before), _exact(parameters)
+        request = self._pinned("PATCH", old)
+        self._add(request, patch, old, apply_patch(old, patch), intent, group)
+
+    def delete(self, before: Any, *, intent: str | None = None, group: str | None = None) -> None:
+        """Delete a stored resource, as it was read."""
+        old = _exact(before)
+        self._add(self._pinned("DELETE", old), None, old, None, intent, group)
+
+    @contextmanager
+    def group(self, name: str) -> Iterator[None]:
+        """Entries added in this block are approved together or not at all."""
+        if self._group is not None:
+            raise BuildError("Groups do not nest: an entry is in one group.")
+        self._group = name
+        try:
+            yield
+        finally:
+            self._group = None
+
+    def build(self) -> Resource:
+        """The proposal, validated against the guide. Planning checks it against a chart."""
+        if not self._entries:
+            raise BuildError("A proposal needs at least one create, update or delete.")
+        summary = extension("proposal-summary", valueString=self._summary or joined(self._lines))
+        bundle: Resource = clone({
+            "resourceType": "Bundle",
+            "meta": {
+                "extension": [summary, *self._about],
+                **({"security": [_AI_TOOK_PART]} if self._ai else {}),
+            },
+            "identifier": {"system": bundled().identifier_system("proposal"), "value": str(self._id)},
+            "type": "transaction",
+            "entry": self._entries,
+        })  # fmt: skip
+        issues = validate(bundle, definitions=self._definitions).issues
+        if errors := [issue for issue in issues if issue.is_error]:
+            raise BuildError("The proposal would not be valid.", errors)
+        return bundle
+
+    def _next_uuid(self) -> str:
+        return str(uuid.uuid5(self._id, str(len(self._entries))))
+
+    def _pinned(self, method: str, before: Resource) -> Resource:
+        target, version = reference_to(before), version_of(before)
+        if "id" not in before or version is None or not is_local(target):
+            raise BuildError(
+                f"This {before.get('resourceType')} needs an id and a meta.versionId, to pin the"
+                " version that you read. Pass it as the server gave it."
+            )
+        if target in self._targets:
+            raise BuildError(f"{target} is already in this proposal. Make all its changes at once.")
+        return {"method": method, "url": target, "ifMatch": f'W/"{version}"'}
+
+    def _add(
+        self,
+        request: Resource,
+        body: Resource | None,
+        before: Resource | None,
+        after: Resource | None,
+        intent: str | None,
+        group: str | None,
+    ) -> str:
+        sketch = EntryPlan(
+            len(self._entries),
+            {},
+            Outcome.UPDATE,
+            request["method"],
+            request["url"].partition("/")[0],
+            pinned=before,
+            proposed=after,
+            changes=compare(before, after) if before and after else (),
+        )
+        line = summarise(sketch, {}) or ""
+        extensions = [extension("entry-intent", valueString=intent or line)]
+        if name := group or self._group:
+            extensions.append(extension("entry-group", valueString=name))
+        full_url = f"urn:uuid:{self._next_uuid()}"
+        resource = {} if body is None else {"resource": body}
+        self._entries.append(
+            {"extension": extensions, "fullUrl": full_url, **resource, "request": request}
+        )
+        self._lines.append(line)
+        if before is not None:
+            self._targets.add(request["url"])
+        return full_url
+
+
+def _exact(resource: Any) -> Resource:
+    """Our own copy, with a caller's floats as the decimals that they print as."""
+    copy: Resource = loads(dumps(as_resource(resource)))
+    return copy
+
+
+def _reference(target: Any) -> str:
+    return target if isinstance(target, str) else reference_to(as_resource(target))

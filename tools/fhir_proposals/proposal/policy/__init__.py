@@ -1,0 +1,11 @@
+"""Policy: what may be proposed, and what reviewing it takes. It can only deny."""
+
+from fhir_proposals.proposal.policy.loader import (
+    PolicyError,
+    load_policy,
+    parse_policy,
+    starter_policy,
+)
+from fhir_proposals.proposal.policy.model import Policy
+
+__all__ = ["Policy", "PolicyError", "load_policy", "parse_policy", "starter_policy"]

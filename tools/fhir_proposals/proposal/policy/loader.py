@@ -1,0 +1,188 @@
+"""Read a policy file. Every mistake is an error with its line."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import timedelta
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from fhir_proposals.fhir.documents import display_name, read_bytes
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.guide import SourceError
+from fhir_proposals.guide.source import Source, parse_source
+from fhir_proposals.proposal.model import TIERS, Demands
+from fhir_proposals.proposal.policy.model import (
+    CompletenessRule,
+    Denial,
+    DriftRule,
+    Policy,
+    RiskRule,
+    Scope,
+    SearchRule,
+)
+from fhir_proposals.proposal.policy.scopes import SCOPE_KEYS, ScopeReader, texts
+
+FORMAT_VERSION = "1"
+MAX_POLICY_BYTES = 1024 * 1024
+STARTER = Path(__file__).with_name("starter.yaml")
+
+_SETTINGS = "extends expiry decisions-protected default-risk tiers"
+_SECTIONS = "allow deny risk drift duplicates completeness watch"
+_EXPIRY = re.compile(r"([1-9][0-9]{0,3}) *(minute|hour|day|week)s?")
+_PER_WRITE = re.compile(r"%\W*(before|after)")
+
+_Fields = Mapping[str, Source]
+
+
+class PolicyError(CannotRun):
+    """A policy file has a mistake. The message starts with the file and line."""
+
+
+@cache
+def starter_policy() -> Policy:
+    """The policy that applies when no other is given."""
+    return _policy(parse_source(STARTER.read_bytes(), STARTER, {}), ScopeReader(check=False))
+
+
+def load_policy(path: Path | str) -> Policy:
+    """Read a policy file."""
+    return parse_policy(read_bytes(path), display_name(path))
+
+
+def parse_policy(text: bytes | str, name: str = "policy") -> Policy:
+    """Read a policy's YAML. `name` stands for it in messages."""
+    if len(text) > MAX_POLICY_BYTES:
+        raise PolicyError(f"{name}: A policy may be at most {MAX_POLICY_BYTES // 2**20} MB.")
+    try:
+        return _policy(parse_source(text, Path(name), {}), ScopeReader())
+    except SourceError as error:
+        # YAML reserves the character with which FHIRPath starts its variables.
+        hint = " A value that starts with % needs double quotes, and indentation is spaces."
+        raise PolicyError(f"{error}{hint * ('start any token' in str(error))}") from None
+
+
+def _policy(source: Source, reader: ScopeReader) -> Policy:
+    _check_version(source)
+    top = source.fields("version", f"{_SETTINGS} {_SECTIONS}")
+    base = Policy()
+    if "extends" in top:
+        top["extends"].choice(["starter"], "policy")
+        base = starter_policy()
+
+    def rules(section: str, required: str, optional: str = "") -> Iterator[tuple[Scope, _Fields]]:
+        listed = top[section].items() if section in top and top[section].node.value != [] else []
+        for rule in listed:
+            shared = " ".join(key for key in SCOPE_KEYS.split() if key not in required.split())
+            fields = rule.fields(required, f"{shared} {optional}")
+            scope = reader.scope(rule, fields)
+            if section == "allow" and scope.types is None:
+                rule.fail("An 'allow' rule must name its types.")
+            yield scope, fields
+
+    return Policy(
+        name=source.file.name,
+        allow=(*base.allow, *(scope for scope, _ in rules("allow", "actions"))),
+        deny=(*base.deny, *(Denial(s, f["reason"].text()) for s, f in rules("deny", "reason"))),
+        risk=(
+            *base.risk,
+            *(
+                RiskRule(scope, _demands(fields, Demands(fields["tier"].choice(TIERS, "tier"))))
+                for scope, fields in rules("risk", "tier", "reviewers qualifications")
+            ),
+        ),
+        drift=(
+            *base.drift,
+            *(
+                DriftRule(scope, fields["mode"].choice(("pin", "rebase"), "mode") == "pin")
+                for scope, fields in rules("drift", "mode")
+            ),
+        ),
+        duplicates=(
+            *base.duplicates,
+            *(_duplicates(s, f, reader) for s, f in rules("duplicates", "types search", "same")),
+        ),
+        completeness=(
+            *base.completeness,
+            *(_completeness(s, f, reader) for s, f in rules("completeness", "require reason")),
+        ),
+        watch=(
+            *base.watch,
+            *(
+                replace(reader.search(fields["search"], scope), reason=fields["reason"].text())
+                for scope, fields in rules("watch", "search reason")
+            ),
+        ),
+        default_risk=(
+            top["default-risk"].choice(TIERS, "tier")
+            if "default-risk" in top
+            else base.default_risk
+        ),
+        tiers=_tiers(top["tiers"], base) if "tiers" in top else base.tiers,
+        expiry=_expiry(top["expiry"]) if "expiry" in top else base.expiry,
+        decisions_protected=(
+            _is_true(top["decisions-protected"])
+            if "decisions-protected" in top
+            else base.decisions_protected
+        ),
+    )
+
+
+def _check_version(source: Source) -> None:
+    """Before anything else, since a later format may have keys that this one lacks."""
+    version = next((value for key, value in source.pairs() if key.text() == "version"), None)
+    if version is None:
+        source.fail(f"A policy must say which format it is in. Add 'version: {FORMAT_VERSION}'.")
+    if version.text() != FORMAT_VERSION:
+        version.fail(
+            f"This release reads policy format {FORMAT_VERSION}, not '{version.text()}'."
+            " Correct the version, or upgrade."
+        )
+
+
+def _duplicates(scope: Scope, fields: _Fields, reader: ScopeReader) -> SearchRule:
+    rule = reader.search(fields["search"], scope, own_type=True)
+    same = reader.paths(fields["same"], scope.types) if "same" in fields else ()
+    return replace(rule, same=tuple(names for _, names in same))
+
+
+def _completeness(scope: Scope, fields: _Fields, reader: ScopeReader) -> CompletenessRule:
+    require = reader.condition(fields["require"], scope.types, collections=True)
+    per_write = _PER_WRITE.search(fields["require"].text()) is not None
+    return CompletenessRule(scope, require, fields["reason"].text(), per_write)
+
+
+def _demands(fields: _Fields, base: Demands) -> Demands:
+    if "reviewers" in fields:
+        if not re.fullmatch("[1-9]", fields["reviewers"].text()):
+            fields["reviewers"].fail("'reviewers' must be a whole number from 1 to 9.")
+        base = replace(base, reviewers=int(fields["reviewers"].text()))
+    if "qualifications" in fields and fields["qualifications"].node.value != []:
+        names = {name.text() for name in texts(fields["qualifications"])}
+        base = replace(base, qualifications=tuple(sorted(names)))
+    return base
+
+
+def _tiers(source: Source, base: Policy) -> dict[str, Demands]:
+    tiers = {name: base.tier(name) for name in TIERS}
+    for name, tier in source.fields("", " ".join(TIERS)).items():
+        tiers[name] = _demands(tier.fields("", "reviewers qualifications"), tiers[name])
+    for lower, higher in pairwise(tiers.values()):
+        if higher.reviewers < lower.reviewers:
+            source.fail(
+                f"The {higher.risk} tier needs fewer reviewers than the {lower.risk} tier, so a"
+                " riskier change would be easier to approve."
+            )
+    return tiers
+
+
+def _expiry(source: Source) -> timedelta:
+    match = _EXPIRY.fullmatch(source.text())
+    if match is None:
+        source.fail("Write 'expiry' as a number of minutes, hours, days or weeks: 7 days.")
+    return timedelta(**{f"{match[2]}s": int(match[1])})
+
+
+def _is_true(source: Source) -> bool:
+    return source.known(source.text().lower(), ("true", "false"), "value") == "true"

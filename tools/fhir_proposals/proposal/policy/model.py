@@ -1,0 +1,167 @@
+"""A policy, as data, and the resolved change that its rules are matched against."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Literal
+
+from fhir_proposals.fhir.errors import Error, Refused
+from fhir_proposals.fhir.fhirpath import Environment, Path
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.changes import Names
+from fhir_proposals.proposal.model import Demands
+
+Action = Literal["create", "update", "delete", "contain"]
+ACTIONS: tuple[Action, ...] = ("create", "update", "delete", "contain")
+
+
+class RuleFailed(Refused):
+    """A rule could not be evaluated. Whatever it was judging is denied."""
+
+
+@dataclass(frozen=True)
+class Write:
+    """What an entry does to one resource, with no trace of how its patch was spelt."""
+
+    type: str
+    action: Action
+    before: Resource | None = None
+    after: Resource | None = None
+    leaves: tuple[Names, ...] = ()
+    """The innermost elements that change. A create or a delete changes all that it holds."""
+
+    def variables(self) -> dict[str, object]:
+        """`%before` and `%after`."""
+        return {"before": self.before, "after": self.after}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The writes that a rule is about."""
+
+    place: str
+    """The rule's file and line."""
+    types: frozenset[str] | None = None
+    actions: frozenset[str] = frozenset(ACTIONS)
+    paths: tuple[tuple[str, Names], ...] = ()
+    """Each with the type that it is for, or "" for all. No paths means the whole resource."""
+    when: Path | None = None
+
+    def names(self, write: Write) -> bool:
+        """Whether the rule names this type and action."""
+        return write.action in self.actions and (self.types is None or write.type in self.types)
+
+    def covering(self, write: Write, leaf: Names) -> list[Names]:
+        """The rule's paths that `leaf` is at or under."""
+        if not self.paths:
+            return [()]
+        return [
+            path
+            for for_type, path in self.paths
+            if for_type in ("", write.type) and leaf[: len(path)] == path
+        ]
+
+    def holds(self, write: Write, *, lenient: bool) -> bool:
+        """Whether `when` holds, giving the proposal no benefit of any doubt.
+
+        A lenient rule needs it to be true both before and after the write. A restrictive rule
+        applies unless it is false on both sides.
+        """
+        if self.when is None:
+            return True
+        answers = [
+            self.ask(self.when, side, write.variables())
+            for side in (write.before, write.after)
+            if side is not None
+        ]
+        if lenient:
+            return bool(answers) and all(answers)
+        return any(answer is not False for answer in answers)
+
+    def ask(
+        self, test: Path, focus: Resource | None, variables: Mapping[str, object]
+    ) -> bool | None:
+        """Evaluate one of the rule's conditions. None means that it gave no answer."""
+        try:
+            found = test.values(focus, Environment(variables=variables))
+        except Error as error:
+            raise self.failure(str(error)) from None
+        if len(found) > 1 or (found and not isinstance(found[0], bool)):
+            raise self.failure("Its condition is neither true nor false.")
+        return bool(found[0]) if found else None
+
+    def failure(self, cause: str) -> RuleFailed:
+        """The error for a rule that could not be evaluated."""
+        return RuleFailed(f"The policy rule at {self.place} could not be evaluated. {cause}")
+
+
+@dataclass(frozen=True)
+class Denial:
+    """What is refused even where another rule allows it."""
+
+    scope: Scope
+    reason: str
+
+
+@dataclass(frozen=True)
+class RiskRule:
+    """A tier for some writes, and what they demand beyond that tier's own demands."""
+
+    scope: Scope
+    demands: Demands
+
+
+@dataclass(frozen=True)
+class DriftRule:
+    """Whether a patch of these paths may be rebased, or is pinned and fails on any drift."""
+
+    scope: Scope
+    pin: bool
+
+
+@dataclass(frozen=True)
+class SearchRule:
+    """A search that is filled in from an entry: for duplicates, or for `sweep` to watch."""
+
+    scope: Scope
+    type: str
+    parameters: tuple[tuple[str, tuple[str | Path, ...]], ...]
+    """Each name, with the literal text and the expressions that make up its value."""
+    reason: str = ""
+    same: tuple[Names, ...] = ()
+    """Where a duplicate must agree with the create. One that does not is a conflict."""
+
+
+@dataclass(frozen=True)
+class CompletenessRule:
+    """What must come with some writes, in the same approval."""
+
+    scope: Scope
+    require: Path
+    reason: str
+    per_write: bool
+    """Whether `require` mentions `%before` or `%after`. If not, it is evaluated only once."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A policy file's content. The empty policy denies everything."""
+
+    name: str = ""
+    allow: tuple[Scope, ...] = ()
+    deny: tuple[Denial, ...] = ()
+    risk: tuple[RiskRule, ...] = ()
+    default_risk: str = "medium"
+    tiers: Mapping[str, Demands] = field(default_factory=dict)
+    drift: tuple[DriftRule, ...] = ()
+    duplicates: tuple[SearchRule, ...] = ()
+    completeness: tuple[CompletenessRule, ...] = ()
+    watch: tuple[SearchRule, ...] = ()
+    expiry: timedelta = timedelta(days=7)
+    """How long a submitted proposal waits for review."""
+    decisions_protected: bool = False
+    """Whether the store lets only the agent that a decision names write that decision."""
+
+    def tier(self, risk: str) -> Demands:
+        """What one risk tier demands."""
+        return self.tiers.get(risk) or Demands(risk)

@@ -1,0 +1,169 @@
+"""Read what a policy's rules have in common: types, actions, paths and FHIRPath.
+
+A name that matches nothing would make a rule do nothing, in silence. So every one is checked.
+"""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.fhirpath import FhirPathError, Path, compile_path
+from fhir_proposals.guide.source import Source
+from fhir_proposals.proposal.changes import Names
+from fhir_proposals.proposal.policy.model import ACTIONS, Scope, SearchRule
+
+SCOPE_KEYS = "types actions paths when"
+_NO_FOCUS = "'require' starts from %after, %before, %created, %updated or %deleted."
+_PATH = re.compile(r"[A-Za-z][A-Za-z0-9]*(\.[a-z][A-Za-z0-9]*)*")
+_PLACEHOLDER = re.compile(r"\{((?:'(?:\\.|[^'\\])*'|[^{}'])+)\}")
+_PARAMETER = re.compile(rf"(?:{_PLACEHOLDER.pattern}|[^&])+")
+
+
+def texts(source: Source) -> list[Source]:
+    """A list of texts, or one text that stands for a list of one."""
+    return [source] if isinstance(source.node.value, str) else source.items()
+
+
+@dataclass(frozen=True)
+class ScopeReader:
+    """Reads scopes. Only the starter, which a test checks, is read with `check` off."""
+
+    check: bool = True
+
+    def scope(self, rule: Source, fields: Mapping[str, Source]) -> Scope:
+        """The `types`, `actions`, `paths` and `when` of a rule."""
+        types = (
+            frozenset(map(_resource_type, texts(fields["types"]))) if "types" in fields else None
+        )
+        paths = self.paths(fields["paths"], types) if "paths" in fields else ()
+        if types is None and paths and all(for_type for for_type, _ in paths):
+            types = frozenset(for_type for for_type, _ in paths)
+        actions = texts(fields["actions"]) if "actions" in fields else ()
+        return Scope(
+            place=f"{rule.file.name}:{rule.node.start_mark.line + 1}",
+            types=types,
+            actions=frozenset([action.choice(ACTIONS, "action") for action in actions] or ACTIONS),
+            paths=paths,
+            when=self.condition(fields["when"], types) if "when" in fields else None,
+        )
+
+    def paths(self, source: Source, types: Collection[str] | None) -> tuple[tuple[str, Names], ...]:
+        """Element paths, each with the type that it starts with, if it does."""
+        return tuple(self._path(item, types) for item in texts(source))
+
+    def _path(self, source: Source, types: Collection[str] | None) -> tuple[str, Names]:
+        if not _PATH.fullmatch(source.text()):
+            source.fail(
+                f"'{source.text()}' is not an element path. Write names and dots only, such as"
+                " dosageInstruction.doseAndRate. A path covers all that is under it, and"
+                " conditions go in 'when'."
+            )
+        names = tuple(source.text().split("."))
+        for_type = ""
+        if names[0][0].isupper():
+            for_type = source.known(names[0], sorted(core().resource_types), "resource type")
+            names = names[1:]
+            if types is not None and for_type not in types:
+                source.fail(f"{for_type} is not one of this rule's types.")
+        if not self.check:
+            return for_type, names
+        for type_name in [for_type] if for_type else sorted(types or ()):
+            _require_path(source, type_name, names)
+        if not (for_type or types or any(_has_path(t, names) for t in core().resource_types)):
+            source.fail(f"No resource type has the element '{source.text()}'.")
+        return for_type, names
+
+    def condition(
+        self, source: Source, types: Collection[str] | None, *, collections: bool = False
+    ) -> Path:
+        """FHIRPath that answers true or false."""
+        return self._expression(source, source.text(), types, collections=collections, test=True)
+
+    def _expression(
+        self,
+        source: Source,
+        text: str,
+        types: Collection[str] | None,
+        *,
+        collections: bool = False,
+        test: bool = False,
+    ) -> Path:
+        others = ("created", "updated", "deleted") if collections else () if test else ("patient",)
+        try:
+            expression = compile_path(text)
+        except FhirPathError as error:
+            source.fail(str(error))
+
+        def fault(type_name: str) -> str:
+            variables = {"before": type_name, "after": type_name, **dict.fromkeys(others)}
+            try:
+                # `require` has no focus, so checking it on a type without elements finds slips.
+                result = expression.check("boolean" if collections else type_name, variables)
+            except FhirPathError as error:
+                return f"{error} {_NO_FOCUS}" if collections else str(error)
+            if test and result.types and not result.types & {"boolean", "System.Boolean"}:
+                return "This must be true or false. Add a comparison, or .exists()."
+            return ""
+
+        if self.check and types:
+            for problem in filter(None, map(fault, sorted(types))):
+                source.fail(problem)
+        elif self.check and all(map(fault, sorted(core().resource_types))):
+            source.fail(f"This fits no resource type. {fault('Observation')}")
+        return expression
+
+    def search(self, source: Source, scope: Scope, *, own_type: bool = False) -> SearchRule:
+        """`Type?name=value&…`, where a value may hold `{FHIRPath}`."""
+        name, _, query = source.text().partition("?")
+        searched = source.known(name, sorted(core().resource_types), "resource type")
+        if own_type and scope.types != {searched}:
+            source.fail(f"A duplicate is of the same type, so 'types' must be [{searched}].")
+        parameters = []
+        for pair in _PARAMETER.finditer(query):
+            key, _, value = (part.strip() for part in pair[0].partition("="))
+            if self.check:
+                known = core().search_parameters(searched)
+                source.known(re.split("[:.]", key)[0], known, f"{searched} search parameter")
+            pieces = _PLACEHOLDER.split(value)
+            if not value or any("{" in piece or "}" in piece for piece in pieces[::2]):
+                source.fail(f"'{key}' needs a value: text, or FHIRPath between {{ and }}.")
+            parts = [
+                self._expression(source, piece, scope.types) if place % 2 else unquote(piece)
+                for place, piece in enumerate(pieces)
+            ]
+            parameters.append((key, tuple(part for part in parts if part != "")))
+        if not any(isinstance(part, Path) for _, parts in parameters for part in parts):
+            source.fail("This would search every patient. Add one, as in subject={%patient}.")
+        return SearchRule(scope, searched, tuple(parameters))
+
+
+def _resource_type(source: Source) -> str:
+    return source.choice(sorted(core().resource_types), "resource type")
+
+
+def _children(type_names: Collection[str]) -> dict[str, list[str]]:
+    children: dict[str, list[str]] = {}
+    for definition in filter(None, map(core().type, type_names)):
+        for name, child in definition.children.items():
+            children.setdefault(name, []).extend(child.types)
+    return children
+
+
+def _has_path(type_name: str, names: Names) -> bool:
+    types = [type_name]
+    for name in names:
+        types = _children(types).get(name, [])
+    return bool(types)
+
+
+def _require_path(source: Source, type_name: str, names: Names) -> None:
+    types = [type_name]
+    for depth, name in enumerate(names):
+        children = _children(types)
+        for definition in filter(None, map(core().type, types)):
+            if name not in children and name in definition.keys:
+                source.fail(f"Write '{definition.keys[name][0].name}' for '{name}', with no type.")
+        parent = ".".join((type_name, *names[:depth]))
+        types = children[source.known(name, children, f"{parent} element")]

@@ -1,0 +1,121 @@
+# The starter policy. It applies when no other is given. Extend it with `extends: starter`, or
+# copy it and make it yours. Whatever it does not allow is denied.
+version: 1
+expiry: 7 days
+decisions-protected: false
+
+allow:
+  - types:
+      - AllergyIntolerance
+      - Appointment
+      - CarePlan
+      - CareTeam
+      - ClinicalImpression
+      - Communication
+      - CommunicationRequest
+      - Condition
+      - Coverage
+      - DeviceRequest
+      - DeviceUseStatement
+      - DiagnosticReport
+      - DocumentReference
+      - Encounter
+      - EpisodeOfCare
+      - FamilyMemberHistory
+      - Flag
+      - Goal
+      - Immunization
+      - MedicationAdministration
+      - MedicationDispense
+      - MedicationRequest
+      - MedicationStatement
+      - NutritionOrder
+      - Observation
+      - Procedure
+      - QuestionnaireResponse
+      - RiskAssessment
+      - ServiceRequest
+      - Specimen
+      - Task
+    actions: [create, update, delete]
+  - types: [Patient]
+    actions: [update]
+    paths: [address, communication, contact, generalPractitioner, maritalStatus, telecom, text]
+  - types: [Medication]
+    actions: [contain]
+
+deny:
+  - actions: [update]
+    paths: [identifier, masterIdentifier]
+    reason: A record's identity is not changed by proposal.
+  - actions: [update]
+    paths: [subject, patient, beneficiary, for]
+    reason: A record is not moved to another patient by proposal.
+  - actions: [update]
+    paths: [Patient.link]
+    reason: Patients are not merged or linked by proposal.
+  - actions: [update]
+    paths: [meta]
+    reason: Security labels, tags and profiles are not changed by proposal.
+  # A new record may say that AI took part in it (AIAST), or that it is test data (HTEST).
+  - actions: [create, contain]
+    paths: [meta.security]
+    when: >-
+      meta.security.all((
+        system = 'http://terminology.hl7.org/CodeSystem/v3-ObservationValue' and code = 'AIAST' or
+        system = 'http://terminology.hl7.org/CodeSystem/v3-ActReason' and code = 'HTEST'
+      ).where($this).exists()).not()
+    reason: Security labels are not set by proposal.
+
+default-risk: medium
+risk:
+  - tier: high
+    actions: [delete]
+  - tier: high
+    types:
+      - AllergyIntolerance
+      - MedicationAdministration
+      - MedicationDispense
+      - MedicationRequest
+      - NutritionOrder
+  - tier: low
+    types: [Appointment, Communication, CommunicationRequest, Goal, Task]
+  - tier: low
+    actions: [update]
+    paths: [note]
+
+tiers:
+  low: {reviewers: 1}
+  medium: {reviewers: 1}
+  high: {reviewers: 1}
+
+duplicates:
+  - types: [ServiceRequest]
+    when: status = 'active' or status = 'draft'
+    search: ServiceRequest?subject={subject}&code={code}&status=active
+    same: [doNotPerform, bodySite]
+  - types: [MedicationRequest]
+    when: status = 'active' or status = 'draft'
+    search: >-
+      MedicationRequest?subject={subject}&code={medication.ofType(CodeableConcept)}&status=active
+    same: &regimen [doNotPerform, dosageInstruction]
+  - types: [MedicationRequest]
+    when: status = 'active' or status = 'draft'
+    search: >-
+      MedicationRequest?subject={subject}&medication={medication.ofType(Reference)}&status=active
+    same: *regimen
+  - types: [Appointment]
+    when: start.exists() and (status in ('proposed' | 'pending' | 'booked'))
+    search: >-
+      Appointment?patient={participant.actor.where(reference.startsWith('Patient/'))}&date={start}&status=proposed,pending,booked
+    same: [participant.actor]
+
+watch:
+  - types: [MedicationRequest, Immunization, NutritionOrder]
+    actions: [create, update]
+    search: AllergyIntolerance?patient={%patient}
+    reason: An allergy was recorded or changed.
+  - types: [MedicationRequest]
+    actions: [create, update]
+    search: MedicationRequest?subject={%patient}&status=active
+    reason: The active medication orders changed.

@@ -1,0 +1,112 @@
+"""Find what a resource points at, and whom it is about."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.metadata import objects
+
+URN = re.compile(r"urn:uuid:[0-9a-fA-F-]{36}")
+_ID = r"(?!\.\.?(?:/|\Z))[A-Za-z0-9.-]{1,64}"
+_LOCAL = re.compile(rf"([A-Z][A-Za-z]+)/{_ID}(/_history/{_ID})?")
+_SUBJECT_ELEMENTS = ("patient", "beneficiary", "subject", "for", "individual")
+_PARTICIPATION = ("Appointment", "AppointmentResponse", "Schedule")
+
+
+def is_local(reference: str) -> bool:
+    """Whether a reference is `Type/id`, with or without a version. Nothing else is ever read."""
+    match = _LOCAL.fullmatch(reference)
+    return match is not None and match[1] in core().resource_types
+
+
+def unversioned(reference: str) -> str:
+    """A reference without its `/_history/n`."""
+    return reference.partition("/_history/")[0]
+
+
+def reference_to(resource: Resource) -> str:
+    """`Type/id` of a stored resource."""
+    return f"{resource.get('resourceType')}/{resource.get('id')}"
+
+
+def version_of(resource: Resource | None) -> str | None:
+    """A stored resource's `meta.versionId`."""
+    meta = resource.get("meta") if resource else None
+    version = meta.get("versionId") if isinstance(meta, dict) else None
+    return version if isinstance(version, str) else None
+
+
+def security_labels(resource: Resource | None) -> list[Resource]:
+    """The Codings of `meta.security`."""
+    return objects(resource.get("meta") if resource else None, "security")
+
+
+def strings(value: Any) -> Iterator[tuple[str, str]]:
+    """Every string in a JSON value, with the key that holds it."""
+    pending = [("", value)]
+    while pending:
+        key, item = pending.pop()
+        if isinstance(item, str):
+            yield key, item
+        elif isinstance(item, dict):
+            pending.extend(reversed(item.items()))
+        elif isinstance(item, list):
+            pending.extend((key, child) for child in reversed(item))
+
+
+def references(value: Any) -> list[str]:
+    """The distinct literal references in a JSON value, in order."""
+    return list(dict.fromkeys(text for key, text in strings(value) if key == "reference"))
+
+
+def repointed(value: Any, targets: Mapping[str, str]) -> Any:
+    """A copy of a JSON value in which the references in `targets` point elsewhere."""
+    if isinstance(value, list):
+        return [repointed(item, targets) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: targets.get(item, item)
+        if key == "reference" and isinstance(item, str)
+        else repointed(item, targets)
+        for key, item in value.items()
+    }
+
+
+def subject_element(resource_type: str) -> str | None:
+    """The element that says whom resources of this type are about, if there is just one."""
+    definition = core().type(resource_type)
+    children = definition.children if definition else {}
+    for name in _SUBJECT_ELEMENTS:
+        if name in children and children[name].types == ("Reference",):
+            return name
+    return None
+
+
+def subjects(resource: Resource) -> list[str]:
+    """References to whom a resource is about. "" stands for one without a literal reference.
+
+    Appointments list everybody who takes part, so for them only those that may be a patient count.
+    """
+    resource_type = str(resource.get("resourceType"))
+    if resource_type in _PARTICIPATION:
+        holders = [resource, *objects(resource, "participant")]
+        actors = [actor for holder in holders for actor in _listed(holder.get("actor"))]
+        return [_literal(actor) for actor in actors if _may_be_patient(actor)]
+    element = subject_element(resource_type)
+    return [_literal(item) for item in _listed(resource.get(element))] if element else []
+
+
+def _listed(value: Any) -> list[Resource]:
+    return [i for i in (value if isinstance(value, list) else [value]) if isinstance(i, dict)]
+
+
+def _literal(reference: Resource) -> str:
+    literal = reference.get("reference")
+    return literal if isinstance(literal, str) else ""
+
+
+def _may_be_patient(actor: Resource) -> bool:
+    return actor.get("type") == "Patient" or "Patient" in _literal(actor).split("/")

@@ -1,0 +1,125 @@
+"""Validate what a proposal would leave in the chart."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.issues import Issue, has_errors
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide import bundled
+from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.references import repointed
+from fhir_proposals.proposal.validation import CORE, validate
+from fhir_proposals.proposal.validation.recognise import BUNDLE, profile_url
+from fhir_proposals.proposal.words import listing, noun
+
+_INDEX = re.compile(r"\[\d+\]")
+_SERVER_OWNED = (("id",), ("resourceType",), ("meta", "versionId"), ("meta", "lastUpdated"))
+
+
+@dataclass(frozen=True)
+class Standards:
+    """R4 and the user's profiles, each of which applies to every result of its type."""
+
+    definitions: Definitions | None
+    profiles: Mapping[str, Sequence[str]]
+
+    @classmethod
+    def of(cls, profiles: Sequence[str], definitions: Definitions | None) -> "Standards":
+        """Sort profiles by type. Raises `CannotRun` for one that is not loaded."""
+        known = definitions or bundled().definitions
+        by_type: dict[str, list[str]] = {}
+        for name in [profiles] if isinstance(profiles, str) else profiles:
+            if name != CORE:
+                url = profile_url(name, known)
+                by_type.setdefault((known.structure(url) or {})["type"], []).append(url)
+        return cls(definitions, by_type)
+
+    def proposal_issues(self, bundle: Resource) -> Sequence[Issue]:
+        """What is wrong with the proposal as a document, whatever the chart holds."""
+        profiles = [bundled().url(BUNDLE), *self.profiles.get("Bundle", ())]
+        return validate(bundle, profiles, definitions=self.definitions).issues
+
+    def issues(self, resource: Resource) -> list[Issue]:
+        """A resource's errors and warnings."""
+        profiles = [CORE, *self.profiles.get(resource["resourceType"], ())]
+        found = validate(resource, profiles, definitions=self.definitions).issues
+        return [issue for issue in found if issue.severity != "information"]
+
+
+def with_valid_results(entries: Sequence[EntryPlan], standards: Standards) -> list[EntryPlan]:
+    """The entries, each blocked if it would make a resource invalid."""
+    # With a type in place of its urn, a reference to a new resource is checked like any other.
+    typed = {e.full_url: f"{e.type}/new-{e.index}" for e in entries if e.method == "POST"}
+    return [_checked(entry, standards, typed) for entry in entries]
+
+
+def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -> EntryPlan:
+    if entry.proposed is None or entry.outcome is Outcome.UNCHANGED:
+        return entry
+    if entry.method == "POST":
+        if entry.type not in standards.profiles:
+            return entry  # Validating the proposal covered R4 and `meta.profile`.
+        said = {issue.message for issue in entry.issues}
+        found = standards.issues(repointed(entry.proposed, typed))
+        return entry.noting(_placed(entry, i) for i in found if i.message not in said)
+
+    owned = [
+        c.path
+        for c in entry.changes
+        if c.names[:1] in _SERVER_OWNED or c.names[:2] in _SERVER_OWNED
+    ]
+    if owned:
+        message = f"Only the server may change {listing(owned)}."
+        return entry.noting([entry.issue("server-owned", message)])
+    assert entry.basis is not None
+    issues = _caused(entry, entry.basis, repointed(entry.proposed, typed), standards)
+    if entry.outcome is Outcome.REBASE and not has_errors(issues):
+        assert entry.before is not None
+        rebased = _caused(entry, entry.before, repointed(entry.after, typed), standards)
+        if errors := [issue for issue in rebased if issue.is_error]:
+            message = (
+                f"This {noun(entry.type)} was edited after the draft, and with that edit this"
+                " change would leave it invalid."
+            )
+            entry = replace(entry, reason="invalid-after-rebase", issues=_without_note(entry))
+            return entry.noting([entry.issue(entry.reason, message), *errors], Outcome.CONFLICT)
+    return entry.noting(issues)
+
+
+def _without_note(entry: EntryPlan) -> tuple[Issue, ...]:
+    return tuple(issue for issue in entry.issues if issue.rule != entry.reason)
+
+
+def _caused(
+    entry: EntryPlan, before: Resource, after: Resource, standards: Standards
+) -> list[Issue]:
+    """The issues that a patch adds. Faults that a record already has must not bar correcting it."""
+    found = standards.issues(after)
+    if not found:
+        return []
+    inherited = Counter(map(_fingerprint, standards.issues(before)))
+    caused, faulty = [], []
+    for issue in found:
+        inherited[_fingerprint(issue)] -= 1
+        if inherited[_fingerprint(issue)] < 0:
+            caused.append(_placed(entry, issue))
+        elif issue.is_error:
+            faulty.append(issue.path)
+    if faulty:
+        message = f"This record is already invalid at {listing(faulty)}, and would remain so."
+        caused.append(entry.issue("already-invalid", message, "warning"))
+    return caused
+
+
+def _fingerprint(issue: Issue) -> tuple[str, str, str]:
+    return issue.rule, _INDEX.sub("", issue.path), issue.message
+
+
+def _placed(entry: EntryPlan, issue: Issue) -> Issue:
+    lead = "The result would be invalid" if issue.is_error else "In the result"
+    message = f"{lead}, at {issue.path}: {issue.message}"
+    located = entry.issue(issue.rule, message, issue.severity, issue.hint)
+    return located._replace(code=issue.code, link=issue.link)

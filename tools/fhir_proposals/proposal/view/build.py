@@ -1,0 +1,239 @@
+"""Put a plan into words."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.changes import compare, content
+from fhir_proposals.proposal.metadata import objects, text_of
+from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.references import reference_to, security_labels
+from fhir_proposals.proposal.view.flags import content_flags, stale_summary, stale_texts, warning
+from fhir_proposals.proposal.view.model import (
+    EntryView,
+    Flag,
+    Record,
+    Renderer,
+    Row,
+    Summariser,
+    View,
+)
+from fhir_proposals.proposal.view.summaries import (
+    custom_line,
+    joined,
+    plain_line,
+    stable_records,
+    summarise,
+)
+from fhir_proposals.proposal.view.titles import Records, brief, described, name_of, title
+from fhir_proposals.proposal.view.values import Names, fields_of, quoted, rows_of, safe, value_words
+from fhir_proposals.proposal.words import capitalised, listing, noun
+
+_T = TypeVar("_T")
+_NO_INTENT = "cp-intent"
+"""The validator's warning for what the flag `unsummarised` says."""
+
+
+def build_view(
+    plan: Plan,
+    *,
+    summariser: Summariser | None = None,
+    renderer: Renderer | None = None,
+    notices: Sequence[str] = (),
+    notes: Mapping[int | None, Sequence[Issue]] | None = None,
+) -> View:
+    """The view of a plan.
+
+    `summariser` and `renderer` add to an entry's diff and cannot remove anything from it.
+    `notices` are lines for the top of the view, and are part of its hash. `notes` are findings of
+    a server by entry index, or by None for the whole proposal, and are not.
+    """
+    records = stable_records(plan)
+    names = chart_names(plan, records)
+    writer = _Writer(records, names, summariser, renderer, notes or {})
+    entries = tuple(map(writer.entry, plan.entries))
+    summary = joined([entry.line for entry in entries])
+
+    stated = "" if plan.metadata.summary == summary else plan.metadata.summary
+    touched = (side for entry in plan.entries for side in (entry.basis, entry.entry))
+    flags = [
+        *(warning("notice", safe(notice)) for notice in notices),
+        *_flags(plan.issues),
+        *stale_summary(stated, touched),
+    ]
+    patient = records.get(plan.patient or "") or next(
+        (entry.proposed for entry in plan.entries if entry.full_url == plan.patient), None
+    )
+    return View(
+        plan=plan,
+        patient=safe(title(patient, {}) if patient else "") or plan.patient or "No patient",
+        patient_details=safe(", ".join(filter(None, _identity(patient or {}, plan.patient)))),
+        summary=summary,
+        facts=tuple(_facts(plan, stated, names)),
+        evidence=tuple(writer.evidence(reference) for reference in plan.metadata.evidence),
+        groups=tuple(_groups(plan)),
+        flags=tuple(flags),
+        entries=entries,
+        notes=tuple(_flags(writer.notes.get(None, ()))),
+    )
+
+
+def chart_names(plan: Plan, records: Records) -> Names:
+    """Names for references, from the chart and from the proposal's own creates."""
+    created = {entry.full_url: entry for entry in plan.entries if entry.method == "POST"}
+
+    @cache
+    def name(reference: str) -> str:
+        if (entry := created.get(reference)) is not None:
+            what = f"change {entry.index + 1}, {quoted(name_of(entry.proposed or {}, records))}"
+            return (
+                f"{what}, already {safe(reference_to(entry.existing[0]))}"
+                if entry.existing
+                else what
+            )
+        record = records.get(reference)
+        return title(record, records) if record else ""
+
+    return name
+
+
+@dataclass(frozen=True)
+class _Writer:
+    records: Records
+    names: Names
+    summariser: Summariser | None
+    renderer: Renderer | None
+    notes: Mapping[int | None, Sequence[Issue]]
+
+    def entry(self, entry: EntryPlan) -> EntryView:
+        # The rebase's own note must stay out of the hash, and it is the only such issue.
+        rebase = [issue for issue in entry.issues if issue.rule == "unrelated"]
+        flags = [*_flags(i for i in entry.issues if i not in rebase), *content_flags(entry)]
+        generated = summarise(entry, self.records)
+        custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
+        highlights = _plugged_in(lambda: self._highlights(entry), flags)
+        intent = text_of(entry.entry, "entry-intent")
+        stated = "" if intent in (generated, custom, plain_line(entry)) else intent
+        flags += _summary_flags(entry, bool(generated), intent, stated)
+
+        result = entry.after or entry.proposed
+        stale = stale_texts(entry.changes, result) if entry.method == "PATCH" and result else []
+        version = f", as read at version {entry.pinned_version}" if entry.pinned_version else ""
+        return EntryView(
+            plan=entry,
+            line=custom or generated or safe(plain_line(entry)),
+            about=safe(f"{capitalised(noun(entry.type))} {entry.target}".strip() + version),
+            stated=quoted(stated) if stated else "",
+            highlights=highlights or (),
+            rows=rows_of(entry.changes, self.names) if generated else self._as_written(entry),
+            existing=tuple(self._record(reference_to(record), record) for record in entry.existing),
+            flags=tuple(flags),
+            meanwhile=rows_of(entry.rebased, self.names),
+            notes=(*stale, *_flags(self.notes.get(entry.index, ())), *_flags(rebase)),
+        )
+
+    def evidence(self, reference: str) -> Record:
+        record = self.records.get(reference)
+        if record is not None:
+            return self._record(reference, record)
+        return Record(
+            safe(reference), "Not in the chart" if reference in self.records else "Not read"
+        )
+
+    def _record(self, reference: str, record: Resource) -> Record:
+        line = described(record, self.records) or noun(str(record.get("resourceType")))
+        return Record(
+            safe(reference), safe(capitalised(line)), fields_of(content(record), self.names)
+        )
+
+    def _highlights(self, entry: EntryPlan) -> tuple[tuple[str, str], ...]:
+        shown = self.renderer(entry) if self.renderer and entry.changes else None
+        return tuple((safe(label), safe(text)) for label, text in shown or ())
+
+    def _as_written(self, entry: EntryPlan) -> tuple[Row, ...]:
+        """With no dry run to show, the entry itself is shown, field by field."""
+        written = {k: v for k, v in entry.entry.items() if k not in ("extension", "fullUrl")}
+        rows = rows_of(compare(None, written, "Bundle.entry"), self.names)
+        return tuple(row._replace(kind="keep") for row in rows)
+
+
+def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
+    """Somebody else's code must not keep a reviewer from the diff."""
+    try:
+        return call()
+    except Exception as error:
+        text = f"A custom view failed ({type(error).__name__}), so the standard one is shown."
+        flags.append(warning("custom-view-failed", text))
+        return None
+
+
+def _summary_flags(entry: EntryPlan, generated: bool, intent: str, stated: str) -> Iterator[Flag]:
+    if not generated:
+        if entry.outcome is not Outcome.ABSENT:
+            yield warning(
+                "unsummarised", "This could not be summarised, so it is shown as written."
+            )
+    elif not intent:
+        yield warning("unsummarised", "The proposal carries no summary of this change.")
+    elif entry.outcome is Outcome.CONFLICT and entry.rebased:
+        yield warning("stale-summary", "The summary describes the record as it was, not as it is.")
+    else:
+        yield from stale_summary(stated, (entry.basis, entry.proposed))
+
+
+def _flags(issues: Iterable[Issue]) -> Iterator[Flag]:
+    for issue in issues:
+        if issue.rule != _NO_INTENT:
+            where = f"({issue.path})" if len(issue.pointer) > 2 else ""
+            text = " ".join(filter(None, (issue.message, issue.hint, where)))
+            yield Flag("error" if issue.is_error else issue.severity, safe(issue.rule), safe(text))
+
+
+def _identity(patient: Resource, reference: str | None) -> Iterator[str]:
+    """What tells this patient from a namesake, and what should give a reviewer pause."""
+    yield f"born {brief(patient['birthDate'])}" if "birthDate" in patient else ""
+    yield brief(patient.get("gender"))
+    for identifier in objects(patient, "identifier")[:2]:
+        yield f"{brief(identifier.get('type')) or 'ID'} {brief(identifier.get('value'))}"
+    yield (reference or "") if patient else ""
+    yield "DECEASED" if patient.get("deceasedBoolean") or "deceasedDateTime" in patient else ""
+    yield "INACTIVE RECORD" if patient.get("active") is False else ""
+    if any(link.get("type") == "replaced-by" for link in objects(patient, "link")):
+        yield "REPLACED BY ANOTHER RECORD"
+
+
+def _facts(plan: Plan, stated: str, names: Names) -> Iterator[tuple[str, str]]:
+    metadata = plan.metadata
+    labels = [*security_labels(plan.bundle), *plan.security_labels]
+    if metadata.author:
+        yield "Author", value_words(metadata.author, "reference", names)
+    if metadata.reason:
+        yield "Reason given", quoted(metadata.reason)
+    if stated:
+        yield "Author says", quoted(stated)
+    for replaced in metadata.replaces:
+        yield "Replaces", value_words(replaced, "uri", names)
+    if labels:
+        yield "Labels", safe(", ".join(dict.fromkeys(sorted(map(_label, labels)))))
+
+
+def _label(coding: Resource) -> str:
+    """By its code: a display is optional, and whoever wrote it could make it say anything."""
+    code = brief(coding.get("code"))
+    meanings = {
+        "AIAST": "AI took part",
+        "HTEST": "test data",
+        "R": "restricted",
+        "V": "very restricted",
+    }
+    return f"{meanings[code]} ({code})" if code in meanings else code
+
+
+def _groups(plan: Plan) -> Iterator[str]:
+    for group in plan.groups if len(plan.groups) > 1 else ():
+        called = f" ({', '.join(map(quoted, group.names))})" if group.names else ""
+        changes = listing((str(index + 1) for index in group.entries), len(group.entries))
+        yield f"Group {group.id}{called}: change{'s' * (len(group.entries) > 1)} {changes}"

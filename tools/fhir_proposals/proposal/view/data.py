@@ -1,0 +1,98 @@
+"""A view as JSON, for programs and for hosts that draw their own screen."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import clone
+from fhir_proposals.proposal.changes import Change
+from fhir_proposals.proposal.model import Demands
+from fhir_proposals.proposal.view.model import EntryView, Flag, Record, Row, View
+
+FORMAT_VERSION = 1
+
+
+def render_json(view: View) -> dict[str, Any]:
+    """The view as data. Write it with `jsonio.dumps`, which keeps decimals as they are."""
+    plan = view.plan
+    return {
+        "formatVersion": FORMAT_VERSION,
+        "ok": plan.ok,
+        "view": view.hash,
+        "digest": plan.digest,
+        "patient": {
+            "reference": plan.patient,
+            "name": view.patient,
+            "details": view.patient_details,
+        },
+        "summary": view.summary,
+        "facts": [{"label": label, "text": text} for label, text in view.facts],
+        "evidence": list(map(_record, view.evidence)),
+        **_demands(plan.demands),
+        "securityLabels": clone(list(plan.security_labels)),
+        "groups": [
+            {"id": group.id, "names": list(group.names), "entries": list(group.entries)}
+            for group in plan.groups
+        ],
+        "flags": _flags((*view.flags, *view.notes)),
+        "entries": list(map(_entry, view.entries)),
+    }
+
+
+def _entry(view: EntryView) -> dict[str, Any]:
+    entry = view.plan
+    return {
+        "index": entry.index,
+        "outcome": entry.outcome.value,
+        "reason": entry.reason or None,
+        "method": entry.method or None,
+        "type": entry.type or None,
+        "target": entry.target or None,
+        "pinnedVersion": entry.pinned_version,
+        "currentVersion": entry.current_version,
+        "group": entry.group,
+        **_demands(entry.demands),
+        "summary": view.line,
+        "authorSays": view.stated or None,
+        "highlights": [{"label": label, "text": text} for label, text in view.highlights],
+        "flags": _flags((*view.flags, *view.notes)),
+        "changes": _changes(entry.changes, view.rows),
+        "asWritten": [] if entry.changes else _fields(view.rows),
+        "changedByOthers": _changes(entry.rebased, view.meanwhile),
+        "existing": list(map(_record, view.existing)),
+    }
+
+
+def _changes(changes: Iterable[Change], rows: Iterable[Row]) -> list[dict[str, Any]]:
+    return [
+        {
+            "kind": change.kind,
+            "path": change.path,
+            "location": change.location,
+            "before": clone(change.before),
+            "after": clone(change.after),
+            "field": row.field,
+            "beforeText": row.before,
+            "afterText": row.after,
+        }
+        for change, row in zip(changes, rows, strict=False)
+    ]
+
+
+def _record(record: Record) -> dict[str, Any]:
+    return {"reference": record.reference, "summary": record.line, "fields": _fields(record.rows)}
+
+
+def _fields(rows: Iterable[Row]) -> list[dict[str, str]]:
+    return [{"field": row.field, "text": row.after} for row in rows]
+
+
+def _flags(flags: Iterable[Flag]) -> list[dict[str, str]]:
+    return [flag._asdict() for flag in flags]
+
+
+def _demands(demands: Demands) -> dict[str, Any]:
+    return {
+        "risk": demands.risk,
+        "reviewers": demands.reviewers,
+        "qualifications": list(demands.qualifications),
+    }
