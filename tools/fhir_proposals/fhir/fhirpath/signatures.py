@@ -70,6 +70,7 @@ SIGNATURES: dict[str, Signature] = {
     **_rows("tree", "ofType as", ITEMS, OTHER, TYPE),
     **_rows("tree", "is", ITEMS, "Boolean", TYPE),
     **_rows("tree", "extension", ITEMS, OTHER, "String"),
+    **_rows("tree", "hasExtension", ITEMS, "Boolean", "String"),
     **_rows("tree", "hasValue", ITEMS, "Boolean"),
     **_rows("tree", "getValue", ITEMS, OTHER),
     **_rows("outside", "resolve", ITEMS, OTHER),

@@ -112,7 +112,9 @@ class _Differ:
         """Whether editing says it better than replacing: something stays, or one thing changes."""
         if old.type != new.type or old.type in PRIMITIVES:
             return False
-        if "resourceType" in new.value and old.value.get("id") != new.value.get("id"):
+        if new.type in self.definitions.resource_types and old.value.get("id") != new.value.get(
+            "id"
+        ):
             return False
         a, b = list(leaves(old.value)), list(leaves(new.value))
         return not set(a).isdisjoint(b) or (len(a) == len(b) == 1 and a[0][0] == b[0][0])
@@ -150,7 +152,7 @@ class _Differ:
         if key := self.part_keys.get(node.type):
             members = {key: node.value, f"_{key}": node.extra}
             return {name: clone(member) for name, member in members.items() if member is not None}
-        if "resourceType" in node.value:
+        if node.type in self.definitions.resource_types:
             return {"resource": clone(node.value)}
         children = self.children_under(list(node.value), node)
         nested = ((child.name, each) for child in children for each in self.instances(node, child))

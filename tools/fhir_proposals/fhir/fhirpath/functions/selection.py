@@ -8,7 +8,9 @@ from typing import Any
 from fhir_proposals.fhir.fhirpath.comparison import compare, distinct, key_of, unseen
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.model import Slot, walk
 from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
+from fhir_proposals.fhir.fhirpath.paths import names_of
 from fhir_proposals.fhir.fhirpath.signatures import ONE
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 
@@ -79,6 +81,30 @@ def _slice(compiler: Compiler, call: Expr) -> Code:
         if len(found) > 1:
             env.spend(len(found) >> 4)
         return found
+
+    return Code(items)
+
+
+def _index(compiler: Compiler, call: Expr) -> Code:
+    """`entry[4000]` takes that item from the array, and makes no others."""
+    path, position = names_of(call.source), call.operands[0].value
+    if not path.names or type(position) is not int or call.source is None:
+        return _slice(compiler, call)
+    source = compiler.items(call.source.source)
+    route = [compiler.model.steps[path.names[-1]]]
+
+    def items(this: Item, env: Environment) -> list[Item]:
+        parents = source(this, env)
+        if len(parents) == 1 and isinstance(parents[0][0], dict):
+            slot, holder = route[0][parents[0][1]], parents[0][0]
+            if isinstance(slot, Slot) and slot.sibling not in holder and slot.type != "Resource":
+                array = holder.get(slot.key)
+                # A null is no item, and would shift the count.
+                if isinstance(array, list) and all(array):
+                    env.spend(len(array) >> 5)
+                    picked = array[position : position + 1]
+                    return [(v, slot.type, None, parents[0], slot.key, position) for v in picked]
+        return walk(parents, route, env)[position : position + 1]
 
     return Code(items)
 
@@ -193,7 +219,8 @@ BUILDERS: dict[str, Builder] = {
     "where": _where,
     "select": _select,
     "repeat": _repeat,
-    **dict.fromkeys((*_FIXED_SLICES, *_COUNTED_SLICES), _slice),
+    **dict.fromkeys(("skip", "take", *_FIXED_SLICES), _slice),
+    "[]": _index,
     "single": _single,
     "distinct": _distinct,
     **dict.fromkeys(("intersect", "exclude"), _by_membership),

@@ -106,6 +106,12 @@ def _extension(compiler: Compiler, call: Expr) -> Code:
     return Code(items)
 
 
+def _has_extension(compiler: Compiler, call: Expr) -> Code:
+    """No specification defines this, but one of R4's search parameters uses it."""
+    items = compiler.items(call._replace(name="extension", text=f"{call.text} items"))
+    return Code(truth=lambda this, env: bool(items(this, env)))
+
+
 def _has_value(compiler: Compiler, call: Expr) -> Code:
     source = compiler.items(call.source)
     return Code(truth=lambda this, env: _is_one_value(source(this, env)))
@@ -132,6 +138,7 @@ BUILDERS: dict[str, Builder] = {
     "is": _is,
     "type": _type,
     "extension": _extension,
+    "hasExtension": _has_extension,
     "hasValue": _has_value,
     "getValue": _get_value,
 }
