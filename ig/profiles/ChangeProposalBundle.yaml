@@ -6,6 +6,8 @@ purpose: >-
   everything whose effect is decided at execution, so that each entry names one resource, one
   version of it, and one change.
 
+# Some expressions say toString() of what is a string already. fhirpathpy takes the extensions of a
+# primitive for a second value, and would otherwise raise an error on it.
 elements:
   Bundle.meta:
     short: What the proposal says about itself
@@ -98,7 +100,7 @@ rules:
     hint: 'Add "ifMatch": "W/\"<versionId>\"".'
     expression: >-
       method.where($this = 'PATCH' or $this = 'DELETE').empty()
-      or ifMatch.where(matches('^W/"${id}"$') and ${printable}).exists()
+      or ifMatch.select(toString()).where(matches('^W/"${id}"$') and ${printable}).exists()
     example: The PATCH has no ifMatch.
 
   cp-precondition:
@@ -194,8 +196,9 @@ rules:
     expression: >-
       request.where(method = 'PATCH').empty()
       or resource.descendants().where($this is string or $this is uri)
-      .where(contains('urn:uuid:')).count()
-      = resource.descendants().ofType(Reference).reference.where(startsWith('urn:uuid:')).count()
+      .where(toString().contains('urn:uuid:')).count()
+      = resource.descendants().ofType(Reference).reference
+      .where(toString().startsWith('urn:uuid:')).count()
     example: The patch writes a urn:uuid as a valueString.
 
   cp-fullurl-distinct:
@@ -229,7 +232,7 @@ rules:
     sentence: A urn:uuid reference names a POST entry of this proposal.
     reason: A server rewrites only those. Any other would be stored as a reference to nothing.
     hint: Use the fullUrl of the POST that you mean. Name a resource that already exists as Type/id.
-    each: ${references}.where(startsWith('urn:uuid:'))
+    each: ${references}.where(toString().startsWith('urn:uuid:'))
     holds: $this in %resource.entry.where(request.method = 'POST').fullUrl
     example: The order refers to a urn:uuid that no entry has.
 
@@ -238,8 +241,7 @@ rules:
     sentence: No reference is a search.
     reason: It is resolved at execution, so it may come to name a patient whom the reviewer never saw.
     hint: Run the search while drafting, and write the result as Type/id.
-    each: ${references}
-    holds: contains('?').not()
+    none: ${references}.where(toString().contains('?'))
     example: The order finds its patient by a search.
 
   cp-reason:

@@ -23,7 +23,7 @@ elements:
   Provenance.recorded:
     short: When it was executed
   Provenance.reason:
-    short: AIAST, if and only if AI took part
+    short: AIAST, when AI took part
   Provenance.activity:
     card: 1..1
     pattern: proposal-activity#apply

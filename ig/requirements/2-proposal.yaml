@@ -35,8 +35,9 @@ changeset-5:
   title: Say when AI took part
   actors: [author, executor]
   sentence: >-
-    An Author SHALL put the label AIAST in the proposal's meta.security if AI took part in it, and
-    not otherwise. The Executor SHALL then give AIAST as a reason in the Provenance.
+    An Author SHOULD put the label AIAST in the proposal's meta.security if AI took part in it. The
+    Executor SHALL give AIAST as a reason in the Provenance of a proposal that has the label. They
+    SHALL NOT use the code where no AI took part.
   reason: >-
     Readers of the chart need to find what a model drafted, and a label on everything would tell
     them nothing.

@@ -1,4 +1,4 @@
-"""The Implementation Guide as data: its rules, requirements, lifecycle and conformance resources."""
+"""The Implementation Guide as data: rules, requirements, lifecycle and conformance resources."""
 
 from pathlib import Path
 

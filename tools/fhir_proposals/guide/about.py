@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
 
-_WORLD = {"system": "http://unstats.un.org/unsd/methods/m49/m49.htm", "code": "001"}
-
 
 class About(NamedTuple):
     """The guide's identity."""
@@ -46,5 +44,4 @@ class About(NamedTuple):
             "date": self.date,
             "publisher": self.publisher,
             "description": description,
-            "jurisdiction": [{"coding": [{**_WORLD, "display": "World"}]}],
         }

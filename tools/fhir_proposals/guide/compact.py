@@ -39,7 +39,7 @@ def bundled() -> Guide:
 
 @contextmanager
 def using(guide: Guide) -> Iterator[None]:
-    """Have `bundled` return another guide, such as one with a different canonical, in this thread."""
+    """Have `bundled` return another guide, such as one with a new canonical, in this thread."""
     token = _in_use.set(guide)
     try:
         yield

@@ -46,7 +46,7 @@ class Lifecycle(NamedTuple):
         return target in self.successors(source)
 
     def state_of(self, task: Resource) -> str | None:
-        """A review Task's state, or None if it names none, several, or one at odds with its status."""
+        """A Task's state, or None if it names none, several, or one at odds with its status."""
         if "businessStatus" in task:
             codings = task["businessStatus"].get("coding", ())
             codes = [c.get("code") for c in codings if c.get("system") == self.system]

@@ -161,7 +161,7 @@ class Guide:
         return {"coding": [self.coding(system_id, code)]}
 
     def identifier_system(self, name: Literal["proposal", "proposal-entry"]) -> str:
-        """The system of the identifiers that this tooling gives to proposals and what they create."""
+        """The system of the identifiers that we give to proposals, or to what they create."""
         return f"{self.canonical}/sid/{name}"
 
     def link(self, rule_id: str) -> str:

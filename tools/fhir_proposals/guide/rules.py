@@ -8,7 +8,7 @@ from fhir_proposals.guide.model import Example, Rule
 from fhir_proposals.guide.source import Source
 
 _SEVERITIES: dict[str, Literal["error", "warning"]] = {"error": "error", "warning": "warning"}
-_FORMS = ("expression", "each", "distinct")
+_FORMS = ("expression", "each", "none", "distinct")
 
 
 class Owner(NamedTuple):
@@ -88,13 +88,14 @@ def _expressions(value: Source, fields: dict[str, Source]) -> tuple[str, str]:
             return "", ""
         case ["expression"]:
             return text["expression"], ""
+        case ["none"]:
+            return f"{text['none']}.empty()", text["none"]
         case ["distinct"]:
             return f"{text['distinct']}.isDistinct()", text["distinct"]
         case ["each", "holds"]:
             each, holds = text["each"], text["holds"]
             return f"{each}.all({holds})", f"{each}.where(({holds}).not())"
-        case _:
-            value.fail("Give one of: 'expression', 'distinct', or 'each' together with 'holds'.")
+    raise value.mistake("Give one of: 'expression', 'none', 'distinct', or 'each' with 'holds'.")
 
 
 def _example(rule: Rule, fields: dict[str, Source], owner: Owner) -> Example:

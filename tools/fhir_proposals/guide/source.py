@@ -26,9 +26,13 @@ class Source:
     terms: Mapping[str, str]
     """What each `${name}` in a text stands for."""
 
+    def mistake(self, message: str) -> SourceError:
+        """An error that points at this value."""
+        return SourceError(f"{self.file}:{self.node.start_mark.line + 1}: {message}")
+
     def fail(self, message: str) -> NoReturn:
         """Report a mistake in this value."""
-        raise SourceError(f"{self.file}:{self.node.start_mark.line + 1}: {message}")
+        raise self.mistake(message)
 
     def with_terms(self, terms: Mapping[str, str]) -> "Source":
         """This value, knowing more terms."""
