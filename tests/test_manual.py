@@ -22,7 +22,8 @@ import pytest
 from tests.conftest import EXAMPLES, ROOT
 
 BLOCK = re.compile(
-    r"(?:^ *<!-- (?P<note>[^\n]*?) -->\n+)?^(?P<margin> *)```(?P<language>\w*)[^\n]*\n(?P<code>.*?)^(?P=margin)```",
+    r"(?:^ *<!-- (?P<note>[^\n]*?) -->\n+)?"
+    r"^(?P<margin> *)```(?P<language>\w*)[^\n]*\n(?P<code>.*?)^(?P=margin)```",
     re.MULTILINE | re.DOTALL,
 )
 

@@ -131,5 +131,12 @@ def test_a_model_keeps_its_decimals():
     assert dumps(resource["extension"][0]["valueQuantity"]) == '{"value":1.50}'
 
 
+@pytest.mark.parametrize(
+    "blank", "\u034f\u115f\u3164\uffa0\u17b4\u180b\ufe0f\U000e0100\u2800\U000e0002"
+)
+def test_characters_that_draw_as_nothing_are_spelt_out(blank):
+    assert visible(blank) == f"<U+{ord(blank):04X}>"
+
+
 def test_characters_that_hide_or_reorder_text_are_spelt_out():
     assert visible("Zoë\x1b[2J\u202e10\u200b\n→") == "Zoë<U+001B>[2J<U+202E>10<U+200B>\\n→"

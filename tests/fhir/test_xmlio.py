@@ -14,7 +14,7 @@ XHTML = "http://www.w3.org/1999/xhtml"
 AWKWARD = loads(r"""{
   "resourceType": "Patient", "id": "p",
   "text": {"status": "generated",
-           "div": "<div xmlns=\"http://www.w3.org/1999/xhtml\" title='a>b'>Zoë &amp; <b></b><br/></div>"},
+           "div": "<div xmlns=\"http://www.w3.org/1999/xhtml\" title='>'>ë&amp;<b></b><br/></div>"},
   "contained": [{"resourceType": "Organization", "id": "o", "active": false}],
   "extension": [{"id": "e", "url": "urn:x", "valueDecimal": 1.50}],
   "name": [{"given": ["A\n\t\"B\" <&>", null, "C"], "_given": [null, {"id": "g"}, null]}],

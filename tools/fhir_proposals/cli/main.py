@@ -14,7 +14,7 @@ SECTIONS = {
     "The guide": ("validate", "build", "diff"),
     "Proposals": ("plan", "patch"),
     "Review": (
-        *("submit", "queue", "show", "revise", "approve", "reject", "withdraw"),
+        *("submit", "queue", "show", "revise", "approve", "reject", "withdraw", "assign"),
         *("apply", "sweep", "stats"),
     ),
     "Servers and conformance": ("serve", "mcp", "conform"),

@@ -8,6 +8,7 @@ import click
 
 if TYPE_CHECKING:
     from fhir_proposals.store.client import FhirClient
+    from fhir_proposals.store.terminology import RemoteTerminology
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -51,4 +52,14 @@ def connect(server: str) -> "FhirClient":
     """A client for `--server`, under the token in FHIR_TOKEN."""
     from fhir_proposals.store.client import FhirClient
 
-    return FhirClient(server, token=os.environ.get("FHIR_TOKEN") or None)
+    token = os.environ.get("FHIR_TOKEN") or None
+    return FhirClient(server, token=token, allow_http=os.environ.get("FHIR_ALLOW_HTTP") == "1")
+
+
+def terminology(tx: str | None) -> "RemoteTerminology | None":
+    """The server that `--tx` names. It is never sent the token in FHIR_TOKEN."""
+    if not tx:
+        return None
+    from fhir_proposals.store.terminology import RemoteTerminology
+
+    return RemoteTerminology(tx)

@@ -1,5 +1,6 @@
 """Generate a profile's snapshot by laying its differential over its base."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -8,6 +9,8 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, clone
 from fhir_proposals.fhir.ordering import in_order
 
+_RELATIVE_LINK = re.compile(r"\]\((?=[\w-]+\.html)")
+_R4_LINK = "](http://hl7.org/fhir/R4/"
 _ADDED_TO = ("constraint", "condition", "alias", "mapping", "example", "extension")
 _ONE_OF = ("fixed", "pattern", "minValue", "maxValue", "defaultValue")
 _BY_URL = {"discriminator": [{"type": "value", "path": "url"}], "ordered": False, "rules": "open"}
@@ -76,7 +79,7 @@ def _tree(url: str, definitions: Definitions) -> _Node:
     structure = definitions.structure(url)
     if structure is None:
         raise _Misfit(f"'{url}' is not loaded. Add its package with --ig.")
-    prose = definitions.prose(structure["url"])
+    prose = _prose(structure["url"], definitions)
     nodes: dict[str, _Node] = {}
     for element_id, element in _with_ids(structure["snapshot"]["element"]):
         parent, _, last = element_id.rpartition(".")
@@ -88,6 +91,14 @@ def _tree(url: str, definitions: Definitions) -> _Node:
         elif parent:
             nodes[parent].children[name] = node
     return next(iter(nodes.values()))
+
+
+def _prose(url: str, definitions: Definitions) -> dict[str, dict[str, str]]:
+    """R4's descriptions, whose links must still work once they stand in another guide."""
+    return {
+        element_id: {key: _RELATIVE_LINK.sub(_R4_LINK, words) for key, words in texts.items()}
+        for element_id, texts in definitions.prose(url).items()
+    }
 
 
 def _with_ids(elements: list[Resource]) -> Iterator[tuple[str, Resource]]:
@@ -221,11 +232,12 @@ def _adopt_type_profile(node: _Node, change: Resource, definitions: Definitions)
         return
     root = (extension.get("snapshot") or extension["differential"])["element"][0]
     if root["path"] == "Extension":
-        root = {**definitions.prose(extension["url"]).get("Extension", {}), **root}
+        root = {**_prose(extension["url"], definitions).get("Extension", {}), **root}
         for key in ("comment", "requirements", "alias", "mapping"):
             node.element.pop(key, None)
         adopted = ("short", "definition", "comment", "max", "isModifier", "isModifierReason")
         node.element.update({key: root[key] for key in adopted if key in root})
+        _merge(node.element, {"constraint": root.get("constraint", [])}, extension["url"])
 
 
 def _check_narrows(base: Resource, change: Resource, definitions: Definitions) -> None:

@@ -4,9 +4,13 @@ import re
 import unicodedata
 
 _UNUSUAL = re.compile(r"[^ -~]")
-# Controls, format characters (bidirectional and zero-width ones), surrogates, private use, and
-# line and paragraph separators.
-_HIDDEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Co", "Zl", "Zp"})
+# Controls, format characters (bidirectional and zero-width ones), surrogates, private use,
+# unassigned code points, and line and paragraph separators.
+_HIDDEN_CATEGORIES = frozenset({"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp"})
+# Letters, marks and symbols that are drawn as nothing, among them the variation selectors.
+_BLANK_NAMES = re.compile(
+    "VARIATION SELECTOR|HANGUL .*FILLER|GRAPHEME JOINER|KHMER VOWEL INHERENT|BRAILLE PATTERN BLANK"
+)
 _SHORT = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 
 
@@ -17,6 +21,7 @@ def visible(text: str) -> str:
 
 def _spell(match: re.Match[str]) -> str:
     character = match[0]
-    if unicodedata.category(character) not in _HIDDEN_CATEGORIES:
+    hidden = unicodedata.category(character) in _HIDDEN_CATEGORIES
+    if not hidden and not _BLANK_NAMES.search(unicodedata.name(character, "")):
         return character
     return _SHORT.get(character) or f"<U+{ord(character):04X}>"

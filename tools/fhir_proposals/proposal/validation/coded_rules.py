@@ -1,0 +1,95 @@
+"""The guide's rules on one resource that no invariant can state."""
+
+import binascii
+import re
+from collections.abc import Iterator
+
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.errors import ParseError
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.jsonio import Pointer, Resource, loads
+from fhir_proposals.fhir.patch import check_patch
+from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.validation.shapes import extensions, objects, path_of, text
+
+ENVELOPE_DATA = ("content", 0, "attachment", "data")
+
+
+def broken(
+    guide: Guide, rule_id: str, resource_type: str, pointer: Pointer, message: str = ""
+) -> Issue:
+    """The issue for one of the guide's rules. `message` replaces the rule's own sentence."""
+    rule = guide.rules[rule_id]
+    path = path_of(resource_type, pointer)
+    return Issue(
+        rule.severity, rule.id, message or rule.sentence, path, pointer, rule.hint, "business-rule"
+    )
+
+
+def inside(issue: Issue, path: str, pointer: Pointer) -> Issue:
+    """An issue of a nested resource, as seen from the resource that holds it."""
+    _, dot, rest = issue.path.partition(".")
+    return issue._replace(path=path + dot + rest, pointer=(*pointer, *issue.pointer))
+
+
+def proposal_issues(bundle: Resource, guide: Guide, definitions: Definitions) -> Iterator[Issue]:
+    """Type-check each patch against its target, and read each expected value."""
+    entries = list(objects(bundle, "entry"))
+    created = {text(e, "fullUrl"): text(e, "resource", "resourceType") for _, e in entries}
+    expected_value = guide.url("entry-expected-value")
+    for index, entry in entries:
+        method = text(entry, "request", "method")
+        target, slash, _ = text(entry, "request", "url").partition("/")
+        # The form of the URL is an invariant's concern.
+        unknown = slash and target.isalpha() and target not in definitions.resource_types
+        if unknown and method in ("PATCH", "DELETE"):
+            yield broken(guide, "cp-target-type", "Bundle", ("entry", index, "request", "url"))
+        if method != "PATCH":
+            continue
+        patch = entry.get("resource")
+        if target in definitions.resource_types and text(patch, "resourceType") == "Parameters":
+            for issue in check_patch(target, patch, definitions, shape=False, type_of=created.get):
+                place = f"Bundle.entry[{index}].resource"
+                yield inside(_as_guide_rule(issue), place, ("entry", index, "resource"))
+        for outer, extension in extensions(entry, expected_value):
+            for inner, part in extensions(extension, "value"):
+                if fault := _json_fault(text(part, "valueString")):
+                    pointer = ("entry", index, "extension", outer, "extension", inner)
+                    message = f"The expected value is not JSON text. {fault}"
+                    yield broken(guide, "cp-expected-json", "Bundle", pointer, message)
+
+
+def lone_patch_issues(patch: Resource, definitions: Definitions) -> Iterator[Issue]:
+    """A patch outside a proposal has no target but the type with which its paths begin."""
+    starts = (
+        re.match(r"[\s(]*(\w*)", text(part, "valueString"))
+        for _, operation in objects(patch, "parameter")
+        for _, part in objects(operation, "part")
+        if part.get("name") == "path"
+    )
+    target = next((s[1] for s in starts if s and s[1] in definitions.resource_types), None)
+    if target:
+        yield from map(_as_guide_rule, check_patch(target, patch, definitions, shape=False))
+    else:
+        message = "The paths were not type-checked, because none begins with a resource type."
+        yield Issue("information", "unchecked", message, "Parameters", code="incomplete")
+
+
+def _as_guide_rule(issue: Issue) -> Issue:
+    return issue._replace(rule="cp-patch-value" if issue.rule == "patch-value" else "cp-patch-path")
+
+
+def _json_fault(source: str) -> str:
+    try:
+        loads(source or "null")
+    except ParseError as error:
+        return error.message
+    return ""
+
+
+def enveloped_bytes(envelope: Resource) -> bytes | None:
+    """What an envelope holds, or None where the validator reports that it holds nothing."""
+    try:
+        return binascii.a2b_base64(text(envelope, *ENVELOPE_DATA)) or None
+    except ValueError:
+        return None

@@ -1,0 +1,220 @@
+"""Validate files, folders and streams, on every core once there is enough to share out."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from fhir_proposals.fhir import documents
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.documents import Source
+from fhir_proposals.fhir.errors import CannotRun, Refused
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.validation import TerminologyServer
+from fhir_proposals.guide import bundled
+from fhir_proposals.proposal.validation import pairs
+from fhir_proposals.proposal.validation.checker import CORE, Checker
+from fhir_proposals.proposal.validation.recognise import profile_url
+from fhir_proposals.proposal.validation.verdict import Verdict
+
+# A batch is about 50 ms of work: long enough to be worth sending, short enough to keep memory flat.
+_BATCH_BYTES = 2**18
+_BATCHES_WORTH_A_POOL = 4
+
+
+class _Item(NamedTuple):
+    name: str
+    line: int
+    data: bytes
+
+
+class _Result(NamedTuple):
+    verdict: Verdict
+    facts: pairs.Facts | None
+    claims: list[pairs.Claim]
+
+
+class _Job:
+    """Checks batches. A worker process makes its own from the same arguments."""
+
+    def __init__(
+        self, profiles: Sequence[str], igs: Sequence[Source], terminology: TerminologyServer | None
+    ) -> None:
+        definitions, self.profiles = load_profiles(profiles, igs)
+        self.checker = Checker(None, definitions, terminology)
+
+    def run(self, batch: list[_Item]) -> list[_Result]:
+        return [self._check(item) for item in batch]
+
+    def _check(self, item: _Item) -> _Result:
+        document = documents.parse(item.data, item.name)
+        verdict = self.checker.check_document(document, self.profiles)._replace(line=item.line)
+        if document.resource is None or not (kinds := self.checker.kinds(verdict.profiles)):
+            return _Result(verdict, None, [])
+        guide = self.checker.guide
+        claims = list(pairs.claims_of(document.resource, kinds, guide))
+        located = document.located(claim.issue for claim in claims)
+        claims = [c._replace(issue=issue) for c, issue in zip(claims, located, strict=True)]
+        return _Result(verdict, pairs.facts_of(document.resource, kinds, guide), claims)
+
+
+def load_profiles(profiles: Sequence[str], igs: Sequence[Source]) -> tuple[Definitions, list[str]]:
+    """Load `igs`, and those profiles that are files. Gives each profile's URL, or `core`.
+
+    Raises `CannotRun` for a profile that is unknown or cannot be used.
+    """
+    files = {name: _profile_in(name) for name in profiles if _names_a_file(name)}
+    definitions = bundled().definitions
+    if igs or files:
+        from fhir_proposals.fhir.packages import load
+
+        definitions = load([*igs, *files], definitions)
+    urls = [n if n == CORE else profile_url(files.get(n, n), definitions) for n in profiles]
+    for url in urls:
+        definitions.structure(url)
+    return definitions, urls
+
+
+def _names_a_file(profile: str) -> bool:
+    return profile.lower().endswith((".json", ".xml")) and "://" not in profile
+
+
+def _profile_in(file: str) -> str:
+    try:
+        profile = documents.read_resource(file)
+    except Refused as error:
+        raise CannotRun(str(error)) from None
+    if profile["resourceType"] != "StructureDefinition" or not isinstance(profile.get("url"), str):
+        raise CannotRun(f"{file} is not a profile, which is a StructureDefinition with a URL.")
+    return str(profile["url"])
+
+
+def find_files(paths: Iterable[Source]) -> list[Source]:
+    """The files that paths name, each once. Raises `CannotRun` if one names nothing."""
+    files: list[Source] = []
+    for path in paths:
+        if path != "-" and Path(path).is_dir():
+            if not (found := documents.files_in(path)):
+                raise CannotRun(f"There is no JSON, XML or NDJSON file in {os.fspath(path)}.")
+            files += map(str, found)
+        elif path == "-" or Path(path).exists():
+            files.append(os.fspath(path))
+        else:
+            raise CannotRun(f"There is no file or folder {os.fspath(path)}.")
+    return list(dict.fromkeys(files))
+
+
+def is_ndjson(file: Source) -> bool:
+    """Whether a file's name says that it holds one resource on each line."""
+    return os.fspath(file).lower().endswith(documents.NDJSON_SUFFIXES)
+
+
+def validate_files(
+    paths: Iterable[Source],
+    profiles: Sequence[str] = (),
+    igs: Sequence[Source] = (),
+    *,
+    terminology: TerminologyServer | None = None,
+    ndjson: bool = False,
+    workers: int = 1,
+    progress: Callable[[int], None] = lambda size: None,
+) -> Iterator[Verdict]:
+    """Yield a verdict for each resource, in order, except that review records come last.
+
+    They wait because each is compared with its proposal, if that is among the inputs. A profile
+    may be a file, and `igs` are as for `fhir.packages.load`. `ndjson` reads every input as NDJSON.
+    `progress` is told the bytes that each step has covered. Raises `CannotRun`.
+    """
+    files = find_files(paths)
+    job = _Job(profiles, igs, terminology)
+    batches = _batches(chain.from_iterable(_items(file, ndjson) for file in files), progress)
+    head = list(islice(batches, _BATCHES_WORTH_A_POOL))
+    # With a terminology server the time goes in waiting, and one cache of answers serves best.
+    if workers > 1 and len(head) == _BATCHES_WORTH_A_POOL and terminology is None:
+        done = _in_parallel(chain(head, batches), workers, profiles, igs)
+    else:
+        done = map(job.run, chain(head, batches))
+    return map(_on_its_line, _paired(chain.from_iterable(done)))
+
+
+def _items(file: Source, ndjson: bool) -> Iterator[_Item]:
+    name = documents.display_name(file)
+    if not (ndjson or is_ndjson(file)):
+        yield _Item(name, 0, documents.read_bytes(file))
+        return
+    number = 0
+    for number, line in documents.read_lines(file):
+        yield _Item(name, number, line)
+    if not number:
+        yield _Item(name, 0, b"")
+
+
+def _batches(items: Iterable[_Item], progress: Callable[[int], None]) -> Iterator[list[_Item]]:
+    batch: list[_Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += len(item.data) + 100
+        progress(len(item.data))
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+_worker_job: _Job
+
+
+def _start_worker(profiles: Sequence[str], igs: Sequence[Source]) -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    global _worker_job
+    _worker_job = _Job(profiles, igs, None)
+
+
+def _run_in_worker(batch: list[_Item]) -> list[_Result]:
+    return _worker_job.run(batch)
+
+
+def _in_parallel(
+    batches: Iterator[list[_Item]], workers: int, profiles: Sequence[str], igs: Sequence[Source]
+) -> Iterator[list[_Result]]:
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(profiles, igs)) as pool:
+        # `pool.map` would read the whole input before it gave the first result.
+        running = deque(pool.submit(_run_in_worker, b) for b in islice(batches, 2 * workers))
+        while running:
+            running.extend(pool.submit(_run_in_worker, b) for b in islice(batches, 1))
+            yield running.popleft().result()
+
+
+def _paired(results: Iterable[_Result]) -> Iterator[Verdict]:
+    stored: dict[str, list[pairs.Facts]] = {}
+    unstored: list[pairs.Facts] = []
+    records: list[_Result] = []
+    for result in results:
+        if result.facts and result.facts.reference:
+            stored.setdefault(result.facts.reference, []).append(result.facts)
+        elif result.facts and len(unstored) < 2:
+            unstored.append(result.facts)
+        if result.claims:
+            records.append(result)
+        else:
+            yield result.verdict
+    # One proposal that has no id yet and one record, given together, are meant for each other.
+    lone = unstored if len(unstored) == len(records) == 1 else []
+    for verdict, _, claims in records:
+        found = pairs.judge(claims, stored.get(claims[0].reference, lone), bundled())
+        yield verdict._replace(issues=(*verdict.issues, *found))
+
+
+def _on_its_line(verdict: Verdict) -> Verdict:
+    if not verdict.line:
+        return verdict
+    issues: tuple[Issue, ...] = tuple(i._replace(line=verdict.line) for i in verdict.issues)
+    return verdict._replace(issues=issues)

@@ -1,0 +1,104 @@
+"""Decide which profiles apply to a resource."""
+
+from collections.abc import Iterable
+
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.validation.shapes import at, objects, text
+
+BUNDLE = "ChangeProposalBundle"
+PATCH = "ChangeProposalPatch"
+TASK = "ChangeProposalReviewTask"
+ENVELOPE = "ChangeProposalEnvelope"
+DECISION = "ChangeProposalDecision"
+PROVENANCE = "ChangeProposalProvenance"
+AUDIT_EVENT = "ChangeProposalAuditEvent"
+
+
+def fitting_profile(resource: Resource, guide: Guide) -> str | None:
+    """The id of the guide's profile that a resource is evidently meant to follow."""
+
+    def codes(system: str, *pointer: str) -> set[str]:
+        codings = objects(resource, *pointer)
+        return {text(c, "code") for _, c in codings if c.get("system") == guide.system(system)}
+
+    match resource.get("resourceType"):
+        case "Bundle" if resource.get("type") == "transaction":
+            return BUNDLE
+        case "Bundle" if _describes_a_proposal(resource, guide):
+            return BUNDLE
+        case "Parameters":
+            parts = (
+                part for _, p in objects(resource, "parameter") for _, part in objects(p, "part")
+            )
+            operations = {"type", "path"} <= {text(part, "name") for part in parts}
+            names = {text(parameter, "name") for _, parameter in objects(resource, "parameter")}
+            return (
+                PATCH if names == {"operation"} or (operations and "operation" in names) else None
+            )
+        case "Task":
+            focus = text(resource, "focus", "reference").partition("/_history/")[0].split("/")
+            ours = codes("proposal-record", "code", "coding") or codes(
+                "proposal-state", "businessStatus", "coding"
+            )
+            return TASK if ours or focus[-2:-1] == ["Bundle"] else None
+        case "DocumentReference" if "envelope" in codes("proposal-record", "type", "coding"):
+            return ENVELOPE
+        case "Provenance":
+            marks = codes("proposal-activity", "activity", "coding")
+            marks = marks or codes("proposal-record", "meta", "tag")
+            if marks:
+                return PROVENANCE if marks & {"apply", "execution"} else DECISION
+        case "AuditEvent" if codes("proposal-event", "subtype"):
+            return AUDIT_EVENT
+    return None
+
+
+def _describes_a_proposal(bundle: Resource, guide: Guide) -> bool:
+    """A proposal whose type says `batch` is still a proposal, and a faulty one."""
+    summary = guide.url("proposal-summary")
+    return any(x.get("url") == summary for _, x in objects(bundle, "meta", "extension"))
+
+
+def claimed_profiles(resource: Resource, definitions: Definitions) -> list[str]:
+    """The profiles in `meta.profile` that are loaded."""
+    claimed = at(resource, "meta", "profile")
+    return [
+        url
+        for url in (claimed if isinstance(claimed, list) else ())
+        if isinstance(url, str) and definitions.resource("StructureDefinition", url)
+    ]
+
+
+def ancestry(urls: Iterable[str], definitions: Definitions) -> set[str]:
+    """The profiles, and all that they derive from."""
+    found: set[str] = set()
+    for url in urls:
+        while (profile := definitions.resource("StructureDefinition", url)) and (
+            profile["url"] not in found
+        ):
+            found.add(profile["url"])
+            url = text(profile, "baseDefinition")
+    return found
+
+
+def profile_url(name: str, definitions: Definitions) -> str:
+    """The URL of a profile that is given by URL, id or name. Raises `CannotRun`."""
+    if definitions.resource("StructureDefinition", name):
+        return name
+    loaded = list(definitions.loaded("StructureDefinition"))
+    urls = {p["url"] for p in loaded if name in (p.get("id"), p.get("name"))}
+    if len(urls) > 1:
+        raise CannotRun(f"Several profiles are called '{name}': {', '.join(sorted(urls))}.")
+    if urls:
+        return str(urls.pop())
+    if definitions.resource("StructureDefinition", CORE_BASE + name):
+        return CORE_BASE + name
+    from difflib import get_close_matches
+
+    known = [text(p, "id") for p in loaded if p.get("kind") == "resource"]
+    close = get_close_matches(name.rpartition("/")[2], known, 1)
+    advice = f"Did you mean {close[0]}?" if close else "Load your own profiles with --ig."
+    raise CannotRun(f"There is no profile '{name}'. {advice}")
