@@ -1,0 +1,153 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: CapabilityStatement-review-host
+InstanceOf: CapabilityStatement
+Usage: #definition
+* id = "review-host"
+* url = "https://fhir-change-proposals.github.io/ig/CapabilityStatement/review-host"
+* version = "0.1.0"
+* name = "ReviewHostActor"
+* title = "Review host"
+* status = #draft
+* experimental = false
+* date = "2027-01-02"
+* publisher = "The fhir-change-proposals project"
+* description = "Software that shows a proposal to a person and records what they decide, such as a work queue in a clinical system, or the chat window of a copilot."
+* kind = #requirements
+* fhirVersion = #4.0.1
+* format[0] = #json
+* implementationGuide[0] = "https://fhir-change-proposals.github.io/ig/ImplementationGuide/change-proposals.fhir.r4"
+* rest[0]
+  * mode = #client
+  * documentation = "Must Support: It shows the element to the reviewer or acts on it, fills it in on the records that it writes, and keeps it when it updates a record.\n\n- **safety-1** A decision SHALL be bound to one version of a proposal, to the digest of its content, and to the view that was shown. What is executed SHALL differ from that content only in the ways that this guide lists.\n- **safety-2** Any change to what would be written SHALL change the visible text of the view. The \"before\" SHALL come from the Store, and a summary SHALL only label the diff, never replace it.\n- **safety-3** Policy SHALL be applied to the elements that a dry run really changes, not to the text of a path. Whatever it does not allow, or cannot evaluate, SHALL be denied.\n- **safety-4** A patch SHALL NOT be applied to a later version than it pins, unless the pinned version can be read and every condition for a rebase holds. A DELETE SHALL NOT be rebased.\n- **safety-5** A create that already exists, a delete whose target has gone, and a patch that changes nothing SHALL be shown as such. If that arises after approval, the proposal SHALL go back to review.\n- **safety-6** The approved groups SHALL be written in one transaction that also makes a pinned update of the commit marker. Whatever revises or ends a proposal SHALL make a pinned update of the same marker.\n- **safety-8** A proposal SHALL be executed only in the interaction in which a reviewer confirms its view, and with that reviewer's own access. A stored decision SHALL NOT be taken as authority to write.\n- **safety-9** Decimals, time zones and the extensions of primitives SHALL survive as written. Chart text SHALL be shown as text. Patient data SHALL stay out of logs, and a token SHALL be sent only to the Store that it is for.\n- **changeset-2** A proposal SHALL concern at most one patient, counting the subjects of its targets as the Store has them. A Review host SHALL check this and not assume it.\n- **changeset-4** Whoever stores a proposal SHALL read it back and compare digests. If the Store refused or altered it, they SHALL store it in a ChangeProposalEnvelope, or give up.\n- **patch-1** A patch SHALL be evaluated as this guide specifies: its operations in order, on its target alone, failing if a path selects too few elements or too many.\n- **patch-2** Applying a patch SHALL leave everything that it does not name exactly as it was. Replacing a primitive's value SHALL keep its id and extensions, unless the new value brings its own.\n- **patch-4** A patch that changes a structured value SHOULD also change any text that repeats it, such as Dosage.text. A Review host SHOULD warn when such a text still gives the old value.\n- **review-1** A Task's description and reasonCode.text SHALL equal its proposal's summary and reason, and its for SHALL be the proposal's patient. They SHALL be projected again on each revision.\n- **review-2** A proposal's state SHALL change only along the transitions of the lifecycle, and only by an update that is pinned to the version that was read.\n- **review-3** A proposal SHALL NOT be approved or executed after its expiry, whether or not its Task has been marked expired.\n- **review-4** A Review host SHALL store the proposal and a ChangeProposalDecision before anything is executed, in synchronous review too. It SHALL record the rejection of a stored proposal likewise, and SHOULD record that of any other.\n- **version-1** A digest SHALL be computed from the canonical form that this guide specifies, and SHALL match the published test vectors.\n- **version-2** A record about a proposal SHALL carry its version and digest in the proposal-snapshot extension, and a reader SHALL rely on that rather than on a versioned reference.\n- **version-3** A revision SHALL be a new version under the same id, validated and summarised afresh. A decision SHALL count only for the version and the digest that it names.\n- **version-4** A Review host SHOULD show a reviewer what has changed since the version that they last decided on, as well as the whole view.\n- **view-1** The view SHALL show the patient, and for every entry its outcome and every element that would be created, changed or deleted, extensions and narrative included.\n- **view-2** The summary and the entries' intents SHALL be generated from the proposal and its dry run alone, when it is submitted and when it is revised. A Review host SHALL flag any that are missing or no longer true.\n- **view-3** A renderer that is made for one kind of change SHALL fall back to the generic diff for any entry that it does not wholly understand.\n- **view-4** Text from a proposal or a chart SHALL be escaped for the medium that shows it, with control and bidirectional characters made visible.\n- **view-5** The view hash SHALL cover the digest, and each entry's outcome, before and after. A Review host SHALL compute the view again when the reviewer decides, and refuse an approval if its hash differs from that of the view shown.\n- **view-6** The view SHOULD show the reason, marked as the author's claim, and the evidence beside the diff.\n- **drift-1** Drift SHALL be classified against the Store's current state whenever a view is built, and again immediately before execution. Searches for this SHALL bypass caches.\n- **drift-2** Drift SHALL be a conflict if anything differs between the pinned and the current version in a top-level element that the patch touches or reads, in a modifier element, in who or what the resource is about, or in its security labels; or if the patch no longer gives a valid result.\n- **drift-3** If the pinned version cannot be read, any drift SHALL be a conflict. An entry-expected-value SHALL be used only to explain it.\n- **drift-4** For each type of resource that can be ordered twice, policy SHOULD define a search for someone else's equivalent, such as by patient, code and active status. A match SHOULD be shown as already existing.\n- **drift-5** A Review host SHOULD evaluate pending proposals again when their targets, their evidence, or the results of searches that policy names have changed, and flag those whose grounds have moved.\n- **validation-1** A proposal SHALL be validated against this guide, its patch paths and values included, when it is submitted or revised, when it is shown, and before it is executed.\n- **validation-2** A dry run SHALL validate each resource as it would be after the transaction. It SHALL check that each reference which the proposal writes is literal and, if local, resolves, and that none names something which the proposal deletes.\n- **validation-3** Policy SHOULD deny changes to a patient's identity and links, to a resource's subject or security labels, and to infrastructure such as Provenance, Subscription and Consent. It SHALL deny changes to proposals and the records of their review.\n- **validation-4** The risk tier, and the number and qualifications of reviewers, SHALL be computed from policy for each review. They SHALL NOT be taken from the proposal or its Task.\n- **validation-5** Where they are available, the resulting resources SHOULD also be checked by the Store's $validate or on a disposable copy, and their codes and displays by a terminology server.\n- **group-1** Entries SHALL be in one group if one refers to the other by urn:uuid or they have the same entry-group, directly or through other entries. A group SHALL be approved whole or not at all.\n- **group-2** A Review host MAY offer approval of only some groups. If it does, it SHALL refuse a selection that breaks one of policy's completeness rules.\n- **authority-1** A Review host SHALL take the reviewer's identity and qualifications from its own authentication, never from a proposal, a Task or an agent.\n- **authority-2** A Review host SHALL refuse an approval by anyone who wrote a version of the proposal, and SHALL NOT offer an agent any way to approve.\n- **authority-3** A background process SHALL NOT execute a proposal. If an interrupted execution did not commit, a reviewer SHALL confirm the view again.\n- **authority-4** A Review host SHALL count another reviewer's stored decision only if the Store is known to let nobody but its named agent write it. Otherwise it SHALL refuse a proposal that needs several reviewers.\n- **authority-5** Software SHALL NOT follow a reference, a piece of evidence, a redirect or a paging link to another origin on a proposal's behalf, and SHALL NOT store or log a token.\n- **audit-4** A stored proposal, its envelope, its Task and its decisions SHALL carry the security labels of the resources that it touches.\n- **human-1** A Review host SHOULD ask for more deliberate confirmation as the risk tier rises. It SHALL NOT approve by default, or because time has passed.\n- **human-2** A Review host SHOULD record when the view was shown, and report each reviewer's time to decide and rate of approval, for synchronous review too.\n- **human-3** A Review host MAY seed proposals with known faults, but SHALL do so only in a Store of synthetic data. A canary SHALL NOT be executed, even if it is approved.\n- **human-4** A Review host SHOULD make rejections, with their coded reasons, available to those who maintain the Author."
+  * resource[0]
+    * extension[0]
+      * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+      * valueCode = #SHALL
+    * type = #Bundle
+    * supportedProfile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle"
+    * documentation = "Reads the version under review, and stores a proposal that was reviewed synchronously."
+    * interaction[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #read
+    * interaction[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * code = #vread
+    * interaction[2]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #create
+  * resource[1]
+    * extension[0]
+      * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+      * valueCode = #SHALL
+    * type = #DocumentReference
+    * supportedProfile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalEnvelope"
+    * documentation = "Reads a proposal from its envelope."
+    * interaction[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #read
+    * interaction[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * code = #vread
+    * interaction[2]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * code = #create
+  * resource[2]
+    * extension[0]
+      * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+      * valueCode = #SHOULD
+    * type = #Task
+    * supportedProfile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask"
+    * documentation = "Lists the queue, and moves a Task through the lifecycle. Not needed for synchronous review."
+    * interaction[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #read
+    * interaction[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #update
+    * interaction[2]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #search-type
+    * searchParam[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * name = "code"
+      * type = #token
+    * searchParam[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * name = "status"
+      * type = #token
+    * searchParam[2]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * name = "patient"
+      * type = #reference
+    * searchParam[3]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * name = "owner"
+      * type = #reference
+    * searchParam[4]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * name = "focus"
+      * type = #reference
+  * resource[3]
+    * extension[0]
+      * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+      * valueCode = #SHALL
+    * type = #Provenance
+    * supportedProfile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision"
+    * supportedProfile[1] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance"
+    * documentation = "Records decisions, and finds those of other reviewers."
+    * interaction[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #create
+    * interaction[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #read
+    * interaction[2]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * code = #search-type
+    * searchParam[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * name = "target"
+      * type = #reference
+    * searchParam[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * name = "_tag"
+      * type = #token

@@ -1,0 +1,13 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+ValueSet: RiskTierValueSet
+Id: risk-tier
+Title: "Risk tier"
+Description: "How much care a proposal's review takes. A Review host computes it from its own policy each time, and never takes it from a stored record."
+* ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/risk-tier"
+* ^version = "0.1.0"
+* ^status = #draft
+* ^experimental = false
+* ^date = "2027-01-02"
+* ^publisher = "The fhir-change-proposals project"
+* include codes from system https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier

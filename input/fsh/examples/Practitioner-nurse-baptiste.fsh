@@ -1,0 +1,15 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: Practitioner-nurse-baptiste
+InstanceOf: Practitioner
+Usage: #example
+* id = "nurse-baptiste"
+* meta
+  * versionId = "1"
+  * lastUpdated = "2026-03-09T11:00:00-04:00"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* active = true
+* name[0]
+  * family = "Baptiste"
+  * given[0] = "Marc"
+* qualification[0].code.text = "nurse"

@@ -1,0 +1,78 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: Task-task-applied
+InstanceOf: Task
+Usage: #example
+* id = "task-applied"
+* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* contained[0] = Task-task-applied-1
+* identifier[0]
+  * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
+  * value = "446084d4-9db0-4991-8f20-c2035444d426"
+* status = #completed
+* businessStatus = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state#applied "Applied"
+* intent = #proposal
+* code
+  * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
+  * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
+* description = "Raise lisinopril from 10 mg to 20 mg once daily, order a basic metabolic panel for 28 September, propose a review on 12 October, and move the blood pressure goal to that day."
+* focus.reference = "Bundle/dose-titration"
+* for.reference = "Patient/amara"
+* authoredOn = "2026-09-14T11:02:00-04:00"
+* lastModified = "2026-09-14T16:11:32-04:00"
+* requester.reference = "Device/visit-agent"
+* owner.reference = "Practitioner/dr-lindqvist"
+* reasonCode.text = "Blood pressure is 152/92 mmHg after six months on lisinopril 10 mg, taken regularly. Potassium and creatinine are normal."
+* restriction.period.end = "2026-09-21T11:02:00-04:00"
+* input[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-version "Proposal version"
+  * valueId = "1"
+* input[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
+  * valueString = "sha256:4a4653a18d798fd569ee838f78cd0aef6b22fcc6a0fc354755abc3afe78162e8"
+* input[2]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
+* output[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#decision "Decision"
+  * valueReference.reference = "Provenance/decision-approve"
+* output[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#provenance "Provenance"
+  * valueReference.reference = "Provenance/provenance-titration"
+* output[2]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#transaction-response "Transaction response"
+  * valueReference.reference = "#response"
+
+Instance: Task-task-applied-1
+InstanceOf: Bundle
+Usage: #inline
+* id = "response"
+* type = #transaction-response
+* entry[0].response
+  * status = "200 OK"
+  * location = "MedicationRequest/lisinopril/_history/3"
+  * etag = "W/\"3\""
+* entry[1].response
+  * status = "201 Created"
+  * location = "ServiceRequest/metabolic-panel/_history/1"
+  * etag = "W/\"1\""
+* entry[2].response
+  * status = "201 Created"
+  * location = "Appointment/bp-review/_history/1"
+  * etag = "W/\"1\""
+* entry[3].response
+  * status = "200 OK"
+  * location = "Goal/bp-goal/_history/2"
+  * etag = "W/\"2\""
+* entry[4].response
+  * status = "200 OK"
+  * location = "Task/task-applied/_history/4"
+  * etag = "W/\"4\""
+* entry[5].response
+  * status = "201 Created"
+  * location = "Provenance/provenance-titration/_history/1"
+  * etag = "W/\"1\""
+* entry[6].response
+  * status = "201 Created"
+  * location = "AuditEvent/audit-execute/_history/1"
+  * etag = "W/\"1\""

@@ -1,0 +1,37 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: Task-task-content-revised
+InstanceOf: Task
+Usage: #example
+* id = "task-content-revised"
+* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* identifier[0]
+  * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
+  * value = "d3f5c230-ecc7-499c-892b-3a340131ec5d"
+* status = #requested
+* businessStatus = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state#content-revised "Content revised"
+* intent = #proposal
+* code
+  * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
+  * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
+* description = "Propose a home monitor check with Marc Baptiste on 21 September at 16:00."
+* focus.reference = "Bundle/follow-up-revised"
+* for.reference = "Patient/amara"
+* authoredOn = "2026-09-14T11:02:00-04:00"
+* lastModified = "2026-09-14T13:42:00-04:00"
+* requester.reference = "Device/visit-agent"
+* owner.reference = "Practitioner/nurse-baptiste"
+* reasonCode.text = "Her home readings have not been compared with the clinic's."
+* restriction.period.end = "2026-09-21T11:02:00-04:00"
+* input[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-version "Proposal version"
+  * valueId = "2"
+* input[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
+  * valueString = "sha256:1e2f3a29485af46b2a43a941d0aa0172482a4ae2fdfdf98aeb38a50799423e9c"
+* input[2]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"
+* input[3]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#author "Author"
+  * valueReference.reference = "Device/visit-agent"

@@ -1,0 +1,37 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: Task-task-executing
+InstanceOf: Task
+Usage: #example
+* id = "task-executing"
+* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* identifier[0]
+  * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
+  * value = "446084d4-9db0-4991-8f20-c2035444d426"
+* status = #in-progress
+* businessStatus = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state#executing "Executing"
+* intent = #proposal
+* code
+  * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
+  * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
+* description = "Raise lisinopril from 10 mg to 20 mg once daily, order a basic metabolic panel for 28 September, propose a review on 12 October, and move the blood pressure goal to that day."
+* focus.reference = "Bundle/dose-titration"
+* for.reference = "Patient/amara"
+* authoredOn = "2026-09-14T11:02:00-04:00"
+* lastModified = "2026-09-14T16:11:31-04:00"
+* requester.reference = "Device/visit-agent"
+* owner.reference = "Practitioner/dr-lindqvist"
+* reasonCode.text = "Blood pressure is 152/92 mmHg after six months on lisinopril 10 mg, taken regularly. Potassium and creatinine are normal."
+* restriction.period.end = "2026-09-21T11:02:00-04:00"
+* input[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-version "Proposal version"
+  * valueId = "1"
+* input[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
+  * valueString = "sha256:4a4653a18d798fd569ee838f78cd0aef6b22fcc6a0fc354755abc3afe78162e8"
+* input[2]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
+* output[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#decision "Decision"
+  * valueReference.reference = "Provenance/decision-approve"

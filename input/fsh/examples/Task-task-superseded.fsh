@@ -1,0 +1,37 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: Task-task-superseded
+InstanceOf: Task
+Usage: #example
+* id = "task-superseded"
+* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* identifier[0]
+  * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
+  * value = "0bf13d85-ec05-40a5-a5a7-f6008887f555"
+* status = #cancelled
+* businessStatus = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state#superseded "Superseded"
+* intent = #proposal
+* code
+  * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
+  * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
+* description = "Raise atorvastatin from 20 mg to 40 mg once daily, and order a lipid panel for 9 November."
+* focus.reference = "Bundle/statin-increase"
+* for.reference = "Patient/amara"
+* authoredOn = "2026-09-14T11:02:00-04:00"
+* lastModified = "2026-09-14T14:22:00-04:00"
+* requester.reference = "Device/visit-agent"
+* owner.reference = "Practitioner/dr-lindqvist"
+* reasonCode.text = "LDL cholesterol is 138 mg/dL after ten months on atorvastatin 20 mg."
+* restriction.period.end = "2026-09-21T11:02:00-04:00"
+* input[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-version "Proposal version"
+  * valueId = "1"
+* input[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
+  * valueString = "sha256:cf7dbfd2d27a3590c9e62dc753164e54d7f27b36b73601d4948da30abc03ee96"
+* input[2]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
+* input[3]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#grounds-changed "Grounds changed"
+  * valueString = "A message from the patient arrived after this was drafted."

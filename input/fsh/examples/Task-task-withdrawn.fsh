@@ -1,0 +1,35 @@
+// Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+
+Instance: Task-task-withdrawn
+InstanceOf: Task
+Usage: #example
+* id = "task-withdrawn"
+* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* identifier[0]
+  * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
+  * value = "0424953f-6a0e-4a09-8cee-8ddd58deb669"
+* status = #cancelled
+* statusReason.text = "The patient telephoned to say that she will stay in the programme."
+* businessStatus = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state#withdrawn "Withdrawn"
+* intent = #proposal
+* code
+  * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
+  * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
+* description = "End the telephone coaching plan and its care team, and delete the enrolment banner and an unsent reminder."
+* focus.reference = "Bundle/disenrolment"
+* for.reference = "Patient/amara"
+* authoredOn = "2026-09-14T12:06:00-04:00"
+* lastModified = "2026-09-14T12:45:00-04:00"
+* requester.reference = "Device/enrolment-rules"
+* owner.reference = "Practitioner/nurse-baptiste"
+* reasonCode.text = "The patient asked to leave the telephone coaching programme."
+* restriction.period.end = "2026-09-21T12:06:00-04:00"
+* input[0]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-version "Proposal version"
+  * valueId = "1"
+* input[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
+  * valueString = "sha256:53767bce015a1440897ffe99dc15caea7d07fc7d1bc8604fb6dce528a300e7d2"
+* input[2]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

@@ -1,0 +1,493 @@
+# Generated from ig/ and examples/ by `python -m fhir_proposals.publish.fsh`. Do not edit.
+canonical: https://fhir-change-proposals.github.io/ig
+id: change-proposals.fhir.r4
+name: ChangeProposals
+title: FHIR Change Proposals
+description: How software, an AI agent included, proposes changes to a patient's record
+  as a FHIR transaction that is stored but not executed, and how a person reviews
+  it and has it applied exactly once.
+status: draft
+experimental: false
+date: '2027-01-02'
+version: 0.1.0
+fhirVersion: 4.0.1
+license: CC0-1.0
+publisher:
+  name: The fhir-change-proposals project
+copyrightYear: 2027+
+releaseLabel: ci-build
+instanceOptions:
+  setId: standalone-only
+pages:
+  index.md:
+    title: FHIR Change Proposals
+  conformance.md:
+    title: Conformance
+menu:
+  Home: index.html
+  Conformance: conformance.html
+  Artifacts: artifacts.html
+resources:
+  StructureDefinition/ChangeProposalBundle:
+    name: Change proposal
+    description: A transaction that is stored, and not executed, until a person approves
+      it.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalPatch:
+    name: Change proposal patch
+    description: A FHIRPath Patch in which each operation has exactly the parts that
+      its type needs.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalReviewTask:
+    name: Change proposal review Task
+    description: Asks for a stored proposal to be reviewed, and tracks it until it
+      is applied or abandoned.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalEnvelope:
+    name: Change proposal envelope
+    description: Holds a proposal's exact bytes, on a server that refuses or alters
+      a stored transaction.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalDecision:
+    name: Change proposal decision
+    description: Records that one reviewer approved or rejected one version of a proposal,
+      and what they saw.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalProvenance:
+    name: Change proposal Provenance
+    description: Ties the resources that a proposal wrote to its author, its reviewers
+      and the approved version.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalAuditEvent:
+    name: Change proposal AuditEvent
+    description: Records an attempt to execute a proposal, a rebase, or a deletion.
+    exampleBoolean: false
+  StructureDefinition/proposal-summary:
+    name: Proposal summary
+    description: What the proposal would change, in a sentence or two.
+    exampleBoolean: false
+  StructureDefinition/proposal-reason:
+    name: Proposal reason
+    description: Why the author proposes these changes.
+    exampleBoolean: false
+  StructureDefinition/proposal-evidence:
+    name: Proposal evidence
+    description: Something that the author relied on, as Type/id, Type/id/_history/version,
+      or an absolute URL.
+    exampleBoolean: false
+  StructureDefinition/proposal-replaces:
+    name: Proposal replaces
+    description: A different stored proposal that this one supersedes, as Bundle/id
+      or DocumentReference/id.
+    exampleBoolean: false
+  StructureDefinition/proposal-author:
+    name: Proposal author
+    description: The software or person that wrote the proposal, as Type/id.
+    exampleBoolean: false
+  StructureDefinition/entry-intent:
+    name: Entry intent
+    description: What one entry would change, in a line.
+    exampleBoolean: false
+  StructureDefinition/entry-group:
+    name: Entry group
+    description: A name shared by entries that must be approved together or not at
+      all.
+    exampleBoolean: false
+  StructureDefinition/entry-expected-value:
+    name: Entry expected value
+    description: What a patch's path selected in the version that its author read.
+    exampleBoolean: false
+  StructureDefinition/proposal-snapshot:
+    name: Proposal snapshot
+    description: One version of one stored proposal, with the digest of its content.
+    exampleBoolean: false
+  StructureDefinition/view-hash:
+    name: View hash
+    description: A hash of the view that the reviewer saw. Its form is the Review
+      host's own.
+    exampleBoolean: false
+  StructureDefinition/approved-group:
+    name: Approved group
+    description: A group of entries that was approved, and so is written as a whole.
+    exampleBoolean: false
+  StructureDefinition/risk-tier:
+    name: Risk tier
+    description: The tier that policy gave the proposal when the decision was made.
+    exampleBoolean: false
+  StructureDefinition/execution-state:
+    name: Execution state
+    description: The state of a proposal that was reviewed synchronously, and so has
+      no Task.
+    exampleBoolean: false
+  StructureDefinition/execution-output:
+    name: Execution output
+    description: Something that came of executing a proposal that has no Task.
+    exampleBoolean: false
+  StructureDefinition/execution-result:
+    name: Execution result
+    description: What came of an attempt to execute a proposal.
+    exampleBoolean: false
+  CodeSystem/proposal-state:
+    name: Proposal state
+    description: Where a change proposal is in its life, from draft to applied or
+      abandoned.
+    exampleBoolean: false
+  CodeSystem/proposal-record:
+    name: Kind of review record
+    description: Marks a resource as one of this guide's records, so that a plain
+      search finds it.
+    exampleBoolean: false
+  CodeSystem/proposal-activity:
+    name: Proposal activity
+    description: What was done with a version of a proposal, as a Provenance records
+      it.
+    exampleBoolean: false
+  CodeSystem/rejection-reason:
+    name: Rejection reason
+    description: Why a reviewer declined a proposal, in terms that tell its author
+      what to do better.
+    exampleBoolean: false
+  CodeSystem/risk-tier:
+    name: Risk tier
+    description: How much care a proposal's review takes. A Review host computes it
+      from its own policy each time, and never takes it from a stored record.
+    exampleBoolean: false
+  CodeSystem/task-input:
+    name: Review Task input
+    description: What a review Task notes about its proposal. None of these authorises
+      anything.
+    exampleBoolean: false
+  CodeSystem/task-output:
+    name: Review Task output
+    description: What the review and the execution of a proposal produced.
+    exampleBoolean: false
+  CodeSystem/proposal-event:
+    name: Proposal event
+    description: What an AuditEvent about a proposal records.
+    exampleBoolean: false
+  CodeSystem/execution-result:
+    name: Execution result
+    description: What came of an attempt to execute a proposal. Each result calls
+      for a different next step.
+    exampleBoolean: false
+  ValueSet/proposal-state:
+    name: Proposal state
+    description: Where a change proposal is in its life, from draft to applied or
+      abandoned.
+    exampleBoolean: false
+  ValueSet/proposal-record:
+    name: Kind of review record
+    description: Marks a resource as one of this guide's records, so that a plain
+      search finds it.
+    exampleBoolean: false
+  ValueSet/proposal-activity:
+    name: Proposal activity
+    description: What was done with a version of a proposal, as a Provenance records
+      it.
+    exampleBoolean: false
+  ValueSet/proposal-verdict:
+    name: Proposal verdict
+    description: What a reviewer can decide.
+    exampleBoolean: false
+  ValueSet/rejection-reason:
+    name: Rejection reason
+    description: Why a reviewer declined a proposal, in terms that tell its author
+      what to do better.
+    exampleBoolean: false
+  ValueSet/risk-tier:
+    name: Risk tier
+    description: How much care a proposal's review takes. A Review host computes it
+      from its own policy each time, and never takes it from a stored record.
+    exampleBoolean: false
+  ValueSet/task-input:
+    name: Review Task input
+    description: What a review Task notes about its proposal. None of these authorises
+      anything.
+    exampleBoolean: false
+  ValueSet/task-output:
+    name: Review Task output
+    description: What the review and the execution of a proposal produced.
+    exampleBoolean: false
+  ValueSet/proposal-event:
+    name: Proposal event
+    description: What an AuditEvent about a proposal records.
+    exampleBoolean: false
+  ValueSet/execution-result:
+    name: Execution result
+    description: What came of an attempt to execute a proposal. Each result calls
+      for a different next step.
+    exampleBoolean: false
+  CapabilityStatement/author:
+    name: Author
+    description: Software that drafts proposals, such as an AI agent with its tools,
+      or a rules engine. It reads the chart and stores proposals, and never writes
+      to the chart.
+    exampleBoolean: false
+  CapabilityStatement/review-host:
+    name: Review host
+    description: Software that shows a proposal to a person and records what they
+      decide, such as a work queue in a clinical system, or the chat window of a copilot.
+    exampleBoolean: false
+  CapabilityStatement/executor:
+    name: Executor
+    description: Software that turns an approval into one transaction, under the reviewer's
+      authority. It is often part of the Review host.
+    exampleBoolean: false
+  CapabilityStatement/store:
+    name: Store
+    description: The FHIR server that holds the chart, the proposals and the records
+      of their review. It needs to know nothing of this guide.
+    exampleBoolean: false
+  Bundle/dose-titration:
+    name: Dose titration
+    description: Two patches and two creates. The dose, the test and the visit form
+      one group, joined by a declared name and by a urn:uuid reference. The goal is
+      a second group. The dosage text changes together with the number.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Task/task-pending-review:
+    name: 'Task: pending review'
+    description: The titration in Dr Lindqvist's queue. Its description and reason
+      are copied from the proposal.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Provenance/decision-approve:
+    name: 'Decision: approved'
+    description: Dr Lindqvist approves both groups of version 1, after 85 seconds
+      with the view.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision
+  Task/task-approved:
+    name: 'Task: approved'
+    description: The same Task once the decision is recorded. The chart is still unchanged.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Task/task-executing:
+    name: 'Task: executing'
+    description: The Executor has begun. Its transaction will pin this version of
+      the Task.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Task/task-applied:
+    name: 'Task: applied'
+    description: The end of the story. The transaction response is contained, since
+      some servers will not store one by itself.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Provenance/provenance-titration:
+    name: Provenance of an AI-drafted change
+    description: As it reads after execution, when the Store has replaced each urn:uuid
+      with an id. The reason AIAST and the Device say that AI took part.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
+  AuditEvent/audit-execute:
+    name: 'AuditEvent: executed'
+    description: The attempt that committed.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalAuditEvent
+  Provenance/decision-partial:
+    name: 'Decision: one group approved'
+    description: 'Another ending: Dr Lindqvist approves the dose, the test and the
+      visit, and leaves the goal as it is.'
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision
+  Task/task-partially-applied:
+    name: 'Task: partially applied'
+    description: Only the approved group was written. The other can now only be proposed
+      afresh.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Bundle/disenrolment:
+    name: Disenrolment
+    description: Two patches and two deletes, declared as one group.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Task/task-draft:
+    name: 'Task: draft'
+    description: Stored, and not yet in anyone's queue.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Provenance/provenance-disenrolment:
+    name: Provenance of a code-built change
+    description: The nurse approved it on behalf of the physician. The deleted resources
+      are not among its targets.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
+  AuditEvent/audit-delete:
+    name: 'AuditEvent: deleted'
+    description: Names the deleted banner by an identifier, since a reference to it
+      would not resolve, and on some servers would block the deletion.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalAuditEvent
+  Task/task-failed:
+    name: 'Task: failed'
+    description: 'Another ending: the nurse''s own access does not cover one entry,
+      so the Store refuses them all. The Task returns to review with this outcome.'
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  AuditEvent/audit-failed:
+    name: 'AuditEvent: refused'
+    description: The failed attempt, which leaves no Provenance.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalAuditEvent
+  Task/task-withdrawn:
+    name: 'Task: withdrawn'
+    description: 'Another ending: she changes her mind before anyone has looked.'
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Bundle/copilot-edit:
+    name: Copilot edit
+    description: One patch, which picks the number by its use and not by its position.
+      It also notes the old value, for a Store without history.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Provenance/decision-synchronous:
+    name: 'Decision: synchronous'
+    description: With no Task, the decision is the commit marker. It carries the state
+      and the transaction response.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision
+  Parameters/patch-operations:
+    name: All five operations
+    description: A patch on the patient that adds a language as nested parts, inserts
+      a work number, deletes the home number, replaces the mobile number, and moves
+      the work number to the front.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPatch
+  Bundle/follow-up:
+    name: Follow-up, version 1
+    description: One create, at a time that she cannot make.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Provenance/decision-reject:
+    name: 'Decision: rejected'
+    description: A coded reason, and a comment that tells the author what to change.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision
+  Task/task-rejected:
+    name: 'Task: rejected'
+    description: The reason is copied from the decision.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Bundle/follow-up-revised:
+    name: Follow-up, version 2
+    description: The same proposal with an afternoon time, so its identifier is the
+      same and its digest is not. On a Store it keeps its id too. It has another here
+      only because a package holds one version of each resource.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Task/task-content-revised:
+    name: 'Task: content revised'
+    description: Back in the queue with the new version, digest and description. The
+      decision on version 1 no longer counts.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Bundle/statin-increase:
+    name: Statin increase
+    description: A higher dose, with a lipid panel eight weeks later.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Bundle/statin-switch:
+    name: Statin switch
+    description: Stops one order and starts another, in one group so that she cannot
+      end up on both or neither. It names the proposal that it replaces.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Task/task-superseded:
+    name: 'Task: superseded'
+    description: The Task of the increase. It had been flagged because its grounds
+      had changed.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Task/task-successor:
+    name: Task of the successor
+    description: The Task of the switch, which names the one that it supersedes.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Bundle/overnight-drift:
+    name: Overnight drift
+    description: It pins version 1 of an order that is now at version 2. Only the
+      notes differ, which the patch neither touches nor reads, so it is rebased.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  DocumentReference/envelope:
+    name: Envelope
+    description: Holds the bytes of the overnight proposal.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalEnvelope
+  AuditEvent/audit-rebase:
+    name: 'AuditEvent: rebased'
+    description: The patch was written against version 1 and applied to version 2.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalAuditEvent
+  Task/task-expired:
+    name: 'Task: expired'
+    description: 'Another ending: nobody looked within a week. The focus is the envelope.'
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Patient/amara:
+    name: Amara Testa
+    description: A synthetic patient of 58 with hypertension and hyperlipidemia.
+    exampleBoolean: true
+  Practitioner/dr-lindqvist:
+    name: Elin Lindqvist
+    description: A synthetic physician.
+    exampleBoolean: true
+  Practitioner/nurse-baptiste:
+    name: Marc Baptiste
+    description: A synthetic nurse.
+    exampleBoolean: true
+  Practitioner/pharmacist-rao:
+    name: Anika Rao
+    description: A synthetic pharmacist.
+    exampleBoolean: true
+  Device/visit-agent:
+    name: Visit agent
+    description: An AI agent that drafts orders from visit notes and messages.
+    exampleBoolean: true
+  Device/enrolment-rules:
+    name: Enrolment rules
+    description: Ordinary code, with no model, that tidies up when a patient leaves
+      a programme.
+    exampleBoolean: true
+  Condition/hypertension:
+    name: Essential hypertension
+    description: An active problem.
+    exampleBoolean: true
+  Condition/hyperlipidemia:
+    name: Hyperlipidemia
+    description: An active problem.
+    exampleBoolean: true
+  AllergyIntolerance/penicillin:
+    name: Penicillin allergy
+    description: A rash in childhood. A policy can watch the allergy list while a
+      proposal waits.
+    exampleBoolean: true
+  Encounter/bp-visit:
+    name: Blood pressure review
+    description: The visit of 14 September.
+    exampleBoolean: true
+  Observation/bp-latest:
+    name: Blood pressure
+    description: 152/92 mmHg at the visit, above her goal.
+    exampleBoolean: true
+  Observation/potassium:
+    name: Potassium
+    description: Normal, which leaves room to raise an ACE inhibitor.
+    exampleBoolean: true
+  Observation/creatinine:
+    name: Creatinine
+    description: Normal. Its trailing zero must survive every step.
+    exampleBoolean: true
+  Observation/ldl:
+    name: LDL cholesterol
+    description: Still high on atorvastatin 20 mg.
+    exampleBoolean: true
+  MedicationRequest/lisinopril:
+    name: Lisinopril order
+    description: 10 mg once daily. Version 2 differs from version 1 only by the pharmacist's
+      note.
+    exampleBoolean: true
+  MedicationRequest/atorvastatin:
+    name: Atorvastatin order
+    description: 20 mg once daily.
+    exampleBoolean: true
+  Goal/bp-goal:
+    name: Blood pressure goal
+    description: A systolic pressure below 130 mmHg, due on the day of the visit.
+    exampleBoolean: true
+  CareTeam/coaching-team:
+    name: Coaching team
+    description: The nurse who runs her telephone coaching.
+    exampleBoolean: true
+  CarePlan/coaching-plan:
+    name: Coaching plan
+    description: Her enrolment in a telephone coaching programme.
+    exampleBoolean: true
+  Flag/coaching-flag:
+    name: Coaching banner
+    description: A banner that tells staff that she is enrolled.
+    exampleBoolean: true
+  CommunicationRequest/coaching-reminder:
+    name: Coaching reminder
+    description: A text message that has been drafted and not sent.
+    exampleBoolean: true
+  Communication/opt-out:
+    name: 'Message: leaving coaching'
+    description: She asks to leave the coaching programme.
+    exampleBoolean: true
+  Communication/muscle-aches:
+    name: 'Message: muscle aches'
+    description: She reports aches that she did not mention at the visit.
+    exampleBoolean: true
+  Communication/new-number:
+    name: 'Call: new mobile number'
+    description: She gives the nurse a new number.
+    exampleBoolean: true

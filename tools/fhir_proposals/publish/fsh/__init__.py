@@ -1,0 +1,7 @@
+"""The guide in FHIR Shorthand, so that SUSHI and HL7's IG Publisher build the same artifacts."""
+
+from fhir_proposals.publish.fsh.items import to_fsh
+from fhir_proposals.publish.fsh.project import project_files, write_project
+from fhir_proposals.publish.fsh.values import NotExpressible
+
+__all__ = ["NotExpressible", "project_files", "to_fsh", "write_project"]

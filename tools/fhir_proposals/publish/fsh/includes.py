@@ -1,0 +1,86 @@
+"""What the pages' include markers stand for, in plain Markdown."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.guide import Guide, Requirement
+from fhir_proposals.publish.site.includes import part_at, requirements_named
+
+
+def include(
+    words: Sequence[str], guide: Guide, root: Path, examples: Mapping[str, Resource], page: str
+) -> str:
+    """The Markdown for one marker of a page. Raises `LookupError` for an unknown name."""
+    match words:
+        case ["requirements", *names]:
+            return "\n\n".join(
+                f"**{_link(r.id)} {r.title}** ({_actors(guide, r)}). {r.sentence} *Why:* {r.reason}"
+                for r in requirements_named(guide, tuple(names))
+            )
+        case ["rules", *names]:
+            rules = (guide.rules[name] for name in names)
+            rows = ((_link(rule.id), rule.severity, rule.sentence) for rule in rules)
+            return _table(("Rule", "Severity", "What it says"), rows)
+        case ["checklist", actor]:
+            own = (r for r in guide.requirements.values() if guide.actors[actor].id in r.actors)
+            return "\n".join(f"- {_link(r.id)} {r.title} ({r.verb})" for r in own)
+        case ["lifecycle-table"]:
+            states = (
+                (s.code, s.status, s.definition, ", ".join(guide.lifecycle.successors(s.code)))
+                for s in guide.lifecycle.states.values()
+            )
+            return _table(("State", "Task.status", "Meaning", "Next"), states)
+        case ["codes", name]:
+            system = guide.definitions.code_system(guide.system(name)) or {}
+            codes = ((c["code"], c["display"], c["definition"]) for c in system["concept"])
+            return _table(("Code", "Display", "Definition"), codes)
+        case ["example", path, *pointer]:
+            return _example(examples, root, path, "".join(pointer))
+        case [("diagram" | "plan") as kind, _]:
+            return f"[See the {kind} on the project's site.]({guide.canonical}/{page}.html)"
+    raise LookupError(words)
+
+
+def conformance(guide: Guide) -> str:
+    """Every rule and requirement under its anchor, the latter marked for the Publisher to list."""
+    parts = ["## Rules"]
+    parts += [
+        f"### {rule.id} {{#{rule.id}}}\n\n"
+        f"{rule.severity.title()}, on `{rule.context}` of {rule.profile}. {_text(rule.sentence)}"
+        f"\n\n*Why:* {_text(rule.reason)}\n\n*Fix:* {_text(rule.hint)}"
+        for rule in guide.rules.values()
+    ]
+    parts.append("## Requirements")
+    parts += [
+        f"### {r.id} {r.title} {{#{r.id}}}\n\n"
+        f"§{r.id}^{','.join(r.actors)}:{_text(r.sentence)}§\n\n*Why:* {_text(r.reason)}"
+        for r in guide.requirements.values()
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _example(examples: Mapping[str, Resource], root: Path, path: str, pointer: str) -> str:
+    if path in examples:
+        text = dumps(part_at(examples[path], pointer), indent=2)
+    else:
+        text = (root / "examples" / path).read_text(encoding="utf-8-sig").strip()
+    return f"```{Path(path).suffix[1:]}\n{text}\n```"
+
+
+def _link(name: str) -> str:
+    return f"[{name}](conformance.md#{name})"
+
+
+def _actors(guide: Guide, requirement: Requirement) -> str:
+    return ", ".join(guide.actors[actor].title for actor in requirement.actors)
+
+
+def _text(plain: str) -> str:
+    """Keep `<system>|<value>` from being read as tags in a table."""
+    return plain.replace("<", "&lt;").replace("|", "&#124;")
+
+
+def _table(heads: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
+    lines = (heads, ["---"] * len(heads), *rows)
+    return "".join(f"| {' | '.join(map(_text, line))} |\n" for line in lines) + "{:.grid}"
