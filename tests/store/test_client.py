@@ -148,7 +148,7 @@ def test_a_wrong_base_url_does_not_make_every_resource_look_absent():
 @pytest.mark.parametrize(
     ("answer", "kind"),
     [
-        (httpx.ConnectError("refused"), errors.Unavailable),
+        (httpx.ConnectError("refused"), errors.Unreachable),
         (httpx.Response(429), errors.Unavailable),
         (httpx.Response(503, headers={"Retry-After": "1"}), errors.Unavailable),
         (httpx.Response(503), errors.UnknownOutcome),
@@ -194,9 +194,9 @@ def test_a_read_waits_as_long_as_the_server_asks_but_not_for_ever():
 def test_a_silent_server_is_given_up_on():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         base = f"http://127.0.0.1:{silent.getsockname()[1]}"
-        with FhirClient(base, timeout=0.05, retries=0) as client:
-            with pytest.raises(errors.Unavailable, match=r"no answer within 0\.05 s"):
-                client.read("Patient/p")
+        client = FhirClient(base, timeout=0.05, retries=0)
+        with client, pytest.raises(errors.Unavailable, match=r"no answer within 0\.05 s"):
+            client.read("Patient/p")
 
 
 def test_an_answer_that_never_ends_is_cut_off(monkeypatch):

@@ -242,21 +242,22 @@ class FhirClient:
             return self.read(ref)
         except (NotFound, Gone):
             # Only a real FHIR base has /metadata, and only there does a 404 mean "absent".
-            self._declares_batch()
+            self._may_have_batch()
         except Rejected:
             if "/_history/" not in ref:
                 raise
         return None
 
-    def _declares_batch(self) -> bool:
+    def _may_have_batch(self) -> bool:
         try:
-            return self.supports("batch")
+            # HAPI has batch and declares only transaction. A wrong guess costs one request.
+            return self.supports("batch") or self.supports("transaction")
         except (Unauthorized, Forbidden):
             return False
 
     def _batched(self, urls: list[str]) -> dict[str, Resource]:
         """What a batch answers to GETs. The caller sends whatever is missing or failed singly."""
-        if len(urls) < 2 or self._batch_refused or not self._declares_batch():
+        if len(urls) < 2 or self._batch_refused or not self._may_have_batch():
             return {}
         answers: dict[str, Resource] = {}
         try:

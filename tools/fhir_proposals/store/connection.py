@@ -12,7 +12,13 @@ import httpx
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.limits import MAX_BYTES
-from fhir_proposals.store.errors import BadResponse, ServerError, Unavailable, UnknownOutcome
+from fhir_proposals.store.errors import (
+    BadResponse,
+    ServerError,
+    Unavailable,
+    UnknownOutcome,
+    Unreachable,
+)
 from fhir_proposals.store.replies import Reply, failure
 
 FHIR_JSON = "application/fhir+json"
@@ -187,7 +193,9 @@ class Connection:
 
     def _no_reply(self, error: httpx.RequestError, call: str, writes: bool) -> ServerError:
         if isinstance(error, _NEVER_SENT):
-            return Unavailable(f"Cannot connect to {_origin(self._base)}: {error or 'timed out'}.")
+            return Unreachable(
+                f"Cannot connect to {_origin(self._base)}: {str(error) or 'timed out'}."
+            )
         if isinstance(error, httpx.TimeoutException):
             cause = f"{call} had no answer within {self._timeout:g} s"
         else:

@@ -21,6 +21,11 @@ class ServerError(CannotRun):
         self.retry_after = retry_after
         """The seconds that the server asked us to wait."""
 
+    @property
+    def unanswered(self) -> bool:
+        """Whether nothing came back at all."""
+        return self.status is None and isinstance(self, Unavailable | UnknownOutcome)
+
 
 class Unauthorized(ServerError):
     """401: the token is missing, wrong or expired."""
@@ -48,6 +53,10 @@ class Rejected(ServerError):
 
 class Unavailable(ServerError):
     """A fault that may pass, and that wrote nothing. The same request can be sent again."""
+
+
+class Unreachable(Unavailable):
+    """No connection could be made."""
 
 
 class BadResponse(ServerError):

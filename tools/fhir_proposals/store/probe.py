@@ -39,6 +39,11 @@ REFUSALS = (Conflict, Rejected, NotFound, Gone, PartlyApplied)
 """The errors that are a server's considered answer."""
 
 
+def set_text(text: str) -> list[Resource]:
+    """The JSON Patch that sets a record's text."""
+    return [{"op": "replace", "path": "/code/text", "value": text}]
+
+
 def is_atomic(scratch: Scratch) -> bool:
     """Whether a transaction that fails at its last entry leaves the others undone."""
     aged = scratch.aged("pinned")
@@ -60,15 +65,24 @@ def is_atomic(scratch: Scratch) -> bool:
     return False
 
 
-def honours_pin(scratch: Scratch, method: str, *, in_transaction: bool = True) -> bool:
-    """Whether a PUT, JSON PATCH or DELETE fails on a stale pin, and works on the right one."""
+def honours_pin(
+    scratch: Scratch,
+    method: str,
+    *,
+    in_transaction: bool = True,
+    patch: Callable[[str], Any] = set_text,
+) -> bool:
+    """Whether a PUT, PATCH or DELETE fails on a stale pin, and works on the right one.
+
+    `patch` writes the patch that sets a record's text.
+    """
     role = "deleted" if method == "DELETE" else "pinned"
     aged = scratch.aged(role)
     before = scratch.record(role)
     after = None if method == "DELETE" else edited(before)
 
     def send(version: str) -> bool:
-        body = set_text(str(text_of(after))) if method == "PATCH" else after
+        body = patch(str(text_of(after))) if method == "PATCH" else after
         if in_transaction:
             return transact(scratch, entry(method, aged.reference, body, version))
         return accepts(lambda: _send_alone(scratch, method, aged.reference, body, version))
@@ -151,11 +165,6 @@ def accepts(call: Callable[[], object]) -> bool:
     except REFUSALS:
         return False
     return True
-
-
-def set_text(text: str) -> list[Resource]:
-    """The JSON Patch that sets a record's text."""
-    return [{"op": "replace", "path": "/code/text", "value": text}]
 
 
 def _send_alone(scratch: Scratch, method: str, reference: str, body: Any, version: str) -> None:

@@ -1,18 +1,23 @@
 """Disposable records to probe a server with. They are about nobody, and are deleted again."""
 
 import uuid
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple, Self
 
 from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.store.client import FhirClient, Written
 from fhir_proposals.store.errors import BadResponse, Gone, NotFound, ServerError
-from fhir_proposals.store.replies import member, objects
+from fhir_proposals.store.replies import is_a, member, objects
 
 PROBE_SYSTEM = "urn:fhir-change-proposals:probe"
 PROBE_TAG = {"system": PROBE_SYSTEM, "code": "probe"}
 """On every scratch record, so that those of a killed process can be found."""
 
+_PATIENCE = 3
+# A run is marked by a tag only where it must be: servers keep every tag they have seen for ever.
+_WITHOUT_IDENTIFIER = ("Provenance",)
 _DECIMAL = {
     "url": "http://hl7.org/fhir/StructureDefinition/ordinalValue",
     "valueDecimal": Number("1.50"),
@@ -35,7 +40,8 @@ class Scratch:
         self.leftovers: list[str] = []
         """What could not be deleted: references, or a search for what may have been made."""
         self._run = uuid.uuid4().hex
-        self._made: list[str] = []
+        self._made: dict[str, None] = {}
+        self._silences = 0
         self._types: set[str] = set()
         self._records: dict[str, Resource] = {}
         self._aged: dict[str, Aged] = {}
@@ -62,12 +68,12 @@ class Scratch:
         """Mark a resource as this run's, to be cleaned up even if its create goes unanswered."""
         resource_type = resource["resourceType"]
         self._types.add(resource_type)
+        meta = resource.get("meta", {})
+        if resource_type in _WITHOUT_IDENTIFIER:
+            return {**resource, "meta": {**meta, "tag": [PROBE_TAG, self._tag()]}}
         marks = [self.identifier(), self.identifier(name)] if name else [self.identifier()]
-        return {
-            **resource,
-            "meta": {**resource.get("meta", {}), "tag": [PROBE_TAG]},
-            "identifier": marks[0] if resource_type == "Bundle" else marks,
-        }
+        identifier = marks[0] if resource_type == "Bundle" else marks
+        return {**resource, "meta": {**meta, "tag": [PROBE_TAG]}, "identifier": identifier}
 
     def draft(self, name: str = "") -> Resource:
         """A new record, not yet stored. It holds a decimal with a trailing zero."""
@@ -79,7 +85,7 @@ class Scratch:
         made = self.client.create(resource, if_none_exist=if_none_exist)
         # A server that ignores the condition's parameter may answer with someone else's record.
         if if_none_exist is None or made.created:
-            self._made.append(made.reference)
+            self._made[made.reference] = None
         return made
 
     def record(self, role: str) -> Resource:
@@ -109,31 +115,50 @@ class Scratch:
 
     def find(self, resource_type: str, name: str = "") -> list[str]:
         """This run's resources of a type. Each is checked, in case the server matched loosely."""
-        wanted = self.identifier(name)
+        identifier, tag = self.identifier(name), self._tag()
         return [
             f"{resource_type}/{found['id']}"
-            for found in self.client.iter_search(f"{resource_type}?{self.query(name)}")
-            if wanted in (found.get("identifier"), *objects(found, "identifier"))
+            for found in self.client.iter_search(self._search(resource_type, name))
+            if is_a(found, resource_type) and "id" in found
+            if identifier in (found.get("identifier"), *objects(found, "identifier"))
+            or tag in objects(member(found, "meta"), "tag")
         ]
 
+    def _tag(self) -> Resource:
+        return {"system": PROBE_SYSTEM, "code": self._run}
+
+    def _search(self, resource_type: str, name: str = "") -> str:
+        if resource_type in _WITHOUT_IDENTIFIER:
+            return f"{resource_type}?_tag={PROBE_SYSTEM}|{self._run}"
+        return f"{resource_type}?{self.query(name)}"
+
     def _clean_up(self) -> None:
-        unsearched = []
         for resource_type in sorted(self._types):
-            try:
-                self._made += self.find(resource_type)
-            except ServerError:
-                unsearched.append(f"{resource_type}?{self.query()}")
-        self._made = list(dict.fromkeys(self._made))
+            self._try(partial(self._collect, resource_type))
         # One record may refer to another, and so keep it from being deleted until the next round.
         remaining = None
         while remaining != len(self._made):
             remaining = len(self._made)
-            for reference in self._made[::-1]:
-                with suppress(ServerError):
-                    with suppress(NotFound, Gone):
-                        self.client.delete(reference)
-                    self._made.remove(reference)
-        self.leftovers = [*self._made, *unsearched]
+            for reference in list(reversed(self._made)):
+                self._try(partial(self._delete, reference))
+        self.leftovers = [*self._made, *map(self._search, sorted(self._types))]
+
+    def _try(self, step: Callable[[], None]) -> None:
+        """One failure must not stop the clean-up, nor a silent server cost a time-out a record."""
+        if self._silences < _PATIENCE:
+            try:
+                step()
+            except ServerError as error:
+                self._silences += error.unanswered
+
+    def _collect(self, resource_type: str) -> None:
+        self._made.update(dict.fromkeys(self.find(resource_type)))
+        self._types.remove(resource_type)
+
+    def _delete(self, reference: str) -> None:
+        with suppress(NotFound, Gone):
+            self.client.delete(reference)
+        del self._made[reference]
 
 
 def fresh_text() -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import httpx
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.documents import Source, display_name, read_bytes
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, decode
@@ -30,7 +31,8 @@ class Identity:
         if not REFERENCE.fullmatch(self.reference):
             raise CannotRun("An identity is a reference such as Practitioner/123.")
         for scope in self.scopes:
-            if not _SCOPE.fullmatch(scope):
+            found = _SCOPE.fullmatch(scope)
+            if not found or found[1] not in {"*", *core().resource_types}:
                 raise CannotRun(f"{scope!r} is not a scope such as user/Task.crus or user/*.read.")
 
     def require(self, permission: str, resource_type: str) -> None:

@@ -207,13 +207,13 @@ def open_sandbox(
     """The sandbox that `fhir-proposals serve` runs, from the values of its options."""
     from fhir_proposals.fhir import packages
     from fhir_proposals.guide import load
-    from fhir_proposals.store.terminology import TerminologyServer
+    from fhir_proposals.store.terminology import RemoteTerminology
 
     return Sandbox(
         MemoryStore.from_folder(chart) if chart else None,
         tokens=load_tokens(tokens) if tokens else None,
         definitions=packages.load(igs, onto=bundled().definitions),
-        terminology=TerminologyServer(tx) if tx else None,
+        terminology=RemoteTerminology(tx) if tx else None,
         artifacts=load().resources,
         validate_writes=validate_writes,
     )

@@ -59,8 +59,7 @@ def validate(
     if document and given.resource is not None:
         moved = (issue._replace(pointer=given.pointer + issue.pointer) for issue in issues)
         issues = document.located([*document.issues, *moved])
-    checked = f"Checked against {', '.join(('FHIR R4', *verdict.profiles))}."
-    return to_outcome([*issues, Issue("information", "", checked, code="informational")])
+    return verdict._replace(issues=tuple(issues)).outcome()
 
 
 def _unwrap(document: Document | None, resource_type: str) -> _Input:
