@@ -26,7 +26,8 @@ def test_hapi_s_answers_are_understood(hapi, coding, valid, display_ok):
 def test_a_unit_is_judged_by_the_server(hapi, run, unit, status):
     resource = (
         '{"resourceType": "Observation", "status": "final", "code": {"text": "Dose"}, '
-        f'"valueQuantity": {{"value": 1, "system": "http://unitsofmeasure.org", "code": "{unit}"}}}}'
+        f'"valueQuantity": {{"value": 1, "system": "http://unitsofmeasure.org", '
+        f'"code": "{unit}"}}}}'
     )
     result = run("validate", "-", "--tx", hapi, input=resource)
     assert result.exit_code == status

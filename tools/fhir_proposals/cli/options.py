@@ -48,12 +48,13 @@ def format_option(*formats: str) -> Callable[[_F], _F]:
     )
 
 
-def connect(server: str) -> "FhirClient":
+def connect(server: str, **options: Any) -> "FhirClient":
     """A client for `--server`, under the token in FHIR_TOKEN."""
     from fhir_proposals.store.client import FhirClient
 
     token = os.environ.get("FHIR_TOKEN") or None
-    return FhirClient(server, token=token, allow_http=os.environ.get("FHIR_ALLOW_HTTP") == "1")
+    allow_http = os.environ.get("FHIR_ALLOW_HTTP") == "1"
+    return FhirClient(server, token=token, allow_http=allow_http, **options)
 
 
 def terminology(tx: str | None) -> "RemoteTerminology | None":

@@ -47,12 +47,10 @@ def to_outcome(issues: Iterable[Issue]) -> Resource:
 
 
 def _outcome_issue(issue: Issue) -> dict[str, Any]:
+    # R4 defines both as strings.
     extensions = [
-        {"url": _CORE_EXTENSION + name, key: value}
-        for name, key, value in (
-            ("issue-line", "valueInteger", issue.line),
-            ("issue-col", "valueInteger", issue.column),
-        )
+        {"url": _CORE_EXTENSION + name, "valueString": str(value)}
+        for name, value in (("issue-line", issue.line), ("issue-col", issue.column))
         if value
     ]
     details: dict[str, Any] = {"coding": [{"code": issue.rule}]} if issue.rule else {}

@@ -38,7 +38,8 @@ def explained(
 def linked(issue: Issue, guide: Guide) -> Issue:
     """The issue with the link to its rule, and that rule's hint if it has none of its own."""
     if rule := guide.rules.get(issue.rule):
-        return issue._replace(hint=issue.hint or rule.hint, link=guide.link(rule.id))
+        hint = rule.hint if rule.expression else issue.hint or rule.hint
+        return issue._replace(hint=hint, link=guide.link(rule.id))
     if issue.rule in RULES or issue.code == "invariant":
         anchor = issue.rule if issue.rule in RULES else "invariant"
         hint = issue.hint or RULES[anchor].hint

@@ -35,9 +35,7 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
             )
             operations = {"type", "path"} <= {text(part, "name") for part in parts}
             names = {text(parameter, "name") for _, parameter in objects(resource, "parameter")}
-            return (
-                PATCH if names == {"operation"} or (operations and "operation" in names) else None
-            )
+            return PATCH if names == {"operation"} or operations else None
         case "Task":
             focus = text(resource, "focus", "reference").partition("/_history/")[0].split("/")
             ours = codes("proposal-record", "code", "coding") or codes(

@@ -12,7 +12,6 @@ from fhir_proposals.fhir.text import visible
 from fhir_proposals.proposal.validation.text import format_verdict
 from fhir_proposals.proposal.validation.verdict import Verdict
 
-_FILE = "http://hl7.org/fhir/StructureDefinition/operationoutcome-file"
 _LEVELS = {"fatal": "error", "error": "error", "warning": "warning", "information": "note"}
 
 
@@ -23,12 +22,15 @@ def outcome_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
 
 
 def bundle_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
-    """A Bundle with an OperationOutcome for each resource, naming its file as HL7's tools do."""
+    """A Bundle with an OperationOutcome for each resource. An entry's link names its file."""
     yield '{"resourceType":"Bundle","type":"collection","entry":['
     for index, verdict in enumerate(verdicts):
-        outcome = verdict.outcome()
-        outcome["extension"] = [{"url": _FILE, "valueString": verdict.source}]
-        entry = {"fullUrl": f"urn:uuid:00000000-0000-8000-8000-{index:012x}", "resource": outcome}
+        about = _uri(verdict.name) + (f"#L{verdict.line}" if verdict.line else "")
+        entry = {
+            "link": [{"relation": "about", "url": about}],
+            "fullUrl": f"urn:uuid:00000000-0000-8000-8000-{index:012x}",
+            "resource": verdict.outcome(),
+        }
         yield f"{',' if index else ''}\n{dumps(entry)}"
     yield "\n]}\n"
 
@@ -45,13 +47,15 @@ def sarif_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
     yield f'\n],"tool":{dumps({"driver": {"name": "fhir-proposals", "rules": described}})}}}]}}\n'
 
 
+def _uri(name: str) -> str:
+    file = Path(name)
+    return file.as_uri() if file.is_absolute() else quote(file.as_posix(), errors="surrogateescape")
+
+
 def _sarif_result(issue: Issue, verdict: Verdict) -> dict[str, Any]:
-    file = Path(verdict.name)
     location: dict[str, Any] = {
         "physicalLocation": {
-            "artifactLocation": {
-                "uri": file.as_uri() if file.is_absolute() else quote(file.as_posix())
-            },
+            "artifactLocation": {"uri": _uri(verdict.name)},
             "region": {"startLine": issue.line or 1, "startColumn": issue.column or 1},
         }
     }
