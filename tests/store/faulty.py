@@ -1,6 +1,7 @@
 """The sandbox with the faults that real servers are known to have, one at a time."""
 
 import re
+import threading
 
 import httpx
 
@@ -15,12 +16,18 @@ class FaultyServer:
     def __init__(self, fault=None, sandbox=None):
         self.sandbox = sandbox or Sandbox()
         self.fault = fault
+        self._lock = threading.Lock()
+        self._cache = {}
 
     def client(self, token=None):
         transport = httpx.MockTransport(self.respond)
         return FhirClient(Sandbox.BASE_URL, token, transport=transport, sleep=lambda _: None)
 
     def respond(self, request):
+        with self._lock:
+            return self._respond(request)
+
+    def _respond(self, request):
         self.method, self.url, self.headers = request.method, request.url, request.headers.copy()
         self.body = loads(request.content) if request.content else None
         is_transaction = self.method == "POST" and self.url.path.endswith("/fhir")
@@ -79,7 +86,25 @@ class FaultyServer:
 
     def leaves_placeholders_in_patches(self):
         if self._patches("Binary") or self._patches("Parameters"):
+            self.leaves_placeholders()
+
+    def leaves_placeholders(self):
+        requests = [entry["request"] for entry in self.entries]
+        if len(requests) == 2 and requests[0]["method"] == "POST":
             self.body["type"] = "batch"
+
+    def caches_searches(self):
+        # Only the searches that found nothing, so that the suite can still clean up.
+        if self.method == "GET" and self.url.query:
+            answer = self._cache.get(self.url) or self._forward()
+            if answer.json().get("total") == 0:
+                self._cache[self.url] = answer
+            return answer
+        return None
+
+    def refuses_proposals(self):
+        is_envelope = self.body and self.url.path.endswith("/DocumentReference")
+        return httpx.Response(422) if is_envelope else self.refuses_bundles()
 
     def ignores_conditions(self):
         self.headers.pop("if-none-exist", None)

@@ -1,0 +1,91 @@
+"""What the `conform` commands share: their options, and how a report is handed over."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from fhir_proposals.cli.options import format_option
+from fhir_proposals.fhir.errors import CannotRun
+
+if TYPE_CHECKING:
+    from fhir_proposals.conformance.report import Report
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def _confirmed(_context: click.Context, _option: click.Parameter, given: bool) -> None:
+    if not given:
+        raise CannotRun(
+            "This suite creates and deletes records. Pass --confirm-synthetic if the server holds "
+            "only synthetic data."
+        )
+
+
+def _in_a_folder(
+    _context: click.Context, _option: click.Parameter, file: Path | None
+) -> Path | None:
+    """Find a typing mistake before the run, and not after it."""
+    if file and not file.parent.is_dir():
+        raise click.BadParameter(f"There is no folder {file.parent}.")
+    return file
+
+
+confirm_option = click.option(
+    "--confirm-synthetic",
+    is_flag=True,
+    expose_value=False,
+    callback=_confirmed,
+    help="Confirm that the server holds only synthetic data. Required.",
+)
+
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=30.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for each answer.",
+)
+
+
+def report_options(command: _F) -> _F:
+    """`--name` and `--strict`, for the suite; `--report`, `--junit` and `--format`, for `publish`."""
+    file = click.Path(dir_okay=False, writable=True, path_type=Path)
+    options = (
+        click.option("--name", default="The implementation", help="What the report calls it."),
+        click.option("--strict", is_flag=True, help="Fail on a check at the level `should` too."),
+        click.option(
+            "--report",
+            "report_file",
+            type=file,
+            callback=_in_a_folder,
+            help="Write the report as JSON.",
+        ),
+        click.option(
+            "--junit",
+            "junit_file",
+            type=file,
+            callback=_in_a_folder,
+            help="Write the report as JUnit XML.",
+        ),
+        format_option("text", "json", "junit"),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def publish(
+    report: "Report", *, report_file: Path | None, junit_file: Path | None, output_format: str
+) -> None:
+    """Print a report, write its files, and exit with 1 if it fails."""
+    writers = {"text": report.text, "json": report.json, "junit": report.junit}
+    click.echo(writers[output_format](), nl=False)
+    if output_format != "text":
+        click.echo(report.text(), nl=False, err=True)
+    for file, write in ((report_file, report.json), (junit_file, report.junit)):
+        if file:
+            file.write_text(write(), encoding="utf-8")
+    click.get_current_context().exit(0 if report.passed else 1)

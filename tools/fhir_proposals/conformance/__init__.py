@@ -1,0 +1,1 @@
+"""Suites that test someone else's implementation of the guide."""

@@ -1,0 +1,88 @@
+"""This library's own answers to the suite: also a worked example of the command protocol."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from fhir_proposals.conformance.judging import Answer
+from fhir_proposals.fhir.errors import Refused
+from fhir_proposals.fhir.issues import has_errors
+from fhir_proposals.fhir.jsonio import Resource, loads
+from fhir_proposals.fhir.patch import PatchError, apply_patch
+from fhir_proposals.guide import bundled
+from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.drift import classify
+from fhir_proposals.proposal.validation import Checker, pairs
+from fhir_proposals.review.lifecycle import may_move
+from fhir_proposals.review.task import project_task
+
+
+def answer(kind: str, question: dict[str, Any]) -> Answer:
+    """Answer one case."""
+    if kind not in _ANSWERS:
+        return {"unsupported": True}
+    return _ANSWERS[kind](**question)
+
+
+def answer_line(line: bytes) -> Answer:
+    """Answer one line of the command protocol. Raises `Refused` if it is not a case."""
+    request = loads(line)
+    try:
+        return answer(request["kind"], request["input"])
+    except (AttributeError, KeyError, TypeError):
+        raise Refused(
+            'Each line is {"kind": ..., "input": ...}, from a case of the suite.'
+        ) from None
+
+
+@cache
+def _checker() -> Checker:
+    return Checker()
+
+
+def _validation(resource: Resource, profile: str, proposal: Resource | None = None) -> Answer:
+    checker = _checker()
+    issues = list(checker.check(resource, [profile]).issues)
+    if proposal and (facts := pairs.facts_of(proposal, {"ChangeProposalBundle"}, checker.guide)):
+        claims = list(pairs.claims_of(resource, checker.kinds([profile]), checker.guide))
+        issues += pairs.judge(claims, [facts], checker.guide) if claims else []
+    rules = {issue.rule for issue in issues if issue.severity != "information"}
+    return {"valid": not has_errors(issues), "rules": sorted(rules)}
+
+
+def _patch(resource: Resource, patch: Resource) -> Answer:
+    try:
+        return {"resource": apply_patch(resource, patch)}
+    except PatchError:
+        return {"error": True}
+
+
+def _digest(text: str) -> Answer:
+    return {"digest": digest(loads(text))}
+
+
+def _drift(entry: Resource, **chart: Any) -> Answer:
+    return {"outcome": classify(entry, **chart).outcome.value}
+
+
+def _task(proposal: Resource, focus: str, patient: str) -> Answer:
+    return {"task": project_task(proposal, focus=focus, patient=patient)}
+
+
+def _lifecycle(task: Resource) -> Answer:
+    lifecycle = bundled().lifecycle
+    state = lifecycle.state_of(task)
+    return {
+        "state": state,
+        "next": [to for to in lifecycle.states if state and may_move(state, to)],
+    }
+
+
+_ANSWERS: dict[str, Callable[..., Answer]] = {
+    "validation": _validation,
+    "patch": _patch,
+    "digest": _digest,
+    "drift": _drift,
+    "task": _task,
+    "lifecycle": _lifecycle,
+}
