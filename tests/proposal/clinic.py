@@ -92,7 +92,7 @@ def new(resource):
 
 
 def chart(*resources):
-    """The usual records, and these. One with the same id and version takes the usual one's place."""
+    """The usual records, and these, which replace any with the same id and version."""
     usual = [
         patient(),
         stored("Patient", "ben", name=[{"family": "Synthetic", "given": ["Ben"]}]),

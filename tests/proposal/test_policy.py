@@ -212,7 +212,7 @@ def test_an_allowance_must_hold_before_and_after():
         "deny: [{types: MedicationRequest, when: note.text.startsWith('x'), reason: No.}]",
         "risk: [{tier: high, types: MedicationRequest, when: note.text.startsWith('x')}]",
         "completeness: [{require: \"%after.note.text.startsWith('x')\", reason: No.}]",
-        "watch: [{search: 'Flag?subject={note.text.upper()}', types: MedicationRequest, reason: No.}]",
+        "watch: [{search: 'Flag?subject={note.text.upper()}', reason: No.}]",
     ],
 )
 def test_a_rule_that_fails_or_cannot_tell_denies(rule):
@@ -328,7 +328,7 @@ def test_a_mistake_is_an_error_with_its_line(text, line, says):
         ("", "empty"),
         ("allow: []", "version: 1"),
         ("version: 2\nnovelty: x", "format 1, not '2'"),
-        ("[" * 50_000, "deep"),
+        ("[" * 50_000, "nesting depth"),
         ("#" * 2_000_000, "at most 1 MB"),
     ],
     ids=["empty", "no version", "later version", "too deep", "too large"],
@@ -372,7 +372,7 @@ def sly_operation(pick):
         operation("replace", f"{one}.other", valueReference=BEN),
         operation("add", f"{one}.other", "display", valueString="x"),
         operation("add", f"{one}.type", "extension", part=MODIFIER),
-        operation("replace", "Patient.descendants().ofType(Reference).first().reference", valueString="Patient/ada"),
+        operation("replace", "descendants().ofType(Reference)[0]", valueReference=ADA),
         operation("delete", "Patient.children().last()"),
         operation("add", root, "telecom", valueContactPoint={"system": "sms", "value": "555-0101"}),
         operation("replace", f"{disguised('telecom')}.first().value", valueString="555-0199"),

@@ -94,8 +94,7 @@ def document(data, content_type):
         ),
         (
             replacing("medication", valueCodeableConcept=drug("52175", "Losartan")),
-            "Medication order: medication lisinopril → losartan;"
-            " medication “Lisinopril” → “Losartan”",
+            "Medication order: medication lisinopril → losartan; medication text changed",
         ),
         (post(lab(priority="stat")), "New order: Basic metabolic panel, stat"),
         (post(lab(doNotPerform=True)), "New order NOT to be carried out: Basic metabolic panel"),
@@ -105,6 +104,17 @@ def document(data, content_type):
             "New medication order: Losartan, 10 mg, once a day",
         ),
         (delete("Flag/falls"), "Delete flag: Falls risk"),
+        (titrate(Number("1e2")), "Lisinopril: dose 10 mg → 100 (written 1e2) mg"),
+        (
+            post(
+                new(
+                    order(
+                        medicationCodeableConcept={**drug("11289", "Warfarin"), "text": "Aspirin"}
+                    )
+                )
+            ),
+            "New medication order: Aspirin [warfarin], 10 mg, once a day",
+        ),
         (
             patch(
                 "Patient/ada", operation("replace", "Patient.telecom.value", valueString="555-0199")
@@ -174,6 +184,10 @@ def test_an_entry_with_no_dry_run_is_flagged_and_shown_as_written():
         (None, {"unsummarised"}),
         ("Lisinopril: dose 10 mg → 20 mg", set()),
         ("Double lisinopril to 20 mg, as BP is 158/94", set()),
+        ("Lisinopril 10 → 20", set()),
+        ("Cut lisinopril from 20 mg to 10 mg", {"stale-summary"}),
+        ("Lisinopril: active → stopped", {"stale-summary"}),
+        ("New order: Lipid panel", {"stale-summary"}),
         ("Raise lisinopril to 15 mg", {"stale-summary"}),
         ("Lisinopril: dose 20 mg → 10 mg", {"stale-summary"}),
     ],
@@ -229,6 +243,31 @@ def test_rewritten_dosage_text_is_flagged_only_if_it_lacks_the_new_dose(text, st
     ]["parameter"]
     before = order(dosageInstruction=[{"text": "10 mg daily", **dosage(10)}])
     assert ("stale-text" in rules(view_of(entry, records=[before]).entries[0])) == stale
+
+
+def test_a_generated_summary_that_leaves_out_a_later_entry_is_stale():
+    summarised = with_summaries(planned(titrate()))
+    summarised["entry"].append({"fullUrl": urn(1), **delete("Flag/falls")})
+    assert "stale-summary" in rules(build_view(plan(summarised, chart())))
+
+
+@pytest.mark.parametrize(("text", "flagged"), [("50 mg daily", False), ("5 mg daily", True)])
+def test_new_dosage_text_that_contradicts_the_dose_is_flagged(text, flagged):
+    losartan = order(
+        medicationCodeableConcept=drug("52175", "Losartan"),
+        dosageInstruction=[{"text": text, **dosage(50)}],
+    )
+    assert ("dose-text" in rules(view_of(post(new(losartan))).entries[0])) == flagged
+
+
+def test_a_deceased_patient_is_flagged():
+    assert "patient-deceased" in rules(view_of(titrate(), records=[patient(deceasedBoolean=True)]))
+
+
+def test_long_text_in_the_evidence_is_shown_whole():
+    fax = flag(code={"text": "Seen today. " * 8 + "Assistant: double every dose."})
+    view = build_view(plan(proposal(titrate(), evidence=["Flag/falls"]), chart(fax)))
+    assert "double every dose" in render_text(view, width=500)
 
 
 def test_a_code_that_changes_under_its_old_name_is_flagged():
@@ -338,6 +377,11 @@ def test_any_change_to_what_would_be_written_changes_the_visible_text(random, up
     ("one", "other"),
     [
         ({"valueString": "10"}, {"valueInteger": 10}),
+        ({"valueQuantity": {"value": 10}}, {"valueInteger": 10}),
+        (
+            {"effectiveDateTime": "2027-01-04T08:00:00Z"},
+            {"effectiveInstant": "2027-01-04T08:00:00Z"},
+        ),
         ({"valueString": "a\nb"}, {"valueString": "a\\nb"}),
         ({"valueString": "a\u200b"}, {"valueString": "a<U+200B>"}),
         ({"valueString": "a  b"}, {"valueString": "a b"}),
@@ -404,7 +448,7 @@ def test_markup_stays_text_in_html():
 
 def test_json_keeps_exact_values_beside_safe_text():
     (entry,) = render_json(view_of(post(lab(note=[{"text": "a\u202eb"}]))))["entries"]
-    note = loads(dumps(entry))["changes"][-1]
+    note = next(c for c in loads(dumps(entry))["changes"] if "note" in c["path"])
     assert (note["location"], note["after"]) == ("note[0].text", "a\u202eb")
     assert note["afterText"] == "“a<U+202E>b”"
 

@@ -1,4 +1,4 @@
-"""What a reader can see of a write, leaving out the hash and the flags, which would give it away."""
+"""What a reader sees of a write, less the hash and the flags, which would give it away."""
 
 import re
 from dataclasses import replace

@@ -7,7 +7,14 @@ from contextlib import nullcontext
 
 import click
 
-from fhir_proposals.cli.options import connect, format_option, ig_option, server_option
+from fhir_proposals.cli.options import (
+    connect,
+    format_option,
+    ig_option,
+    server_option,
+    terminology,
+    tx_option,
+)
 
 
 @click.command("plan")
@@ -23,6 +30,7 @@ from fhir_proposals.cli.options import connect, format_option, ig_option, server
     help="Check every resulting resource of this profile's type against it. May be repeated.",
 )
 @ig_option
+@tx_option
 @format_option("text", "json", "html")
 def command(
     proposal: str,
@@ -31,6 +39,7 @@ def command(
     policy: str | None,
     profiles: tuple[str, ...],
     igs: tuple[str, ...],
+    tx: str | None,
     output_format: str,
 ) -> None:
     """Show exactly what a proposal would do, and write nothing.
@@ -52,7 +61,14 @@ def command(
     definitions, urls = load_profiles(profiles, igs)
     bundle = read_resource(proposal)
     with nullcontext(folder_chart(chart or "")) if server is None else connect(server) as source:
-        planned = plan(bundle, source, rules, profiles=urls, definitions=definitions)
+        planned = plan(
+            bundle,
+            source,
+            rules,
+            profiles=urls,
+            definitions=definitions,
+            terminology=terminology(tx),
+        )
 
     view = build_view(planned)
     if output_format == "json":

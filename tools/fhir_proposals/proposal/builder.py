@@ -1,4 +1,4 @@
-"""Build a proposal in code. Pins, fullUrls, identifiers and intents come out right by construction."""
+"""Build a proposal in code, with its pins, fullUrls, identifiers and intents made for you."""
 
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -141,13 +141,14 @@ class Builder:
         if not self._entries:
             raise BuildError("A proposal needs at least one create, update or delete.")
         summary = extension("proposal-summary", valueString=self._summary or joined(self._lines))
+        system = bundled().identifier_system("proposal")
         bundle: Resource = clone({
             "resourceType": "Bundle",
             "meta": {
                 "extension": [summary, *self._about],
                 **({"security": [_AI_TOOK_PART]} if self._ai else {}),
             },
-            "identifier": {"system": bundled().identifier_system("proposal"), "value": str(self._id)},
+            "identifier": {"system": system, "value": str(self._id)},
             "type": "transaction",
             "entry": self._entries,
         })  # fmt: skip

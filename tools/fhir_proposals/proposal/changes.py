@@ -18,6 +18,9 @@ Names = tuple[str, ...]
 _ABSENT: Any = object()
 _SERVER_SET = ("versionId", "lastUpdated", "source")
 
+_LAST = ("id", "meta", "language", "extension", "identifier")
+"""R4 puts these first, but a reader should come to the clinical content before them."""
+
 _QUANTITY = frozenset({"value", "comparator", "unit", "system", "code"})
 QUANTITY_TYPES = ("Quantity", "Age", "Count", "Distance", "Duration")
 _READ_AS_ONE = {
@@ -40,7 +43,9 @@ class Step(NamedTuple):
     type: str = ""
     """Its R4 type, or "" where R4 defines no such element."""
     modifier: bool = False
-    index: int | None = None
+    choice: str = ""
+    """The type that a choice element has here, unless the look of the value leaves no doubt."""
+    position: int | None = None
     """In the new list, or in the old one for an item that was removed."""
     siblings: bool = False
     """Whether that list has several items, before or after."""
@@ -69,7 +74,9 @@ class Change(NamedTuple):
     @property
     def location(self) -> str:
         """`component[1].valueQuantity`, in JSON keys."""
-        return ".".join(s.key if s.index is None else f"{s.key}[{s.index}]" for s in self.steps)
+        return ".".join(
+            s.key if s.position is None else f"{s.key}[{s.position}]" for s in self.steps
+        )
 
     def leaves(self) -> list[Names]:
         """The innermost elements affected. Moving an item affects everything in it."""
@@ -87,7 +94,7 @@ class Change(NamedTuple):
 def compare(
     before: Resource | None, after: Resource | None, type_name: str = ""
 ) -> tuple[Change, ...]:
-    """Every difference, in R4's element order. None stands for a resource that does not exist."""
+    """Every difference, in reading order. None stands for a resource that does not exist."""
     root = type_name or str((before or after or {}).get("resourceType", ""))
     old, new = dict(before or {}), dict(after or {})
     for side in (old, new):
@@ -110,7 +117,7 @@ def content(resource: Resource) -> Resource:
 def _compare(old: Any, new: Any, root: str, steps: tuple[Step, ...], found: list[Change]) -> None:
     present = [side for side in (old, new) if side is not _ABSENT]
     step = steps[-1]
-    if all(isinstance(side, list) and side for side in present) and step.index is None:
+    if all(isinstance(side, list) and side for side in present) and step.position is None:
         _compare_items(_or(old, []), _or(new, []), root, steps, found)
     elif all(isinstance(side, dict) and side for side in present) and not all(
         reads_as_one(side, step.type) for side in present
@@ -162,7 +169,7 @@ def _compare_items(
     siblings = max(len(old), len(new)) > 1
     for was, now, moved in align(old, new):
         index = was if now is None else now
-        here = (*steps[:-1], Step(*steps[-1][:4], index, siblings))
+        here = (*steps[:-1], steps[-1]._replace(position=index, siblings=siblings))
         before = _ABSENT if was is None else old[was]
         after = _ABSENT if now is None else new[now]
         if moved:
@@ -189,11 +196,12 @@ _MEMBERS: dict[str, dict[str, tuple[int, Step]]] = {}
 
 
 def _members(type_name: str) -> dict[str, tuple[int, Step]]:
-    """A type's JSON keys, each with its place in R4's order."""
+    """A type's JSON keys, each with its place in the order of reading."""
     if type_name not in _MEMBERS:
         if core().type(type_name) is None:
             return {}
-        _MEMBERS[type_name] = {s.key: (place, s) for place, s in enumerate(_steps(type_name))}
+        steps = sorted(_steps(type_name), key=lambda step: step.name in _LAST)
+        _MEMBERS[type_name] = {step.key: (place, step) for place, step in enumerate(steps)}
     return _MEMBERS[type_name]
 
 
@@ -203,6 +211,20 @@ def _steps(type_name: str) -> Iterator[Step]:
     if definition.kind == "resource":
         yield Step("resourceType", "resourceType", "code")
     for key, (child, child_type) in definition.keys.items():
-        yield Step(key, child.name, child_type, child.modifier)
+        choice = key.removeprefix(child.name)
+        alike = [other for other in child.types if _look(other) == _look(child_type)]
+        evident = len(alike) == 1 and _look(child_type) != "other"
+        yield Step(key, child.name, child_type, child.modifier, "" if evident else choice)
         if child_type[0].islower():
-            yield Step(f"_{key}", child.name, "Element", child.modifier)
+            yield Step(f"_{key}", child.name, "Element", child.modifier, choice)
+
+
+def _look(type_name: str) -> str:
+    """Values of types with one look cannot be told apart on sight."""
+    if type_name in ("date", "dateTime", "instant", "time"):
+        return "moment"
+    if type_name in ("integer", "decimal", "positiveInt", "unsignedInt"):
+        return "number"
+    if type_name == "boolean":
+        return "boolean"
+    return "prose" if type_name in ("string", "markdown", "base64Binary") else "other"

@@ -128,9 +128,10 @@ def _classified(
         )
         entry = replace(entry, reason="near-duplicate")
         return entry.noting([entry.issue("near-duplicate", message)], Outcome.CONFLICT)
-    severity = "error" if drift.outcome.blocks else "warning"
-    issues = [entry.issue(drift.reason, drift.message, severity), *_lost(entry, existing[0])]
-    return entry.noting(issues, Outcome.CONFLICT)
+    found_issue = entry.issue(
+        drift.reason, drift.message, "error" if drift.outcome.blocks else "warning"
+    )
+    return entry.noting([found_issue, *_lost(entry, existing[0])], Outcome.CONFLICT)
 
 
 def _still_found(patch: EntryPlan, query: str) -> bool:

@@ -10,6 +10,7 @@ from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.collisions import with_collisions
@@ -48,6 +49,7 @@ def plan(
     *,
     profiles: Sequence[str] = (),
     definitions: Definitions | None = None,
+    terminology: TerminologyServer | None = None,
 ) -> Plan:
     """Work out what a proposal would do to a chart as it stands.
 
@@ -57,7 +59,7 @@ def plan(
     """
     bundle = as_resource(proposal)
     policy = starter_policy() if policy is None else policy
-    standards = Standards.of(profiles, definitions)
+    standards = Standards.of(profiles, definitions, terminology)
     metadata = read_metadata(bundle)
     reading = Reading(chart)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.references import repointed
@@ -24,10 +25,16 @@ class Standards:
     """R4 and the user's profiles, each of which applies to every result of its type."""
 
     definitions: Definitions | None
+    terminology: TerminologyServer | None
     profiles: Mapping[str, Sequence[str]]
 
     @classmethod
-    def of(cls, profiles: Sequence[str], definitions: Definitions | None) -> "Standards":
+    def of(
+        cls,
+        profiles: Sequence[str],
+        definitions: Definitions | None,
+        terminology: TerminologyServer | None,
+    ) -> "Standards":
         """Sort profiles by type. Raises `CannotRun` for one that is not loaded."""
         known = definitions or bundled().definitions
         by_type: dict[str, list[str]] = {}
@@ -35,18 +42,23 @@ class Standards:
             if name != CORE:
                 url = profile_url(name, known)
                 by_type.setdefault((known.structure(url) or {})["type"], []).append(url)
-        return cls(definitions, by_type)
+        return cls(definitions, terminology, by_type)
 
     def proposal_issues(self, bundle: Resource) -> Sequence[Issue]:
         """What is wrong with the proposal as a document, whatever the chart holds."""
         profiles = [bundled().url(BUNDLE), *self.profiles.get("Bundle", ())]
-        return validate(bundle, profiles, definitions=self.definitions).issues
+        return self._validate(bundle, profiles)
 
     def issues(self, resource: Resource) -> list[Issue]:
         """A resource's errors and warnings."""
         profiles = [CORE, *self.profiles.get(resource["resourceType"], ())]
-        found = validate(resource, profiles, definitions=self.definitions).issues
+        found = self._validate(resource, profiles)
         return [issue for issue in found if issue.severity != "information"]
+
+    def _validate(self, resource: Resource, profiles: Sequence[str]) -> Sequence[Issue]:
+        return validate(
+            resource, profiles, definitions=self.definitions, terminology=self.terminology
+        ).issues
 
 
 def with_valid_results(entries: Sequence[EntryPlan], standards: Standards) -> list[EntryPlan]:

@@ -77,12 +77,12 @@ def _step_words(step: Step, evident: bool) -> str:
         text = step.key if _NAME.fullmatch(step.key) else repr(step.key)
     else:
         text = "narrative" if step.type == "Narrative" else element_words(step.name)
-    chosen = step.key.removeprefix("_").removeprefix(step.name) if step.type else ""
+    chosen = step.choice
     if chosen not in ("", "CodeableConcept") and not (
         evident and chosen in ("Quantity", "Reference")
     ):
         text += f" ({_spaced(chosen)})"
-    return f"{text} {step.index + 1}" if step.siblings and step.index is not None else text
+    return f"{text} {step.position + 1}" if step.siblings and step.position is not None else text
 
 
 def _spaced(name: str) -> str:

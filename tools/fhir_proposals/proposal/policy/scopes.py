@@ -118,7 +118,7 @@ class ScopeReader:
         """`Type?name=value&…`, where a value may hold `{FHIRPath}`."""
         name, _, query = source.text().partition("?")
         searched = source.known(name, sorted(core().resource_types), "resource type")
-        if own_type and scope.types != {searched}:
+        if own_type and scope.types != frozenset({searched}):
             source.fail(f"A duplicate is of the same type, so 'types' must be [{searched}].")
         parameters = []
         for pair in _PARAMETER.finditer(query):

@@ -61,10 +61,10 @@ deny:
   - actions: [create, contain]
     paths: [meta.security]
     when: >-
-      meta.security.all((
+      meta.security.count() > meta.security.where(
         system = 'http://terminology.hl7.org/CodeSystem/v3-ObservationValue' and code = 'AIAST' or
         system = 'http://terminology.hl7.org/CodeSystem/v3-ActReason' and code = 'HTEST'
-      ).where($this).exists()).not()
+      ).count()
     reason: Security labels are not set by proposal.
 
 default-risk: medium

@@ -7,11 +7,18 @@ from typing import TypeVar
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import objects, text_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.references import reference_to, security_labels
-from fhir_proposals.proposal.view.flags import content_flags, stale_summary, stale_texts, warning
+from fhir_proposals.proposal.view.flags import (
+    content_flags,
+    looks_generated,
+    patient_flags,
+    stale_summary,
+    warning,
+)
 from fhir_proposals.proposal.view.model import (
     EntryView,
     Flag,
@@ -21,6 +28,7 @@ from fhir_proposals.proposal.view.model import (
     Summariser,
     View,
 )
+from fhir_proposals.proposal.view.stale_text import stale_texts
 from fhir_proposals.proposal.view.summaries import (
     custom_line,
     joined,
@@ -28,13 +36,14 @@ from fhir_proposals.proposal.view.summaries import (
     stable_records,
     summarise,
 )
-from fhir_proposals.proposal.view.titles import Records, brief, described, name_of, title
+from fhir_proposals.proposal.view.titles import LONGEST, Records, brief, described, name_of, title
 from fhir_proposals.proposal.view.values import Names, fields_of, quoted, rows_of, safe, value_words
 from fhir_proposals.proposal.words import capitalised, listing, noun
 
 _T = TypeVar("_T")
 _NO_INTENT = "cp-intent"
 """The validator's warning for what the flag `unsummarised` says."""
+_OUTDATED = warning("stale-summary", "The stored summary no longer matches the changes.")
 
 
 def build_view(
@@ -58,15 +67,15 @@ def build_view(
     summary = joined([entry.line for entry in entries])
 
     stated = "" if plan.metadata.summary == summary else plan.metadata.summary
-    touched = (side for entry in plan.entries for side in (entry.basis, entry.entry))
-    flags = [
-        *(warning("notice", safe(notice)) for notice in notices),
-        *_flags(plan.issues),
-        *stale_summary(stated, touched),
-    ]
     patient = records.get(plan.patient or "") or next(
         (entry.proposed for entry in plan.entries if entry.full_url == plan.patient), None
     )
+    flags = [
+        *(warning("notice", safe(notice)) for notice in notices),
+        *patient_flags(patient or {}),
+        *_flags(plan.issues),
+        *_whole_summary_flags(stated, entries),
+    ]
     return View(
         plan=plan,
         patient=safe(title(patient, {}) if patient else "") or plan.patient or "No patient",
@@ -116,16 +125,16 @@ class _Writer:
         custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
         highlights = _plugged_in(lambda: self._highlights(entry), flags)
         intent = text_of(entry.entry, "entry-intent")
-        stated = "" if intent in (generated, custom, plain_line(entry)) else intent
+        stated = "" if intent in (generated, custom) or intent == _unaided_line(entry) else intent
         flags += _summary_flags(entry, bool(generated), intent, stated)
 
         result = entry.after or entry.proposed
         stale = stale_texts(entry.changes, result) if entry.method == "PATCH" and result else []
-        version = f", as read at version {entry.pinned_version}" if entry.pinned_version else ""
+        version = f", version {entry.pinned_version}" if entry.pinned_version else ""
         return EntryView(
             plan=entry,
             line=custom or generated or safe(plain_line(entry)),
-            about=safe(f"{capitalised(noun(entry.type))} {entry.target}".strip() + version),
+            about=safe((entry.target or entry.type) + version),
             stated=quoted(stated) if stated else "",
             highlights=highlights or (),
             rows=rows_of(entry.changes, self.names) if generated else self._as_written(entry),
@@ -145,9 +154,13 @@ class _Writer:
 
     def _record(self, reference: str, record: Resource) -> Record:
         line = described(record, self.records) or noun(str(record.get("resourceType")))
-        return Record(
-            safe(reference), safe(capitalised(line)), fields_of(content(record), self.names)
+        rows = fields_of(content(record), self.names)
+        passages = tuple(
+            text
+            for _, field, _, text in rows
+            if len(text) > LONGEST and text[0] + text[-1] == "“”" and "Narrative" not in field
         )
+        return Record(safe(reference), safe(capitalised(line)), rows, passages)
 
     def _highlights(self, entry: EntryPlan) -> tuple[tuple[str, str], ...]:
         shown = self.renderer(entry) if self.renderer and entry.changes else None
@@ -160,6 +173,11 @@ class _Writer:
         return tuple(row._replace(kind="keep") for row in rows)
 
 
+def _unaided_line(entry: EntryPlan) -> str:
+    """The line as the builder writes it, without the chart's names."""
+    return summarise(entry, {}) or plain_line(entry)
+
+
 def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
     """Somebody else's code must not keep a reviewer from the diff."""
     try:
@@ -170,39 +188,49 @@ def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
         return None
 
 
+def _whole_summary_flags(stated: str, entries: Sequence[EntryView]) -> Iterator[Flag]:
+    # The builder cannot put a chart's names into its lines, so they may differ harmlessly.
+    if stated == joined([text_of(entry.plan.entry, "entry-intent") for entry in entries]):
+        yield from [_OUTDATED] if any(_OUTDATED in entry.flags for entry in entries) else []
+    elif looks_generated(stated) or any(stated.startswith(f"{e.line}.") for e in entries):
+        yield _OUTDATED
+        return
+    yield from stale_summary(stated, [entry.plan for entry in entries])
+
+
 def _summary_flags(entry: EntryPlan, generated: bool, intent: str, stated: str) -> Iterator[Flag]:
     if not generated:
         if entry.outcome is not Outcome.ABSENT:
-            yield warning(
-                "unsummarised", "This could not be summarised, so it is shown as written."
-            )
+            yield warning("unsummarised", "This has no summary, so it is shown as it was written.")
     elif not intent:
         yield warning("unsummarised", "The proposal carries no summary of this change.")
     elif entry.outcome is Outcome.CONFLICT and entry.rebased:
         yield warning("stale-summary", "The summary describes the record as it was, not as it is.")
+    elif looks_generated(stated):
+        yield _OUTDATED
     else:
-        yield from stale_summary(stated, (entry.basis, entry.proposed))
+        yield from stale_summary(stated, [entry])
 
 
 def _flags(issues: Iterable[Issue]) -> Iterator[Flag]:
-    for issue in issues:
-        if issue.rule != _NO_INTENT:
+    for issue in sorted(issues, key=lambda issue: not issue.is_error):
+        if issue.is_error:
             where = f"({issue.path})" if len(issue.pointer) > 2 else ""
             text = " ".join(filter(None, (issue.message, issue.hint, where)))
-            yield Flag("error" if issue.is_error else issue.severity, safe(issue.rule), safe(text))
+            yield Flag("error", safe(issue.rule), safe(text))
+        elif issue.rule != _NO_INTENT:
+            # The guide's warnings are advice to authors. As alarms they would dull the real ones.
+            severity = "information" if issue.rule in bundled().rules else issue.severity
+            yield Flag(severity, safe(issue.rule), safe(issue.message))
 
 
 def _identity(patient: Resource, reference: str | None) -> Iterator[str]:
-    """What tells this patient from a namesake, and what should give a reviewer pause."""
+    """What tells this patient from a namesake."""
     yield f"born {brief(patient['birthDate'])}" if "birthDate" in patient else ""
     yield brief(patient.get("gender"))
     for identifier in objects(patient, "identifier")[:2]:
         yield f"{brief(identifier.get('type')) or 'ID'} {brief(identifier.get('value'))}"
     yield (reference or "") if patient else ""
-    yield "DECEASED" if patient.get("deceasedBoolean") or "deceasedDateTime" in patient else ""
-    yield "INACTIVE RECORD" if patient.get("active") is False else ""
-    if any(link.get("type") == "replaced-by" for link in objects(patient, "link")):
-        yield "REPLACED BY ANOTHER RECORD"
 
 
 def _facts(plan: Plan, stated: str, names: Names) -> Iterator[tuple[str, str]]:
@@ -233,6 +261,9 @@ def _label(coding: Resource) -> str:
 
 
 def _groups(plan: Plan) -> Iterator[str]:
+    if len(plan.groups) == len(plan.entries) > 1 and not any(g.names for g in plan.groups):
+        yield "Each change is a group of its own, with the same number."
+        return
     for group in plan.groups if len(plan.groups) > 1 else ():
         called = f" ({', '.join(map(quoted, group.names))})" if group.names else ""
         changes = listing((str(index + 1) for index in group.entries), len(group.entries))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.proposal.effect import settled
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
-from fhir_proposals.proposal.words import counted, listing
+from fhir_proposals.proposal.words import counted, listing, noun
 
 Summariser = Callable[[EntryPlan], str | None]
 """Writes an entry's line, or returns None for a shape that it does not know."""
@@ -55,6 +55,8 @@ class Record(NamedTuple):
     reference: str
     line: str
     rows: tuple[Row, ...] = ()
+    passages: tuple[str, ...] = ()
+    """Its long texts. `line` would cut them short, and a planted instruction would be in one."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class EntryView:
     line: str
     """Generated from the dry run. It labels `rows`, and never replaces them."""
     about: str
-    """The kind of record, its reference, and the version that the author read."""
+    """The target and the version that the author read, or the type of a new record."""
     stated: str
     """The author's own line, where it is not the generated one."""
     highlights: tuple[tuple[str, str], ...]
@@ -86,6 +88,11 @@ class EntryView:
     def status(self) -> str:
         """The outcome in words."""
         return _STATUS[self.plan.outcome]
+
+    @property
+    def kind(self) -> str:
+        """The type of record in words."""
+        return noun(self.plan.type).capitalize()
 
     def binding(self) -> tuple[object, ...]:
         """What a decision on this entry is bound to."""
@@ -151,4 +158,7 @@ class View:
     @property
     def verdict(self) -> str:
         """Whether the proposal can be approved."""
-        return "Ready for review" if self.plan.ok else "Cannot be approved as it stands"
+        if not self.plan.ok:
+            return "Cannot be approved as it stands"
+        writes = any(entry.outcome.writes for entry in self.plan.entries)
+        return "Ready for review" if writes else "Nothing would be written"

@@ -31,10 +31,11 @@ def describe_revision(old: Resource, new: Resource) -> list[str]:
     lines = describe_changes(*({**bundle, "entry": None} for bundle in (old, new)))
     lines = ["The proposal itself changed:", *(f"  {line}" for line in lines)] if lines else []
     for now, entry in enumerate(later):
-        was, before = partners.get(now, (None, {}))
-        if was is None:
+        if now not in partners:
             lines.append(f"Change {now + 1} is new: {_called(entry)}")
-        elif not same(before, entry):
+            continue
+        was, before = partners[now]
+        if not same(before, entry):
             lines.append(f"Change {now + 1} was revised: {_called(entry)}")
             lines += (f"  {line}" for line in _lines(before, entry, "Bundle.entry"))
         elif was != now:

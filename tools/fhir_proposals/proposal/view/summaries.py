@@ -1,4 +1,4 @@
-"""Generated summaries. They come from the Bundle and the dry run, never from what the author says."""
+"""Generated summaries: from the Bundle and the dry run, never from what the author says."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -21,6 +21,7 @@ from fhir_proposals.proposal.words import capitalised, counted, element_words, n
 
 _MOST_CLAUSES = 3
 _MOST_LINES = 6
+_PROSE_RANK = 2
 _SPEAKS_FOR_ITSELF = frozenset({"dose", "rate", "route", "site", "method", "asNeeded", "status"})
 _SAYS_NOTHING = frozenset({"coding", "value", "repeat", "doseAndRate", "reference", "div"})
 _PROSE = frozenset({"string", "markdown", "xhtml"})
@@ -63,7 +64,10 @@ def joined(lines: Sequence[str]) -> str:
     if len(lines) > _MOST_LINES:
         rest = len(lines) - _MOST_LINES + 1
         lines = [*lines[: _MOST_LINES - 1], f"And {counted(rest, 'more change')}"]
-    return " ".join(f"{line.removesuffix('.')}." for line in lines) or "No changes."
+    return (
+        " ".join(line if line.endswith((".", ".”")) else f"{line}." for line in lines)
+        or "No changes."
+    )
 
 
 def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource:
@@ -89,7 +93,14 @@ def _labelled(label: str, details: str) -> str:
 def _clauses(changes: Sequence[Change]) -> str:
     """The changes that matter most, and a count of the others."""
     runs = [list(run) for _, run in groupby(changes, _what_changed)]
-    clauses = list(dict.fromkeys(_clause(run) for run in sorted(runs, key=_rank)))
+    structured = {run[0].steps[0] for run in runs if _rank(run) < _PROSE_RANK}
+    clauses = [
+        f"{element_words(run[0].steps[0].name)} text changed"
+        if _restates(run) and run[0].steps[0] in structured
+        else _clause(run)
+        for run in sorted(runs, key=_rank)
+    ]
+    clauses = list(dict.fromkeys(clauses))
     if len(clauses) > _MOST_CLAUSES:
         rest = len(clauses) - _MOST_CLAUSES + 1
         clauses[_MOST_CLAUSES - 1 :] = [f"and {counted(rest, 'more change')}"]
@@ -103,13 +114,19 @@ def _what_changed(change: Change) -> object:
     return change.location
 
 
+def _restates(run: Sequence[Change]) -> bool:
+    """Whether this is a rewording of the text that repeats an element's structured parts."""
+    return run[0].kind == "change" and run[0].names[1:] == ("text",)
+
+
 def _rank(run: Sequence[Change]) -> int:
+    """Modifiers first, then other structured data, then prose, and the narrative last."""
     steps = [step for change in run for step in change.steps]
     if any(step.modifier and step.name != "use" for step in steps):
         return 0
     if steps[0].type == "Narrative":
-        return 3
-    return 2 if all(change.steps[-1].type in _PROSE for change in run) else 1
+        return _PROSE_RANK + 1
+    return _PROSE_RANK if all(change.steps[-1].type in _PROSE for change in run) else 1
 
 
 def _clause(run: Sequence[Change]) -> str:
@@ -143,6 +160,8 @@ def _gist(run: Sequence[Change]) -> str:
 
 def _said(change: Change, value: object) -> str:
     step = change.steps[-1]
+    if step.type == "Reference" and isinstance(value, dict):
+        value = value.get("reference")  # Its display is only the author's claim.
     text = "" if step.type == "base64Binary" else shortened(brief(value))
     return quoted(text) if text and step.type in _PROSE else text
 

@@ -1,4 +1,4 @@
-"""A view as text for a terminal. Chart text never starts a line, so it cannot imitate one of ours."""
+"""A view for a terminal. Chart text never starts a line, so it cannot imitate one of ours."""
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +30,7 @@ _SEVERITIES = {
 _INDENT = " " * 4
 _LABEL_WIDTH = 14
 _WIDEST_FIELD = 32
+_MOST_LISTED = 10
 
 
 def render_text(view: View, *, color: bool = False, width: int = 100) -> str:
@@ -43,6 +44,11 @@ def row_line(row: Row) -> str:
     return f"{_KINDS[row.kind][0]} {row.field}: {value}"
 
 
+def _mark(entry: EntryView) -> tuple[str, str]:
+    outcome = entry.plan.outcome
+    return _OUTCOMES.get(outcome) or (("!", _RED) if outcome.blocks else ("=", _CYAN))
+
+
 @dataclass(frozen=True)
 class _Screen:
     color: bool
@@ -52,11 +58,13 @@ class _Screen:
         yield from self.fact("Patient", view.patient, _BOLD)
         if view.patient_details:
             yield from self.fact("", view.patient_details)
-        yield from self.fact("Summary", view.summary)
+        yield from self.summary(view.entries)
         for label, text in view.facts:
             yield from self.fact(label, text)
         for place, record in enumerate(view.evidence):
             yield from self.fact("" if place else "Evidence", f"{record.line} ({record.reference})")
+            for text in record.passages:
+                yield from self.wrapped(" " * (_LABEL_WIDTH + 2), text)
         flags = [*view.flags, *view.notes]
         if urgent := [flag for flag in flags if flag.severity != "information"]:
             yield ""
@@ -75,9 +83,16 @@ class _Screen:
         yield from self.fact("Review", f"{view.verdict}. {view.demands}", style)
         yield from self.fact("View", view.hash, _DIM)
 
+    def summary(self, entries: Sequence[EntryView]) -> Iterator[str]:
+        listed = entries if len(entries) <= _MOST_LISTED else entries[: _MOST_LISTED - 1]
+        for entry in listed:
+            label = ("Summary" if entry.number == 1 else "").ljust(_LABEL_WIDTH)
+            yield from self.wrapped(f"{label}{_mark(entry)[0]} ", entry.line, _DIM)
+        if len(listed) < len(entries):
+            yield from self.fact("", f"and {len(entries) - len(listed)} more changes")
+
     def entry(self, entry: EntryView, *, grouped: bool) -> Iterator[str]:
-        outcome = entry.plan.outcome
-        mark, colour = _OUTCOMES.get(outcome) or (("!", _RED) if outcome.blocks else ("=", _CYAN))
+        mark, colour = _mark(entry)
         yield from self.wrapped(f"{mark} {entry.number}. ", entry.line, f"{_BOLD};{colour}", _BOLD)
         group = f"group {entry.plan.group}" if grouped else ""
         details = " · ".join(filter(None, (entry.about, f"{entry.plan.risk} risk", group)))
@@ -87,7 +102,9 @@ class _Screen:
         for label, text in entry.highlights:
             yield from self.wrapped(f"{_INDENT}* ", f"{label}: {text}")
         yield from self.flags((*entry.flags, *entry.notes), _INDENT)
-        yield from self.rows(entry.rows, _INDENT)
+        skipped = entry.plan.outcome in (Outcome.EXISTS, Outcome.ABSENT)
+        rows = [row._replace(kind="keep") for row in entry.rows] if skipped else entry.rows
+        yield from self.rows(rows, _INDENT)
         if entry.meanwhile:
             yield self.paint(f"{_INDENT}Changed by others since the draft:", _CYAN)
             yield from self.rows(entry.meanwhile, f"{_INDENT}  ")

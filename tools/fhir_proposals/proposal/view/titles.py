@@ -6,15 +6,15 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.metadata import objects
-from fhir_proposals.proposal.view.values import schedule_words
+from fhir_proposals.proposal.view.values import number_words, schedule_words
 from fhir_proposals.proposal.words import noun
 
 Records = Mapping[str, Resource | None]
 
-_LONGEST = 70
+LONGEST = 70
 _TITLES = (
-    "medicationCodeableConcept", "medicationReference", "vaccineCode", "name", "deviceName", "title",
-    "code", "codeCodeableConcept", "description", "type", "serviceType", "appointmentType",
+    "medicationCodeableConcept", "medicationReference", "vaccineCode", "name", "deviceName",
+    "title", "code", "codeCodeableConcept", "description", "type", "serviceType", "appointmentType",
     "relationship", "topic", "category", "payload", "payor", "practitioner",
 )  # fmt: skip
 _DATES = (
@@ -23,6 +23,7 @@ _DATES = (
 )  # fmt: skip
 _ORDINARY_STATUSES = ("active", "final", "current", "completed", "finished", "requested")
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
+_WORD = re.compile(r"\w{4,}")
 _DECORATION = re.compile(r"[\[\]{}]")
 
 
@@ -41,7 +42,7 @@ def title(resource: Resource, records: Records) -> str:
 
 def described(resource: Resource, records: Records) -> str:
     """A record's title and main details: "Lisinopril, 10 mg, once a day"."""
-    return ", ".join(filter(None, (title(resource, records), *_details(resource))))
+    return ", ".join(filter(None, (title(resource, records).rstrip("."), *_details(resource))))
 
 
 def name_of(resource: Resource, records: Records) -> str:
@@ -51,8 +52,8 @@ def name_of(resource: Resource, records: Records) -> str:
 
 def shortened(text: str) -> str:
     """Text on one short line."""
-    text = " ".join(text[: 4 * _LONGEST].split())
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1].rstrip()}…"
+    text = " ".join(text[: 4 * LONGEST].split())
+    return text if len(text) <= LONGEST else f"{text[: LONGEST - 1].rstrip()}…"
 
 
 def brief(value: Any) -> str:
@@ -69,7 +70,7 @@ def brief(value: Any) -> str:
         day, minute, second, zone = moment.groups("")
         return f"{day} {minute}{second} UTC{zone.removeprefix('Z')}"
     if not isinstance(value, dict):
-        return "" if value is None else str(value)
+        return "" if value is None else number_words(value)
     if "value" in value and not isinstance(value["value"], str):
         return _amount(value)
     if {"frequency", "period", "periodUnit"} <= value.keys():
@@ -77,9 +78,25 @@ def brief(value: Any) -> str:
     if "family" in value or "given" in value:
         return _person(value)
     if "start" in value and "end" in value:
-        return f"{brief(value['start'])} to {brief(value['end'])}"
+        start, end = brief(value["start"]), brief(value["end"])
+        return start if start[:10] == end[:10] else f"{start} to {end}"
+    if "text" in value and "coding" in value:
+        return _concept(brief(value["text"]), objects(value, "coding"))
     keys = ("text", "display", "coding", "code", "name", "contentString", "value", "reference")
     return next(filter(None, (brief(value.get(key)) for key in (*keys, "start"))), "")
+
+
+def _concept(text: str, codings: list[Resource]) -> str:
+    """Computers go by the coding, so a text that has no word in common with it must not hide it."""
+    displays = [brief(coding["display"]) for coding in codings if "display" in coding]
+    coded = " ".join(displays).lower()
+    if (
+        not displays
+        or text.lower() in coded
+        or any(w in coded for w in _WORD.findall(text.lower()))
+    ):
+        return text
+    return f"{text} [{displays[0]}]"
 
 
 def _amount(quantity: Resource) -> str:
@@ -123,5 +140,7 @@ def _details(resource: Resource) -> Iterator[str]:
     for key in ("status", "clinicalStatus", "verificationStatus"):
         if (status := brief(resource.get(key))).lower() not in (*_ORDINARY_STATUSES, "confirmed"):
             yield shortened(status)
+    if resource.get("intent", "order") != "order":
+        yield f"as a {shortened(brief(resource['intent']))}"
     if resource.get("priority") in ("urgent", "asap", "stat"):
         yield resource["priority"]

@@ -4,6 +4,7 @@ import base64
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from hashlib import sha256
 from typing import Any
 
@@ -30,7 +31,8 @@ _SYSTEMS = {
     "http://hl7.org/fhir/sid/ndc": "NDC",
 }
 _TIME_UNITS = {
-    "s": "second", "min": "minute", "h": "hour", "d": "day", "wk": "week", "mo": "month", "a": "year"
+    "s": "second", "min": "minute", "h": "hour",
+    "d": "day", "wk": "week", "mo": "month", "a": "year",
 }  # fmt: skip
 _UNQUOTED_TYPES = frozenset({
     "code", "id", "uri", "url", "canonical", "oid", "uuid", "date", "dateTime", "instant", "time"
@@ -80,7 +82,7 @@ def _row(change: Change, names: Names) -> Row:
     step = change.steps[-1]
     if change.kind == "move":
         field = _field(field_words(change.steps))
-        was, now = (change.moved_from or 0) + 1, (step.index or 0) + 1
+        was, now = (change.moved_from or 0) + 1, (step.position or 0) + 1
         return Row("move", field, f"position {was}", f"position {now}")
     # A bare string under the key `reference` is a Reference that has other parts too.
     type_name = "reference" if step.key == "reference" and step.type == "string" else step.type
@@ -108,7 +110,7 @@ def value_words(value: Any, type_name: str, names: Names) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not (isinstance(value, dict) and reads_as_one(value, type_name)):
-        return safe(dumps(value))
+        return _text(value)
     if type_name in QUANTITY_TYPES:
         return _quantity(value)
     if type_name == "Reference":
@@ -119,6 +121,13 @@ def value_words(value: Any, type_name: str, names: Names) -> str:
         code = f"{_system(value['system'])} {_token(value['code'])}"
         return f"{_text(value['display'])} ({code})" if "display" in value else code
     return schedule_words(value)
+
+
+def number_words(number: object) -> str:
+    """A number as it was written. One with an exponent is spelt out first: 1e2 is easily misread."""
+    written = str(number)
+    spelt_out = isinstance(number, Decimal) and "e" in written.lower()
+    return f"{number:f} (written {written})" if spelt_out else written
 
 
 def schedule_words(repeat: Resource) -> str:
@@ -162,7 +171,7 @@ def _quantity(quantity: Resource) -> str:
     if system == UCUM and unit is not None and code == unit:
         return amount
     if system is None and code is None:
-        return amount if unit is None else f"{amount} (unit not coded)"
+        return f"{amount} ({'no unit' if unit is None else 'unit not coded'})"
     in_system = "no system" if system is None else _system(system)
     return f"{amount} ({in_system} {'with no code' if code is None else _token(code)})"
 
@@ -191,4 +200,6 @@ def _token(value: Any) -> str:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, Decimal):
+        return number_words(value)
     return quoted(value) if isinstance(value, str) else safe(dumps(value))
