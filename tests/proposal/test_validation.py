@@ -48,7 +48,7 @@ def pointers(value, prefix=()):
 
 
 def test_every_name_of_the_package_loads():
-    assert all(callable(getattr(fhir_proposals, name)) for name in dir(fhir_proposals))
+    assert all(callable(getattr(fhir_proposals, name)) for name in fhir_proposals.__all__)
 
 
 def test_a_bare_transaction_is_a_faulty_proposal_unless_core_is_asked_for():

@@ -47,6 +47,7 @@ _MODULES = {
     "proposal.validation.files": ("validate_files",),
     "store.client": ("FhirClient",),
 }
+__all__ = [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
@@ -54,7 +55,3 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return [name for names in _MODULES.values() for name in names]

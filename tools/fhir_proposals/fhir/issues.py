@@ -47,9 +47,8 @@ def to_outcome(issues: Iterable[Issue]) -> Resource:
 
 
 def _outcome_issue(issue: Issue) -> dict[str, Any]:
-    # R4 defines both as strings.
     extensions = [
-        {"url": _CORE_EXTENSION + name, "valueString": str(value)}
+        {"url": _CORE_EXTENSION + name, "valueInteger": value}
         for name, value in (("issue-line", issue.line), ("issue-col", issue.column))
         if value
     ]

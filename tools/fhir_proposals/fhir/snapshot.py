@@ -243,7 +243,7 @@ def _adopt_type_profile(node: _Node, change: Resource, definitions: Definitions)
 def _check_narrows(base: Resource, change: Resource, definitions: Definitions) -> None:
     if "min" not in base:
         return
-    low, high = change.get("min", base["min"]), change.get("max", base["max"])
+    low, high = ({**base, **change}[bound] for bound in ("min", "max"))
     if (low < base["min"] and "sliceName" not in change) or _bound(high) > _bound(base["max"]):
         raise _Misfit(f"{low}..{high} is wider than the base's {base['min']}..{base['max']}.")
     allowed = {name for t in base.get("type", ()) for name in (t["code"], type_name(base, t))}

@@ -33,7 +33,11 @@ class Checker:
         self.definitions = definitions or self.guide.definitions
         if not self.definitions.resource("StructureDefinition", self.guide.url(recognise.BUNDLE)):
             self.definitions = self.definitions.extended(self.guide.resources)
-        self.validator = Validator(self.definitions, terminology=terminology)
+        # Sample data is full of example.org, but a proposal is meant for a real chart.
+        self.validator, self._strict_validator = (
+            Validator(self.definitions, terminology=terminology, allow_example_urls=allowed)
+            for allowed in (True, False)
+        )
         self._ours = {self.guide.url(name): name for name in self.guide.profiles}
 
     def check(self, resource: Any, profiles: Sequence[str] = ()) -> Verdict:
@@ -53,13 +57,16 @@ class Checker:
             message = f"The proposal has more than the limit of {MAX_ENTRIES:,} entries."
             issues = [Issue("fatal", "too-large", message, "Bundle", (), "Split it.", "too-costly")]
         else:
-            issues = self.validator.validate(resource, chosen)
+            issues = (self._strict_validator if kinds else self.validator).validate(
+                resource, chosen
+            )
             issues += self._coded_issues(resource, kinds)
             issues = explained(issues, resource, self.guide, self.definitions)
+        resource_type = text(resource, "resourceType")
         return Verdict(
             tuple(linked(issue, self.guide) for issue in issues),
             tuple(dict.fromkeys(applied)),
-            text(resource, "resourceType"),
+            resource_type if resource_type in self.definitions.resource_types else "",
         )
 
     def check_text(
@@ -145,9 +152,10 @@ def validate(
     terminology: TerminologyServer | None = None,
 ) -> Verdict:
     """Validate a dict or a fhir.resources model, as `Checker.check` does."""
-    return _checker(definitions, terminology).check(resource, profiles)
+    checker = Checker(None, definitions, terminology) if terminology else _checker(definitions)
+    return checker.check(resource, profiles)
 
 
 @lru_cache(maxsize=8)
-def _checker(definitions: Definitions | None, terminology: TerminologyServer | None) -> Checker:
-    return Checker(None, definitions, terminology)
+def _checker(definitions: Definitions | None) -> Checker:
+    return Checker(None, definitions)

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, loads
 from fhir_proposals.fhir.patch import check_patch
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.validation.shapes import extensions, objects, path_of, text
+from fhir_proposals.proposal.validation.shapes import at, extensions, objects, path_of, text
 
 ENVELOPE_DATA = ("content", 0, "attachment", "data")
 
@@ -46,7 +46,7 @@ def proposal_issues(bundle: Resource, guide: Guide, definitions: Definitions) ->
             yield broken(guide, "cp-target-type", "Bundle", ("entry", index, "request", "url"))
         if method != "PATCH":
             continue
-        patch = entry.get("resource")
+        patch = at(entry, "resource")
         if target in definitions.resource_types and text(patch, "resourceType") == "Parameters":
             for issue in check_patch(target, patch, definitions, shape=False, type_of=created.get):
                 place = f"Bundle.entry[{index}].resource"

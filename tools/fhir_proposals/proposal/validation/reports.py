@@ -12,6 +12,7 @@ from fhir_proposals.fhir.text import visible
 from fhir_proposals.proposal.validation.text import format_verdict
 from fhir_proposals.proposal.validation.verdict import Verdict
 
+_FILE = "http://hl7.org/fhir/StructureDefinition/operationoutcome-file"
 _LEVELS = {"fatal": "error", "error": "error", "warning": "warning", "information": "note"}
 
 
@@ -22,15 +23,14 @@ def outcome_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
 
 
 def bundle_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
-    """A Bundle with an OperationOutcome for each resource. An entry's link names its file."""
+    """A Bundle with an OperationOutcome for each resource, naming its file as HL7's tools do."""
     yield '{"resourceType":"Bundle","type":"collection","entry":['
     for index, verdict in enumerate(verdicts):
-        about = _uri(verdict.name) + (f"#L{verdict.line}" if verdict.line else "")
-        entry = {
-            "link": [{"relation": "about", "url": about}],
-            "fullUrl": f"urn:uuid:00000000-0000-8000-8000-{index:012x}",
-            "resource": verdict.outcome(),
+        outcome = {
+            **verdict.outcome(),
+            "extension": [{"url": _FILE, "valueString": verdict.source}],
         }
+        entry = {"fullUrl": f"urn:uuid:00000000-0000-8000-8000-{index:012x}", "resource": outcome}
         yield f"{',' if index else ''}\n{dumps(entry)}"
     yield "\n]}\n"
 

@@ -13,7 +13,7 @@ class Verdict(NamedTuple):
     profiles: tuple[str, ...] = ()
     """The URLs of the profiles that were applied, besides R4's definition of the type."""
     resource_type: str = ""
-    """Empty if the content could not be read."""
+    """Empty if the content could not be read as an R4 resource."""
     name: str = ""
     """The file, if there was one."""
     line: int = 0
