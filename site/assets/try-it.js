@@ -6,6 +6,7 @@ const worker = new Worker(new URL("try-it-worker.js", import.meta.url), { type: 
 let judging = null; // The text that the worker is busy with.
 let broken = false;
 let pause;
+let planAddress;
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -51,7 +52,10 @@ worker.onmessage = ({ data: result }) => {
   say(result.state, result.headline);
   findings.replaceChildren(...result.issues.map(finding));
   plan.hidden = !result.plan;
-  plan.srcdoc = result.plan ?? "";
+  // With srcdoc, the plan's own links would lead back to this page.
+  URL.revokeObjectURL(planAddress);
+  planAddress = URL.createObjectURL(new Blob([result.plan ?? ""], { type: "text/html;charset=utf-8" }));
+  plan.contentWindow.location.replace(planAddress);
 };
 
 worker.onerror = () => {

@@ -67,8 +67,8 @@ def command(
         for note in built.notes:
             say(f"note: {note}")
         click.echo(
-            f"Built {built.artifacts} artifacts, {built.examples} examples and {built.pages} pages. "
-            f"Open {out / 'index.html'}"
+            f"Built {built.artifacts} artifacts, {built.examples} examples and "
+            f"{built.pages} pages. Open {out / 'index.html'}"
         )
 
     run()

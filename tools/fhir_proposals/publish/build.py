@@ -47,7 +47,7 @@ def build(
     `markdown` a folder in which to keep what the site is rendered from. `progress` is given a line
     for each step.
 
-    Raises `Refused` for a fault in the guide and `CannotRun` for any other. `out` is then unchanged.
+    Raises `Refused` for a fault in the guide, else `CannotRun`. `out` is then unchanged.
     """
     out, source = Path(out), Path(source or find_source())
     folders = [source / name for name in SOURCE_FOLDERS]

@@ -108,7 +108,7 @@ def _refuse_to_overwrite(out: Path, names: Iterable[str], new: Mapping[str, str]
 
 
 def _swap(built: Path, out: Path, changed: list[str], stale: list[str]) -> None:
-    """Copy next to the destination first, so that the switch is only renames, which can be undone."""
+    """Copy beside the destination first, so that the switch is renames, which can be undone."""
     moves: list[tuple[Path, Path]] = []
 
     def move(source: Path, target: Path) -> None:

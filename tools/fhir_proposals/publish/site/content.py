@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide.model import Example, Guide, Story
+from fhir_proposals.guide import Example, Guide, Story
 from fhir_proposals.proposal.validation import Verdict
 from fhir_proposals.publish.archives import files_under
 from fhir_proposals.publish.checks import Checked

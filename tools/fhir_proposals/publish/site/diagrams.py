@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from fhir_proposals.guide.model import Lifecycle
+from fhir_proposals.guide import Lifecycle
 
 Point = tuple[float, float]
 
@@ -160,7 +160,7 @@ def lifecycle_diagram(lifecycle: Lifecycle) -> str:
 
 
 def sequence_diagram(sequence: Mapping[str, Any]) -> str:
-    """Draw `participants` and `steps`: `[from, to, text]`, `[to, from, text, reply]`, or a pause."""
+    """Draw one sequence of site/sequences.yaml, which describes the form."""
     names = sequence["participants"]
     column = 150
     width = column * len(names)

@@ -26,7 +26,7 @@ def downloads(content: Content) -> dict[str, bytes]:
         **{name: text.encode() for name, text in texts.items()},
         **examples,
         "examples.zip": zip_bytes(examples),
-        "digest-vectors.json": (content.source / "ig/digest-vectors.json").read_bytes(),
+        **{file.name: file.read_bytes() for file in (content.source / "ig").glob("[!.]*.json")},
     }
 
 

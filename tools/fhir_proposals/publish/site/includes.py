@@ -21,7 +21,7 @@ _T = TypeVar("_T")
 # Code comes first, so that a page can show the other forms without their taking effect.
 FORMS = re.compile(
     r"^[ ]*(?P<fence>`{3,}).*\n(?s:.*?)^[ ]*(?P=fence)[ ]*$|`[^`\n]+`"
-    r"|(?P<before>^.+)?<!-- *include:(?P<marker>.*?)-->"
+    r"|<!-- *include:(?P<marker>.*?)-->"
     r"|\[\[(?P<name>[\w./-]+)\]\]"
     r"|(?<=\]\()(?:\.\./)?(?P<example>example-[\w.-]+)\.md",
     re.MULTILINE,
@@ -52,7 +52,7 @@ def expand(file: Path, content: Content, templates: Environment, up: str = "") -
     def replacement(found: re.Match[str]) -> str:
         try:
             if found["marker"] is not None:
-                if found["before"]:
+                if found.start() and text[found.start() - 1] != "\n":
                     raise _Mistake("An include marker stands alone at the start of its line.")
                 html = _include(found["marker"].split(), content, templates).strip()
                 return re.sub(r'(href|src)="(?!https?:|#)', rf'\1="{up}', f"\n{html}\n")

@@ -19,7 +19,7 @@ _INLINE = re.compile(
     r"`(?P<code>[^`]+)`|\[\[(?P<name>[^\]]+)\]\]|\[(?P<text>[^\[\]]+)\]\((?P<href>[^)\s]+)\)"
     r"|\b(?P<verb>SHALL NOT|SHOULD NOT|SHALL|SHOULD|MAY)\b"
 )
-_EXCERPT_LINES = 18
+_EXCERPT_LINES = 14
 
 
 def templates(content: Content) -> Environment:

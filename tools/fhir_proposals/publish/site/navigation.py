@@ -28,8 +28,9 @@ def navigation(content: Content, pages: Mapping[str, str]) -> Entries:
         "Specification": [*section("spec"), "conformance.md"],
         "Guidance": section("guidance"),
         "Artifacts": ["artifacts.md", *artifacts],
-        "Examples": ["examples.md", *examples],
+        "Examples": [{"All examples": "examples.md"}, *examples],
         "Try it": ["try-it.md"],
+        "Testing": ["suite.md", "implementations.md"],
         "Tooling": _manual(pages),
         "Release": ["downloads.md", "changes.md", "qa.md"],
     }

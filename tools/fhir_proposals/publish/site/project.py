@@ -22,6 +22,7 @@ from fhir_proposals.publish.site.downloads import downloads
 from fhir_proposals.publish.site.includes import expand, read_page
 from fhir_proposals.publish.site.markup import templates
 from fhir_proposals.publish.site.navigation import navigation
+from fhir_proposals.publish.site.testing import testing_files
 from fhir_proposals.publish.site.trees import trees
 from fhir_proposals.publish.site.try_it import try_it_files
 
@@ -35,10 +36,11 @@ def site_project(content: Content) -> dict[str, bytes]:
         texts = _written_pages(content, environment)
         texts |= _generated_pages(content, environment, texts)
         texts |= _resource_pages(content, environment)
+        docs = testing_files(content, environment)
     except TemplateSyntaxError as error:
         raise SourceError(f"{error.filename}:{error.lineno}: {error.message}") from None
     texts |= _plans(content)
-    docs = {name: text.encode() for name, text in texts.items()}
+    docs |= {name: text.encode() for name, text in texts.items()}
     docs |= files_under(content.source / "site/assets", "assets/")
     docs |= downloads(content) | try_it_files(content)
     artifacts = [stem(resource) for resource in content.guide.resources]
@@ -53,7 +55,7 @@ def _written_pages(content: Content, environment: Environment) -> dict[str, str]
     pages = {}
     for page in content.guide.pages:
         file = content.source / "ig/pages" / f"{page.name}.md"
-        if page.name in _GENERATED:
+        if page.name in (*_GENERATED, "suite", "implementations"):
             raise SourceError(f"{file}:1: The build generates a page of this name. Choose another.")
         title, _, body = expand(file, content, environment).partition("\n")
         # Alone in its tab, the home page would have a side bar with nothing in it.

@@ -1,0 +1,58 @@
+"""The conformance kit on the site: the suite to download, and the matrix of real reports."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from jinja2 import Environment
+
+from fhir_proposals.conformance.report import Check, Report, published_reports
+from fhir_proposals.conformance.suite import suite_files
+from fhir_proposals.fhir.jsonio import loads
+from fhir_proposals.publish.archives import zip_bytes
+from fhir_proposals.publish.site.content import Content
+
+
+class Matrix(NamedTuple):
+    """The reports of one suite, side by side."""
+
+    reports: dict[str, Report]
+    """By file name."""
+    rows: dict[str, list[list[Check]]]
+    """For each live check or kind of case, what each report holds of it."""
+
+
+def testing_files(content: Content, templates: Environment) -> dict[str, bytes]:
+    """The two pages and their downloads. Raises `Refused` if a requirement is not covered."""
+    suite, reports = suite_files(content.guide, content.source), published_reports()
+    texts = {
+        "suite.md": templates.get_template("suite.md").render(
+            kinds=[loads(data) for name, data in suite.items() if name.startswith("cases/")],
+            coverage=loads(suite["requirements.json"])["requirements"],
+        ),
+        "implementations.md": templates.get_template("implementations.md").render(
+            matrices=matrices(reports)
+        ),
+        **{f"reports/{name}": report.json() for name, report in reports.items()},
+    }
+    return {
+        **{name: text.encode() for name, text in texts.items()},
+        **{f"suite/{name}": data for name, data in suite.items() if name.endswith(".json")},
+        "conformance-suite.zip": zip_bytes(suite),
+    }
+
+
+def matrices(reports: Mapping[str, Report]) -> dict[str, Matrix]:
+    """A matrix for each suite that has a report."""
+    by_suite: dict[str, dict[str, Report]] = {}
+    for name, report in reports.items():
+        by_suite.setdefault(report.suite, {})[name] = report
+    return {suite: Matrix(own, _rows(list(own.values()))) for suite, own in by_suite.items()}
+
+
+def _rows(reports: list[Report]) -> dict[str, list[list[Check]]]:
+    rows: dict[str, list[list[Check]]] = {}
+    for column, report in enumerate(reports):
+        for check in report.checks:
+            group = check.id.partition("/")[0]
+            rows.setdefault(group, [[] for _ in reports])[column].append(check)
+    return rows
