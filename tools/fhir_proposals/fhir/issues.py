@@ -47,14 +47,14 @@ def to_outcome(issues: Iterable[Issue]) -> Resource:
 
 
 def _outcome_issue(issue: Issue) -> dict[str, Any]:
+    # R4 defines the line as an integer and the column as a string.
     extensions = [
-        {"url": _CORE_EXTENSION + name, "valueInteger": value}
-        for name, value in (("issue-line", issue.line), ("issue-col", issue.column))
-        if value
+        {"url": _CORE_EXTENSION + "issue-line", "valueInteger": issue.line},
+        {"url": _CORE_EXTENSION + "issue-col", "valueString": str(issue.column)},
     ]
     details: dict[str, Any] = {"coding": [{"code": issue.rule}]} if issue.rule else {}
     written = {
-        "extension": extensions,
+        "extension": extensions if issue.line else [],
         "severity": issue.severity,
         "code": issue.code,
         "details": {**details, "text": issue.message},
