@@ -18,6 +18,7 @@ Description: "A transaction that is stored, and not executed, until a person app
 * meta ^short = "What the proposal says about itself"
 * meta.extension ^slicing.discriminator[0].type = #value
 * meta.extension ^slicing.discriminator[0].path = "url"
+* meta.extension ^slicing.description = "Extensions are always sliced by (at least) url"
 * meta.extension ^slicing.ordered = false
 * meta.extension ^slicing.rules = #open
 * meta.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary named summary 0..1 MS
@@ -49,6 +50,7 @@ Description: "A transaction that is stored, and not executed, until a person app
 * entry[patch].request.method = #PATCH
 * entry.extension ^slicing.discriminator[0].type = #value
 * entry.extension ^slicing.discriminator[0].path = "url"
+* entry.extension ^slicing.description = "Extensions are always sliced by (at least) url"
 * entry.extension ^slicing.ordered = false
 * entry.extension ^slicing.rules = #open
 * entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent named intent 0..1 MS

@@ -26,6 +26,7 @@ Description: "Ties the resources that a proposal wrote to its author, its review
 * extension 1..
 * extension ^slicing.discriminator[0].type = #value
 * extension ^slicing.discriminator[0].path = "url"
+* extension ^slicing.description = "Extensions are always sliced by (at least) url"
 * extension ^slicing.ordered = false
 * extension ^slicing.rules = #open
 * extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot named snapshot 1..1 MS

@@ -14,6 +14,7 @@ from fhir_proposals.guide.source import Source
 
 _PROFILE_KEYS = "base title description purpose elements"
 _VALUE_KEYS = "type targets binding strength"
+_AS_IN_R4 = "Extensions are always sliced by (at least) url"
 
 
 class Structure(NamedTuple):
@@ -122,7 +123,7 @@ def _count_slice(
     """See that the sliced element is declared, and that its minimum covers its slices."""
     sliced_id = element["id"].rpartition(":")[0]
     if base.name == "extension" and sliced_id not in differential:
-        slicing = elements.slicing("url")
+        slicing = {**elements.slicing("url"), "description": _AS_IN_R4}
         differential[sliced_id] = {"id": sliced_id, "path": element["path"], "slicing": slicing}
     if "slicing" not in differential.get(sliced_id, {}):
         key.fail(f"List {sliced_id} with 'slice-by' before its slices.")
