@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.fhirpath.compiler import Compiler, Run
 from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError
+from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError, Unusual
 from fhir_proposals.fhir.fhirpath.model import Model, resource_item
 from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
 from fhir_proposals.fhir.fhirpath.syntax import parse
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 Focus = Resource | Item | None
 
+# Translating a condition takes about as long as it saves in this many runs.
+_HOT_AFTER = 60
+
 _FAILURES = (FhirPathError, RecursionError, ArithmeticError)
 
 
@@ -27,6 +30,8 @@ class Path:
     def __init__(self, text: str, model: Model):
         self.text = text
         self.model = model
+        self._runs = 0
+        self._hot: dict[str, Run[bool | None] | None] = {}
         try:
             self.tree = parse(text)
         except _FAILURES as error:
@@ -57,10 +62,26 @@ class Path:
             env.context, env.spent = focus, 0
         else:
             env = _prepared(focus, env)
+            focus = env.context
+        if hot := self._hot.get(focus[1]):
+            try:
+                return hot(focus, env)
+            except (Unusual, *_FAILURES):
+                env.spent = 0
+        else:
+            self._warm_up(focus[1])
         try:
-            return self._truth(env.context, env)
+            return self._truth(focus, env)
         except _FAILURES as error:
             raise self._explained(error) from None
+
+    def _warm_up(self, type_name: str) -> None:
+        self._runs += 1
+        if self._runs > _HOT_AFTER and type_name not in self._hot and len(self._hot) < 200:
+            from fhir_proposals.fhir.fhirpath.hot import translate
+
+            self._runs = 0
+            self._hot[type_name] = translate(self.tree, self.model, type_name)
 
     def check(
         self,

@@ -46,6 +46,10 @@ class FhirPathUnavailable(FhirPathError):
     """The answer needs knowledge that the caller did not supply, such as a value set."""
 
 
+class Unusual(Exception):
+    """The data is not of the plain kind that a function of `hot` handles. Callers never see it."""
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A hint that names the closest of the known names, or nothing when none is close."""
     from difflib import get_close_matches

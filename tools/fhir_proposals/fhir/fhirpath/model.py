@@ -1,6 +1,7 @@
 """Navigation: from an item to its children, by tables that fill as types are met."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple, TypeVar
 
 from fhir_proposals.fhir.definitions import Child, Definitions
@@ -17,6 +18,7 @@ TYPE_INFO = "System.TypeInfo"
 FAN_OUT = 16
 """Navigation to more items than this counts against the limit on work."""
 
+_CHECKPOINT = 100_000
 _MOST_MEMOIZED = 5000
 
 
@@ -110,6 +112,13 @@ class Model:
             raise FhirPathTypeError(f"The type `{written}` is not known.", position, hint)
         return frozenset(known)
 
+    def type_info(self, type_name: str) -> dict[str, str]:
+        """What `type()` says of a type. A backbone element goes by the type that it derives from."""
+        if type_name.startswith("System."):
+            return {"namespace": "System", "name": type_name.removeprefix("System.")}
+        named = (each for each in self.lineage[type_name] if "." not in each)
+        return {"namespace": "FHIR", "name": next(named, type_name)}
+
     def is_a(self, type_name: str, wanted: frozenset[str]) -> bool:
         """The test of `is`: the type, or one that derives from it."""
         return not wanted.isdisjoint(self.lineage[type_name])
@@ -133,83 +142,83 @@ def resource_item(resource: Mapping[str, Any]) -> Item:
 
 
 def _resource_type(resource: Mapping[str, Any]) -> str:
+    """Data must not pass itself off as a System type, a primitive or a backbone element."""
     name = resource.get("resourceType")
-    is_possible = isinstance(name, str) and name.isalpha() and name[0].isupper()
-    return str(name) if is_possible else "Resource"
+    return name if isinstance(name, str) and name.isalpha() and name[0].isupper() else "Resource"
 
 
-def gather(parent: Item, holder: dict[str, Any], slot: Slot, found: list[Item]) -> None:
-    """Append what one slot holds, pairing each primitive with its sibling."""
+def _gather_pairs(parent: Item, holder: dict[str, Any], slot: Slot, found: list[Item]) -> None:
+    """Append the instances of a primitive that has a sibling, each paired with its part of it."""
     key, sibling, type_name = slot
-    values = holder.get(key)
-    extras = holder.get(sibling) if sibling else None
-    if not isinstance(values, list) and not isinstance(extras, list):
-        pairs: Iterable[tuple[int | None, Any]] = ((None, values),)
-    elif extras is None and type_name != "Resource":
-        for index, value in enumerate(values or ()):
-            if value is not None:
-                found.append((value, type_name, None, parent, key, index))
-        return
-    else:
-        values = values if isinstance(values, list) else [values]
-        extras = extras if isinstance(extras, list) else [extras]
-        pairs = enumerate(values + [None] * (len(extras) - len(values)))
-    for at, value in pairs:
-        extra = extras if at is None else (extras[at] if extras and at < len(extras) else None)
+    values, extras = holder.get(key), holder.get(sibling or "")
+    repeats = isinstance(values, list) or isinstance(extras, list)
+    values, extras = (each if isinstance(each, list) else [each] for each in (values, extras))
+    for index, (value, extra) in enumerate(zip_longest(values, extras)):
         extra = extra if isinstance(extra, dict) else None
-        if type_name == "Resource" and isinstance(value, dict):
-            found.append((value, _resource_type(value), None, parent, key, at))
-        elif value is not None or extra is not None:
-            found.append((value, type_name, extra, parent, key, at))
+        if value is not None or extra is not None:
+            found.append((value, type_name, extra, parent, key, index if repeats else None))
+
+
+def _gather(
+    parent: Item,
+    holder: dict[str, Any],
+    keys: Iterable[str],
+    slots: Mapping[str, Slot],
+    found: list[Item],
+) -> None:
+    """Append what an object holds under those of some keys that have a slot."""
+    for written in keys:
+        if written not in slots:
+            continue
+        key, sibling, type_name = slot = slots[written]
+        if sibling in holder:
+            if written != sibling or key not in holder or key not in slots:
+                _gather_pairs(parent, holder, slot, found)
+            continue
+        value = holder[key]
+        if isinstance(value, list):
+            for index, each in enumerate(value):
+                if type_name == "Resource" and isinstance(each, dict):
+                    found.append((each, _resource_type(each), None, parent, key, index))
+                elif each is not None:
+                    found.append((each, type_name, None, parent, key, index))
+        elif type_name == "Resource" and isinstance(value, dict):
+            found.append((value, _resource_type(value), None, parent, key, None))
+        elif value is not None:
+            found.append((value, type_name, None, parent, key, None))
 
 
 def walk(items: Sequence[Item], route: Sequence[Memo[Step]], env: Environment) -> list[Item]:
     """Follow a run of element names from some items."""
+    found: list[Item] = []
     for steps in route:
-        found: list[Item] = []
+        found = []
         for item in items:
             step = steps[item[1]]
             holder = item[0] if isinstance(item[0], dict) else item[2]
-            if type(step) is Slot:
-                if holder is None:
-                    continue
+            if type(step) is Slot and holder:
                 key, sibling, type_name = step
-                if sibling in holder or type_name == "Resource":
-                    gather(item, holder, step, found)
-                elif key in holder:
-                    value = holder[key]
-                    if isinstance(value, list):
-                        gather(item, holder, step, found)
-                    elif value is not None:
-                        found.append((value, type_name, None, item, key, None))
-            elif type(step) is dict:
-                _gather_all(item, holder or {}, step, found)
+                if sibling in holder:
+                    _gather_pairs(item, holder, step, found)
+                elif (value := holder.get(key)) is None:
+                    continue
+                elif isinstance(value, list) or type_name == "Resource":
+                    _gather(item, holder, (key,), {key: step}, found)
+                else:
+                    found.append((value, type_name, None, item, key, None))
+                    continue
+            elif type(step) is dict and holder:
+                _gather(item, holder, holder, step, found)
             elif callable(step):
                 found += step(item)
-            if len(found) > FAN_OUT:
+            if len(found) > _CHECKPOINT:
                 env.require(len(found))
-        if not found:
-            return found
         if len(found) > FAN_OUT:
             env.spend(len(found))
+        elif not found:
+            break
         items = found
     return found
-
-
-def _gather_all(
-    parent: Item, holder: dict[str, Any], slots: Mapping[str, Slot], found: list[Item]
-) -> None:
-    for written in holder:
-        if written in slots:
-            key, sibling, type_name = slot = slots[written]
-            value = holder[written]
-            if written == sibling:
-                if key not in holder or key not in slots:
-                    gather(parent, holder, slot, found)
-            elif isinstance(value, list) or sibling in holder or type_name == "Resource":
-                gather(parent, holder, slot, found)
-            elif value is not None:
-                found.append((value, type_name, None, parent, key, None))
 
 
 def children(
@@ -217,13 +226,11 @@ def children(
 ) -> list[Item]:
     """Append the children of some items. When `found` is `items`, that makes all descendants."""
     before = len(found)
-    checkpoint = before + 1000
     for item in items:
         holder = item[0] if isinstance(item[0], dict) else item[2]
         if holder:
-            _gather_all(item, holder, slots[item[1]], found)
-            if len(found) > checkpoint:
+            _gather(item, holder, holder, slots[item[1]], found)
+            if len(found) > _CHECKPOINT:
                 env.require(len(found))
-                checkpoint = len(found) + 1000
     env.spend(len(found) - before)
     return found

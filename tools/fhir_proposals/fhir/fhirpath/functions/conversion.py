@@ -40,7 +40,8 @@ def _to_decimal(value: Any) -> Decimal | None:
     return None
 
 
-def _to_string(value: Any) -> str | None:
+def to_string(value: Any) -> str | None:
+    """A value as text; None for a complex element."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, Decimal):
@@ -79,7 +80,7 @@ _CONVERSIONS: dict[str, Callable[..., Any]] = {
     "Boolean": _to_boolean,
     "Integer": _to_integer,
     "Decimal": _to_decimal,
-    "String": _to_string,
+    "String": to_string,
     "Quantity": _to_quantity,
     **{kind: partial(_to_moment, kind) for kind in ("Date", "DateTime", "Time")},
 }

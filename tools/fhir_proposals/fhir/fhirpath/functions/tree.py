@@ -3,7 +3,7 @@
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Slot, children, walk
-from fhir_proposals.fhir.fhirpath.nodes import Item
+from fhir_proposals.fhir.fhirpath.nodes import Item, Node
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_of, value_of
 
@@ -73,16 +73,7 @@ def _is(compiler: Compiler, call: Expr) -> Code:
 
 def _type(compiler: Compiler, call: Expr) -> Code:
     model, source = compiler.model, compiler.items(call.source)
-
-    def describe(type_name: str) -> Item:
-        if type_name.startswith("System."):
-            namespace, name = type_name.split(".")
-        else:
-            named = (each for each in model.lineage[type_name] if "." not in each)
-            namespace, name = "FHIR", next(named, type_name)
-        return ({"namespace": namespace, "name": name}, TYPE_INFO, None, None, None, None)
-
-    described = Memo(describe)
+    described: Memo[Item] = Memo(lambda of: Node(model.type_info(of), TYPE_INFO))
 
     def items(this: Item, env: Environment) -> list[Item]:
         found = source(this, env)

@@ -4,11 +4,12 @@ It runs the tree that Python's own parser makes, and leaves single characters to
 """
 
 from collections.abc import Iterator
-from re import _compiler, _parser  # type: ignore[attr-defined]
+from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError
+from fhir_proposals.fhir.fhirpath.regex.cost import node_test
 
 _MOST_INSTRUCTIONS = 20_000
 _BATCH = 1000
@@ -72,9 +73,7 @@ class Matcher:
     def _test(self, node: Any, flags: int) -> Any:
         key = (id(node), flags)
         if key not in self._tests:
-            state = _parser.State()
-            state.flags = flags
-            self._tests[key] = _compiler.compile(_parser.SubPattern(state, [node])).match
+            self._tests[key] = node_test(node, flags)
         return self._tests[key]
 
     def _emit_branches(self, branches: Any, flags: int, program: Program) -> None:
