@@ -21,10 +21,42 @@ instanceOptions:
 pages:
   index.md:
     title: FHIR Change Proposals
+  overview.md:
+    title: Actors and safety rules
+  proposals.md:
+    title: Proposals
+  review.md:
+    title: Review
+  execution.md:
+    title: Execution
+  security.md:
+    title: Security
+  tutorial.md:
+    title: 'Tutorial: from draft to applied'
+  checklist.md:
+    title: Implementer's checklist
+  servers.md:
+    title: Notes on servers and validators
+  mappings.md:
+    title: Neighbouring standards
+  decisions.md:
+    title: Design decisions and open questions
   conformance.md:
     title: Conformance
 menu:
   Home: index.html
+  Specification:
+    Actors and safety rules: overview.html
+    Proposals: proposals.html
+    Review: review.html
+    Execution: execution.html
+    Security: security.html
+  Guidance:
+    'Tutorial: from draft to applied': tutorial.html
+    Implementer's checklist: checklist.html
+    Notes on servers and validators: servers.html
+    Neighbouring standards: mappings.html
+    Design decisions and open questions: decisions.html
   Conformance: conformance.html
   Artifacts: artifacts.html
 resources:

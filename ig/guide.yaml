@@ -30,6 +30,8 @@ profiles:
 # In reading order. The pages of `spec` are normative.
 pages:
   home: [index]
+  spec: [overview, proposals, review, execution, security]
+  guidance: [tutorial, checklist, servers, mappings, decisions]
 
 # Any text in this folder's YAML may say ${name}. ${canonical} is always defined.
 terms:

@@ -86,8 +86,9 @@ view-2:
   actors: [author, review-host]
   sentence: >-
     The summary and the entries' intents SHALL be generated from the proposal and its dry run alone,
-    when it is submitted and when it is revised. A Review host SHALL flag any that are missing or no
-    longer true.
+    when it is submitted and when it is revised. In the view, a Review host SHALL generate them
+    again or mark the stored ones as unverified, and SHOULD flag any that are missing or no longer
+    true.
   reason: An agent's account of its own work is a claim, and a queue would present it as a fact.
 
 view-3:

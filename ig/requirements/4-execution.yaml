@@ -3,9 +3,10 @@ execution-1:
   actors: [executor]
   sentence: >-
     The executed transaction SHALL differ from the approved proposal only by leaving out unapproved
-    groups, entries shown as having no effect, and the proposal's own metadata; by pointing
-    references at a resource shown as existing; by moving a pin in a rebase; by sending a patch in
-    resolved form; and by adding the commit marker, the Provenance and AuditEvents.
+    groups, entries shown as having no effect, the proposal's own metadata, and what a server
+    assigns to a new resource; by pointing references at a resource shown as existing; by moving a
+    pin in a rebase; by sending a patch in resolved form; and by adding the commit marker, the
+    Provenance and AuditEvents.
   reason: Anything else is a change that nobody reviewed.
 
 execution-2:
@@ -111,8 +112,8 @@ audit-2:
   title: Audit what Provenance cannot
   actors: [executor]
   sentence: >-
-    An Executor SHALL write a ChangeProposalAuditEvent for each attempt to execute, for each rebase
-    and for each deletion, as far as the Store will accept one. These SHALL hold no text from the
+    An Executor SHALL record each attempt to execute, each rebase and each deletion in a
+    ChangeProposalAuditEvent, as far as the Store will accept one. These SHALL hold no text from the
     chart.
   reason: >-
     Failures and deleted resources leave no Provenance, and audit logs have more readers than charts

@@ -1,4 +1,4 @@
-"""The samples in the article that first described the pattern. They are read where they are kept."""
+"""The samples in the article that first described the pattern, read from where it is kept."""
 
 import re
 

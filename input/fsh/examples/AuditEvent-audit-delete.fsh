@@ -14,7 +14,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:53767bce015a1440897ffe99dc15caea7d07fc7d1bc8604fb6dce528a300e7d2"
+    * valueString = "sha256:243b6cef230d8dafcc9f5c5cd29dfdb935035543551ed161bdd1b04877ea852b"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * type = http://terminology.hl7.org/CodeSystem/audit-event-type#rest "RESTful Operation"
 * subtype[0] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-event#delete "Delete"

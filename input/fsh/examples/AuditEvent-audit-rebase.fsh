@@ -14,7 +14,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:1fac93c4d1617255bb68183cf6a5c89fde9f0bdbe0f662150648ab54b7eb1892"
+    * valueString = "sha256:3c2674ef5ab094888c41a1a763807532936370a5e1ab9b6b3ab0bed4703ad3b0"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * type = http://terminology.hl7.org/CodeSystem/audit-event-type#rest "RESTful Operation"
 * subtype[0] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-event#rebase "Rebase"

@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "End the telephone coaching plan and its care team, and delete the enrolment banner and an unsent reminder."
+    * valueString = "Telephone coaching for blood pressure: status active → revoked; period end added: 2026-09-14. Telephone coaching team: status active → inactive; period end added: 2026-09-14. Delete flag: Enrolled in telephone coaching. Delete communication request: Your monthly coaching call is next week, 2026-09-29, draft."
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "The patient asked to leave the telephone coaching programme."
@@ -26,7 +26,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Coaching plan: active → revoked, ending 14 September"
+    * valueString = "Telephone coaching for blood pressure: status active → revoked; period end added: 2026-09-14"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "disenrolment"
@@ -39,7 +39,7 @@ Usage: #example
 * entry[1]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Coaching team: active → inactive, ending 14 September"
+    * valueString = "Telephone coaching team: status active → inactive; period end added: 2026-09-14"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "disenrolment"
@@ -52,7 +52,7 @@ Usage: #example
 * entry[2]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Delete the enrolment banner"
+    * valueString = "Delete flag: Enrolled in telephone coaching"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "disenrolment"
@@ -64,7 +64,7 @@ Usage: #example
 * entry[3]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Delete the unsent reminder"
+    * valueString = "Delete communication request: Your monthly coaching call is next week, 2026-09-29, draft"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "disenrolment"

@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "Raise lisinopril from 10 mg to 20 mg once daily, order a basic metabolic panel for 28 September, propose a review on 12 October, and move the blood pressure goal to that day."
+    * valueString = "Lisinopril: dose 10 mg → 20 mg; dosage text changed. New order: Basic metabolic panel, 2026-09-28. New appointment: Blood pressure review, 2026-10-12 15:00 UTC-04:00, proposed. Systolic blood pressure below 130 mmHg: target due 2026-09-14 → 2026-10-12."
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "Blood pressure is 152/92 mmHg after six months on lisinopril 10 mg, taken regularly. Potassium and creatinine are normal."
@@ -35,7 +35,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Lisinopril: dose 10 mg → 20 mg"
+    * valueString = "Lisinopril: dose 10 mg → 20 mg; dosage text changed"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "titration"
@@ -48,7 +48,7 @@ Usage: #example
 * entry[1]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Order a basic metabolic panel for 28 September"
+    * valueString = "New order: Basic metabolic panel, 2026-09-28"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "titration"
@@ -61,7 +61,7 @@ Usage: #example
 * entry[2]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Propose a review with Dr Lindqvist on 12 October"
+    * valueString = "New appointment: Blood pressure review, 2026-10-12 15:00 UTC-04:00, proposed"
   * fullUrl = "urn:uuid:cece8a9c-ecfb-4c7e-bee4-f3346d5e2544"
   * resource = Bundle-dose-titration-3
   * request
@@ -71,7 +71,7 @@ Usage: #example
 * entry[3]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Blood pressure goal: due 14 September → 12 October"
+    * valueString = "Systolic blood pressure below 130 mmHg: target due 2026-09-14 → 2026-10-12"
   * fullUrl = "urn:uuid:a2f1a68a-3cf7-4ab1-8245-ba34e6a348b6"
   * resource = Bundle-dose-titration-4
   * request

@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "Propose a home monitor check with Marc Baptiste on 21 September at 09:00."
+    * valueString = "New appointment: Check of home blood pressure monitor and technique, 2026-09-21 09:00 UTC-04:00, proposed."
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "Her home readings have not been compared with the clinic's."
@@ -26,7 +26,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Propose a home monitor check on 21 September at 09:00"
+    * valueString = "New appointment: Check of home blood pressure monitor and technique, 2026-09-21 09:00 UTC-04:00, proposed"
   * fullUrl = "urn:uuid:3f524cdc-07a1-4d7c-a220-bdb049fe8dd4"
   * resource = Bundle-follow-up-1
   * request

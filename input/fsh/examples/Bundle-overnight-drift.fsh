@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "Add advice on salt substitutes to the lisinopril order."
+    * valueString = "Lisinopril: dosage patient instruction added: \u201cDo not use salt substitutes that contain potassium.\u201d"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "Potassium-based salt substitutes can raise potassium in people who take lisinopril, and the order gives no advice on them."
@@ -26,7 +26,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Lisinopril: add a patient instruction"
+    * valueString = "Lisinopril: dosage patient instruction added: \u201cDo not use salt substitutes that contain potassium.\u201d"
   * fullUrl = "urn:uuid:2352da72-80f1-4ecc-bacf-1ba84eb945c9"
   * resource = Bundle-overnight-drift-1
   * request

@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "Raise atorvastatin from 20 mg to 40 mg once daily, and order a lipid panel for 9 November."
+    * valueString = "Atorvastatin: dose 20 mg → 40 mg; dosage text changed. New order: Lipid panel, 2026-11-09."
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "LDL cholesterol is 138 mg/dL after ten months on atorvastatin 20 mg."
@@ -26,7 +26,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Atorvastatin: dose 20 mg → 40 mg"
+    * valueString = "Atorvastatin: dose 20 mg → 40 mg; dosage text changed"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "statin"
@@ -39,7 +39,7 @@ Usage: #example
 * entry[1]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Order a lipid panel for 9 November"
+    * valueString = "New order: Lipid panel, 2026-11-09"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "statin"

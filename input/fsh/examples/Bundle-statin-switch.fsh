@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "Stop atorvastatin, start rosuvastatin 10 mg once daily, and order a lipid panel for 9 November."
+    * valueString = "Atorvastatin: status active → stopped; status reason added: \u201cMuscle aches\u201d. New medication order: Rosuvastatin, 10 mg, once a day. New order: Lipid panel, 2026-11-09."
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "She reports muscle aches on atorvastatin that cleared when she paused it, and LDL cholesterol is still 138 mg/dL."
@@ -32,7 +32,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Atorvastatin: active → stopped"
+    * valueString = "Atorvastatin: status active → stopped; status reason added: \u201cMuscle aches\u201d"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "statin"
@@ -45,7 +45,7 @@ Usage: #example
 * entry[1]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Start rosuvastatin 10 mg once daily"
+    * valueString = "New medication order: Rosuvastatin, 10 mg, once a day"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "statin"
@@ -58,7 +58,7 @@ Usage: #example
 * entry[2]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Order a lipid panel for 9 November"
+    * valueString = "New order: Lipid panel, 2026-11-09"
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
     * valueString = "statin"

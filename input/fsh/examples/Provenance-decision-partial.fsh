@@ -16,11 +16,11 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:4a4653a18d798fd569ee838f78cd0aef6b22fcc6a0fc354755abc3afe78162e8"
+    * valueString = "sha256:b2a40167fc2b61c04b9ff4afefa2e0f04baf91db3cba6ee0eebe4a035faf595d"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash"
-  * valueString = "801e3a7d8f2e922405beef4841f0d2ead9c21e146ae979f5b8341928a7d304ef"
+  * valueString = "sha256:a26b93fec4be5f90771e754345d581f93a55e317f0fac3fd01704b9a5f82d947"
 * extension[2]
   * extension[0]
     * url = "name"

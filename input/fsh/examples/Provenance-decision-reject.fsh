@@ -16,11 +16,11 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:1a4d948e9cd570fba4456d276b83a79490968bf97bdc5e793a2159a7a6052020"
+    * valueString = "sha256:fff72bd471f8b4981bb4120f9a767b9e6d991cefe5aca66f4c5651bab77d7754"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash"
-  * valueString = "17046e8f70b4bc4949e3ace24b645a33f9b641e57aa2346e6588f47b72e16364"
+  * valueString = "sha256:092b26c312412b7c71dac3a8f5715d7638cdcd1bcc768007b37a401894a635dc"
 * extension[2]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/risk-tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"

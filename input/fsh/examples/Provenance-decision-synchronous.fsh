@@ -17,11 +17,11 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:8caef47fca3dc0c60fea926df3231d76a270d7b810db4f78b205410e97d4a2c6"
+    * valueString = "sha256:61ff844bb99fab49f16a5c2a071f112db7350b9d07b996b67badbaacff3ddef6"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash"
-  * valueString = "4d1c14c03f85826a76a4eb5e4cd66fd102ae17e33f6c7c3d51f4b075530ac1b3"
+  * valueString = "sha256:726a429eccb461415340b031263e858f3dcb6febd6232cf86877b0639e01e0af"
 * extension[2]
   * extension[0]
     * url = "name"

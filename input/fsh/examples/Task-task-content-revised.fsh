@@ -14,7 +14,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Propose a home monitor check with Marc Baptiste on 21 September at 16:00."
+* description = "New appointment: Check of home blood pressure monitor and technique, 2026-09-21 16:00 UTC-04:00, proposed."
 * focus.reference = "Bundle/follow-up-revised"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T11:02:00-04:00"
@@ -28,7 +28,7 @@ Usage: #example
   * valueId = "2"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:1e2f3a29485af46b2a43a941d0aa0172482a4ae2fdfdf98aeb38a50799423e9c"
+  * valueString = "sha256:20de2decdf38a86d6fa211928fc609f8cd9352eabb2343e6923879048b009d0d"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"

@@ -14,7 +14,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Raise lisinopril from 10 mg to 20 mg once daily, order a basic metabolic panel for 28 September, propose a review on 12 October, and move the blood pressure goal to that day."
+* description = "Lisinopril: dose 10 mg → 20 mg; dosage text changed. New order: Basic metabolic panel, 2026-09-28. New appointment: Blood pressure review, 2026-10-12 15:00 UTC-04:00, proposed. Systolic blood pressure below 130 mmHg: target due 2026-09-14 → 2026-10-12."
 * focus.reference = "Bundle/dose-titration"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T11:02:00-04:00"
@@ -28,7 +28,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:4a4653a18d798fd569ee838f78cd0aef6b22fcc6a0fc354755abc3afe78162e8"
+  * valueString = "sha256:b2a40167fc2b61c04b9ff4afefa2e0f04baf91db3cba6ee0eebe4a035faf595d"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

@@ -14,7 +14,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Add advice on salt substitutes to the lisinopril order."
+* description = "Lisinopril: dosage patient instruction added: \u201cDo not use salt substitutes that contain potassium.\u201d"
 * focus.reference = "DocumentReference/envelope"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T02:00:00-04:00"
@@ -28,7 +28,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:1fac93c4d1617255bb68183cf6a5c89fde9f0bdbe0f662150648ab54b7eb1892"
+  * valueString = "sha256:3c2674ef5ab094888c41a1a763807532936370a5e1ab9b6b3ab0bed4703ad3b0"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

@@ -17,7 +17,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Propose a home monitor check with Marc Baptiste on 21 September at 09:00."
+* description = "New appointment: Check of home blood pressure monitor and technique, 2026-09-21 09:00 UTC-04:00, proposed."
 * focus.reference = "Bundle/follow-up"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T11:02:00-04:00"
@@ -31,7 +31,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:1a4d948e9cd570fba4456d276b83a79490968bf97bdc5e793a2159a7a6052020"
+  * valueString = "sha256:fff72bd471f8b4981bb4120f9a767b9e6d991cefe5aca66f4c5651bab77d7754"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"

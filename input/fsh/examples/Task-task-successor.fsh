@@ -15,7 +15,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Stop atorvastatin, start rosuvastatin 10 mg once daily, and order a lipid panel for 9 November."
+* description = "Atorvastatin: status active → stopped; status reason added: \u201cMuscle aches\u201d. New medication order: Rosuvastatin, 10 mg, once a day. New order: Lipid panel, 2026-11-09."
 * focus.reference = "Bundle/statin-switch"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T14:22:00-04:00"
@@ -29,7 +29,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:a52ef62948456cf4a202f88ce4c2398a92189323c890ed945016a7e483cc449c"
+  * valueString = "sha256:26dc1fcb6a9aef47de536b2715a2f76d57eedb048f7b6ff53bf769d3e245ffbe"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

@@ -14,7 +14,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Raise atorvastatin from 20 mg to 40 mg once daily, and order a lipid panel for 9 November."
+* description = "Atorvastatin: dose 20 mg → 40 mg; dosage text changed. New order: Lipid panel, 2026-11-09."
 * focus.reference = "Bundle/statin-increase"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T11:02:00-04:00"
@@ -28,7 +28,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:cf7dbfd2d27a3590c9e62dc753164e54d7f27b36b73601d4948da30abc03ee96"
+  * valueString = "sha256:6066974a5e4b3f9f0f938080a926b37262da264868492940a3e1d79130973fbc"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

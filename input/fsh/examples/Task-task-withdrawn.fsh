@@ -15,7 +15,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "End the telephone coaching plan and its care team, and delete the enrolment banner and an unsent reminder."
+* description = "Telephone coaching for blood pressure: status active → revoked; period end added: 2026-09-14. Telephone coaching team: status active → inactive; period end added: 2026-09-14. Delete flag: Enrolled in telephone coaching. Delete communication request: Your monthly coaching call is next week, 2026-09-29, draft."
 * focus.reference = "Bundle/disenrolment"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T12:06:00-04:00"
@@ -29,7 +29,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:53767bce015a1440897ffe99dc15caea7d07fc7d1bc8604fb6dce528a300e7d2"
+  * valueString = "sha256:243b6cef230d8dafcc9f5c5cd29dfdb935035543551ed161bdd1b04877ea852b"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
