@@ -1,24 +1,35 @@
 """The lifecycle suite on servers that we did not write, and HL7's verdict on what we write."""
 
+import uuid
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import httpx
 import pytest
 
+from fhir_proposals.review import Reviewer, WrongState, approve, ask_servers, prepare
+from fhir_proposals.review.deciding import check_approval, check_server
 from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.sandbox import Sandbox
+from tests.review.everything import everything_written
 from tests.review.suite import Applying, RefusingAll, RefusingDeletes, Reviewing
 from tests.review.ward import Ward
+from tests.review.watcher import flags_a_new_allergy
+from tests.review.wire import is_commit
+
+VERDICTS = defaultdict(dict)
+"""What the probe has found out about each server, so that each test need not ask again."""
 
 
 class OnARealServer:
-    @pytest.fixture(scope="class")
-    def verdicts(self):
-        return {}
-
     @pytest.fixture
-    def ward(self, url, verdicts):
+    def ward(self, url):
         with FhirClient(url) as client:
             ward = Ward(client)
-            ward.host.verdicts.update(verdicts)
+            ward.host.verdicts.update(VERDICTS[url])
             yield ward
-            verdicts.update(ward.host.verdicts)
+            VERDICTS[url].update(ward.host.verdicts)
 
 
 class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):
@@ -26,8 +37,70 @@ class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):
     def url(self, hapi):
         return hapi
 
+    def test_a_watcher_is_woken_by_a_subscription(self, ward):
+        flags_a_new_allergy(ward, "by Subscriptions")
+
+    def test_a_watcher_can_poll_instead(self, ward):
+        flags_a_new_allergy(ward, "by polling", subscribe=False)
+
+    def test_it_can_be_the_fork_and_is_left_without_the_copies(self, ward):
+        source, family = Ward(Sandbox().client()), f"Fork{uuid.uuid4().hex}"
+        source.edit(source.patient, lambda patient: patient.update(name=[{"family": family}]))
+        review = prepare(source.host, source.titration(delete=True))
+        tried = ask_servers(source.host, review, ward.client)
+        assert tried.ok
+        assert "The fork ran the transaction" in tried.text()
+        assert ward.client.search(f"Patient?family={family}") == []
+
+    def test_the_label_for_ai_does_not_trip_its_validate(self, ward):
+        builder = ward.builder(ai=True)
+        builder.create(ward.observation(1))
+        review = prepare(ward.host, builder.build())
+        result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+        assert (result.applied, result.issues) == (True, ())
+
+    def test_a_lost_reply_is_reconciled(self, ward, url):
+        network, lost = httpx.HTTPTransport(), []
+
+        def respond(request):
+            response = network.handle_request(request)
+            if is_commit(request):
+                lost.append(response.read())
+                raise httpx.ReadError("The connection was cut.")
+            return response
+
+        with network, FhirClient(url, transport=httpx.MockTransport(respond)) as client:
+            result = ward.approve(ward.submit(), host=ward.host_with(client=client))
+        assert (len(lost), result.applied, result.issues, len(result.written)) == (1, True, (), 4)
+
+    @pytest.mark.parametrize("race", range(3))
+    def test_of_four_racing_executors_one_commits(self, ward, race):
+        review = ward.look(ward.submit(ward.creates()))
+        check_server(ward.host, check_approval(ward.host, review, Reviewer(ward.doctor)))
+
+        def execute(reviewer):
+            with suppress(WrongState):
+                return approve(ward.host, review, Reviewer(reviewer), view=review.view)
+
+        with ThreadPoolExecutor(4) as pool:
+            reviewers = (ward.doctor, ward.nurse, ward.pharmacist, ward.patient)
+            results = list(filter(None, pool.map(execute, reviewers)))
+        assert [result.failure for result in results].count(None) == 1
+        assert len(ward.found("ServiceRequest")) == 1
+
 
 class TestOnMedplum(OnARealServer, Reviewing, RefusingAll):
     @pytest.fixture
     def url(self, medplum):
         return medplum
+
+    def test_a_watcher_polls_as_no_subscription_becomes_active(self, ward):
+        flags_a_new_allergy(ward, "by polling")
+
+
+def test_everything_that_review_writes_passes_hl7s_validator(hl7, package):
+    failures = []
+    for resource, profiles in everything_written():
+        judgement = hl7.validate(resource, profiles=profiles, igs=[package])
+        failures += [(resource["resourceType"], e.location, e.text) for e in judgement.errors]
+    assert failures == []

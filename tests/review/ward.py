@@ -135,7 +135,7 @@ class Ward:
         builder.update(before, after, **options)
 
     def titration(self, dose=20, *, delete=False, **options):
-        """Group 1 raises the dose and orders a test, to which the goal is tied. Group 2 is apart."""
+        """Group 1 is the dose, a test, and a goal tied to it. Then a reading, and the delete."""
         builder = self.builder(**options)
         self.update(builder, self.order, lambda o: dose_of(o).update(value=dose), group="dose")
         lab = builder.create(self.lab_order(), group="dose")

@@ -136,7 +136,16 @@ def approve_as_asked(
             if review.reference is None:
                 say(f"To leave it in the queue for later:\n{suggestion('submit', ref)}")
             sys.exit(1)
-    result = approve(host, review, reviewer, view=view, groups=deciding.groups, shown_at=shown_at)
+    try:
+        result = approve(
+            host, review, reviewer, view=view, groups=deciding.groups, shown_at=shown_at
+        )
+    except KeyboardInterrupt:
+        again = ("approve", ref, "--reviewer", reviewer.reference)
+        raise CannotRun(
+            "Interrupted, and the changes may have been saved. This finds out, and never applies "
+            f"them twice:\n{suggestion('apply', ref) if review.reference else suggestion(*again)}"
+        ) from None
     finish(result, output_format)
 
 

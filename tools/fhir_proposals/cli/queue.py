@@ -51,7 +51,7 @@ def command(
         )
         return
     now = host.clock()
-    blocks = ["\n".join(map(visible, _lines(item, now, item.state in OPEN))) for item in items]
+    blocks = ["\n".join(_lines(item, now, item.state in OPEN)) for item in items]
     if blocks:
         click.echo("\n\n".join(blocks))
     else:
@@ -66,8 +66,8 @@ def _lines(item: "Item", now: datetime, is_open: bool) -> list[str]:
         facts.append(f"expires in {reviewing.span(left)}" if left > 0 else "past its expiry")
     people = [("For", item.patient), ("from", item.author), ("assigned to", item.owner)]
     return [
-        f"{item.task}  {', '.join(filter(None, facts))}",
-        "  " + ", ".join(f"{word} {name}" for word, name in people if name),
-        f"  {item.summary}",
-        *(f"  ! {flag}" for flag in item.flags),
+        visible(f"{item.task}  {', '.join(filter(None, facts))}"),
+        reviewing.hanging("  ", ", ".join(f"{word} {name}" for word, name in people if name)),
+        reviewing.hanging("  ", item.summary),
+        *(reviewing.hanging("  ! ", flag) for flag in item.flags),
     ]

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
@@ -162,10 +163,20 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def view_text(review: "Review", stream: TextIO) -> str:
     """The view, laid out for where it is going."""
-    if not stream.isatty():
-        return review.text()
-    width = min(shutil.get_terminal_size().columns, 120)
-    return review.text(color=not os.environ.get("NO_COLOR"), width=width)
+    color = stream.isatty() and not os.environ.get("NO_COLOR")
+    return review.text(color=color, width=_width(stream))
+
+
+def hanging(label: str, text: str) -> str:
+    """Text after a label. On a terminal it wraps under itself, and so cannot pass for a heading."""
+    if not sys.stdout.isatty():
+        return label + visible(text)
+    indents: dict[str, Any] = {"initial_indent": label, "subsequent_indent": " " * len(label)}
+    return textwrap.fill(visible(text), _width(sys.stdout), break_on_hyphens=False, **indents)
+
+
+def _width(stream: TextIO) -> int:
+    return min(shutil.get_terminal_size().columns, 120) if stream.isatty() else 100
 
 
 def when(time: datetime) -> str:
@@ -205,7 +216,7 @@ def print_submitted(submitted: "Submitted", verb: str, output_format: str) -> No
         *(("Note", note.message) for notes in review.notes.values() for note in notes),
     ]
     for label, text in rows:
-        click.echo(f"  {label:<10}  {visible(text)}")
+        click.echo(hanging(f"  {label:<10}  ", text))
     say(f"\nTo review it:\n{suggestion('show', submitted.task)}")
 
 

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fhir_proposals.review.authoring import Submitted, assign, promote, revise, submit, withdraw
+    from fhir_proposals.review.authoring import Submitted, assign, revise, submit, withdraw
     from fhir_proposals.review.deciding import approve, reject
     from fhir_proposals.review.errors import (
         Blocked,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `queue` does not pay for the planner and the validator.
 _MODULES = {
-    "authoring": ("Submitted", "assign", "promote", "revise", "submit", "withdraw"),
+    "authoring": ("Submitted", "assign", "revise", "submit", "withdraw"),
     "deciding": ("approve", "reject"),
     "errors": (
         *("Blocked", "Invalid", "NotAllowed", "OutcomeUnknown"),
@@ -47,7 +47,7 @@ _MODULES = {
 __all__ = [
     "Blocked", "Host", "Invalid", "Item", "NotAllowed", "OutcomeUnknown", "Result", "Review",
     "Reviewer", "StaleView", "Stats", "Submitted", "Swept", "UnsafeServer", "Write", "WrongState",
-    "approve", "ask_servers", "assign", "open_review", "prepare", "promote", "queue", "reconcile",
+    "approve", "ask_servers", "assign", "open_review", "prepare", "queue", "reconcile",
     "reject", "rejections", "revise", "stats", "submit", "sweep", "watch", "withdraw",
 ]  # fmt: skip
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.review import lifecycle, shapes, storage, task
+from fhir_proposals.review.duplicates import open_reviews, supersede, superseded, task_search
 from fhir_proposals.review.errors import Blocked, WrongState
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.looking import Review, prepare
@@ -50,8 +50,9 @@ def submit(
 ) -> Submitted:
     """Check a proposal, store it without executing it, and queue a Task for its review.
 
-    Submitting the same proposal again adds nothing. What its `proposal-replaces` names is
-    superseded. `canary` says what fault was planted in it: a canary never executes.
+    This is also how a synchronous review is deferred. Submitting the same proposal again adds
+    nothing. What its `proposal-replaces` names is superseded. `canary` says what fault was planted
+    in it: a canary never executes.
     """
     if canary is not None and not (confirm_synthetic and canary.strip()):
         raise CannotRun(
@@ -60,16 +61,17 @@ def submit(
         )
     owner = owner and host.named(owner, "an owner", OWNER_TYPES)
     review = prepare(host, proposal, author=author)
-    identifier = _identifier(host, review)
-    if earlier := _submitted_before(host, review, identifier):
-        return earlier
+    earlier = open_reviews(host, review.proposal)
+    if earlier and earlier[0].is_task:
+        return _same_as(host, review, earlier[0])
     review = _fit_for_review(host, review, fork)
     expires = _expiry(host, review, expires)
     replaced = _replaced(host, review)
 
     stored = storage.store(host, review.proposal, review.plan.patient)
-    for marker in replaced:
-        amend(host, marker, _superseded)
+    # An interrupted synchronous review is closed too, which leaves one way for this to run.
+    for marker in (*replaced, *earlier):
+        supersede(host, marker)
     projected = task.project_task(
         review.proposal,
         focus=stored.reference,
@@ -78,13 +80,13 @@ def submit(
         guide=host.guide,
     )
     marker = _describing(host, Marker(projected, host.guide), review, stored).with_elements(
-        identifier=[identifier],
         basedOn=[shapes.link(marker.reference) for marker in replaced],
         authoredOn=host.now(),
         owner=shapes.link(owner),
     )
     body = marker.with_inputs({"canary": [canary] if canary else []}).body(host.now())
-    condition = _task_search(host, identifier, "requested,accepted,in-progress").partition("?")[2]
+    search = task_search(host, review.proposal["identifier"], "requested,accepted,in-progress")
+    condition = search.partition("?")[2]
     made = host.patiently(lambda: host.client.create(body, if_none_exist=condition))
     marker = read_marker(host, made.reference)
     if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
@@ -92,16 +94,6 @@ def submit(
         return _same_as(host, review, marker)
     submitted = _submitted(review, marker, stored, created=True)
     return replace(submitted, superseded=tuple(marker.reference for marker in replaced))
-
-
-def promote(host: Host, review: Review, *, owner: str | None = None) -> Submitted:
-    """Give a synchronous review a Task, so that someone can decide later."""
-    if review.marker is not None:
-        if review.marker.is_task:
-            raise WrongState(f"{review.reference} is a Task already.")
-        # Its first approval did not run. Closing that marker leaves one way for it to run.
-        amend(host, review.marker, _superseded)
-    return submit(host, review.proposal, owner=owner)
 
 
 def revise(
@@ -147,7 +139,10 @@ def revise(
         if current.proposal_version != marker.proposal_version and current.digest != stored.digest:
             raise WrongState(f"Someone else revised {current.reference} meanwhile.")
         voided = _revised(current).with_outputs("decision", []).with_contained("outcome", None)
-        return _describing(host, voided, review, stored).with_elements(restriction=restriction)
+        known = current.resource.get("identifier", [])
+        added = [item for item in [review.proposal["identifier"]] if item not in known]
+        described = _describing(host, voided, review, stored)
+        return described.with_elements(restriction=restriction, identifier=known + added)
 
     return _submitted(review, amend(host, marker, revised), stored, created=True)
 
@@ -190,17 +185,6 @@ def _task(host: Host, reference: str) -> Marker:
 
 def _revised(marker: Marker) -> Marker:
     return marker.moved(*lifecycle.by_way_of_review(marker.state, "content-revised"))
-
-
-def _superseded(marker: Marker) -> Marker:
-    if marker.state in lifecycle.APPLIED:
-        raise WrongState(
-            f"This proposal replaces {marker.reference}, which has been "
-            f"{lifecycle.spoken(marker.state)}. Draft it again from the chart as it is now."
-        )
-    if marker.state not in (*lifecycle.OPEN, "draft"):
-        return marker
-    return marker.moved(*lifecycle.by_way_of_review(marker.state, "superseded"))
 
 
 def _fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Review:
@@ -259,34 +243,6 @@ def _submitted(review: Review, marker: Marker, stored: Stored, *, created: bool)
     )
 
 
-def _identifier(host: Host, review: Review) -> Resource:
-    own: Resource = review.proposal.get("identifier", {})
-    if own.get("system") and own.get("value"):
-        return own
-    value = review.digest.removeprefix("sha256:")
-    return {"system": host.guide.identifier_system("proposal"), "value": value}
-
-
-def _task_search(host: Host, identifier: Resource, statuses: str) -> str:
-    return shapes.query(
-        "Task",
-        identifier=shapes.token(identifier["system"], identifier["value"]),
-        code=shapes.record_token(host.guide, "review"),
-        status=statuses,
-    )
-
-
-def _submitted_before(host: Host, review: Review, identifier: Resource) -> Submitted | None:
-    search = _task_search(host, identifier, "requested,accepted,in-progress,failed,completed")
-    for resource in host.client.search(search):
-        marker = Marker(resource, host.guide)
-        if marker.state == "applied":
-            raise WrongState(f"This proposal has already been applied, as {marker.reference}.")
-        if marker.state in lifecycle.OPEN:
-            return _same_as(host, review, marker)
-    return None
-
-
 def _same_as(host: Host, review: Review, marker: Marker) -> Submitted:
     stored = storage.load(host, marker.focus)
     if stored.digest != review.digest:
@@ -308,6 +264,6 @@ def _replaced(host: Host, review: Review) -> list[Marker]:
             marker = Marker(resource, host.guide)
             if host.local(shapes.pointed_at(resource, "for")) != review.plan.patient:
                 raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
-            _superseded(marker)  # Refuse an applied one before anything is stored.
+            superseded(marker)  # Refuse an applied one before anything is stored.
             markers.append(marker)
     return markers

@@ -10,11 +10,12 @@ from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.authority import check_authority, identified, standing_approvals
+from fhir_proposals.review.duplicates import open_reviews, supersede
 from fhir_proposals.review.errors import Blocked, NotAllowed, StaleView, WrongState
 from fhir_proposals.review.execution import Approval, execute
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
 from fhir_proposals.review.looking import Review, prepare, review_of
-from fhir_proposals.review.marker import Marker, amend, execution_state, read_marker
+from fhir_proposals.review.marker import Marker, amend, make_marker, read_marker
 from fhir_proposals.review.result import Result
 from fhir_proposals.review.storage import Stored
 from fhir_proposals.review.writes import clinical_entries
@@ -28,9 +29,14 @@ def check_approval(
 
     Call it before asking the reviewer, so that nobody studies what they cannot approve.
     """
-    reviewer = identified(host, reviewer)
-    if review.marker is not None:
+    if review.marker is None:
+        _synchronous_reviews(host, review)
+    else:
         _check_open(host, review.marker)
+    return _approvable(host, review, identified(host, reviewer), groups)
+
+
+def _approvable(host: Host, review: Review, reviewer: Reviewer, groups: Iterable[str]) -> Selection:
     chosen = select(review.plan, tuple(groups) or None)
     if not chosen.ok:
         raise Blocked("This cannot be approved as it stands.", chosen.issues)
@@ -65,21 +71,23 @@ def approve(
 ) -> Result:
     """Record an approval of the view with this hash and, if it is the last needed, execute.
 
-    The host's token must be the reviewer's own. A review from `prepare` is stored first, and each
-    call on one is a new approval. An exception other than `OutcomeUnknown` means that this call
-    changed nothing in the chart.
+    The host's token must be the reviewer's own. A review from `prepare` is stored first. An `Error`
+    other than `OutcomeUnknown` means that this call changed nothing in the chart.
     """
     reviewer = identified(host, reviewer)
     marker = _still_current(host, review)
     if marker is not None:
         _check_open(host, marker)
         _check_version(review, marker)
+    interrupted = [] if marker else _synchronous_reviews(host, review)
     _check_view(review, view)
     review = _as_it_is_now(host, review, marker)
     _check_view(review, view)
-    chosen = check_approval(host, review, reviewer, groups)
+    chosen = _approvable(host, review, reviewer, groups)
     check_server(host, chosen)
     try:
+        for earlier in interrupted:
+            supersede(host, earlier)
         stored = review.stored or storage.store(host, review.proposal, review.plan.patient)
         review = replace(review, stored=stored)
         by_group = {g.id: g.entries for g in review.plan.groups if g.id in chosen.groups}
@@ -93,14 +101,10 @@ def approve(
             shown_at=shown_at,
             groups=by_group,
         )
-        if marker is None:
-            record["extension"].append(execution_state("executing", host.guide))
         decision = _record(host, record, stored)
         others: dict[str, Reviewer] = {}
         if marker is None:
-            marker = read_marker(host, decision)
-            if marker.state != "executing" or marker.decisions != [decision]:
-                raise WrongState(f"{decision} was taken back before it ran. Approve it again.")
+            marker = make_marker(host, decision)
         else:
             marker, others = _claim(host, review, marker, reviewer, chosen, decision)
     except Forbidden as error:
@@ -152,7 +156,9 @@ def reject(
         return _as_decided(review, moved).because(why)
 
     marker = _still_current(host, review)
-    if marker is not None:
+    if marker is None:
+        _synchronous_reviews(host, review)
+    else:
         rejected(marker)  # Refuse a closed review before a decision is on record.
     stored = review.stored or storage.store(host, review.proposal, review.plan.patient)
     record = records.decision_record(
@@ -202,6 +208,16 @@ def _claim(
 
     marker = amend(host, marker, claimed)
     return marker, others
+
+
+def _synchronous_reviews(host: Host, review: Review) -> list[Marker]:
+    """Earlier approvals of a proposal in hand that did not run. Refuses one that is queued."""
+    markers = open_reviews(host, review.proposal)
+    if markers and markers[0].is_task:
+        raise WrongState(
+            f"This proposal is already in the queue as {markers[0].reference}. Decide on it there."
+        )
+    return markers
 
 
 def _listing(marker: Marker, decision: str) -> Marker:

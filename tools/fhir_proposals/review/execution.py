@@ -83,6 +83,7 @@ def execute(host: Host, approval: Approval, marker: Marker) -> Result:
     in_doubt = False
     attempt = 0
     while True:
+        sent = False
         try:
             if attempt:
                 marker = read_marker(host, marker.reference)
@@ -90,16 +91,19 @@ def execute(host: Host, approval: Approval, marker: Marker) -> Result:
                     return _overtaken(host, approval, marker)
             entries = _checked_again(host, approval, marker)
             bundle = _transaction(host, approval, marker, entries)
-            try:
-                response = host.client.transaction(bundle)
-            except TRANSIENT as error:
-                in_doubt |= not isinstance(error, Unavailable)
-                raise
+            sent = True
+            response = host.client.transaction(bundle)
         except (_Failed, Error) as error:
+            unanswered = (
+                sent and isinstance(error, TRANSIENT) and not isinstance(error, Unavailable)
+            )
+            in_doubt |= unanswered
             failed = _classified(error)
             retry = isinstance(error, (*TRANSIENT, Conflict, NotFound, Gone))
             if not retry or isinstance(error, PartlyApplied) or not host.back_off(attempt, error):
                 return _give_up(host, approval, marker, failed, in_doubt)
+            if sent:
+                _audit(host, approval, "unknown" if unanswered else _FAILURES[failed.failure][0])
             attempt += 1
         else:
             return receipts.committed(host, _done(approval, marker), entries, response)

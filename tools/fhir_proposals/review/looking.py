@@ -9,6 +9,7 @@ from typing import Any
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension, objects
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.planner import plan as plan_proposal
@@ -109,7 +110,7 @@ def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
 
     Its summaries are replaced by generated ones, and it takes its targets' security labels.
     """
-    bundle = _as_drafted(as_resource(proposal))
+    bundle = _as_drafted(host, as_resource(proposal))
     claimed = _authors(host, bundle)
     if author is not None:
         bundle = _signed(bundle, host.named(author, "an author", AUTHOR_TYPES))
@@ -118,9 +119,7 @@ def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
     bundle = _labelled(with_summaries(draft), draft.security_labels)
     plan = planned(host, bundle, chart)
     if not plan.ok:
-        verdict = validate(bundle, ["ChangeProposalBundle"], definitions=host.definitions)
-        if not verdict.valid:
-            raise Invalid("This is not a valid proposal.", verdict.issues)
+        _check_valid(host, bundle)
     now = grounds.read_grounds(host, plan, chart)
     authors = tuple(dict.fromkeys((*_authors(host, bundle), *claimed)))
     return Review(plan, now, authors, now.moved_since(grounds.from_text(now.to_text())))
@@ -199,24 +198,36 @@ def since_last_look(
     return (earlier.version, describe_revision(earlier.bundle, stored.bundle))
 
 
-def _as_drafted(bundle: Resource) -> Resource:
-    """A copy without what a server gave it, in case it was read from one."""
+def _as_drafted(host: Host, bundle: Resource) -> Resource:
+    """A copy without what a server gave it, and with an identifier to be known by."""
     if bundle.get("resourceType") != "Bundle":
         raise Invalid(f"A proposal is a Bundle, and this is a {bundle.get('resourceType')}.", [])
+    meta = bundle.get("meta", {})
+    lists = [
+        (meta, "security"),
+        *((item, "extension") for item in (meta, *objects(bundle, "entry"))),
+    ]
+    if not isinstance(meta, dict) or any(objects(it, key) != it.get(key, []) for it, key in lists):
+        _check_valid(host, bundle)  # Writing the summaries would paper over it.
     drafted: Resource = clone(bundle)
     drafted.pop("id", None)
-    if isinstance(meta := drafted.get("meta"), dict):
-        for key in ("versionId", "lastUpdated", "source"):
-            meta.pop(key, None)
+    for key in ("versionId", "lastUpdated", "source"):
+        drafted.get("meta", {}).pop(key, None)
+    own = drafted.get("identifier", {})
+    if isinstance(own, dict) and not (own.get("system") and own.get("value")):
+        value = digest(drafted).removeprefix("sha256:")
+        drafted["identifier"] = {"system": host.guide.identifier_system("proposal"), "value": value}
     return drafted
 
 
+def _check_valid(host: Host, bundle: Resource) -> None:
+    verdict = validate(bundle, ["ChangeProposalBundle"], definitions=host.definitions)
+    if not verdict.valid:
+        raise Invalid("This is not a valid proposal.", verdict.issues)
+
+
 def _with_meta(bundle: Resource, key: str, items: list[Resource]) -> Resource:
-    meta = bundle.get("meta", {})
-    # A malformed `meta` is left for the validator to explain.
-    if not isinstance(meta, dict) or objects(meta, key) != meta.get(key, []):
-        return bundle
-    return {**bundle, "meta": {**meta, key: items}}
+    return {**bundle, "meta": {**bundle.get("meta", {}), key: items}}
 
 
 def _signed(bundle: Resource, author: str) -> Resource:

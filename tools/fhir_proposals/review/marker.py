@@ -108,7 +108,7 @@ class Marker:
             )
         url = self.guide.url("execution-state")
         others = [item for item in self.resource["extension"] if item.get("url") != url]
-        return self.with_elements(extension=[*others, execution_state(path[-1], self.guide)])
+        return self.with_elements(extension=[*others, _execution_state(path[-1], self.guide)])
 
     def with_elements(self, **elements: Any) -> "Marker":
         """Set top-level elements. An empty value removes one."""
@@ -173,8 +173,7 @@ class Marker:
         return {"url": self.guide.url("execution-output"), "valueReference": value}
 
 
-def execution_state(state: str, guide: Guide) -> Resource:
-    """The extension that makes a decision a commit marker."""
+def _execution_state(state: str, guide: Guide) -> Resource:
     coding = guide.coding("proposal-state", state)
     return {"url": guide.url("execution-state"), "valueCoding": coding}
 
@@ -184,7 +183,7 @@ def read_marker(host: Host, reference: str) -> Marker:
     spelt = reference if "/" in reference else f"Task/{reference.strip()}"
     local = host.named(spelt, "a review", ("Task", "Provenance"))
     try:
-        marker = Marker(host.patiently(lambda: host.client.read(local)), host.guide)
+        marker = Marker(host.client.read(local), host.guide)
     except (NotFound, Gone):
         raise CannotRun(
             f"There is no {local} on this server. `fhir-proposals queue` lists the reviews."
@@ -199,6 +198,17 @@ def read_marker(host: Host, reference: str) -> Marker:
     if not marker.version:
         raise UnsafeServer("This server keeps no versions, so no step of a review can be pinned.")
     return marker
+
+
+def make_marker(host: Host, decision: str) -> Marker:
+    """Make a stored approval the commit marker of a synchronous review.
+
+    This is an update, because a create whose reply is lost can leave a second copy, and two
+    markers would be two ways to run.
+    """
+    record = host.patiently(lambda: host.client.read(decision))
+    extensions = [*record["extension"], _execution_state("executing", host.guide)]
+    return save(host, Marker({**record, "extension": extensions}, host.guide))
 
 
 def _holds_proposals(host: Host, focus: str) -> bool:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from fhir_proposals.review.storage import Stored
 
 _HL7 = "http://terminology.hl7.org/CodeSystem/"
-_AI_ASSERTED = {"system": _HL7 + "v3-ObservationValue", "code": "AIAST"}
 _ACTIONS = {"execute": "E", "rebase": "U", "delete": "D"}
 _MINOR_FAILURES = ("conflict", "invalid", "forbidden", "unsafe-store")
 
@@ -165,8 +164,7 @@ def provenance_record(
     ]
     sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
     whos = [link(a) if host.local(a) else {"display": a} for a in authors]
-    labels = stored.bundle.get("meta", {}).get("security", [])
-    by_ai = any(_AI_ASSERTED.items() <= label.items() for label in labels)
+    by_ai = {**shapes.AI_ASSERTED, "version": "4.0.0"}
     return compact(
         {
             "resourceType": "Provenance",
@@ -174,7 +172,7 @@ def provenance_record(
             "extension": [_snapshot(stored, guide), *_groups(groups, guide)],
             "target": targets or [link(stored.reference)],
             "recorded": host.now(),
-            "reason": [{"coding": [dict(_AI_ASSERTED)]}] if by_ai else None,
+            "reason": [{"coding": [by_ai]}] if shapes.is_by_ai(stored.bundle) else None,
             "activity": guide.concept("proposal-activity", "apply"),
             "agent": [
                 *(_agent("author", who) for who in whos or [{"display": "Not stated"}]),
@@ -234,7 +232,7 @@ def _named(resource_type: str, name: str) -> Resource:
 
 
 def _meta(stored: "Stored", *tags: Resource) -> Resource:
-    return compact({"security": stored.bundle.get("meta", {}).get("security"), "tag": list(tags)})
+    return compact({"security": shapes.inherited_labels(stored.bundle), "tag": list(tags)})
 
 
 def _snapshot(stored: "Stored", guide: Guide) -> Resource:

@@ -23,6 +23,7 @@ from fhir_proposals.store.errors import (
     ServerError,
     UnknownOutcome,
 )
+from fhir_proposals.store.replies import errors_in
 
 FORK_DEPTH = 3
 """How many references away from the proposal a record is still copied to the fork."""
@@ -84,12 +85,12 @@ def _validate(
     members = [
         {
             "fullUrl": f"{client.base_url}/{entry.target}" if entry.target else entry.full_url,
-            "resource": resource,
+            "resource": _without_ai_label(resource),
         }
         for entry, resource in results
     ]
-    collection = {"resourceType": "Bundle", "type": "collection", "entry": members}
-    outcome = client.validate(collection) if members else None
+    collection = {"resourceType": "Bundle", "type": "collection"}
+    outcome = client.validate({**collection, "entry": members}) if members else None
     for item in (outcome or {}).get("issue", []):
         issue = _issue(item, rule)
         located = _IN_ENTRY.match(issue.path)
@@ -101,7 +102,16 @@ def _validate(
             found[entry.index].append(issue._replace(path=entry.type + located[2]))
         else:
             found[None].append(issue)
+    # Some servers answer an operation that they lack with an error like any other.
+    if list(found) == [None] and errors_in(client.validate(collection)):
+        return {}
     return dict(found)
+
+
+def _without_ai_label(resource: Resource) -> Resource:
+    """A server with only R4's own terminology calls that label an error, and yet stores it."""
+    meta = {**resource.get("meta", {}), "security": shapes.inherited_labels(resource)}
+    return shapes.compact({**resource, "meta": shapes.compact(meta)})
 
 
 def _issue(item: Resource, rule: str) -> Issue:

@@ -10,6 +10,12 @@ from fhir_proposals.guide import Guide
 PAGE = 500
 """Records asked for, or read, in one request."""
 
+AI_ASSERTED = {
+    "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
+    "code": "AIAST",
+}
+"""The label for what AI took part in. It is newer than R4's own copy of its code system."""
+
 
 def reference_to(resource: Resource) -> str:
     """`Type/id`."""
@@ -64,6 +70,17 @@ def unversioned(resource: Resource) -> Resource:
         if key not in ("versionId", "lastUpdated")
     }
     return compact({**resource, "meta": kept})
+
+
+def is_by_ai(resource: Resource) -> bool:
+    """Whether a resource is labelled as asserted by AI."""
+    return inherited_labels(resource) != resource.get("meta", {}).get("security", [])
+
+
+def inherited_labels(resource: Resource) -> list[Resource]:
+    """The security labels that a record about `resource` carries. AI asserted no such record."""
+    labels = resource.get("meta", {}).get("security", [])
+    return [label for label in labels if not AI_ASSERTED.items() <= label.items()]
 
 
 def references_in(value: Any) -> Iterator[str]:

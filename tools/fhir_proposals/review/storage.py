@@ -11,7 +11,10 @@ from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review import shapes
 from fhir_proposals.review.errors import UnsafeServer, WrongState
 from fhir_proposals.review.host import Host
+from fhir_proposals.store import probe
 from fhir_proposals.store.errors import Conflict, Forbidden, Gone, NotFound, Rejected, ServerError
+
+_INERT = "stores a transaction inertly"
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def load(host: Host, focus: str, version: str | None = None) -> Stored:
         if host.local(reference) is None:
             raise CannotRun(f'"{version}" is not a version.')
     try:
-        return unpack(host.patiently(lambda: host.client.read(reference)))
+        return unpack(host.client.read(reference))
     except (NotFound, Gone):
         raise CannotRun(f"The stored proposal {reference} is not on the server.") from None
 
@@ -60,10 +63,13 @@ def load(host: Host, focus: str, version: str | None = None) -> Stored:
 def store(host: Host, bundle: Resource, patient: str | None) -> Stored:
     """Store a new proposal, and read it back to see that the server kept it exactly."""
     with suppress(Rejected, Forbidden, NotFound):
-        stored = _create(host, bundle)
-        if stored.digest == digest(bundle):
-            return stored
-        discard(host, stored)
+        if _INERT not in host.verdicts:
+            host.verdicts[_INERT] = host.patiently(lambda: _stores_inertly(host))
+        if host.verdicts[_INERT]:
+            stored = _create(host, bundle)
+            if stored.digest == digest(bundle):
+                return stored
+            discard(host, stored)
     return _seal(host, bundle, patient)
 
 
@@ -84,6 +90,16 @@ def discard(host: Host, stored: Stored) -> None:
     """Delete a copy that nothing refers to. It is inert, so failing to is no fault."""
     with suppress(ServerError):
         host.client.delete(stored.reference)
+
+
+def _stores_inertly(host: Host) -> bool:
+    """Whether the server stores a transaction without running it, tried on a harmless one."""
+    with probe.Scratch(host.client) as scratch:
+        scratch.find("Basic")  # A token that cannot check leaves no test Bundle behind.
+        entry = probe.entry("POST", "Basic", scratch.draft())
+        bundle = {"resourceType": "Bundle", "type": "transaction", "entry": [entry]}
+        stored = probe.accepts(lambda: scratch.create(scratch.mark(bundle)))
+        return stored and not scratch.find("Basic")
 
 
 def _create(host: Host, resource: Resource) -> Stored:
@@ -123,7 +139,7 @@ def _envelope(host: Host, bundle: Resource, patient: str | None) -> Resource:
     return shapes.compact(
         {
             "resourceType": "DocumentReference",
-            "meta": shapes.compact({"security": bundle.get("meta", {}).get("security")}),
+            "meta": shapes.compact({"security": shapes.inherited_labels(bundle)}),
             "identifier": [bundle["identifier"]] if "identifier" in bundle else None,
             "status": "current",
             "type": host.guide.concept("proposal-record", "envelope"),

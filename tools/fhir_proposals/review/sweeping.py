@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import chain
 from typing import Literal
 
 from fhir_proposals.fhir.errors import CannotRun, Error
@@ -11,6 +12,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.charts import Remembered
+from fhir_proposals.review.duplicates import synchronous_markers
 from fhir_proposals.review.host import TRANSIENT, Host, instant, moment
 from fhir_proposals.review.looking import Review, review_of
 from fhir_proposals.review.marker import Marker, Moved, save
@@ -141,23 +143,23 @@ def _patient(host: Host, marker: Marker) -> str:
     return host.local(shapes.pointed_at(marker.resource, "for")) or ""
 
 
-def _synchronous(host: Host) -> Iterator[Marker]:
+def _synchronous(host: Host) -> list[Marker]:
     since = "ge" + instant(host.clock() - SYNCHRONOUS_WINDOW)
-    url = host.guide.url("execution-state")
-    for resource in host.client.iter_search(records.decision_search(host.guide, recorded=since)):
-        if shapes.extensions(resource, url):
-            marker = Marker(resource, host.guide)
-            if marker.state in lifecycle.UNDER_WAY:
-                yield marker
+    decisions = host.client.search(records.decision_search(host.guide, recorded=since))
+    return [m for m in synchronous_markers(host, decisions) if m.state in lifecycle.UNDER_WAY]
 
 
 def _remove_probes(host: Host, grace: timedelta) -> None:
     """Delete what a process left when it was killed during its probe."""
     tag = shapes.token(probe.PROBE_TAG["system"], probe.PROBE_TAG["code"])
     with suppress(ServerError):  # They are inert, and this token need not be able to.
-        for resource in host.client.search(shapes.query("Basic", _tag=tag)):
+        searches = [shapes.query(kind, _tag=tag) for kind in ("Basic", "Bundle")]
+        for resource in chain(*host.client.search_many(searches).values()):
             # Deleting a probe's record while it runs could turn its verdict.
-            if _older(host, resource, max(grace, GRACE)):
+            # The tag is checked in case the server ignored it: these could be anyone's records.
+            tags = resource.get("meta", {}).get("tag", [])
+            ours = any(probe.PROBE_TAG.items() <= coding.items() for coding in tags)
+            if ours and _older(host, resource, max(grace, GRACE)):
                 host.client.delete(shapes.reference_to(resource))
 
 

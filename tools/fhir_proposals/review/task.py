@@ -7,7 +7,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review.host import instant, moment
-from fhir_proposals.review.shapes import code_in, compact, link, value_in
+from fhir_proposals.review.shapes import code_in, compact, inherited_labels, link, value_in
 
 _FULFILL = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
 _INPUT_KEYS = {
@@ -47,7 +47,7 @@ def projected(proposal: Resource, focus: str) -> Resource:
     """The Task's elements that follow each version of the proposal. None means absent."""
     metadata = read_metadata(proposal)
     return {
-        "meta": compact({"security": proposal.get("meta", {}).get("security")}),
+        "meta": compact({"security": inherited_labels(proposal)}),
         "description": metadata.summary,
         "focus": link(focus),
         "reasonCode": compact({"text": metadata.reason}),

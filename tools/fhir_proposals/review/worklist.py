@@ -64,8 +64,11 @@ def tasks(host: Host, states: Iterable[str], **filters: str) -> Iterator[Marker]
         _count=shapes.PAGE,
         **filters,
     )
+    system = host.guide.system("proposal-record")
     for resource in host.client.iter_search(search):
-        if resource["resourceType"] == "Task" and table.state_of(resource) in wanted:
+        # A server that ignored `code` must not make a sweep expire other people's Tasks.
+        kind = shapes.code_in(resource.get("code", {}).get("coding", []), system)
+        if kind == "review" and table.state_of(resource) in wanted:
             yield Marker(resource, host.guide)
 
 

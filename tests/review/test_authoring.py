@@ -1,0 +1,171 @@
+from datetime import UTC, datetime, timedelta
+
+import httpx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fhir_proposals.fhir.documents import read_resource
+from fhir_proposals.fhir.errors import CannotRun, Error
+from fhir_proposals.guide import bundled
+from fhir_proposals.proposal.builder import Builder
+from fhir_proposals.proposal.metadata import with_text
+from fhir_proposals.proposal.validation import validate
+from fhir_proposals.review import Blocked, Invalid, WrongState, queue, revise, submit, withdraw
+from fhir_proposals.review.lifecycle import OPEN, by_way_of_review, check_path
+from fhir_proposals.review.task import expiry_of, project_task
+from tests.conftest import EXAMPLES
+from tests.review.ward import Ward
+from tests.review.wire import client_through, is_write
+
+
+def test_the_queue_never_shows_the_authors_own_summary(ward):
+    proposal = ward.titration(200)
+    proposal["meta"] = with_text(proposal["meta"], "proposal-summary", "Fixes a typo.")
+    ward.submit(proposal)
+    (item,) = queue(ward.host)
+    assert "200 mg" in item.summary
+    assert "typo" not in item.summary
+
+
+def test_what_no_reviewer_could_approve_is_not_stored(ward, tap):
+    invalid, conflicting = ward.titration(), ward.titration()
+    del invalid["entry"][0]["request"]["ifMatch"]
+    denied = ward.builder()
+    ward.update(denied, ward.patient, lambda patient: patient.update(birthDate="2000"))
+    ward.change_unit()
+    tap.requests.clear()
+    for proposal, error in ((invalid, Invalid), (conflicting, Blocked), (denied.build(), Blocked)):
+        with pytest.raises(error) as refusal:
+            submit(ward.host, proposal)
+        assert refusal.value.issues
+    assert not any(map(is_write, tap.requests))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"meta": "text"},
+        {"meta": {"extension": 3, "security": [1]}},
+        {"entry": [None, 7, {"request": []}]},
+        {"entry": {}},
+        {"identifier": "x"},
+        {"type": "batch"},
+        {"resourceType": "Patient"},
+    ],
+)
+def test_a_malformed_proposal_is_refused_as_invalid(ward, damage):
+    with pytest.raises(Invalid):
+        submit(ward.host, {**ward.creates(), **damage}, author=ward.agent)
+
+
+def test_a_cut_at_any_request_of_a_submission_leaves_one_task(ward, tap):
+    for cut in range(100):
+        seen = []
+
+        def respond(request, cut=cut, seen=seen):
+            seen.append(response := tap.respond(request))
+            if len(seen) == cut + 1:
+                raise httpx.ReadError("The connection was cut.")
+            return response
+
+        submit(ward.host_with(client=client_through(respond)), ward.creates(cut))
+        assert len(queue(ward.host)) == cut + 1
+        if len(seen) <= cut:
+            break
+    assert 5 < cut < 99
+
+
+def test_other_content_under_the_same_identifier_is_sent_to_revise(ward):
+    first = ward.titration()
+    task = ward.submit(first)
+    with pytest.raises(WrongState, match=f"revise {task}"):
+        submit(ward.host, {**ward.titration(40), "identifier": first["identifier"]})
+
+
+def test_an_identifier_is_searched_for_as_text(ward):
+    tasks = [
+        ward.submit({**ward.creates(), "identifier": {"system": "urn:x", "value": value}})
+        for value in ("a", "a,b", "b&status=cancelled", "a|b", "é +#")
+    ]
+    assert len(set(tasks)) == 5
+
+
+def test_a_revision_or_a_successor_cannot_change_the_patient(ward):
+    old, other = submit(ward.host, ward.titration()), Ward(ward.client)
+    with pytest.raises(WrongState, match="Withdraw it"):
+        revise(ward.host, old.task, other.titration())
+    with pytest.raises(WrongState, match="another patient"):
+        submit(ward.host, other.titration(replaces=old.proposal))
+    assert ward.state(old.task) == "pending-review"
+
+
+def test_a_successor_of_what_was_applied_or_never_existed_is_refused(ward):
+    old = submit(ward.host, ward.creates())
+    ward.approve(old.task)
+    with pytest.raises(WrongState, match="has been applied"):
+        submit(ward.host, ward.creates(replaces=old.proposal))
+    with pytest.raises(CannotRun, match="Bundle/mistyped is not on the server"):
+        submit(ward.host, ward.creates(replaces="Bundle/mistyped"))
+
+
+def test_an_author_can_shorten_the_expiry_and_not_extend_it(ward):
+    for delay in (timedelta(days=8), timedelta(hours=-1)):
+        with pytest.raises(CannotRun, match="latest that policy allows"):
+            ward.submit(expires=ward.clock() + delay)
+
+
+def test_a_canary_needs_a_store_confirmed_as_synthetic(ward):
+    with pytest.raises(CannotRun, match="synthetic"):
+        ward.submit(canary="Wrong dose")
+    assert queue(ward.host) == []
+
+
+def test_a_canary_stays_one_when_it_is_revised(ward):
+    task = ward.submit(ward.titration(200), canary="Wrong dose", confirm_synthetic=True)
+    revise(ward.host, task, ward.titration(20))
+    assert (ward.approve(task).failure, ward.dose) == ("canary", 10)
+
+
+def test_a_proposal_about_no_patient_gets_no_task(ward):
+    builder = Builder(author=ward.agent)
+    builder.create({"resourceType": "Task", "status": "requested", "intent": "order"})
+    with pytest.raises(Blocked):
+        submit(ward.host, builder.build())
+
+
+@pytest.mark.parametrize("name", ["Task/none", "Patient/1", "../x", "", "https://b.example/Task/1"])
+def test_a_reference_to_no_review_is_explained(ward, name):
+    with pytest.raises(CannotRun, match=r"There is no|cannot be a review"):
+        withdraw(ward.host, name)
+
+
+def test_someone_elses_task_is_left_alone(ward):
+    task = ward.add("Task", status="requested", intent="order", focus={"reference": ward.order})
+    with pytest.raises(Error, match="not the review of a proposal"):
+        withdraw(ward.host, task)
+
+
+@pytest.mark.parametrize(
+    "path", sorted((EXAMPLES / "proposals").glob("*.json")), ids=lambda p: p.stem
+)
+def test_the_projected_task_of_each_example_is_valid(path):
+    task = project_task(
+        read_resource(path), focus="Bundle/1", patient="Patient/amara", expires=datetime.now(UTC)
+    )
+    assert validate(task, ["ChangeProposalReviewTask"]).valid
+
+
+@given(st.dates())
+def test_an_expiry_without_a_time_includes_the_whole_of_its_period(day):
+    for end in (day.isoformat(), day.isoformat()[:7], day.isoformat()[:4]):
+        expiry = expiry_of({"restriction": {"period": {"end": end}}})
+        if day.year < 9999:
+            assert (expiry - timedelta(seconds=1)).isoformat().startswith(end)
+            assert not expiry.isoformat().startswith(end)
+
+
+@pytest.mark.parametrize("state", OPEN)
+@pytest.mark.parametrize("end", ["content-revised", "withdrawn", "superseded", "expired"])
+def test_the_guide_allows_the_way_out_of_every_open_state(state, end):
+    check_path("Task/1", state, by_way_of_review(state, end), bundled())

@@ -1,0 +1,382 @@
+"""Each way that an execution can go, one at a time."""
+
+from base64 import b64decode
+from datetime import timedelta
+
+import httpx
+import pytest
+
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Number, loads
+from fhir_proposals.review import (
+    OutcomeUnknown,
+    Reviewer,
+    StaleView,
+    UnsafeServer,
+    WrongState,
+    approve,
+    prepare,
+    reconcile,
+    revise,
+    sweep,
+    withdraw,
+)
+from fhir_proposals.review.marker import read_marker
+from tests.review.ward import Ward, dose_of, link
+from tests.review.wire import client_through, is_write
+from tests.store.faulty import FaultyServer
+
+
+def refusal(status, text="No.", **headers):
+    issue = {"severity": "error", "code": "business-rule", "diagnostics": text}
+    outcome = {"resourceType": "OperationOutcome", "issue": [issue]}
+    return lambda request: httpx.Response(status, json=outcome, headers=headers)
+
+
+def meanwhile(step):
+    def act(request):
+        step()
+
+    return act
+
+
+def results_audited(ward, task):
+    extensions = (e for event in ward.audit_events(task) for e in event["extension"])
+    return sorted(e["valueCoding"]["code"] for e in extensions if "valueCoding" in e)
+
+
+def test_a_lost_reply_is_recognised_as_a_replay(ward, tap):
+    task = ward.submit(ward.creates())
+    tap.at_commit = [tap.lose_reply]
+    result = ward.approve(task)
+    assert (result.applied, result.failure, len(result.written)) == (True, None, 2)
+    assert (len(tap.commits), len(ward.found("ServiceRequest"))) == (1, 1)
+    assert results_audited(ward, task) == ["applied", "replayed", "unknown"]
+
+
+def test_a_transient_fault_is_retried_after_as_long_as_the_server_asks(ward, tap):
+    task = ward.submit()
+    tap.at_commit = [refusal(429, **{"Retry-After": "7"}), tap.lose_request]
+    assert ward.approve(task).applied
+    assert ward.waits == [7, 0.5]
+    assert results_audited(ward, task) == ["applied", "transient", "unknown"]
+
+
+@pytest.mark.parametrize(
+    ("answers", "failure", "audited"),
+    [
+        ([refusal(422, "Not on the formulary.")], "validation", "invalid"),
+        ([refusal(403)], "access", "forbidden"),
+        ([refusal(503)] * 5, "transient", "transient"),
+        ([refusal(429, **{"Retry-After": "3600"})], "transient", "transient"),
+    ],
+)
+def test_a_failure_is_named_and_returns_to_review_with_its_outcome(
+    ward, tap, answers, failure, audited
+):
+    before, task = ward.chart(), ward.submit()
+    tap.at_commit = list(answers)
+    result = ward.approve(task)
+    assert (result.failure, result.state, ward.chart()) == (failure, "pending-review", before)
+    assert len(tap.commits) == len(answers)
+    kept = read_marker(ward.host, task).contained("outcome")
+    assert kept["issue"][0]["details"]["text"] == result.issues[0].message
+    assert audited in results_audited(ward, task)
+    assert ward.approve(task).issues == ()
+
+
+def test_an_edit_at_the_last_moment_is_rebased_if_it_is_harmless(ward, tap):
+    task = ward.submit()
+    tap.at_commit = [meanwhile(ward.add_note)]
+    assert ward.approve(task).rebased == (ward.order,)
+    assert (ward.dose, len(ward.read(ward.order)["note"])) == (20, 1)
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        Ward.change_unit,
+        Ward.add_allergy,
+        lambda ward: ward.add(**ward.lab_order()),
+        lambda ward: ward.client.delete(ward.flag),
+        lambda ward: ward.edit(ward.flag, lambda flag: flag.update(status="inactive")),
+        lambda ward: ward.edit(ward.reading, lambda r: r.update(status="entered-in-error")),
+    ],
+    ids=["unit", "allergy", "duplicate", "already deleted", "edited", "evidence"],
+)
+def test_what_changes_the_meaning_after_approval_sends_it_back(ward, tap, event):
+    task = ward.submit(ward.titration(delete=True))
+    tap.at_commit = [lambda request: (event(ward), refusal(503)(request))[1]]
+    result = ward.approve(task)
+    assert (result.failure, result.state, ward.dose) == ("drift", "pending-review", 10)
+    assert result.issues
+
+
+@pytest.mark.parametrize("stored", [True, False])
+def test_an_allergy_recorded_while_the_reviewer_reads_makes_the_view_stale(ward, stored):
+    review = ward.look(ward.submit()) if stored else prepare(ward.host, ward.titration())
+    ward.add_allergy()
+    with pytest.raises(StaleView):
+        approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+    assert ward.dose == 10
+
+
+@pytest.mark.parametrize(
+    ("step", "state"),
+    [
+        (lambda ward, task: withdraw(ward.host, task), "withdrawn"),
+        (lambda ward, task: revise(ward.host, task, ward.titration(40)), "content-revised"),
+    ],
+)
+def test_a_withdrawal_or_a_revision_beats_a_transaction_on_its_way(ward, tap, step, state):
+    task = ward.submit()
+    tap.at_commit = [meanwhile(lambda: step(ward, task))]
+    result = ward.approve(task)
+    assert (result.failure, result.state, ward.dose) == ("moved", state, 10)
+
+
+def test_a_proposal_does_not_run_once_it_has_expired_during_the_retries(ward, tap):
+    task = ward.submit()
+    tap.at_commit = [lambda r: (setattr(ward, "later", timedelta(days=8)), refusal(503)(r))[1]]
+    assert (ward.approve(task).failure, ward.dose) == ("moved", 10)
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_an_outcome_that_cannot_be_learnt_is_never_called_a_failure(ward, tap, committed):
+    task = ward.submit()
+    tap.at_commit = [tap.go_down_after if committed else tap.go_down_before]
+    with pytest.raises(OutcomeUnknown, match=f"fhir-proposals apply {task}"):
+        ward.approve(task)
+    tap.down = False
+    result = reconcile(ward.host, task)
+    assert (result.applied, ward.dose) == (committed, 20 if committed else 10)
+    assert result.state == ("applied" if committed else "pending-review")
+
+
+def test_an_outage_after_the_response_is_still_a_success(ward, tap):
+    def commit_then_go_down(request):
+        tap.down = True
+        return tap.sandbox.respond(request)
+
+    task = ward.submit()
+    tap.at_commit = [commit_then_go_down]
+    result = ward.approve(task)
+    assert (result.applied, result.failure) == (True, None)
+    assert f"fhir-proposals apply {task}" in result.message
+
+
+def interrupted_synchronous_review(ward, tap):
+    review = prepare(ward.host, ward.creates())
+    tap.at_commit = [tap.go_down_before]
+    with pytest.raises(OutcomeUnknown) as unknown:
+        approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+    tap.down = False
+    return unknown.value.reference
+
+
+def test_two_resumptions_of_a_synchronous_review_share_its_marker(ward, tap):
+    decision = interrupted_synchronous_review(ward, tap)
+    assert [item.action for item in sweep(ward.host, grace=timedelta())] == ["returned"]
+    first, second = ward.look(decision), ward.look(decision)
+    assert approve(ward.host, first, Reviewer(ward.doctor), view=first.view).applied
+    with pytest.raises(WrongState, match="already been applied"):
+        approve(ward.host, second, Reviewer(ward.doctor), view=second.view)
+    assert len(ward.found("ServiceRequest")) == 1
+
+
+def test_promoting_an_interrupted_synchronous_review_closes_its_marker(ward, tap):
+    decision = interrupted_synchronous_review(ward, tap)
+    reconcile(ward.host, decision)
+    task = ward.submit(ward.look(decision).proposal, owner=ward.nurse)
+    with pytest.raises(WrongState, match="superseded"):
+        ward.approve(decision)
+    assert ward.approve(task, ward.nurse).applied
+
+
+def test_a_proposal_in_hand_is_not_a_second_way_to_run_it(ward):
+    def approve_now(proposal):
+        review = prepare(ward.host, proposal)
+        return approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+
+    queued, done = ward.creates(), ward.creates()
+    del done["identifier"]
+    with pytest.raises(WrongState, match=f"in the queue as {ward.submit(queued)}"):
+        approve_now(queued)
+    decision = approve_now(done).reference
+    for again in (approve_now, ward.submit):
+        with pytest.raises(WrongState, match=f"already been applied, as {decision}"):
+            again(done)
+    assert len(ward.found("ServiceRequest")) == 1
+
+
+def test_approving_the_same_file_after_an_interruption_leads_to_apply(ward, tap):
+    decision = interrupted_synchronous_review(ward, tap)
+    review = prepare(ward.host, ward.look(decision).proposal)
+    with pytest.raises(WrongState, match=f"apply {decision}"):
+        approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+    reconcile(ward.host, decision)
+    assert approve(ward.host, review, Reviewer(ward.doctor), view=review.view).applied
+    assert reconcile(ward.host, decision).state == "superseded"
+
+
+def test_looking_writes_nothing(ward, tap):
+    proposal, task = ward.titration(30), ward.submit()
+    tap.requests.clear()
+    prepare(ward.host, proposal).html()
+    ward.look(task).text()
+    assert not any(map(is_write, tap.requests))
+
+
+def test_the_round_trips_of_an_approval_do_not_grow_with_its_entries(ward, tap):
+    def round_trips(size):
+        builder = ward.builder()
+        for number in range(size):
+            builder.create(
+                {
+                    **ward.lab_order(),
+                    "code": {"coding": [{"system": "urn:x", "code": f"{size}-{number}"}]},
+                }
+            )
+            goal = ward.add(
+                "Goal",
+                **{
+                    k: v
+                    for k, v in ward.read(ward.goal).items()
+                    if k not in ("id", "meta", "resourceType")
+                },
+            )
+            ward.update(builder, goal, lambda goal: goal.update(lifecycleStatus="completed"))
+        task = ward.submit(builder.build())
+        tap.requests.clear()
+        assert len(ward.approve(task).written) == 2 * size
+        return len(tap.requests)
+
+    round_trips(1)  # The probe is once for each host.
+    assert round_trips(2) == round_trips(12)
+
+
+def test_the_transaction_carries_nothing_of_the_proposal_but_its_writes(ward, tap):
+    ward.approve(task := ward.submit(ward.titration(delete=True)))
+    (entries,) = tap.commits
+    assert [(e["request"]["method"], e["request"]["url"]) for e in entries] == [
+        *[("PUT", task), ("POST", "Provenance")],
+        *[("PATCH", ward.order), ("POST", "ServiceRequest"), ("PATCH", ward.goal)],
+        *[("POST", "Observation"), ("DELETE", ward.flag)],
+        *[("POST", "AuditEvent")] * 2,
+    ]
+    assert all("ifMatch" in e["request"] for e in entries if e["request"]["method"] != "POST")
+    assert not any("extension" in entry for entry in entries)
+
+
+def test_a_server_that_writes_something_else_is_found_out(ward, tap):
+    def doubled(request):
+        content = request.content.replace(
+            b'"valueQuantity":{"value":20', b'"valueQuantity":{"value":40'
+        )
+        headers = {"Content-Type": "application/fhir+json"}
+        return tap.sandbox.respond(
+            httpx.Request("POST", request.url, content=content, headers=headers)
+        )
+
+    task = ward.submit()
+    tap.at_commit = [doubled]
+    result = ward.approve(task)
+    assert result.applied
+    assert ["differs in valueQuantity" in issue.message for issue in result.issues] == [True]
+    assert reconcile(ward.host, task).issues[0].message == result.issues[0].message
+
+
+def test_a_server_that_turns_out_not_to_be_atomic_is_reported_and_not_retried(ward, tap):
+    def as_a_batch(request):
+        ward.add_note()
+        content = request.content.replace(b'"type":"transaction"', b'"type":"batch"')
+        headers = {"Content-Type": "application/fhir+json"}
+        return tap.sandbox.respond(
+            httpx.Request("POST", request.url, content=content, headers=headers)
+        )
+
+    task = ward.submit()
+    tap.at_commit = [as_a_batch]
+    result = ward.approve(task)
+    assert (len(tap.commits), result.issues[0].rule) == (1, "partly-applied")
+    assert "Nothing was changed" not in result.message
+
+
+@pytest.mark.parametrize(
+    ("fault", "why"),
+    [
+        ("ignores_put_pins", "does not enforce version pins"),
+        ("is_not_atomic", "all or nothing"),
+        ("ignores_delete_pins", "pin on a DELETE"),
+        ("rounds_decimals", r"would not keep 1\.50"),
+        ("strips_versions", "strips the version"),
+    ],
+)
+def test_a_server_that_cannot_be_made_safe_is_refused(fault, why):
+    ward = Ward(FaultyServer(fault).client())
+    builder = ward.builder()
+    builder.create(
+        {**ward.observation(Number("1.50")), "derivedFrom": [link(f"{ward.reading}/_history/1")]}
+    )
+    builder.delete(ward.read(ward.flag))
+    before, task = ward.chart(), ward.submit(builder.build())
+    with pytest.raises(UnsafeServer, match=why):
+        ward.approve(task)
+    assert (ward.chart(), ward.client.search("Basic")) == (before, [])
+
+
+@pytest.mark.parametrize(
+    "fault", ["lacks_json_patch", "ignores_patch_pins", "ignores_fhirpath_patch", "refuses_bundles"]
+)
+def test_a_server_whose_fault_can_be_avoided_is_used(fault):
+    ward = Ward(FaultyServer(fault).client())
+    result = ward.approve(ward.submit())
+    assert (result.applied, result.issues, ward.dose) == (True, (), 20)
+
+
+def test_a_server_that_would_run_a_stored_proposal_is_never_sent_one():
+    ward = Ward(FaultyServer("runs_stored_bundles").client())
+    before = ward.chart()
+    task = ward.submit()
+    assert ward.chart() == before
+    assert ward.read(task)["focus"]["reference"].startswith("DocumentReference/")
+
+
+def redact(ward):
+    label = {
+        "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
+        "code": "REDACTED",
+    }
+    ward.edit(ward.order, lambda order: order["meta"]["security"].append(label))
+
+
+def test_a_redacted_record_is_never_put_back():
+    ward = Ward(FaultyServer("lacks_json_patch").client())
+    redact(ward)
+    with pytest.raises(UnsafeServer, match="only part of"):
+        ward.approve(ward.submit())
+
+
+def test_a_patch_of_a_redacted_record_first_tests_that_nothing_is_hidden_in_its_way(ward, tap):
+    redact(ward)
+    builder = ward.builder()
+    ward.update(builder, ward.order, lambda order: order.update(note=[{"text": "Would hide one."}]))
+    with pytest.raises(UnsafeServer, match="only part of"):
+        ward.approve(ward.submit(builder.build()))
+    assert ward.approve(ward.submit()).applied
+    first, *_ = loads(b64decode(tap.commits[0][2]["resource"]["data"]))
+    assert (first["op"], first["path"]) == ("test", "/dosageInstruction")
+    assert dose_of({"dosageInstruction": first["value"]})["value"] == 10
+
+
+def test_a_token_that_runs_out_leaves_a_way_back(ward, tap):
+    expired = []
+
+    def respond(request):
+        return httpx.Response(401) if expired else tap.respond(request)
+
+    task = ward.submit()
+    tap.at_commit = [lambda request: (expired.append(True), httpx.Response(401))[1]]
+    with pytest.raises(CannotRun, match=rf"(?s)Nothing was changed.*apply {task}"):
+        ward.approve(task, host=ward.host_with(client=client_through(respond)))
+    assert reconcile(ward.host, task).state == "pending-review"
