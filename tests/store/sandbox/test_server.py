@@ -89,9 +89,12 @@ def test_a_subscription_becomes_active_and_hears_of_a_matching_write():
     heard, client = queue.Queue(), Sandbox().client()
     listener = SimpleNamespace(respond=lambda request: heard.put(request) or httpx.Response(200))
     with running(listener) as hook:
+        ended = {**subscription(endpoint=f"{hook}/ended"), "end": "2001-01-01T00:00:00Z"}
+        client.create(ended)
         for name in ("other", "p"):
             channel = {"endpoint": f"{hook}/{name}", "header": ["X-Key: k"]}
-            made = client.create(subscription(f"Goal?subject=Patient/{name}", **channel))
+            wanted = subscription(f"Goal?subject=Patient/{name}", **channel)
+            made = client.create({**wanted, "end": "2999-01-01T00:00:00Z"})
         assert client.read(made.reference)["status"] == "active"
         client.create(resource("Goal", subject={"reference": "Patient/p"}))
         notice = heard.get(timeout=10)

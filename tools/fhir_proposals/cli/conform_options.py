@@ -51,7 +51,7 @@ timeout_option = click.option(
 
 
 def report_options(command: _F) -> _F:
-    """`--name` and `--strict`, for the suite; `--report`, `--junit` and `--format`, for `publish`."""
+    """`--name` and `--strict`, for the suite, and the options that `publish` takes."""
     file = click.Path(dir_okay=False, writable=True, path_type=Path)
     options = (
         click.option("--name", default="The implementation", help="What the report calls it."),

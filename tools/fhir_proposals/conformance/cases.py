@@ -86,8 +86,10 @@ def _listed(file: Path, key: str) -> list[Any]:
 def _validation_cases(guide: Guide, examples: Mapping[str, Resource]) -> Iterator[Case]:
     for example in (each for each in guide.examples if each.profile):
         # An example is named after the rule that it breaks, which a message might then only echo.
-        resource = {**examples[example.path], "id": "case"}
-        question = {"resource": resource, "profile": guide.url(example.profile)}
+        resource, profile = {**examples[example.path], "id": "case"}, example.profile
+        if profile == "ChangeProposalPatch":
+            resource, profile = _proposing(resource, guide), "ChangeProposalBundle"
+        question = {"resource": resource, "profile": guide.url(profile)}
         if example.given:
             question["proposal"] = examples[example.given]
         rule = guide.rules.get(example.breaks)
@@ -99,6 +101,21 @@ def _validation_cases(guide: Guide, examples: Mapping[str, Resource]) -> Iterato
         requirement = _RULE_REQUIREMENTS.get(example.breaks, "validation-1")
         name = Path(example.path).stem
         yield Case(f"validation/{name}", example.title, level, (requirement,), question, expect)
+
+
+def _proposing(patch: Resource, guide: Guide) -> Resource:
+    """A patch where it belongs. On its own, HAPI cannot tell it from `$validate`'s parameters."""
+    parts = (part for operation in patch["parameter"] for part in objects(operation, "part"))
+    paths = (part.get("valueString", "") for part in parts if part["name"] == "path")
+    target_type = next(paths, "").partition(".")[0] or "Basic"
+    entry = {
+        "fullUrl": "urn:uuid:5d1c4a52-6f0b-4c1e-9a57-3b8e2f7d9c10",
+        "resource": patch,
+        "request": {"method": "PATCH", "url": f"{target_type}/case", "ifMatch": 'W/"1"'},
+    }
+    summary = {"url": guide.url("proposal-summary"), "valueString": "One patch."}
+    meta = {"extension": [summary]}
+    return {"resourceType": "Bundle", "meta": meta, "type": "transaction", "entry": [entry]}
 
 
 def patch_cases(root: Path | None = None) -> Iterator[Case]:

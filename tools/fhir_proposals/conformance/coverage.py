@@ -51,7 +51,8 @@ def coverage(guide: Guide | None = None, root: Path | None = None) -> dict[str, 
             f"No case or live check covers the requirement {', '.join(bare)}. Add one, or say why "
             f"there can be none in {ATTESTED}."
         )
-    cited = {name for each in (*cases, *live.values()) for name in each.requirements} | {*attested}
+    criteria = [*(case.criterion for case in cases), *live.values()]
+    cited = {name for each in criteria for name in each.requirements} | attested.keys()
     if unknown := sorted(cited - covered.keys()):
         raise Uncovered(f"The suite cites {', '.join(unknown)}, which the guide does not require.")
     if unbroken := sorted(guide.rules.keys() - {case.expect.get("rule") for case in cases}):

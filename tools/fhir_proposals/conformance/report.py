@@ -187,6 +187,8 @@ class Report:
             f"{visible(self.target)} {verdict} the {self.suite} suite: "
             f"{_tally(total['pass'], total['fail'], total['skip'])}."
         )
+        if self.passed and total["fail"]:
+            lines.append("What failed is at the level `should`, which counts only in a strict run.")
         return "\n".join(lines) + "\n"
 
 

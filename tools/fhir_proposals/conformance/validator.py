@@ -77,7 +77,7 @@ def endpoint(client: FhirClient) -> Implementation:
 
 @contextmanager
 def command(shell_command: str, timeout: float = 30.0) -> Iterator[Implementation]:
-    """A command that reads a line of JSON for each case, and writes one. It is restarted as needed."""
+    """A command that reads a line of JSON for each case and writes one, restarted as needed."""
     process: LineProcess | None = None
 
     def answer(kind: str, question: dict[str, Any]) -> Answer:

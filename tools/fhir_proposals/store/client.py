@@ -43,6 +43,7 @@ from fhir_proposals.store.replies import (
 __all__ = ["FhirClient", "Written", "written"]
 
 PAGE_SIZE = 500
+MAX_PAGES = 10_000
 CONCURRENT_READS = 8
 
 # Without this, a server may drop a parameter that it does not know, and match too much.
@@ -204,13 +205,14 @@ class FhirClient:
 
     def validate(self, resource: Resource, profile: str | None = None) -> Resource | None:
         """The OperationOutcome of the server's `$validate`, or None if it has no such thing."""
-        path = f"{_type_of(resource)}/$validate" + (f"?profile={quote(profile)}" if profile else "")
+        path, body = f"{_type_of(resource)}/$validate", resource
         # More servers take a bare resource than a wrapped one, but a bare Parameters is ambiguous.
-        wrapped = {
-            "resourceType": "Parameters",
-            "parameter": [{"name": "resource", "resource": resource}],
-        }
-        body = wrapped if is_a(resource, "Parameters") else resource
+        if is_a(resource, "Parameters"):
+            named = [{"name": "profile", "valueUri": profile}] if profile else []
+            parameters = [{"name": "resource", "resource": resource}, *named]
+            body = {"resourceType": "Parameters", "parameter": parameters}
+        elif profile:
+            path += f"?profile={quote(profile)}"
         try:
             outcome = self._connection.send("POST", path, body).resource
         except NotFound:
@@ -277,8 +279,8 @@ class FhirClient:
             links = (link for link in objects(page, "link") if link.get("relation") == "next")
             if (url := next((str(link.get("url")) for link in links), None)) is None:
                 return
-            if url in followed:
-                raise BadResponse("The server's paging links go round in a circle.")
+            if url in followed or len(followed) >= MAX_PAGES:
+                raise BadResponse("The server's paging links go round in a circle, or never end.")
             followed.add(url)
             page = self._get(self._connection.link(url, "paging link"), "Bundle")
 

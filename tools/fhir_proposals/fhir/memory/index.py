@@ -36,7 +36,7 @@ class _Column:
         terms = self.terms.get(resource_id, set())
         if criterion.test:
             return any(map(criterion.test, terms)) != criterion.negated
-        return any(term in criterion.terms for term in terms) != criterion.negated
+        return terms.isdisjoint(criterion.terms) == criterion.negated
 
 
 class Index:

@@ -21,7 +21,7 @@ class Result(NamedTuple):
 
     path: str
     versions: list[Version]
-    count: int
+    page_size: int
     query: Query | None
     """None for a history."""
 
@@ -55,14 +55,14 @@ class Pages:
         self, result: Result, key: str, offset: int, request: Request, guard: Guard
     ) -> Resource:
         base = f"{request.base}/" if request.base else ""
-        end = offset + min(result.count, MAX_PAGE)
+        end = offset + min(result.page_size, MAX_PAGE)
         page = result.versions[offset:end]
         included = self._index.included(result.query, page) if result.query else []
         for resource_type in {version.type for version in included}:
             guard.allow("r", resource_type)
 
         links = [{"relation": "self", "url": base + request.url}]
-        if result.count and end < len(result.versions):
+        if result.page_size and end < len(result.versions):
             self._remember(key, result)
             following = f"{base}{result.path}?_page={key}&_offset={end}"
             links.append({"relation": "next", "url": following})

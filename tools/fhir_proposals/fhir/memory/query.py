@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
@@ -26,7 +27,7 @@ class Criterion(NamedTuple):
     """One `name=value` of a search. It holds either `terms` to look up or a `test` of each term."""
 
     parameter: Resource
-    terms: tuple[Hashable, ...] = ()
+    terms: frozenset[Hashable] = frozenset()
     test: Callable[[Any], bool] | None = None
     negated: bool = False
 
@@ -53,6 +54,7 @@ class Query:
     offset: int = 0
 
 
+@lru_cache(maxsize=256)
 def supported_parameters(resource_type: str, definitions: Definitions) -> dict[str, Resource]:
     """The search parameters of a type that the store can evaluate, by code."""
     return {
@@ -136,14 +138,16 @@ def _criterion(
         case _, "missing" if value in ("true", "false"):
             return Criterion(parameter, test=lambda _: True, negated=value == "true")
         case ("token", "" | "not") | ("reference", "identifier"):
-            return Criterion(parameter, tuple(map(_token, choices)), negated=modifier == "not")
+            return Criterion(parameter, frozenset(map(_token, choices)), negated=modifier == "not")
         case ("uri", "") | ("string", "exact"):
-            return Criterion(parameter, tuple(texts))
+            return Criterion(parameter, frozenset(texts))
         case "reference", "":
-            return Criterion(parameter, tuple(text.removeprefix(f"{base}/") for text in texts))
+            return Criterion(parameter, frozenset(text.removeprefix(f"{base}/") for text in texts))
         case "reference", _ if modifier in definitions.resource_types:
             prefix = f"{modifier}/"
-            return Criterion(parameter, tuple(prefix + text.removeprefix(prefix) for text in texts))
+            return Criterion(
+                parameter, frozenset(prefix + text.removeprefix(prefix) for text in texts)
+            )
         case "string", "":
             starts = tuple(map(fold, texts))
             return Criterion(parameter, test=lambda term: fold(term).startswith(starts))

@@ -67,7 +67,7 @@ def _tokens(node: Node, definitions: Definitions) -> Iterator[Hashable]:
 def _implied_system(node: Node, definitions: Definitions) -> str:
     """A bare code belongs to the system that its element is bound to."""
     parent = definitions.type(node.parent[1]) if node.type == "code" and node.parent else None
-    if parent is None or node.key not in parent.keys:
+    if parent is None or node.key is None or node.key not in parent.keys:
         return ""
     binding = parent.keys[node.key][0].element.get("binding", {})
     systems = definitions.codes(binding.get("valueSet", "")) or {}

@@ -210,8 +210,8 @@ def open_sandbox(
     from fhir_proposals.store.terminology import RemoteTerminology
 
     return Sandbox(
-        MemoryStore.from_folder(chart) if chart else None,
-        tokens=load_tokens(tokens) if tokens else None,
+        None if chart is None else MemoryStore.from_folder(chart),
+        tokens=None if tokens is None else load_tokens(tokens),
         definitions=packages.load(igs, onto=bundled().definitions),
         terminology=RemoteTerminology(tx) if tx else None,
         artifacts=load().resources,

@@ -10,6 +10,7 @@ import httpx
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import MemoryStore, Request, StoreError, etag
+from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.store.connection import is_loopback
 from fhir_proposals.store.replies import member
 
@@ -32,10 +33,12 @@ class Subscriptions:
     def check(self, subscription: Resource) -> None:
         """Refuse a Subscription that would be accepted and then never fire."""
         channel = member(subscription, "channel")
-        if channel.get("type") != "rest-hook" or "payload" in channel or "end" in subscription:
-            raise StoreError(422, "The sandbox has rest-hook Subscriptions with no payload or end.")
+        if channel.get("type") != "rest-hook" or "payload" in channel:
+            raise StoreError(422, "The sandbox has rest-hook Subscriptions with no payload.")
         if not _is_local_url(channel.get("endpoint")):
             raise StoreError(422, "The sandbox only calls http://127.0.0.1 or http://localhost.")
+        if "end" in subscription and span_of(subscription["end"]) is None:
+            raise StoreError(422, "Subscription.end is not an instant.")
         _headers(channel)
         self._store.search(_narrowed(subscription, "none"))
 
@@ -44,7 +47,7 @@ class Subscriptions:
             self._activate(resource)
         for reference in list(self._active):
             subscription = self._store.read(reference)
-            if subscription is None:
+            if subscription is None or _has_ended(subscription, resource):
                 self._active.discard(reference)
             elif subscription.get("status") == "active" and self._matches(subscription, resource):
                 self._notify(reference, subscription["channel"])
@@ -90,6 +93,11 @@ class Subscriptions:
             ),
         ):
             pass
+
+
+def _has_ended(subscription: Resource, written: Resource) -> bool:
+    end, now = span_of(subscription.get("end")), span_of(written["meta"]["lastUpdated"])
+    return bool(end and now and now.start >= end.end)
 
 
 def _narrowed(subscription: Resource, resource_id: str) -> str:

@@ -1,0 +1,106 @@
+"""The runs behind the site's matrix of implementations.
+
+`python -m tests.interop.conformance_reports [NAME...]` runs them and rewrites the reports.
+"""
+
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+from fhir_proposals.conformance import reference
+from fhir_proposals.conformance.report import PUBLISHED
+from fhir_proposals.conformance.store import check_store
+from fhir_proposals.conformance.validator import check_validator, command, endpoint
+from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.guide import load
+from fhir_proposals.publish.package import package_bytes
+from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.sandbox import Sandbox, running
+from tests.interop.harness import installed
+from tests.interop.harness.hl7 import hl7_validator
+from tests.interop.harness.servers import hapi_server, medplum_server
+
+HAPI = "HAPI JPA 8.8.0"
+_VALIDATION_ARTIFACTS = ("CodeSystem", "ValueSet", "StructureDefinition")
+
+
+def _store(base, name):
+    with FhirClient(base, timeout=120) as client:
+        return check_store(client, name=name)
+
+
+def store_sandbox():
+    with running(Sandbox()) as base:
+        return _store(base, "fhir-proposals sandbox")
+
+
+def store_hapi(hapi):
+    return _store(hapi, HAPI)
+
+
+def store_medplum(medplum):
+    return _store(medplum, "Medplum 5.2 router, in memory")
+
+
+def validator_ours():
+    return check_validator(reference.answer, name="fhir-proposals")
+
+
+def validator_hapi(hapi):
+    with FhirClient(hapi, timeout=120) as client:
+        for artifact in load().resources:
+            if artifact["resourceType"] in _VALIDATION_ARTIFACTS:
+                client.update(artifact)
+        return check_validator(endpoint(client), name=f"{HAPI} $validate")
+
+
+def validator_hl7(hl7, package):
+    def answer(kind, question):
+        if kind != "validation":
+            return {"unsupported": True}
+        judgement = hl7.validate(question["resource"], [question["profile"]], [package])
+        return {
+            "valid": judgement.valid,
+            "rules": [m.invariant for m in judgement.messages if m.invariant],
+        }
+
+    return check_validator(answer, name="HL7 validator engine 6.10.3")
+
+
+def validator_medplum(folder):
+    profiles = folder / "profiles.json"
+    structures = [r for r in load().resources if r["resourceType"] == "StructureDefinition"]
+    profiles.write_text(dumps(structures), encoding="utf-8")
+    with command(
+        shlex.join([*installed.node("medplum-conform.js"), str(profiles)]), 120
+    ) as medplum:
+        return check_validator(medplum, name="Medplum 5.2 core")
+
+
+def main():
+    with (
+        hapi_server() as hapi,
+        medplum_server() as medplum,
+        hl7_validator() as hl7,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        package = Path(folder, "package.tgz")
+        package.write_bytes(package_bytes(load()))
+        runs = {
+            "store-sandbox": store_sandbox,
+            "store-hapi": lambda: store_hapi(hapi),
+            "store-medplum": lambda: store_medplum(medplum),
+            "validator-fhir-proposals": validator_ours,
+            "validator-hapi": lambda: validator_hapi(hapi),
+            "validator-hl7": lambda: validator_hl7(hl7, package),
+            "validator-medplum": lambda: validator_medplum(Path(folder)),
+        }
+        for name in sys.argv[1:] or runs:
+            report = runs[name]()
+            print(report.text())
+            (PUBLISHED / f"{name}.json").write_text(report.json(), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
