@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, compile_path
+from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Screen, compile_path
 from fhir_proposals.fhir.fhirpath.errors import Unusual
 from fhir_proposals.fhir.fhirpath.hot import translate
-from fhir_proposals.fhir.fhirpath.model import resource_item
+from fhir_proposals.fhir.fhirpath.navigation import resource_item
 from tests.fhir.fhirpath.support import MALFORMED, PATIENT, WITH_SIBLINGS, random_expression
 
 LEAVES = [
@@ -158,6 +158,16 @@ def test_a_hot_condition_still_handles_unusual_data_and_still_fails_where_it_sho
     assert path.truth({**WITH_SIBLINGS, "gender": "x"}) is False
     with pytest.raises(FhirPathError, match="not a valid code"):
         path.truth({**PATIENT, "gender": 5})
+
+
+def test_a_screen_passes_only_what_is_true_and_doubts_the_rest():
+    texts = ["active", "deceased", "gender = 'x'", "name.given > 'a'", "name.resolve().empty()"]
+    texts += ["birthDate.extension.empty()", "false implies name is Nothing", "id.matches('(')"]
+    screen = Screen([compile_path(text) for text in texts])
+    answers = [screen.doubtful(resource_item(PATIENT), Environment(PATIENT)) for _ in range(99)]
+    assert list(answers[0]) == list(range(8))
+    assert answers[-1] == [1, 2, 3, 4, 6, 7]
+    assert 5 in screen.doubtful(resource_item(WITH_SIBLINGS), Environment(WITH_SIBLINGS))
 
 
 def test_text_in_an_expression_never_becomes_code():

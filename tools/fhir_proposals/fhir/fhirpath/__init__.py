@@ -1,6 +1,6 @@
 """FHIRPath for R4: a strict parser, static types, and results that know where they came from."""
 
-from fhir_proposals.fhir.fhirpath.engine import Path, compile_path, evaluate
+from fhir_proposals.fhir.fhirpath.engine import Path, Screen, compile_path, evaluate
 from fhir_proposals.fhir.fhirpath.environment import Environment, Hooks
 from fhir_proposals.fhir.fhirpath.errors import (
     FhirPathError,
@@ -26,6 +26,7 @@ __all__ = [
     "Node",
     "Path",
     "Quantity",
+    "Screen",
     "compile_path",
     "evaluate",
     "quote",

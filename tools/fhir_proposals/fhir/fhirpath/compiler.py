@@ -156,7 +156,7 @@ class Compiler:
             entry = env.cache.get(key)
             if entry is None or entry[0] is not env.context:
                 entry = env.cache[key] = (env.context, run(this, env))
-            return entry[1]  # type: ignore[no-any-return]
+            return entry[1]
 
         return {0: once, CONTEXT: once_per_context}.get(expr.uses, run)
 
@@ -170,7 +170,7 @@ class Compiler:
             entry = env.cache.get(key)
             if entry is None or not _same_place(entry[0], this):
                 entry = env.cache[key] = (this, run(this, env))
-            return entry[1]  # type: ignore[no-any-return]
+            return entry[1]
 
         return remembering
 

@@ -1,14 +1,16 @@
 """Compiled expressions, as callers use them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.fhirpath.compiler import Compiler, Run
 from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError, Unusual
-from fhir_proposals.fhir.fhirpath.model import Model, resource_item
+from fhir_proposals.fhir.fhirpath.errors import FAILURES, FhirPathError, FhirPathLimitError, Unusual
+from fhir_proposals.fhir.fhirpath.model import Model
+from fhir_proposals.fhir.fhirpath.navigation import resource_item
 from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
 from fhir_proposals.fhir.fhirpath.syntax import parse
 from fhir_proposals.fhir.jsonio import Resource, as_resource
@@ -18,10 +20,28 @@ if TYPE_CHECKING:
 
 Focus = Resource | Item | None
 
-# Translating a condition takes about as long as it saves in this many runs.
-_HOT_AFTER = 60
+_MOST_HOT_TYPES = 200
 
-_FAILURES = (FhirPathError, RecursionError, ArithmeticError)
+
+class _Hot(dict[str, Any]):
+    """Translated functions by the type of their focus. A look-up that misses counts as a run.
+
+    Translating takes about as long as it saves in some dozens of runs, so it waits for those.
+    """
+
+    def __init__(self, translate: Callable[[ModuleType, str], Any], after: int):
+        self.translate = translate
+        self.after = after
+        self.runs = 0
+
+    def __missing__(self, type_name: str) -> Any:
+        self.runs += 1
+        if self.runs > self.after and len(self) < _MOST_HOT_TYPES:
+            from fhir_proposals.fhir.fhirpath import hot
+
+            self.runs = 0
+            self[type_name] = self.translate(hot, type_name)
+        return self.get(type_name)
 
 
 class Path:
@@ -30,11 +50,10 @@ class Path:
     def __init__(self, text: str, model: Model):
         self.text = text
         self.model = model
-        self._runs = 0
-        self._hot: dict[str, Run[bool | None] | None] = {}
+        self._hot = _Hot(lambda hot, type_name: hot.translate(self.tree, model, type_name), 100)
         try:
             self.tree = parse(text)
-        except _FAILURES as error:
+        except FAILURES as error:
             raise self._explained(error) from None
 
     def __repr__(self) -> str:
@@ -46,7 +65,11 @@ class Path:
 
     @cached_property
     def _truth(self) -> Run[bool | None]:
-        return Compiler(self.model).truth(self.tree)
+        compiler = Compiler(self.model)
+        if not self.model.lenient or self.tree.kind == "operator":
+            return compiler.truth(self.tree)
+        value = compiler.value(self.tree)
+        return lambda this, env: None if (found := value(this, env)) is None else found is not False
 
     def evaluate(self, focus: Focus, env: Environment | None = None) -> list[Node]:
         """The results, each with its type and its place."""
@@ -63,25 +86,15 @@ class Path:
         else:
             env = _prepared(focus, env)
             focus = env.context
-        if hot := self._hot.get(focus[1]):
+        if hot := self._hot[focus[1]]:
             try:
-                return hot(focus, env)
-            except (Unusual, *_FAILURES):
+                return hot(focus, env)  # type: ignore[no-any-return]
+            except (Unusual, *FAILURES):
                 env.spent = 0
-        else:
-            self._warm_up(focus[1])
         try:
             return self._truth(focus, env)
-        except _FAILURES as error:
+        except FAILURES as error:
             raise self._explained(error) from None
-
-    def _warm_up(self, type_name: str) -> None:
-        self._runs += 1
-        if self._runs > _HOT_AFTER and type_name not in self._hot and len(self._hot) < 200:
-            from fhir_proposals.fhir.fhirpath.hot import translate
-
-            self._runs = 0
-            self._hot[type_name] = translate(self.tree, self.model, type_name)
 
     def check(
         self,
@@ -98,14 +111,14 @@ class Path:
 
         try:
             return check(self.tree, self.model, type_name, variables or {}, resource_type)
-        except _FAILURES as error:
+        except FAILURES as error:
             raise self._explained(error) from None
 
     def _run(self, focus: Focus, env: Environment | None) -> list[Item]:
         env = _prepared(focus, env)
         try:
             return self._items(env.context, env)
-        except _FAILURES as error:
+        except FAILURES as error:
             raise self._explained(error) from None
 
     def _explained(self, error: Exception) -> FhirPathError:
@@ -115,6 +128,30 @@ class Path:
             error = FhirPathLimitError("A number is too large to work with.")
         error.expression = error.expression or self.text
         return error
+
+
+class Screen:
+    """Several conditions that are always asked together, as an element's invariants are."""
+
+    def __init__(self, paths: Sequence[Path]):
+        """The paths must have been compiled alike: all lenient, or none."""
+        trees = [path.tree for path in paths]
+        self._all = range(len(paths))
+        # Sooner than a single path, so that the paths themselves never need translating.
+        self._hot = _Hot(lambda hot, of: trees and hot.translate_all(trees, paths[0].model, of), 50)
+
+    def doubtful(self, focus: Item, env: Environment) -> Sequence[int]:
+        """The indexes of the paths that may not be true. Ask each of those for its `truth`.
+
+        At first that is all of them. `env` must have its `resource`.
+        """
+        if hot := self._hot[focus[1]]:
+            env.context = focus
+            try:
+                return hot(focus, env)  # type: ignore[no-any-return]
+            except Unusual:
+                pass
+        return self._all
 
 
 def _prepared(focus: Focus, env: Environment | None) -> Environment:
@@ -146,7 +183,7 @@ def compile_path(
     """Parse an expression, or find it in the cache. Raises `FhirPathSyntaxError`.
 
     `lenient` is for invariants and search parameters, which R4 wrote loosely: `as` then filters
-    a collection, `valueQuantity` selects that type of `value`, and `Boolean` matches `boolean`.
+    a collection, `valueQuantity` selects that type of `value`, and several items are true.
     """
     return _path(text, definitions or core(), lenient)
 

@@ -46,6 +46,10 @@ class FhirPathUnavailable(FhirPathError):
     """The answer needs knowledge that the caller did not supply, such as a value set."""
 
 
+FAILURES = (FhirPathError, RecursionError, ArithmeticError)
+"""What evaluation can raise. Callers see each as a `FhirPathError`."""
+
+
 class Unusual(Exception):
     """The data is not of the plain kind that a function of `hot` handles. Callers never see it."""
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
-from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot, resource_item, walk
+from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
 from fhir_proposals.fhir.fhirpath.moments import Moment
+from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
 from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
 from fhir_proposals.fhir.fhirpath.quantities import UCUM, Quantity
 from fhir_proposals.fhir.fhirpath.syntax import Expr

@@ -232,7 +232,7 @@ class _Checker:
         arguments = []
         for operand, accepted in zip(expr.operands, signature.parameters, strict=False):
             if accepted == TYPE:
-                wanted = self.model.type_named(operand.name, operand.position)
+                wanted = self.model.type_named(expr)
                 return _system("Boolean") if name == "is" else self.of_type(expr, source, wanted)
             if name == "sort" and operand.kind == "sign":
                 operand = operand.operands[0]

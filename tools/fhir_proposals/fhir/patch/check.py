@@ -48,11 +48,9 @@ def check_patch(
             issues += error.issues
             continue
         # A union may select any of several elements, and the value need suit only one.
-        issues += min(
-            (list(_faults(each, operation, last_add, definitions, type_of)) for each in contents),
-            key=len,
-            default=[],
-        )
+        faults = [list(_faults(c, operation, last_add, definitions, type_of)) for c in contents]
+        if faults and all(faults):
+            issues += faults[0]
     return issues
 
 

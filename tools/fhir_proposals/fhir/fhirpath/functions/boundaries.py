@@ -49,7 +49,7 @@ def _moment(high: bool, moment: Moment, precision: int | None) -> Moment | None:
     if precision not in digits:
         return None
     is_time = moment.kind == "Time"
-    parts = [2000, 1, 1, *moment.parts] if is_time else list(moment.parts)
+    parts: list[Any] = [2000, 1, 1, *moment.parts] if is_time else list(moment.parts)
     parts += ((0, 12, 0, 23, 59, Decimal(59)) if high else (0, 1, 1, 0, 0, Decimal(0)))[
         len(parts) :
     ]

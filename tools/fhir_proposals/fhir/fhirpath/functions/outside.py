@@ -6,8 +6,9 @@ from typing import Any
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathUnavailable
-from fhir_proposals.fhir.fhirpath.model import Model, resource_item, walk
+from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
+from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
 from fhir_proposals.fhir.fhirpath.nodes import Item, Node
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 

@@ -8,7 +8,8 @@ from typing import Any
 from fhir_proposals.fhir.fhirpath.comparison import compare, distinct, key_of, unseen
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.model import Slot, walk
+from fhir_proposals.fhir.fhirpath.model import Slot
+from fhir_proposals.fhir.fhirpath.navigation import walk
 from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
 from fhir_proposals.fhir.fhirpath.paths import names_of
 from fhir_proposals.fhir.fhirpath.signatures import ONE

@@ -1,8 +1,11 @@
 """Functions about the shape of the data: children, types, extensions and values."""
 
+from functools import lru_cache
+
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Slot, children, walk
+from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Model, Slot
+from fhir_proposals.fhir.fhirpath.navigation import Plan, children, walk
 from fhir_proposals.fhir.fhirpath.nodes import Item, Node
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_of, value_of
@@ -10,42 +13,47 @@ from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_o
 _SIMPLE = frozenset(PRIMITIVES) | SYSTEM_TYPES - {"System.Quantity"}
 
 
+@lru_cache(maxsize=256)
+def _plans(model: Model, wanted: frozenset[str] | None = None) -> Memo[Plan]:
+    """How to collect children: all of them, or those on the way to the wanted types."""
+
+    def is_worth_visiting(key: str, slot: Slot) -> bool:
+        # A primitive that is not wanted matters only where it has extensions.
+        return wanted is None or slot.sibling in (None, key) or slot.type in wanted
+
+    return Memo(
+        lambda of: Plan.of({k: s for k, s in model.slots[of].items() if is_worth_visiting(k, s)})
+    )
+
+
 def _children(compiler: Compiler, call: Expr) -> Code:
-    source, slots = compiler.items(call.source), compiler.model.slots
-    return Code(lambda this, env: children(source(this, env), slots, [], env))
+    source, plans = compiler.items(call.source), _plans(compiler.model)
+    return Code(lambda this, env: children(source(this, env), plans, [], env))
 
 
-def _below(source: Run[list[Item]], slots: Memo[dict[str, Slot]]) -> Run[list[Item]]:
+def _below(source: Run[list[Item]], plans: Memo[Plan]) -> Run[list[Item]]:
     def items(this: Item, env: Environment) -> list[Item]:
-        found = children(source(this, env), slots, [], env)
-        return children(found, slots, found, env)
+        found = children(source(this, env), plans, [], env)
+        return children(found, plans, found, env)
 
     return items
 
 
 def _descendants(compiler: Compiler, call: Expr) -> Code:
-    items = _below(compiler.items(call.source), compiler.model.slots)
+    items = _below(compiler.items(call.source), _plans(compiler.model))
     return Code(compiler.remembered(call, items))
 
 
 def _of_type(compiler: Compiler, call: Expr) -> Code:
     model = compiler.model
-    wanted = model.type_named(call.operands[0].name, call.operands[0].position)
+    wanted = model.type_named(call)
     kept = Memo(lambda type_name: model.is_kept_as(type_name, wanted))
     one_only = call.name == "as" and not model.lenient
     below = call.source
     searches = bool(below and below.kind == "call" and below.name == "descendants" and not one_only)
 
-    def worth_visiting(type_name: str) -> dict[str, Slot]:
-        """A primitive that is not wanted matters only where it has extensions."""
-        return {
-            key: slot
-            for key, slot in model.slots[type_name].items()
-            if slot.sibling in (None, key) or kept[slot.type]
-        }
-
     if below and searches:
-        source = _below(compiler.items(below.source), Memo(worth_visiting))
+        source = _below(compiler.items(below.source), _plans(model, wanted))
     else:
         source = compiler.items(below)
 
@@ -62,7 +70,7 @@ def _of_type(compiler: Compiler, call: Expr) -> Code:
 
 def _is(compiler: Compiler, call: Expr) -> Code:
     model, source = compiler.model, compiler.items(call.source)
-    wanted = model.type_named(call.operands[0].name, call.operands[0].position)
+    wanted = model.type_named(call)
 
     def truth(this: Item, env: Environment) -> bool | None:
         item = single(source(this, env), call)

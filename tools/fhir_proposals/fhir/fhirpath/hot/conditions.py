@@ -4,19 +4,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fhir_proposals.fhir.fhirpath.comparison import compare, equal
-from fhir_proposals.fhir.fhirpath.compiler import Compiler, Run
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.functions.conversion import to_string
 from fhir_proposals.fhir.fhirpath.hot.loops import Body, Loops, Ref
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.regex import compile_regex
-from fhir_proposals.fhir.fhirpath.syntax import INDEX, TOTAL, Expr
+from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, as_truth
 
-# These need an item's ancestors or its place in a loop, which translated code does not keep.
-_UNTRANSLATABLE = frozenset({"resolve", "memberOf", "conformsTo", "trace"})
-_LARGEST = 300
 _LONGEST_TEXT = 4096
 _SYSTEM_TYPES = {str: "System.String", bool: "System.Boolean", int: "System.Integer"}
 
@@ -29,27 +25,6 @@ class Value(NamedTuple):
     """Its class when it is not empty, if that is known."""
 
 
-def translate(tree: Expr, model: Model, type_name: str) -> Run[bool | None] | None:
-    """The function for a condition on one type; None if it is not worth having or not possible."""
-    owner = model.definitions.type(type_name)
-    if owner is None or owner.kind == "primitive" or tree.size > _LARGEST or _needs_places(tree):
-        return None
-    try:
-        Compiler(model).truth(tree)  # Whatever the closures refuse to compile stays refused.
-        writer = _Conditions(model, type_name, tree.size)
-        writer.line(f"return {writer.truth(tree, writer.focus)}")
-        run: Run[bool | None] = writer.function()
-    except (FhirPathError, SyntaxError, RecursionError):  # Python limits how deep loops go.
-        return None
-    return run
-
-
-def _needs_places(expr: Expr) -> bool:
-    if expr.uses & (INDEX | TOTAL) or (expr.kind == "call" and expr.name in _UNTRANSLATABLE):
-        return True
-    return any(_needs_places(inner) for inner in (expr.source, *expr.operands) if inner)
-
-
 def _is_call(expr: Expr | None, name: str) -> bool:
     return expr is not None and (expr.kind, expr.name) == ("call", name)
 
@@ -59,7 +34,9 @@ def _adds_text(expr: Expr) -> bool:
     return isinstance(expr.value, str) or (is_sum and any(map(_adds_text, expr.operands)))
 
 
-class _Conditions(Loops):
+class Conditions(Loops):
+    """Writes conditions on one type of focus. `weight` is the work to count for an item."""
+
     def __init__(self, model: Model, type_name: str, weight: int):
         super().__init__(model)
         self.focus = self.known("this", type_name)
@@ -119,16 +96,16 @@ class _Conditions(Loops):
             is_final = wanted and not wanted.abstract and wanted.name != "Quantity"
             body(self.known(ref.name, wanted.name) if wanted and is_final and not ref.type else ref)
 
-    def rule(self, expr: Expr) -> Callable[["_Conditions", Expr, Ref], Value] | None:
+    def rule(self, expr: Expr) -> Callable[["Conditions", Expr, Ref], Value] | None:
         """The method that writes an expression which gives at most one value."""
         if expr.kind == "literal":
-            return _Conditions.literal if type(expr.value) in _SYSTEM_TYPES else None
+            return Conditions.literal if type(expr.value) in _SYSTEM_TYPES else None
         if (expr.kind, expr.name) == ("operator", "+"):
-            return _Conditions.concatenation if _adds_text(expr) else None
+            return Conditions.concatenation if _adds_text(expr) else None
         if expr.kind != "call":
             return _OPERATORS.get(expr.name) if expr.kind == "operator" else None
         if expr.name in _TEXT_TESTS:
-            return _Conditions.text_test if isinstance(expr.operands[0].value, str) else None
+            return Conditions.text_test if isinstance(expr.operands[0].value, str) else None
         return None if expr.name == "iif" and expr.source else _FUNCTIONS.get(expr.name)
 
     def value(self, expr: Expr | None, this: Ref) -> Value:
@@ -272,7 +249,11 @@ class _Conditions(Loops):
     def text_test(self, call: Expr, this: Ref) -> Value:
         text, other = self.typed(call.source, this, str), call.operands[0].value
         if call.name == "matches":
-            regex = compile_regex(other, Environment())
+            try:
+                regex = compile_regex(other, Environment())
+            except FhirPathError:
+                self.give_up_if(f"{text} is not None")
+                return Value(text, bool)
             quick = f"{self.constant(regex.native.search)}({text}) is not None"
             careful = f"{self.constant(regex.matches)}({text}, env, whole=False)"
             code = f"{quick} if len({text}) < {regex.cheap_length} else {careful}"
@@ -343,23 +324,23 @@ _TEXT_TESTS = {
     "matches": "",
 }
 _FUNCTIONS = {
-    **dict.fromkeys(("exists", "empty"), _Conditions.exists),
-    "all": _Conditions.all,
-    "count": _Conditions.count,
-    "isDistinct": _Conditions.is_distinct,
-    "hasValue": _Conditions.has_value,
-    "is": _Conditions.is_type,
-    "not": _Conditions.negation,
-    "iif": _Conditions.choice,
-    "length": _Conditions.length,
-    "toString": _Conditions.as_string,
+    **dict.fromkeys(("exists", "empty"), Conditions.exists),
+    "all": Conditions.all,
+    "count": Conditions.count,
+    "isDistinct": Conditions.is_distinct,
+    "hasValue": Conditions.has_value,
+    "is": Conditions.is_type,
+    "not": Conditions.negation,
+    "iif": Conditions.choice,
+    "length": Conditions.length,
+    "toString": Conditions.as_string,
 }
 _OPERATORS = {
-    **dict.fromkeys(("and", "or"), _Conditions.junction),
-    "implies": _Conditions.implies,
-    "xor": _Conditions.xor,
-    **dict.fromkeys(("=", "!="), _Conditions.equality),
-    **dict.fromkeys(("in", "contains"), _Conditions.membership),
-    **dict.fromkeys(("<", "<=", ">", ">="), _Conditions.order),
-    "&": _Conditions.concatenation,
+    **dict.fromkeys(("and", "or"), Conditions.junction),
+    "implies": Conditions.implies,
+    "xor": Conditions.xor,
+    **dict.fromkeys(("=", "!="), Conditions.equality),
+    **dict.fromkeys(("in", "contains"), Conditions.membership),
+    **dict.fromkeys(("<", "<=", ">", ">="), Conditions.order),
+    "&": Conditions.concatenation,
 }

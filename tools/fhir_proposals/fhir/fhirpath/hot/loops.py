@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.fhirpath.compiler import Compiler
 from fhir_proposals.fhir.fhirpath.errors import Unusual
-from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot, resource_item, walk
+from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
+from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
 from fhir_proposals.fhir.fhirpath.syntax import THIS, Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, READY, value_of
+
+_TEXTS = frozenset(name for name, cls in READY.items() if cls is str)
 
 
 class Ref(NamedTuple):
@@ -74,10 +77,14 @@ class Writer:
             self.loops = loops
         return name
 
-    def function(self) -> Any:
-        """The function that has been written."""
-        exec("\n".join(["def run(this, env):", *self.prologue, *self.lines]), self.constants)
-        return self.constants["run"]
+    def function(self) -> Callable[..., Any] | None:
+        """The function that has been written; None if its loops go deeper than Python allows."""
+        try:
+            exec("\n".join(["def run(this, env):", *self.prologue, *self.lines]), self.constants)
+        except SyntaxError:
+            return None
+        run: Callable[..., Any] = self.constants["run"]
+        return run
 
     def give_up_if(self, condition: str) -> None:
         """Leave this case to the closures."""
@@ -106,7 +113,11 @@ class Loops(Writer):
         """Code for an item's value, and the value's class if that is known."""
         if ref.type in READY:
             return ref.name, READY[ref.type or ""]
-        return f"{self.constant(value_of)}({self.item(ref)})", None
+        converted = f"{self.constant(value_of)}({self.item(ref)})"
+        if ref.type is None:
+            is_text = f"{ref.name}[1] in {self.constant(_TEXTS)} and type({ref.name}[0]) is str"
+            return f"({ref.name}[0] if {is_text} else {converted})", None
+        return converted, None
 
     def known(self, item: str, type_name: str) -> Ref:
         """Go on with an item's bare JSON, provided that it is plainly of the expected type."""
@@ -175,7 +186,7 @@ class Loops(Writer):
 
     def type_test(self, ref: Ref, call: Expr) -> str:
         """Code for the test that `is`, `as` or `ofType` makes."""
-        wanted = self.model.type_named(call.operands[0].name, call.position)
+        wanted = self.model.type_named(call)
         test = self.model.is_a if call.name == "is" else self.model.is_kept_as
         if ref.type is not None:
             return str(test(ref.type, wanted))
