@@ -10,6 +10,7 @@ from fhir_proposals.proposal.validation import validate
 from fhir_proposals.proposal.view import build_view
 from tests.proposal.clinic import (
     ADA,
+    RESTRICTED,
     chart,
     dosage,
     flag,
@@ -89,9 +90,17 @@ def test_models_and_floats_are_accepted_with_their_digits():
 
 def test_an_update_need_not_repeat_what_the_server_sets():
     builder = Builder()
-    builder.update(order(), new(order(status="stopped")))
+    labelled = order(meta={"security": [RESTRICTED]})
+    builder.update(labelled, new(order(status="stopped")))
+    (entry,) = plan(builder.build(), chart(labelled)).entries
+    assert entry.after == labelled | {"status": "stopped"}
+
+
+def test_an_update_can_add_to_meta_without_touching_the_version():
+    builder = Builder()
+    builder.update(order(), order(7, meta={"security": [RESTRICTED]}))
     (entry,) = plan(builder.build(), chart()).entries
-    assert entry.after == order(status="stopped")
+    assert entry.proposed == order(meta={"security": [RESTRICTED]})
 
 
 def test_a_patch_of_ones_own_is_kept_as_written():

@@ -12,6 +12,7 @@ from tests.proposal.clinic import (
     operation,
     order,
     outcomes,
+    patch,
     planned,
     post,
     saying,
@@ -97,6 +98,13 @@ def test_a_companion_that_already_exists_counts_as_the_chart_has_it():
         status="revoked", identifier=[{"system": "urn:oid:2.999.1", "value": "old"}]
     )
     assert not planned(titrate(), post(lab(), "old"), policy=MONITORING, records=[revoked]).ok
+
+
+def test_a_companion_that_the_proposal_itself_revokes_does_not_count():
+    active = stored_lab(identifier=[{"system": "urn:oid:2.999.1", "value": "old"}])
+    revoke = operation("replace", "ServiceRequest.status", valueCode="revoked")
+    entries = titrate(), post(lab(), "old"), patch("ServiceRequest/panel", revoke)
+    assert errors(planned(*entries, policy=MONITORING, records=[active])) == {"policy-incomplete"}
 
 
 def test_a_dose_that_cannot_be_compared_counts_as_an_increase():

@@ -191,7 +191,7 @@ def test_a_conditional_reference_written_as_a_string_is_refused(reference):
     result = planned(
         edit_order(sneak), records=[order(requester={"reference": "Practitioner/doc"})]
     )
-    assert "conditional-reference" in errors(result)
+    assert errors(result) & {"conditional-reference", "cp-hidden-reference"}
 
 
 def test_a_reference_to_another_host_is_reported_as_unchecked():
@@ -257,6 +257,12 @@ def test_another_patients_record_is_neither_evidence_nor_shown():
     result = plan(proposal(titrate(), evidence=["ServiceRequest/bens"]), chart(theirs))
     assert errors(result) == {"other-patient"}
     assert "private note" not in render_html(build_view(result))
+
+
+def test_evidence_is_not_called_another_patients_when_no_entry_can_be_read():
+    unpinned = {"request": {"method": "DELETE", "url": "Flag/falls"}}
+    result = plan(proposal(unpinned, evidence=["Flag/falls"]), chart())
+    assert (errors(result), result.patient) == ({"cp-pin"}, "Patient/ada")
 
 
 def test_a_servers_own_absolute_references_are_local():
@@ -345,6 +351,12 @@ def test_an_entrys_text_stays_one_value_in_a_search():
 )
 def test_what_is_not_a_proposal_cannot_be_approved(bundle):
     assert not plan(bundle, chart()).ok
+
+
+def test_an_entry_that_the_validator_never_reached_is_not_taken_as_sound():
+    flood = post(lab(instantiatesUri=[1] * 10_001))
+    unpinned = {"request": {"method": "DELETE", "url": "Flag/falls"}}
+    assert outcomes(plan(proposal(flood, unpinned), chart())) == ["invalid", "invalid"]
 
 
 WHOLE = proposal(

@@ -1,4 +1,5 @@
 import random
+import re
 from collections import Counter
 from datetime import timedelta
 
@@ -9,8 +10,14 @@ from fhir_proposals.fhir.patch import PatchError, apply_patch
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.model import Demands
 from fhir_proposals.proposal.planner import plan
-from fhir_proposals.proposal.policy import PolicyError, load_policy, parse_policy, starter_policy
-from fhir_proposals.proposal.policy.loader import STARTER
+from fhir_proposals.proposal.policy import (
+    STARTER,
+    PolicyError,
+    load_policy,
+    parse_policy,
+    starter_policy,
+)
+from tests.conftest import ROOT
 from tests.proposal.clinic import (
     ADA,
     BEN,
@@ -61,6 +68,12 @@ def containing(resource, **elements):
 
 def test_the_starter_passes_the_checks_that_a_users_policy_gets():
     assert len(load_policy(STARTER).deny) == len(starter_policy().deny)
+
+
+def test_every_policy_in_the_manual_loads():
+    page = (ROOT / "site" / "manual" / "policy.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```yaml\n(?:version: 1\n)?(.*?)```", page, re.DOTALL)
+    assert len({repr(parse_policy(f"version: 1\n{block}")) for block in blocks}) == len(blocks) > 3
 
 
 def test_the_empty_policy_denies_everything():

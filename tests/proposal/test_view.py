@@ -175,7 +175,7 @@ def test_a_text_attachment_is_shown_as_text_and_any_other_is_flagged():
 def test_an_entry_with_no_dry_run_is_flagged_and_shown_as_written():
     (entry,) = view_of(titrate(35, pin=9)).entries
     assert "unsummarised" in rules(entry)
-    assert "35" in [row.after for row in entry.rows]
+    assert entry.rows[-1] == ("keep", "Operation 1, value", "", "35")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
 from fhir_proposals.fhir.patch import apply_patch, diff
 from fhir_proposals.guide import bundled
-from fhir_proposals.proposal.changes import compare, content
+from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.metadata import extension, objects
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.references import is_local, reference_to, version_of
@@ -101,10 +101,11 @@ class Builder:
     ) -> None:
         """Change a stored resource from `before`, as it was read, to `after`."""
         old, new = _exact(before), _exact(after)
-        target = reference_to(old)
+        target = self._pinned("PATCH", old)["url"]
         if reference_to({"id": old.get("id"), **new}) != target:
             raise BuildError(f"An update cannot turn {target} into {reference_to(new)}.")
-        patch = diff(content(old), content(new))
+        # What the server sets is not the caller's to change, and no `meta` means the same `meta`.
+        patch = diff(old, {**new, "id": old.get("id"), "meta": _merged_meta(old, new)})
         if "parameter" not in patch:
             raise BuildError(
                 f"Nothing differs between the two versions of {target}. Was `before` edited in"
@@ -209,6 +210,11 @@ def _exact(resource: Any) -> Resource:
     """Our own copy, with a caller's floats as the decimals that they print as."""
     copy: Resource = loads(dumps(as_resource(resource)))
     return copy
+
+
+def _merged_meta(old: Resource, new: Resource) -> Resource:
+    authored: Resource = content(new if "meta" in new else old).get("meta", {})
+    return {key: value for key, value in old["meta"].items() if key in SERVER_SET} | authored
 
 
 def _reference(target: Any) -> str:

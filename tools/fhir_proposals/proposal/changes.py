@@ -16,7 +16,7 @@ Names = tuple[str, ...]
 """An element's path below its resource, without indexes or choice suffixes."""
 
 _ABSENT: Any = object()
-_SERVER_SET = ("versionId", "lastUpdated", "source")
+SERVER_SET = ("versionId", "lastUpdated", "source")
 
 _LAST = ("id", "meta", "language", "extension", "identifier")
 """R4 puts these first, but a reader should come to the clinical content before them."""
@@ -110,7 +110,7 @@ def content(resource: Resource) -> Resource:
     kept = {key: value for key, value in resource.items() if key not in ("id", "meta")}
     meta = resource.get("meta", {})
     if isinstance(meta, dict):
-        meta = {key: value for key, value in meta.items() if key not in _SERVER_SET}
+        meta = {key: value for key, value in meta.items() if key not in SERVER_SET}
     return {**kept, "meta": meta} if meta else kept
 
 

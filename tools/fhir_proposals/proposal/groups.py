@@ -8,7 +8,7 @@ from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.proposal.metadata import text_of
 from fhir_proposals.proposal.model import Demands, EntryPlan, Group, Plan, strictest
 from fhir_proposals.proposal.policy.judge import incomplete
-from fhir_proposals.proposal.references import URN, strings
+from fhir_proposals.proposal.references import urns
 from fhir_proposals.proposal.words import listing
 
 
@@ -44,8 +44,7 @@ def find_groups(entries: Sequence[EntryPlan]) -> tuple[Group, ...]:
     by_name: dict[str, int] = {}
     for entry, name in zip(entries, names, strict=True):
         # Servers rewrite a urn in any link, narrative included, so any mention ties two entries.
-        texts = (text for _, text in strings(entry.entry.get("resource")) if "urn:uuid:" in text)
-        linked = [by_url[urn] for text in texts for urn in URN.findall(text) if urn in by_url]
+        linked = [by_url[urn] for urn in urns(entry.entry.get("resource")) if urn in by_url]
         if name:
             linked.append(by_name.setdefault(name, entry.index))
         for other in linked:

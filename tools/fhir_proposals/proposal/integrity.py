@@ -36,15 +36,18 @@ class Integrity:
         deleted = {entry.target: entry for entry in entries if entry.method == "DELETE"}
         return cls(reading, created, deleted)
 
-    def patients(self, entries: Sequence[EntryPlan]) -> list[str]:
-        """Every patient whose record the entries are part of, in order."""
+    def patients(self, entries: Sequence[EntryPlan], evidence: Sequence[str]) -> list[str]:
+        """Every patient whose record the entries are part of. Failing any, the evidence's."""
         named = (
             subject
             for entry in entries
             if (resource := entry.basis or entry.proposed) is not None
             for subject in self._subjects(resource, entry)
         )
-        return [subject for subject in dict.fromkeys(named) if self._is_patient(subject)]
+        cited = filter(None, map(self.reading.records.get, evidence))
+        in_evidence = (subject for record in cited for subject in self._subjects(record))
+        patients = list(filter(self._is_patient, dict.fromkeys(named)))
+        return patients or list(filter(self._is_patient, in_evidence))[:1]
 
     def checked(self, entry: EntryPlan, patient: str | None) -> EntryPlan:
         """An entry, blocked if it strays from `patient` or leaves a reference dangling."""
@@ -169,7 +172,7 @@ class Integrity:
             yield entry.issue("reference-missing", message)
         elif self.belongs_elsewhere(record, patient):
             if record.get("resourceType") != "Patient":
-                message = f"This refers to {reference}, which is from another patient's record."
+                message = f"This refers to {reference}, which is not from this patient's record."
                 yield entry.issue("other-patient", message)
             elif not any(issue.rule == "other-patient" for issue in entry.issues):
                 message = f"This mentions another patient, {reference}."

@@ -69,7 +69,7 @@ def plan(
     entries = with_valid_results(entries, standards)
 
     integrity = Integrity.of(entries, reading)
-    patients = integrity.patients(entries)
+    patients = integrity.patients(entries, metadata.evidence)
     patient = next(iter(patients), None)
     reading.read([*patients, metadata.author, *(r for e in entries for r in _mentioned(e))])
     entries = integrity.with_needs([integrity.checked(entry, patient) for entry in entries])
@@ -111,6 +111,13 @@ def _validated(bundle: Resource, standards: Standards) -> tuple[list[Issue], lis
         (by_entry[issue.pointer[1]] if in_entry else whole).append(issue)
     if not written and not has_errors(whole):
         whole.append(Issue("error", "no-entries", "The proposal has no entries.", "Bundle"))
+    # The validator may have given up early, so the entries that it did not fault are not sound.
+    if any(
+        issue.code == "too-costly" for issues in (whole, *by_entry.values()) for issue in issues
+    ):
+        unchecked = Issue("error", "unchecked", "There were too many errors to check this.")
+        for index in range(len(written)):
+            by_entry[index] += [] if has_errors(by_entry[index]) else [unchecked]
     return whole, [_intention(i, entry, by_entry[i]) for i, entry in enumerate(written)]
 
 

@@ -8,7 +8,7 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.metadata import objects
 
-URN = re.compile(r"urn:uuid:[0-9a-fA-F-]{36}")
+_URN = re.compile(r"urn:uuid:[0-9a-fA-F-]{36}")
 _ID = r"(?!\.\.?(?:/|\Z))[A-Za-z0-9.-]{1,64}"
 _LOCAL = re.compile(rf"([A-Z][A-Za-z]+)/{_ID}(/_history/{_ID})?")
 _SUBJECT_ELEMENTS = ("patient", "beneficiary", "subject", "for", "individual")
@@ -43,22 +43,27 @@ def security_labels(resource: Resource | None) -> list[Resource]:
     return objects(resource.get("meta") if resource else None, "security")
 
 
-def strings(value: Any) -> Iterator[tuple[str, str]]:
-    """Every string in a JSON value, with the key that holds it."""
-    pending = [("", value)]
-    while pending:
-        key, item = pending.pop()
-        if isinstance(item, str):
-            yield key, item
-        elif isinstance(item, dict):
-            pending.extend(reversed(item.items()))
-        elif isinstance(item, list):
-            pending.extend((key, child) for child in reversed(item))
-
-
 def references(value: Any) -> list[str]:
-    """The distinct literal references in a JSON value, in order."""
-    return list(dict.fromkeys(text for key, text in strings(value) if key == "reference"))
+    """The distinct literal references in a JSON value, outermost first."""
+    found = []
+    containers: list[Any] = [value] if isinstance(value, dict | list) else []
+    for container in containers:
+        is_object = isinstance(container, dict)
+        if is_object and isinstance(literal := container.get("reference"), str):
+            found.append(literal)
+        items = container.values() if is_object else container
+        containers += [item for item in items if isinstance(item, (dict, list))]
+    return list(dict.fromkeys(found))
+
+
+def urns(value: Any) -> Iterator[str]:
+    """Every `urn:uuid` in any string of a JSON value."""
+    if isinstance(value, str):
+        yield from _URN.findall(value)
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            if not isinstance(item, str) or "urn:uuid:" in item:
+                yield from urns(item)
 
 
 def repointed(value: Any, targets: Mapping[str, str]) -> Any:

@@ -1,6 +1,7 @@
 """Policy: what may be proposed, and what reviewing it takes. It can only deny."""
 
 from fhir_proposals.proposal.policy.loader import (
+    STARTER,
     PolicyError,
     load_policy,
     parse_policy,
@@ -8,4 +9,4 @@ from fhir_proposals.proposal.policy.loader import (
 )
 from fhir_proposals.proposal.policy.model import Policy
 
-__all__ = ["Policy", "PolicyError", "load_policy", "parse_policy", "starter_policy"]
+__all__ = ["STARTER", "Policy", "PolicyError", "load_policy", "parse_policy", "starter_policy"]

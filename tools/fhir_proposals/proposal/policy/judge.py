@@ -9,6 +9,7 @@ from fhir_proposals.proposal.changes import Change, Names, compare
 from fhir_proposals.proposal.metadata import objects
 from fhir_proposals.proposal.model import TIERS, Demands, EntryPlan, Outcome, strictest
 from fhir_proposals.proposal.policy.model import Action, Policy, RuleFailed, Scope, Write
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import listing
 
@@ -96,9 +97,12 @@ def applies(scope: Scope, write: Write) -> bool:
 
 def _collections(writes: Sequence[tuple[EntryPlan, Write]]) -> dict[str, object]:
     done: dict[str, list[Resource]] = {"create": [], "update": [], "delete": []}
+    patched = {entry.target: write.after for entry, write in writes if write.action == "update"}
     for entry, write in writes:
-        # What counts is the record that the chart ends up with, which may say something else.
-        resource = entry.existing[0] if entry.existing else write.after or write.before
+        resource = write.after or write.before
+        if entry.existing:
+            # What counts is the record that the chart ends up with, which may say something else.
+            resource = patched.get(reference_to(entry.existing[0]), entry.existing[0])
         if resource is not None:
             done[write.action].append(resource)
     return {"created": done["create"], "updated": done["update"], "deleted": done["delete"]}

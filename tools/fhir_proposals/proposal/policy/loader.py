@@ -30,7 +30,7 @@ STARTER = Path(__file__).with_name("starter.yaml")
 
 _SETTINGS = "extends expiry decisions-protected default-risk tiers"
 _SECTIONS = "allow deny risk drift duplicates completeness watch"
-_EXPIRY = re.compile(r"([1-9][0-9]{0,3}) *(minute|hour|day|week)s?")
+_EXPIRY = re.compile(r"([1-9][0-9]{0,3})\s*(minute|hour|day|week)s?")
 _PER_WRITE = re.compile(r"%\W*(before|after)")
 
 _Fields = Mapping[str, Source]

@@ -120,7 +120,7 @@ class View:
 
     @cached_property
     def hash(self) -> str:
-        """Identifies the proposal and what was shown. Of chart edits, only a rebase keeps it."""
+        """Identifies the proposal and all that is shown of it, bar a harmless rebase."""
         heading = (self.patient, self.patient_details, self.summary, self.facts, self.evidence)
         entries = [entry.binding() for entry in self.entries]
         bound = (self.plan.digest, *heading, self.groups, self.flags, self.demands, entries)

@@ -24,7 +24,7 @@ _DATES = (
 _ORDINARY_STATUSES = ("active", "final", "current", "completed", "finished", "requested")
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
 _WORD = re.compile(r"\w{4,}")
-_DECORATION = re.compile(r"[\[\]{}]")
+_DECORATION = re.compile(r"[\[\]{}_]")
 
 
 def title_key(resource: Resource) -> str | None:
@@ -102,7 +102,8 @@ def _concept(text: str, codings: list[Resource]) -> str:
 def _amount(quantity: Resource) -> str:
     unit, code = brief(quantity.get("unit")), brief(quantity.get("code"))
     # Computers go by the code, so a unit that says something else must not hide it.
-    if unit and code and _DECORATION.sub("", code) != _DECORATION.sub("", unit):
+    alike = _DECORATION.sub("", code) == _DECORATION.sub("", unit)
+    if unit and code and not alike and not code.isdigit():
         unit += f" [{code}]"
     parts = (brief(quantity.get("comparator")), brief(quantity["value"]), unit or code)
     return " ".join(filter(None, parts))
@@ -141,6 +142,6 @@ def _details(resource: Resource) -> Iterator[str]:
         if (status := brief(resource.get(key))).lower() not in (*_ORDINARY_STATUSES, "confirmed"):
             yield shortened(status)
     if resource.get("intent", "order") != "order":
-        yield f"as a {shortened(brief(resource['intent']))}"
+        yield f"intent {shortened(brief(resource['intent']))}"
     if resource.get("priority") in ("urgent", "asap", "stat"):
         yield resource["priority"]

@@ -124,7 +124,7 @@ def value_words(value: Any, type_name: str, names: Names) -> str:
 
 
 def number_words(number: object) -> str:
-    """A number as it was written. One with an exponent is spelt out first: 1e2 is easily misread."""
+    """A number as it was written. An exponent is spelt out first: 1e2 is easily misread."""
     written = str(number)
     spelt_out = isinstance(number, Decimal) and "e" in written.lower()
     return f"{number:f} (written {written})" if spelt_out else written

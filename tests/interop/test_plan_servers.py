@@ -1,0 +1,53 @@
+"""`plan` on real servers: history, both kinds of search, and a fixed number of requests."""
+
+import httpx
+import pytest
+
+from fhir_proposals.proposal.builder import Builder
+from fhir_proposals.proposal.planner import plan
+from fhir_proposals.proposal.view import build_view
+from fhir_proposals.store.client import FhirClient
+from tests.proposal.clinic import dosage, flag, lab, new, order, outcomes, patient, visit
+
+
+class Counting(httpx.HTTPTransport):
+    requests = 0
+
+    def handle_request(self, request):
+        self.requests += 1
+        return super().handle_request(request)
+
+
+@pytest.mark.parametrize("server", ["hapi", "medplum"])
+def test_a_plan_follows_the_chart_as_it_drifts(request, server):
+    transport = Counting()
+    client = FhirClient(request.getfixturevalue(server), transport=transport)
+
+    def stored(resource):
+        return client.read(client.create(new(resource)).reference)
+
+    subject = {"reference": f"Patient/{stored(patient())['id']}"}
+    medication, banner = stored(order(subject=subject)), stored(flag(subject=subject))
+    booking = visit(participant=[{"actor": subject, "status": "accepted"}])
+    builder = Builder()
+    builder.update(medication, medication | {"dosageInstruction": [dosage(20)]})
+    builder.create(lab(subject=subject))
+    builder.create(booking)
+    builder.delete(banner)
+    proposal = builder.build()
+    first = plan(proposal, client)
+    assert outcomes(first) == ["update", "create", "create", "delete"]
+
+    noted = medication | {"note": [{"text": "Seen by the pharmacist."}]}
+    client.update(noted)
+    before = transport.requests
+    second = plan(proposal, client)
+    assert transport.requests - before == 4
+    assert outcomes(second)[0] == "rebase"
+    assert build_view(second).hash == build_view(first).hash
+
+    client.update(noted | {"status": "stopped"})
+    stored(lab(subject=subject))
+    stored(booking)
+    client.delete(f"Flag/{banner['id']}")
+    assert outcomes(plan(proposal, client)) == ["conflict", "exists", "exists", "absent"]
