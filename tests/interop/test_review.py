@@ -59,6 +59,17 @@ class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):
         result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
         assert (result.applied, result.issues) == (True, ())
 
+    def test_with_unlinked_envelopes_no_record_keeps_a_test_patient_from_being_deleted(self, ward):
+        host, patient = ward.host_with(link_envelopes=False), ward.add("Patient")
+        builder = ward.builder(evidence=[])
+        builder.create({**ward.observation(1), "subject": {"reference": patient}})
+        review = prepare(host, builder.build())
+        result = approve(host, review, Reviewer(ward.doctor), view=review.view)
+        made = [result.provenance, result.written[0].reference, patient]
+        for reference in made:
+            ward.client.delete(reference)
+        assert not any(ward.client.read_many(made).values())
+
     def test_a_lost_reply_is_reconciled(self, ward, url):
         network, lost = httpx.HTTPTransport(), []
 

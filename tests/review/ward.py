@@ -91,7 +91,13 @@ class Ward:
         self.edit(self.order, lambda order: dose_of(order).update(unit="mcg", code="ug"))
 
     def add_allergy(self):
-        return self.add("AllergyIntolerance", patient=link(self.patient), code={"text": "Ramipril"})
+        system = "http://terminology.hl7.org/CodeSystem/allergyintolerance-clinical"
+        return self.add(
+            "AllergyIntolerance",
+            clinicalStatus=concept(system, "active", "Active"),
+            code={"text": "Ramipril"},
+            patient=link(self.patient),
+        )
 
     def found(self, resource_type):
         return self.client.search(f"{resource_type}?subject={self.patient}")

@@ -73,36 +73,45 @@ def on_server(command: _Command) -> _Command:
     return connected
 
 
-def under_policy(command: _Command) -> _Command:
-    """As `on_server`, for a command that plans."""
-
-    @server_option()
-    @click.option("--policy", metavar="FILE", help="A policy file.  [default: the starter policy]")
-    @click.option(
+def policy_options(command: _Command) -> _Command:
+    """`--policy`, `--profile` and `--ig`, whose values `policed_host` takes."""
+    policy = click.option(
+        "--policy", metavar="FILE", help="A policy file.  [default: the starter policy]"
+    )
+    profiles = click.option(
         "--profile",
         "profiles",
         multiple=True,
         metavar="ID_URL_OR_FILE",
         help="Check every resulting resource of this profile's type against it. May be repeated.",
     )
-    @ig_option
+    return policy(profiles(ig_option(command)))
+
+
+def policed_host(
+    client: "FhirClient", policy: str | None, profiles: Sequence[str], igs: Sequence[str]
+) -> "Host":
+    """A host under the rules that `policy_options` name."""
+    from fhir_proposals.proposal.policy import load_policy
+    from fhir_proposals.proposal.validation.files import load_profiles
+    from fhir_proposals.review import Host
+
+    rules = None if policy is None else load_policy(policy)
+    definitions, urls = load_profiles(profiles, igs)
+    return Host(client, rules, profiles=tuple(urls), definitions=definitions)
+
+
+def under_policy(command: _Command) -> _Command:
+    """As `on_server`, for a command that plans."""
+
+    @server_option()
+    @policy_options
     @functools.wraps(command)
     def connected(
-        server: str,
-        policy: str | None,
-        profiles: tuple[str, ...],
-        igs: tuple[str, ...],
-        **arguments: Any,
+        server: str, policy: str | None, profiles: Sequence[str], igs: Sequence[str], **others: Any
     ) -> None:
-        from fhir_proposals.proposal.policy import load_policy
-        from fhir_proposals.proposal.validation.files import load_profiles
-        from fhir_proposals.review import Host
-
-        rules = None if policy is None else load_policy(policy)
-        definitions, urls = load_profiles(profiles, igs)
         with connect(server) as client:
-            host = Host(client, rules, profiles=tuple(urls), definitions=definitions)
-            command(host, **arguments)
+            command(policed_host(client, policy, profiles, igs), **others)
 
     return connected
 

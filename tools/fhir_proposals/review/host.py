@@ -48,6 +48,9 @@ class Host:
     profiles: tuple[str, ...] = ()
     """Profiles that the resulting resources must meet."""
     definitions: Definitions | None = None
+    link_envelopes: bool = True
+    """Whether an envelope refers to its patient, which puts it under their access rules. If not,
+    it only names them, and does not keep a test's Patient from being deleted."""
     clock: Callable[[], datetime] = lambda: datetime.now(UTC)
     sleep: Callable[[float], None] = time.sleep
 

@@ -157,7 +157,7 @@ def provenance_record(
         {
             "id": f"before-{entry.index}",
             "role": "removal" if entry.method == "DELETE" else "revision",
-            "what": _named(entry.type, f"{entry.target}/_history/{entry.current_version}"),
+            "what": shapes.naming(f"{entry.target}/_history/{entry.current_version}"),
         }
         for entry in entries
         if entry.target
@@ -204,7 +204,7 @@ def target_event(
         if kind == "rebase":
             versions["rebased-version"] = entry.current_version
         details = [{"type": name, "valueString": value} for name, value in versions.items()]
-        event["entity"].append({"what": _named(entry.type, entry.target), "detail": details})
+        event["entity"].append({"what": shapes.naming(entry.target), "detail": details})
     return event
 
 
@@ -224,11 +224,6 @@ def _event(host: Host, stored: "Stored", who: str, kind: str) -> Resource:
             "entity": [{"what": link(stored.reference)}],
         }
     )
-
-
-def _named(resource_type: str, name: str) -> Resource:
-    """A Reference that no server resolves, strips of its version, or lets block a delete."""
-    return {"type": resource_type, "identifier": {"value": name}}
 
 
 def _meta(stored: "Stored", *tags: Resource) -> Resource:

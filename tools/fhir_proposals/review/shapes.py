@@ -62,6 +62,11 @@ def link(reference: str | None) -> Resource | None:
     return {"reference": reference} if reference else None
 
 
+def naming(name: str) -> Resource:
+    """A Reference that no server resolves, strips of its version, or lets block a delete."""
+    return {"type": name.partition("/")[0], "identifier": {"value": name}}
+
+
 def unversioned(resource: Resource) -> Resource:
     """A resource without the parts of `meta` that a server sets."""
     kept = {

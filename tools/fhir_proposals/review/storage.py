@@ -143,7 +143,7 @@ def _envelope(host: Host, bundle: Resource, patient: str | None) -> Resource:
             "identifier": [bundle["identifier"]] if "identifier" in bundle else None,
             "status": "current",
             "type": host.guide.concept("proposal-record", "envelope"),
-            "subject": shapes.link(patient),
+            "subject": patient and (shapes.link if host.link_envelopes else shapes.naming)(patient),
             "date": host.now(),
             "description": read_metadata(bundle).summary,
             "content": [{"attachment": {"contentType": "application/fhir+json", "data": data}}],
