@@ -30,7 +30,7 @@ def assert_round_trip(before, after):
     resolution = resolve_patch(before, parameters)
     assert same(resolution.resource, after), dumps(parameters)
     assert same(apply_json_patch(before, resolution.json_patch), after)
-    assert same(jsonpatch.apply_patch(before, clone(resolution.json_patch)), after)
+    assert same(jsonpatch.apply_patch(clone(before), clone(resolution.json_patch)), after)
     assert all(change.pointer for change in resolution.changes)
     assert (dumps(before), dumps(after)) == texts
     issues = check_patch(before["resourceType"], parameters)

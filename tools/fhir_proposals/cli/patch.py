@@ -26,7 +26,10 @@ def command(resource_file: str, patch_file: str, output_format: str | None) -> N
     if resource_file == patch_file == "-":
         raise click.UsageError("Only one of RESOURCE and PATCH can be standard input.")
     target, patch = (parse(read_bytes(f), display_name(f)) for f in (resource_file, patch_file))
-    resource, parameters = target.whole(), patch.whole()
+    resource = target.whole()
+    if patch.issues and patch.issues[0].rule == "not-a-resource":
+        raise Refused(f"{patch.name} must be a Parameters resource, and not a JSON Patch.")
+    parameters = patch.whole()
     if resource["resourceType"] == "Parameters" != parameters["resourceType"]:
         raise Refused(f"{patch.name} is not a patch. Give the resource first, then the patch.")
     try:
@@ -35,10 +38,12 @@ def command(resource_file: str, patch_file: str, output_format: str | None) -> N
         resolution = resolve_patch(resource, parameters)
     except PatchError as error:
         lines = (
-            f"{patch.name}:{issue.line}:{issue.column}: {issue.message} {issue.hint}".rstrip()
+            f"{patch.name}:{issue.line}:{issue.column}: {issue.message} {issue.hint}"
+            if issue.path
+            else f"{target.name}: {issue.message} {issue.hint}"
             for issue in patch.located(error.issues)
         )
-        raise Refused("\n".join(lines)) from None
+        raise Refused("\n".join(map(str.rstrip, lines))) from None
     for change in resolution.changes:
         if change.pointer is None:
             note = f"Parameters.parameter[{change.operation}] matched nothing to delete."

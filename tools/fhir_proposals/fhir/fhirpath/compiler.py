@@ -209,7 +209,7 @@ def of_values(function: Callable[..., Any], *, with_env: bool = False) -> Builde
             for argument, accepted in zip(call.operands, signature.parameters, strict=False)
         ]
         # Bounds the loop of a costly function, such as `ln`, as the cheap ones are bounded.
-        cost = 20 if signature.module in ("numbers", "boundaries") else 1
+        cost = 40 if signature.module in ("numbers", "boundaries") else 1
 
         def value(this: Item, env: Environment) -> Any:
             first = subject(this, env)

@@ -199,7 +199,7 @@ def _model(definitions: Definitions, lenient: bool) -> Model:
 
 
 def evaluate(
-    text: str, focus: Focus, definitions: Definitions | None = None, **variables: Any
+    text: str, focus: Focus, /, definitions: Definitions | None = None, **variables: Any
 ) -> list[Node]:
     """Evaluate an expression once. Each keyword argument defines a `%variable`."""
     return compile_path(text, definitions).evaluate(focus, Environment(variables=variables))

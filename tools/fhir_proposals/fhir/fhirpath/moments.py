@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from functools import lru_cache
 from typing import Any
 
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
-from fhir_proposals.fhir.fhirpath.quantities import Quantity, calendar_unit
+from fhir_proposals.fhir.fhirpath.quantities import DECIMALS, Quantity, calendar_unit
 
 _TIME = r"(\d\d)(?::(\d\d)(?::(\d\d(?:\.\d+)?))?)?"
 _PATTERNS = {
@@ -126,7 +126,8 @@ def add_duration(moment: Moment, duration: Quantity) -> Moment:
     try:
         if duration.value.adjusted() > 18:
             raise OverflowError
-        parts = _add(parts, int(duration.value), unit)
+        with localcontext(DECIMALS):
+            parts = _add(parts, int(duration.value), unit)
     except (OverflowError, ValueError):
         raise FhirPathError("The date would be outside the years 1 to 9999.") from None
     return Moment(moment.kind, parts[3:] if is_time else parts, moment.zone)

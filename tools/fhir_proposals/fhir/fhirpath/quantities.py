@@ -78,7 +78,7 @@ def convert(quantity: Quantity, unit: str, *, loose: bool = False) -> Quantity |
     if units != target_units:
         return None
     one, _ = canonical(Quantity(Decimal(1), unit), loose=loose)
-    exact = Fraction(amount - zero) / Fraction(one - zero)
+    exact = (Fraction(amount) - Fraction(zero)) / (Fraction(one) - Fraction(zero))
     return Quantity(DECIMALS.divide(exact.numerator, exact.denominator), unit)
 
 

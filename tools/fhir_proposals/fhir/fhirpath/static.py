@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
-from fhir_proposals.fhir.fhirpath.errors import FhirPathTypeError, did_you_mean
+from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathTypeError, did_you_mean
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Model, suffixed_name
 from fhir_proposals.fhir.fhirpath.paths import constant_named
 from fhir_proposals.fhir.fhirpath.signatures import (
@@ -27,6 +28,7 @@ from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPE_OF, item
 
 _POSITIONAL = frozenset({"[]", "first", "last", "tail", "skip", "take"})
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "div", "mod"})
+_TAKE_PATTERNS = frozenset({"matches", "matchesFull", "replaceMatches"})
 _NUMBERS = frozenset({"Integer", "Decimal"})
 _DATES = frozenset({"Date", "DateTime"})
 # These look at their input only through their arguments, or not into it at all.
@@ -49,8 +51,8 @@ class StaticType(NamedTuple):
     ordered: bool = True
     reads: frozenset[str] = frozenset()
     """Of a whole expression: the focus's elements that it looks at."""
-    uses_clock: bool = False
-    """Of a whole expression: whether its result depends on the time."""
+    calls: frozenset[str] = frozenset()
+    """Of a whole expression: the functions that it calls."""
 
 
 _UNKNOWN = StaticType(None, many=True, elements=None)
@@ -81,7 +83,7 @@ def check(
     }
     checker = _Checker(model, focus, known)
     result = checker.infer(tree, this)
-    return result._replace(reads=frozenset(checker.reads), uses_clock=checker.uses_clock)
+    return result._replace(reads=frozenset(checker.reads), calls=frozenset(checker.calls))
 
 
 def _named(type_name: str | None) -> StaticType:
@@ -115,13 +117,22 @@ def _describe(found: StaticType) -> str:
     return " or ".join(names) if len(names) <= 4 else f"any of its {len(names)} types"
 
 
+def _check_pattern(literal: Expr) -> None:
+    from fhir_proposals.fhir.fhirpath.regex import compile_regex
+
+    try:
+        compile_regex(literal.value, Environment())
+    except FhirPathError as error:
+        raise FhirPathTypeError(error.message, literal.position) from None
+
+
 class _Checker:
     def __init__(self, model: Model, focus: Type, variables: Mapping[str, StaticType]):
         self.model = model
         self.focus = focus
         self.variables = variables
         self.reads: set[str] = set()
-        self.uses_clock = False
+        self.calls: set[str] = set()
 
     def infer(self, expr: Expr | None, this: StaticType) -> StaticType:
         if expr is None or (expr.kind, expr.name) == ("special", "$this"):
@@ -213,14 +224,16 @@ class _Checker:
             return source._replace(types=wanted)
         passes = self.model.is_kept_as if exact else self.model.is_a
         kept = {name for name in source.types if passes(name, wanted)}
-        # An element of type Resource or Quantity can hold something more particular.
-        general = frozenset(source.types - PRIMITIVES.keys())
+        # An element of type Resource holds something more particular.
+        general = frozenset(each.name for each in self.known(source) if each.abstract)
         kept.update(name for name in wanted if self.model.is_a(name, general))
         return source._replace(types=frozenset(kept))
 
     def call(self, expr: Expr, source: StaticType, this: StaticType) -> StaticType:
         name, signature = expr.name, SIGNATURES[expr.name]
-        self.uses_clock |= name in CLOCK
+        self.calls.add(name)
+        if name in _TAKE_PATTERNS and isinstance(expr.operands[0].value, str):
+            _check_pattern(expr.operands[0])
         if name not in _SHALLOW and name not in CLOCK and name != "repeat":
             self.whole(source)
         if name in _POSITIONAL and not source.ordered:
@@ -266,9 +279,9 @@ class _Checker:
         return narrowed
 
     def repeat(self, projection: Expr, source: StaticType) -> StaticType:
-        """Later rounds see other types than the first, so only what `source` allows is known."""
+        """Later rounds see other types than the first, so the projection is checked on any."""
         self.whole(self.infer(projection, _UNKNOWN._replace(is_focus=source.is_focus)))
-        return _UNKNOWN._replace(is_focus=False)
+        return _UNKNOWN
 
     def result(self, expr: Expr, source: StaticType, arguments: list[StaticType]) -> StaticType:
         """The result of a function that has a rule of its own."""
@@ -285,7 +298,8 @@ class _Checker:
         if name == "extension":
             return self.member(expr._replace(kind="member"), source)
         if name == "resolve":
-            self.reads.update({"contained"} & self.focus.children.keys())
+            inside = "entry" if self.focus.name == "Bundle" else "contained"
+            self.reads.update({inside} & self.focus.children.keys())
             # `#` leads back to the container.
             return StaticType(frozenset({"Resource"}), source.many, None, is_focus=True)
         if name == "type":
@@ -308,6 +322,8 @@ class _Checker:
             for operand in operands:
                 self.require(operand, "String", expr)
             return _system("String")
+        if name in ("=", "!=", "in", "contains"):
+            self.require_comparable(expr, *operands)
         if name not in _ARITHMETIC and name[0] not in "<>":
             return _system("Boolean")
         left, right = (_kinds(each) or set(SYSTEM_TYPE_OF.values()) for each in operands)
@@ -316,6 +332,16 @@ class _Checker:
             a, b = map(_describe, operands)
             raise FhirPathTypeError(f"`{name}` does not apply to {a} and {b}.", expr.position)
         return _system(*results)
+
+    def require_comparable(self, expr: Expr, a: StaticType, b: StaticType) -> None:
+        """`sequence = '1'` is legal, but never true, and a `delete` would silently do nothing."""
+        left, right = _kinds(a), _kinds(b)
+        if left is None or right is None or self.model.lenient or left & right:
+            return
+        if not any(_result_kind("<", x, y) for x in left for y in right):
+            raise FhirPathTypeError(
+                f"{_describe(a)} and {_describe(b)} are never equal.", expr.position
+            )
 
 
 def _result_kind(operator: str, a: str, b: str) -> str | None:

@@ -36,7 +36,7 @@ def check_patch(
     definitions = definitions or core()
     if target_type not in definitions.resource_types:
         hint = did_you_mean(target_type, definitions.resource_types)
-        return [issue_at((), "patch-path", "The target is not of a resource type in R4.", hint)]
+        return [Issue("error", "patch-path", "R4 has no such type of resource.", hint=hint)]
     readable = as_resource(parameters) if hasattr(parameters, "model_dump") else parameters
     operations, misshapen = readable_operations(readable)
     issues = misshapen if shape else []

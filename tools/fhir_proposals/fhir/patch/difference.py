@@ -9,7 +9,7 @@ from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, same
 from fhir_proposals.fhir.patch.apply import type_of_resource
-from fhir_proposals.fhir.patch.editor import holder_of
+from fhir_proposals.fhir.patch.editor import holder_of, length_of
 from fhir_proposals.fhir.patch.errors import PatchError
 from fhir_proposals.fhir.patch.matching import Predicates, leaves, longest_rise, match
 from fhir_proposals.fhir.patch.parts import part_keys
@@ -74,6 +74,9 @@ class _Differ:
         nodes = compile_path(f"`{child.name}`", self.definitions).evaluate(parent)
         if len(nodes) > 1 and not child.repeats:
             raise _inexpressible(parent.location, f"`{child.name}` is there more than once.")
+        is_whole = len(nodes) == sum(length_of(holder_of(parent), key) for key in child.keys)
+        if not is_whole or not all(self.definitions.type(node.type) for node in nodes):
+            raise _inexpressible(parent.location, f"The JSON of `{child.name}` is not valid.")
         return nodes
 
     def members(self, path: str, old: Node, new: Node) -> Iterator[Json]:

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.fhir.jsonio import Pointer, Resource, as_resource, clone, dumps
-from fhir_proposals.fhir.limits import MAX_BYTES, MAX_DEPTH, MAX_ENTRIES
+from fhir_proposals.fhir.jsonio import Pointer, Resource, as_resource, clone
+from fhir_proposals.fhir.limits import MAX_DEPTH, MAX_ENTRIES
 from fhir_proposals.fhir.patch.errors import PatchError, Reason
 
 _NEEDS = {
@@ -15,6 +15,10 @@ _NEEDS = {
 }
 # One FHIRPath operation can become several here, when a primitive has extensions.
 _MOST_OPERATIONS = 4 * MAX_ENTRIES
+# Each `copy` can double the document. This is in values, a hundred characters counting as one.
+_MOST_COPIED = 100_000
+
+TOO_DEEP = f"The result would be nested more deeply than the limit of {MAX_DEPTH}."
 
 
 class _Failed(Exception):
@@ -38,7 +42,7 @@ def apply_json_patch(document: Resource, operations: Any) -> Resource:
     for index, operation in enumerate(operations):
         try:
             copied += _apply(root, operation)
-            if copied > MAX_BYTES // 16:
+            if copied > _MOST_COPIED:
                 raise _Failed("The patch copies or moves more data than any real change would.")
             if len(root) != 1 or not isinstance(root[0], dict):
                 raise _Failed("The result would not be a resource.")
@@ -67,7 +71,7 @@ def _apply(root: list[Any], operation: Any) -> int:
         if kind == "move" and source == path[: len(source)] and source != path:
             raise _Failed("A value cannot be moved into itself.")
         value = holder.pop(key) if kind == "move" else holder[key]
-        size = len(dumps(value))
+        size = _size(value)
     if kind in ("remove", "replace", "test"):
         holder, key = _locate(root, path)
         if kind == "remove":
@@ -79,6 +83,14 @@ def _apply(root: list[Any], operation: Any) -> int:
     else:
         _put(root, path, _fitted(value, path))
     return size
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        return 1 + sum(map(_size, value))
+    return 1 + (len(value) // 100 if isinstance(value, str) else 0)
 
 
 def _steps(text: Any) -> list[str]:
@@ -120,9 +132,6 @@ def _fitted(value: Any, path: list[str]) -> Any:
     if not fits(value, len(path) - 1):
         raise _Failed(TOO_DEEP)
     return clone(value)
-
-
-TOO_DEEP = f"The result would be nested more deeply than the limit of {MAX_DEPTH}."
 
 
 def fits(value: Any, depth: int) -> bool:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from fhir_proposals.fhir.definitions import Child, Definitions, Type
 from fhir_proposals.fhir.fhirpath import FhirPathError, compile_path
 from fhir_proposals.fhir.fhirpath.errors import did_you_mean
+from fhir_proposals.fhir.fhirpath.signatures import CLOCK
 from fhir_proposals.fhir.fhirpath.static import StaticType
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.limits import MAX_EXPRESSION
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.operations import Operation
 
+_NEED_A_VALIDATOR = frozenset({"memberOf", "conformsTo", "htmlChecks"})
 _PLAIN_STRING = re.compile(r"'[^']*'")
 # With any of these a quote may not start a string, or a string's content decides the check.
 _NEEDS_ITS_TEXT = re.compile(r"[`\\/%]|matches|Matches")
@@ -35,8 +37,12 @@ def target_of(operation: Operation, resource_type: str, definitions: Definitions
         where = "" if error.position is None else f" (character {error.position + 1} of the path)"
         message = f"{error.message.removesuffix('.')}{where}."
         raise path_error(operation, message, error.hint) from None
-    if found.uses_clock:
+    if found.calls & CLOCK:
         raise path_error(operation, "A path cannot depend on the time at which it is applied.")
+    if outside := found.calls & _NEED_A_VALIDATOR:
+        raise path_error(
+            operation, f"A path cannot call `{min(outside)}`, which needs a validator."
+        )
     if found.elements == () and not found.is_focus:
         raise computed_value(operation)
     elements = found.elements

@@ -3,7 +3,7 @@
 These came after R4, but profiles of R4 use them to compare dates of different precision.
 """
 
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal, localcontext
 from functools import partial
 from typing import Any
 
@@ -28,7 +28,8 @@ def _precision(value: Any) -> int:
 
 def _boundary(high: bool, value: Any, precision: int | None = None) -> Any:
     if isinstance(value, Moment):
-        return _moment(high, value, precision)
+        with localcontext(DECIMALS):
+            return _moment(high, value, precision)
     if isinstance(value, Quantity):
         number = _boundary(high, value.value, precision)
         return None if number is None else Quantity(number, value.unit, value.foreign)
