@@ -38,11 +38,12 @@ extra_css:
 
 extra_javascript:
   - assets/site.js
+  - assets/exact-search.js
 
 plugins:
   - search:
-      # Hyphens do not split, so that a rule's id is one word. Dots do, for element paths.
-      separator: '[\s,:!=\[\]()"`/.;|]+|&[lg]t;'
+      # Dots split too, so that each step of an element's path is a word.
+      separator: '[\s\-,:!=\[\]()"`/.;|]+|&[lg]t;'
 
 markdown_extensions:
   - admonition

@@ -133,6 +133,20 @@ class Content:
         return names
 
     @cached_property
+    def warnings(self) -> dict[str, list[Link]]:
+        """Each warning's message, with the artifacts and valid examples that raise it."""
+        artifacts = (self.canonical_link(resource["url"]) for resource in self.guide.resources)
+        verdicts = [
+            *zip(artifacts, self.artifact_verdicts, strict=True),
+            *((self.names[c.example.path], c.verdict) for c in self.valid_examples),
+        ]
+        raised: dict[str, list[Link]] = {}
+        for link, verdict in verdicts:
+            for message in sorted({i.message for i in verdict.issues if i.severity == "warning"}):
+                raised.setdefault(message, []).append(link)
+        return raised
+
+    @cached_property
     def _by_url(self) -> dict[str, Resource]:
         return {resource["url"]: resource for resource in self.guide.resources}
 
@@ -146,6 +160,8 @@ class Content:
             return self.type_link(name)
         if url.startswith("http://hl7.org/fhir/ValueSet/"):
             return Link(name, f"{R4}valueset-{name}.html")
+        if url.startswith("http://hl7.org/fhir/CodeSystem/"):
+            return Link(name, f"{R4}codesystem-{name}.html")
         if url.startswith("http://terminology.hl7.org/ValueSet/v3-"):
             return Link(name, f"{R4}v3/{name.removeprefix('v3-')}/vs.html")
         return Link(url, "")

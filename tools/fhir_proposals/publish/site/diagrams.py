@@ -87,7 +87,7 @@ def lifecycle_graph(lifecycle: Lifecycle) -> tuple[list[Stage], list[Move]]:
         is_end = not lifecycle.successors(stage.states[0])
         return is_end and sum(bool(reached_in(other, stage)) for other in stages) > 1
 
-    stages.sort(key=is_common_end)
+    stages = sorted(stages, key=is_common_end)
     moves = [
         Move(row, other, reached)
         for row, source in enumerate(stages)
@@ -103,7 +103,7 @@ def lifecycle_diagram(lifecycle: Lifecycle) -> str:
     height, pitch, margin, lane = 54, 78, 160, 22
 
     def pill(code: str) -> int:
-        return len(code) * _CHARACTER + 18
+        return len(code) * _CHARACTER + 30
 
     width = max(sum(pill(code) + 8 for code in stage.states) for stage in stages) + 16
     left, right, middle = margin, margin + width, margin + width / 2
@@ -135,7 +135,8 @@ def lifecycle_diagram(lifecycle: Lifecycle) -> str:
         partial = move.reached != stages[move.target].states
         label = f"to {' or '.join(move.reached)}" if partial else ""
         if move.target == move.source + 1:
-            parts.append(_arrow("onward", [(middle, top + height), (middle, end)]))
+            kind = f"lane{ahead.index(move.target)}" if move.target in ahead else "onward"
+            parts.append(_arrow(kind, [(middle, top + height), (middle, end)]))
             place, anchor = (middle + 10, top + height + 15), "start"
         elif move.target > move.source:
             rank = ahead.index(move.target)
@@ -162,7 +163,7 @@ def lifecycle_diagram(lifecycle: Lifecycle) -> str:
 def sequence_diagram(sequence: Mapping[str, Any]) -> str:
     """Draw one sequence of site/sequences.yaml, which describes the form."""
     names = sequence["participants"]
-    column = 150
+    column = 156
     width = column * len(names)
     centre = {name: column * (index + 0.5) for index, name in enumerate(names)}
     parts, spoken, y = [], [], 48
@@ -175,7 +176,7 @@ def sequence_diagram(sequence: Mapping[str, Any]) -> str:
         source, target, text, *reply = step
         start, end = centre[source], centre[target]
         room = abs(end - start) or column
-        lines = textwrap.wrap(text, int((room - 12) / (_CHARACTER - 0.8)))
+        lines = textwrap.wrap(text, int((room - 8) / _CHARACTER))
         middle, tall = (start + end) / 2, len(lines) * _LINE
         if source == target:
             parts.append(_box("action", middle - room / 2 + 2, y, room - 4, tall + 10))

@@ -11,10 +11,10 @@ import yaml
 from jinja2 import Environment
 from markupsafe import Markup
 
-from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.guide import Guide, Requirement, SourceError
 from fhir_proposals.publish.site.content import Content
 from fhir_proposals.publish.site.diagrams import lifecycle_diagram, sequence_diagram
+from fhir_proposals.publish.site.markup import listing
 
 _T = TypeVar("_T")
 
@@ -85,7 +85,7 @@ def _include(words: list[str], content: Content, templates: Environment) -> str:
         "requirements": lambda *names: parts.requirements(requirements_named(guide, names)),
         "rules": lambda *names: parts.rules([_one_of(guide.rules, n, "rule") for n in names]),
         "checklist": lambda name: parts.checklist(_one_of(guide.actors, name, "actor")),
-        "diagram": lambda name: parts.diagram(Markup(_diagram(content, name))),
+        "diagram": lambda name: parts.diagram(name, Markup(_diagram(content, name))),
         "lifecycle-table": lambda: parts.lifecycle_table(),
         "codes": lambda name: parts.codes(
             _one_of({r["id"]: r for r in content.artifacts["Code systems"]}, name, "code system")
@@ -124,7 +124,7 @@ def _example(content: Content, parts: Any, path: str, pointer: str) -> str:
     if path not in content.examples:
         file = _one_of(content.example_files, path, "example")
         return str(parts.example(file.decode(), Path(path).suffix[1:], path, None))
-    part = dumps(part_at(content.examples[path].resource, pointer), indent=2)
+    part = listing(part_at(content.examples[path].resource, pointer))
     return str(parts.example(part, "json", path, content.names[path], pointer))
 
 

@@ -20,6 +20,7 @@ _INLINE = re.compile(
     r"|\b(?P<verb>SHALL NOT|SHOULD NOT|SHALL|SHOULD|MAY)\b"
 )
 _EXCERPT_LINES = 14
+_LINE_LENGTH = 80
 
 
 def templates(content: Content) -> Environment:
@@ -87,6 +88,23 @@ def prose(content: Content, text: str) -> Markup:
     return Markup("").join([*parts, text[end:]])
 
 
+def listing(value: Any, margin: str = "", used: int = 0) -> str:
+    """JSON for a reader: what fits on the line stays on it. `used` is how much of it is taken."""
+    if not isinstance(value, dict | list):
+        return dumps(value)
+    inner = margin + "  "
+    members = value.items() if isinstance(value, dict) else ((None, item) for item in value)
+    parts = []
+    for key, item in members:
+        name = "" if key is None else f"{dumps(key)}: "
+        parts.append(name + listing(item, inner, len(inner + name)))
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    line = opening + ", ".join(parts) + closing
+    if "\n" not in line and used + len(line) <= _LINE_LENGTH:
+        return line
+    return f"{opening}\n{inner}" + f",\n{inner}".join(parts) + f"\n{margin}{closing}"
+
+
 def excerpt(resource: Resource, pointer: Pointer) -> str:
     """As much JSON around `pointer` as fits a short listing, and at least the object there."""
     around: list[Any] = [resource]
@@ -95,5 +113,5 @@ def excerpt(resource: Resource, pointer: Pointer) -> str:
             around.append(around[-1][step])
         except (KeyError, IndexError, TypeError):
             break
-    listings = [dumps(part, indent=2) for part in around if isinstance(part, dict)]
+    listings = [listing(part) for part in around if isinstance(part, dict)]
     return next((text for text in listings if text.count("\n") < _EXCERPT_LINES), listings[-1])

@@ -58,9 +58,7 @@ def _written_pages(content: Content, environment: Environment) -> dict[str, str]
         if page.name in (*_GENERATED, "suite", "implementations"):
             raise SourceError(f"{file}:1: The build generates a page of this name. Choose another.")
         title, _, body = expand(file, content, environment).partition("\n")
-        # Alone in its tab, the home page would have a side bar with nothing in it.
-        front = "---\nhide: [navigation]\n---\n" * (page.section == "home")
-        pages[file.name] = f"{front}{title}\n\n{parts.standing(page.section)}\n\n{body}"
+        pages[file.name] = f"{title}\n\n{parts.standing(page.section)}\n\n{body}"
     for file in sorted((content.source / "site/manual").glob("[!.]*.md")):
         pages[f"manual/{file.name}"] = expand(file, content, environment, "../")
     return pages

@@ -1,0 +1,130 @@
+"""What goes into the pages, without rendering the site."""
+
+import csv
+import dataclasses
+import io
+
+import pytest
+
+from fhir_proposals.fhir.errors import Refused
+from fhir_proposals.fhir.jsonio import loads, same
+from fhir_proposals.guide import SourceError, load
+from fhir_proposals.publish.checks import check_examples
+from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.downloads import requirements_csv
+from fhir_proposals.publish.site.includes import expand
+from fhir_proposals.publish.site.markup import excerpt, listing, prose, templates
+from fhir_proposals.publish.site.trees import trees
+from tests.conftest import ROOT
+
+PROPOSAL = "proposals/dose-titration.json"
+
+
+@pytest.fixture(scope="module")
+def guide():
+    return load()
+
+
+@pytest.fixture(scope="module")
+def content(guide):
+    return Content(guide, ROOT, check_examples(guide, ROOT), [], None, None)
+
+
+@pytest.fixture(scope="module")
+def page(content, tmp_path_factory):
+    environment, file = templates(content), tmp_path_factory.mktemp("pages") / "page.md"
+
+    def expanded(text, up=""):
+        file.write_bytes(text.encode())
+        return expand(file, content, environment, up)
+
+    return expanded
+
+
+@pytest.mark.parametrize(
+    ("path", "claim", "complaint"),
+    [
+        (PROPOSAL, {"breaks": "cp-pin"}, "It should break cp-pin, and does not"),
+        ("invalid/cp-pin.json", {"breaks": ""}, r"cp-pin\.json:\d+:\d+  error  cp-pin"),
+        ("invalid/cp-pin.json", {"breaks": "cp-fullurl"}, "error  cp-pin"),
+    ],
+)
+def test_an_example_that_is_not_what_it_claims_fails_the_build(guide, path, claim, complaint):
+    [example] = [example._replace(**claim) for example in guide.examples if example.path == path]
+    with pytest.raises(Refused, match=complaint):
+        check_examples(dataclasses.replace(guide, examples=(example,)), ROOT)
+
+
+def test_a_name_becomes_a_link_from_any_folder_but_stays_as_it_is_in_code(page):
+    assert (
+        page("[[cp-pin]] `[[cp-pin]]`", "../") == "[cp-pin](../conformance.md#cp-pin) `[[cp-pin]]`"
+    )
+    assert page("[x](example-proposals-dose-titration.md)") == "[x](Bundle-dose-titration.md)"
+    fenced = "```text\n<!-- include: nothing -->\n```\n"
+    assert page(fenced) == fenced
+
+
+def test_a_page_saved_on_windows_gives_the_same_result(page):
+    text = "# Título\n\n```sh\n[[x]]\n```\n\n<!-- include: rules cp-pin -->\n"
+    assert page("\ufeff" + text.replace("\n", "\r\n")) == page(text)
+
+
+def test_an_included_example_is_the_part_at_its_pointer_and_is_otherwise_untouched(page):
+    included = page(f"<!-- include: example {PROPOSAL} /entry/0/request -->", "../")
+    assert '"method": "PATCH"' in included
+    assert "fullUrl" not in included
+    assert 'href="../Bundle-dose-titration.html"' in included
+
+
+@pytest.mark.parametrize(
+    ("written", "complaint"),
+    [
+        ("[[cp-pinn]]", "Did you mean 'cp-pin'"),
+        ("<!-- include: diagramm lifecycle -->", "Did you mean 'diagram'"),
+        ("<!-- include: requirements topic=none -->", "Unknown requirement"),
+        ("<!-- include: checklist -->", "too few"),
+        (f"<!-- include: example {PROPOSAL} /entry/99 -->", "nothing at /entry/99"),
+        ("<!-- include: example ../pyproject.toml -->", "Unknown example"),
+        ("  <!-- include: lifecycle-table -->", "stands alone"),
+    ],
+)
+def test_a_mistake_in_a_page_is_reported_with_its_line(page, written, complaint):
+    with pytest.raises(SourceError, match=rf"page\.md:3: .*{complaint}"):
+        page(f"# Title\n\n{written}\n")
+
+
+def test_markup_in_a_definition_stays_text(content):
+    assert prose(content, '<b> `<i>` SHALL [x](a.html#"b)') == (
+        "&lt;b&gt; <code>&lt;i&gt;</code> <strong>SHALL</strong> "
+        '<a href="https://hl7.org/fhir/R4/a.html#&#34;b">x</a>'
+    )
+
+
+def test_a_requirement_is_never_a_formula_in_a_spreadsheet(guide):
+    first = guide.requirements["safety-1"]._replace(title="=1+1")
+    sheet = requirements_csv(dataclasses.replace(guide, requirements={first.id: first}))
+    assert next(csv.DictReader(io.StringIO(sheet)))["title"] == "'=1+1"
+
+
+def test_a_listing_is_the_same_json_on_fewer_lines(content):
+    for checked in content.examples.values():
+        shown = listing(checked.resource)
+        assert same(loads(shown), checked.resource)
+        assert shown.count("\n") < checked.text.count("\n")
+
+
+def test_an_excerpt_is_the_largest_short_object_around_the_fault():
+    resource = {"long": list(range(300)), "entry": [{"request": {"method": "PUT"}}]}
+    shown = excerpt(resource, ("entry", 0, "request", "ifMatch"))
+    assert "".join(shown.split()) == '{"request":{"method":"PUT"}}'
+
+
+def test_the_trees_nest_and_each_holds_the_one_before(guide):
+    structure = guide.definitions.structure(guide.url("ChangeProposalReviewTask"))
+    rows = {title: {r.element["id"]: r for r in tree} for title, tree in trees(structure).items()}
+    assert rows["Differential"].keys() < rows["Key elements"].keys() < rows["Snapshot"].keys()
+    assert list(rows["Snapshot"]) == [e["id"] for e in structure["snapshot"]["element"]]
+    assert "Task.modifierExtension" in rows["Key elements"]
+    assert "Task.location" not in rows["Key elements"]
+    end = rows["Differential"]["Task.restriction.period.end"]
+    assert (end.name, end.depth, end.rails, end.kind) == ("end", 3, (1,), "primitive")
