@@ -19,12 +19,21 @@ if TYPE_CHECKING:
 _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
 _TOKEN = r"[\w!#$&^.+*-]+"
+_ISO_639_1 = (
+    "a[abefkmnrsvyz]|b[aeghimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]"
+    "|h[aeiortuyz]|i[adegiknostuw]|j[aivw]|k[agijklmnorsuvwy]|l[abginotuv]|m[ghiklnorsty]"
+    "|n[abdeglnorvy]|o[cjmrs]|p[ailst]|qu|r[mnouw]|s[acdeghiklmnoqrstuvw]|t[aeghiklnorstwy]"
+    "|u[gkrz]|v[eio]|w[ao]|xh|y[io]|z[ahu]"
+)
 
 # The codes of these outside systems cannot be listed, but what is not of their form is not one.
 _FORMS = {
     # R4 also gives its own three formats these short names.
     "urn:ietf:bcp:13": (rf"(?:{_TOKEN}/{_TOKEN}|xml|json|ttl)(?:\s*;.*)?", "text/plain"),
-    "urn:ietf:bcp:47": (r"(?:[A-Za-z]{2,3}|[xXiI](?=-))(?:-[A-Za-z0-9]{1,8})*", "en-GB"),
+    "urn:ietf:bcp:47": (
+        rf"(?i:{_ISO_639_1}|[a-z]{{3}}|[xi](?=-))(?:-[A-Za-z0-9]{{1,8}})*",
+        "en-GB",
+    ),
     "urn:iso:std:iso:4217": (r"[A-Z]{3}", "EUR"),
 }
 
@@ -56,6 +65,11 @@ def bindings_of(element: Element, type_name: str, definitions: Definitions) -> I
             yield Binding(url, required, definitions.membership(url))
 
 
+def _is_narrowed(element: Element) -> bool:
+    stated = any(key.startswith(("binding", "fixed", "pattern")) for key in element.definition)
+    return not element.profile.is_base and (stated or bool(element.children))
+
+
 def _bindings(shape: "Shape") -> list[Binding]:
     if shape.type.name not in _BINDABLE:
         return []
@@ -64,6 +78,14 @@ def _bindings(shape: "Shape") -> list[Binding]:
         for element in shape.elements
         for binding in bindings_of(element, shape.type.name, shape.catalog.definitions)
     }
+    if any(map(_is_narrowed, shape.elements)):
+        # A profile that picks its own codes has used the freedom that an extensible binding gives.
+        own = [text(e.definition, "binding", "valueSet") for e in shape.elements]
+        last = next(filter(None, reversed(own)), "")
+        inherited = last == next(filter(None, own), "")
+        found = {
+            key: b for key, b in found.items() if b.required or (b.url == last and not inherited)
+        }
     # The narrowest comes first, so that its codes are the ones that a message offers.
     return sorted(
         found.values(),
@@ -145,6 +167,8 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
             message = f"This needs a system and a code from the value set {name}."
             run.report("binding", node, message, _offer(binding, Coding("", "")))
         return
+    if codings[0].code.startswith("http://hl7.org/fhirpath/") and not binding.required:
+        return  # R4 prescribes these as the types of ids, though its list of types lacks them.
     if all(_is_unknown(run, coding) for coding in codings):
         return  # The check of each coding against its system has said so.
     shown = listed((quoted(f"{c.system}#{c.code}" if c.system else c.code) for c in codings), "and")

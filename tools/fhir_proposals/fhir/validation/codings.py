@@ -26,10 +26,8 @@ def check_coding(run: Run, node: Node) -> None:
         versioned = terminology.system(f"{url}|{version}")
         if system.displays:
             system = versioned if versioned.version == version else System({})
-    if system.fault:
-        run.report("code-system", at(node, "system"), system.fault)
-    elif system.meant:
-        _report_near_miss(run, node, system)
+    if system.fault or system.meant:
+        _report_system(run, node, system)
     elif system.displays and (held := system.spelling(code)):
         if node[1] == "Coding" and "display" in value:
             _check_display(run, node, system.displays[held])
@@ -42,12 +40,12 @@ def check_coding(run: Run, node: Node) -> None:
         run.unchecked.append(url)
 
 
-def _report_near_miss(run: Run, node: Node, system: System) -> None:
+def _report_system(run: Run, node: Node, system: System) -> None:
+    message = system.fault or f"{quoted(node[0]['system'])} is not the URI of a code system."
+    hint = f"Did you mean {quoted(system.meant)}?" if system.meant else ""
     # HL7's validator lets this through in a CodeableConcept, where other codings may do.
-    in_concept = node[4] == "coding"
-    message = f"{quoted(node[0]['system'])} is not the URI of a code system."
-    hint = f"Did you mean {quoted(system.meant)}?"
-    run.report("code-system", at(node, "system"), message, hint, "warning" if in_concept else None)
+    tolerated = node[4] == "coding" and not system.is_supplement
+    run.report("code-system", at(node, "system"), message, hint, "warning" if tolerated else None)
 
 
 def _check_display(run: Run, node: Node, names: tuple[str, ...]) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.validation import references
 from fhir_proposals.fhir.validation.codings import check_coding
-from fhir_proposals.fhir.validation.nodes import Node, at, text
+from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of, text
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.urls import is_absolute
@@ -32,7 +32,7 @@ def _is_of_element_definition(shape: "Shape") -> bool:
 
 
 def _check_element_id(run: Run, node: Node) -> None:
-    holder = id(node[3][0])
+    holder = pointer_of(node)
     if run.scope.element_ids.setdefault(node[0], holder) != holder:
         run.report("duplicate-id", node, f"Another element also has the id {quoted(node[0])}.")
 
@@ -45,10 +45,13 @@ def _check_identifier(run: Run, node: Node) -> None:
     elif system == "urn:ietf:rfc:3986" and value and not is_absolute(value):
         message = f"With the system {system}, the value must be a whole URI."
         run.report("identifier", at(node, "value"), message, "Write urn:uuid: or urn:oid: first.")
-    elif system == "https://tools.ietf.org/html/rfc4122" and value:
-        if not matcher(UUID)("urn:uuid:" + value.removeprefix("urn:uuid:")):
-            message = f"With the system {system}, the value must be a UUID."
-            run.report("identifier", at(node, "value"), message, "Write it in lower case.")
+    elif system == "https://tools.ietf.org/html/rfc4122" and value and not _is_uuid(value):
+        message = f"With the system {system}, the value must be a UUID."
+        run.report("identifier", at(node, "value"), message, "Write it in lower case.")
+
+
+def _is_uuid(value: str) -> bool:
+    return bool(matcher(UUID)("urn:uuid:" + value.removeprefix("urn:uuid:")))
 
 
 def _check_attachment(run: Run, node: Node) -> None:

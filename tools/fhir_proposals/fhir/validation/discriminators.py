@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.validation.bindings import Binding, bindings_of, holds
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node, choice, objects
@@ -68,6 +69,9 @@ def _with_profiles(catalog: "Catalog", elements: Iterable[Element]) -> Iterator[
         yield element
         if len(roots := _roots(catalog, element, "profile")) == 1:
             yield roots[0]
+        elif not element.children and len(names := dict(element.types())) == 1:
+            # A snapshot leaves out the children of a type that it does not constrain.
+            yield from (p.root for name in names if (p := catalog.profile(CORE_BASE + name)))
 
 
 def _values(catalog: "Catalog", place: _Place) -> list[Any]:

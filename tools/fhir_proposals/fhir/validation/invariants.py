@@ -1,11 +1,18 @@
 """The FHIRPath constraints of R4 and of profiles."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from fhir_proposals.fhir.definitions import Type
-from fhir_proposals.fhir.fhirpath import FhirPathError, FhirPathUnavailable, Path, compile_path
+from fhir_proposals.fhir.fhirpath import (
+    Environment,
+    FhirPathError,
+    FhirPathUnavailable,
+    Path,
+    Screen,
+    compile_path,
+)
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.expressions import environment
@@ -15,6 +22,8 @@ from fhir_proposals.fhir.validation.run import Run
 
 # Checked in code, which is quicker or can say what exactly is wrong. Each is in the rule table.
 _NATIVE = frozenset({"ele-1", "dom-3", "ref-1", "txt-1", "txt-2"})
+# The same definition also forbids the comparator, so this would say it a second time.
+_REDUNDANT = frozenset({"sqty-1"})
 # R4 marks these as best practice. Nearly all data from real systems would draw the warning.
 _ADVICE = frozenset({"dom-6", "con-3"})
 
@@ -23,6 +32,7 @@ _ADVICE = frozenset({"dom-6", "con-3"})
 _CORRECTIONS = {
     "bdl-8": "fullUrl.exists() implies ({})",
     "ras-2": "probability.exists() implies ({})",
+    "rng-2": "iif(low.unit = high.unit, low.value <= high.value, {})",
     "vs-1": "$this is dateTime implies ({})",
     "que-7": "operator = 'exists' implies answer is boolean",
     "que-12": "enableWhen.count() > 1 implies enableBehavior.exists()",
@@ -61,7 +71,44 @@ class Invariant:
             return False
 
 
-def invariants_of(elements: Iterable[Element]) -> tuple[Invariant, ...]:
+class Invariants:
+    """The invariants that are evaluated together on one value."""
+
+    def __init__(self, members: tuple[Invariant, ...]) -> None:
+        self._members = members
+        self._subsets: dict[tuple[Invariant, ...], Invariants] = {}
+
+    def undecided(self, kind: Type, present: Container[str]) -> "Invariants | None":
+        """Those that having just these children does not satisfy."""
+        left = tuple(each for each in self._members if not each.holds_for(kind, present))
+        return self._subsets.setdefault(left, Invariants(left)) if left else None
+
+    @cached_property
+    def _doubtful(self) -> Callable[[Node, Environment], Sequence[int]]:
+        try:
+            return Screen([each.path for each in self._members]).doubtful
+        except FhirPathError:
+            return lambda node, env: range(len(self._members))
+
+    def check(self, run: Run, node: Node, errors: int) -> None:
+        """Evaluate these on a value. `errors` is the run's count from before it was walked."""
+        env = run.scope.environment or environment(run)
+        is_faulty = run.errors > errors
+        for index in self._doubtful(node, env):
+            invariant = self._members[index]
+            try:
+                result = invariant.path.truth(node, env)
+            except FhirPathError as error:
+                _report_failure(run, node, invariant, error, is_faulty)
+                continue
+            # No answer is a breach, as in HL7's validator, unless a reported error may be why.
+            if result is False or (result is None and not is_faulty):
+                hint = f"Make this true: {invariant.expression}"
+                sentence = invariant.sentence
+                run.add(invariant.severity, invariant.key, node, sentence, hint, "invariant")
+
+
+def invariants_of(elements: Iterable[Element]) -> Invariants | None:
     """The invariants of some definitions, each once."""
     found: dict[tuple[str, str], Invariant] = {}
     r4_keys = set()
@@ -70,7 +117,7 @@ def invariants_of(elements: Iterable[Element]) -> tuple[Invariant, ...]:
         for constraint in element.definition.get("constraint", ()):
             key = constraint.get("key", "")
             # A snapshot repeats R4's invariants, sometimes in the words of another release.
-            if key in _NATIVE or key in _ADVICE or key in r4_keys:
+            if key in _NATIVE | _REDUNDANT | _ADVICE or key in r4_keys:
                 continue
             if element.profile.is_base:
                 r4_keys.add(key)
@@ -78,23 +125,7 @@ def invariants_of(elements: Iterable[Element]) -> tuple[Invariant, ...]:
             found.setdefault(
                 (key, constraint.get("expression", "")), Invariant(constraint, from_r4)
             )
-    return tuple(found.values())
-
-
-def check_invariants(run: Run, node: Node, invariants: Iterable[Invariant], errors: int) -> None:
-    """Evaluate invariants on a value. `errors` is the run's count from before it was walked."""
-    env = run.scope.environment or environment(run)
-    is_faulty = run.errors > errors
-    for invariant in invariants:
-        try:
-            result = invariant.path.truth(node, env)
-        except FhirPathError as error:
-            _report_failure(run, node, invariant, error, is_faulty)
-            continue
-        # No answer is a breach, as in HL7's validator, unless a reported error may have caused it.
-        if result is False or (result is None and not is_faulty):
-            hint = f"Make this true: {invariant.expression}"
-            run.add(invariant.severity, invariant.key, node, invariant.sentence, hint, "invariant")
+    return Invariants(tuple(found.values())) if found else None
 
 
 def _report_failure(

@@ -65,33 +65,23 @@ def at(parent: Node, key: str, index: int | None = None) -> Node:
     value = parent[0].get(key) if isinstance(parent[0], dict) else None
     if index is not None:
         value = value[index] if isinstance(value, list) and index < len(value) else None
-    return _node(value, _declared(parent, key), parent, key, index)
+    declared = _declared(parent, key)
+    if declared == "Resource" and text(value, "resourceType") in core().resource_types:
+        declared = text(value, "resourceType")
+    return (value, declared, None, parent, key, index)
 
 
-def _node(value: Any, declared: str, parent: Node, key: str, index: int | None) -> Node:
-    actual = text(value, "resourceType") if declared == "Resource" else ""
-    return (
-        value,
-        actual if actual in core().resource_types else declared,
-        None,
-        parent,
-        key,
-        index,
-    )
-
-
-def each(parent: Node, *keys: str) -> Iterator[Node]:
+def each(parent: Node, key: str, *rest: str) -> list[Node]:
     """The objects that a path of JSON keys selects."""
-    key, rest = keys[0], keys[1:]
     value = parent[0].get(key)
     if value is None:
-        return
+        return []
     declared = _declared(parent, key)
     items: Any = enumerate(value) if isinstance(value, list) else [(None, value)]
-    for index, item in items:
-        if isinstance(item, dict):
-            node = _node(item, declared, parent, key, index)
-            yield from each(node, *rest) if rest else (node,)
+    nodes = [(item, declared, None, parent, key, n) for n, item in items if isinstance(item, dict)]
+    if declared == "Resource":
+        nodes = [at(parent, key, node[5]) for node in nodes]
+    return [inner for node in nodes for inner in each(node, *rest)] if rest else nodes
 
 
 def nested(parent: Node, key: str) -> Iterator[Node]:

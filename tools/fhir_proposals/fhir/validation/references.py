@@ -1,12 +1,14 @@
 """Find what a Reference points at, and check that its element allows that."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node, at, text
-from fhir_proposals.fhir.validation.primitives import matcher
+from fhir_proposals.fhir.validation.primitives import ID, UUID, matcher
 from fhir_proposals.fhir.validation.resolution import (
     contained_target,
     entries_at,
@@ -22,6 +24,7 @@ from fhir_proposals.fhir.validation.wording import listed, quoted
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
+_PLAIN = re.compile(rf"([A-Z][A-Za-z]+)/{ID}|{UUID}").fullmatch
 _PARAMETER = r"[_A-Za-z][\w.:-]*=[^=&]*"
 _QUERY = rf"{_PARAMETER}(?:&{_PARAMETER})*+&?"
 _RESPONSES = ("batch-response", "transaction-response")
@@ -66,10 +69,7 @@ def _check(demands: tuple[Targets, ...], run: Run, node: Node) -> None:
     reference, stated = node[0].get("reference"), node[0].get("type")
     target, actual = None, ""
     if type(reference) is str and reference:
-        errors = run.errors
         target, actual = _follow(run, node, reference)
-        if run.errors > errors:
-            return
     else:
         reference = ""
     if type(stated) is str:
@@ -95,26 +95,36 @@ def _follow(run: Run, node: Node, reference: str) -> tuple[Node | None, str]:
     if reference[0] == "#":
         target = _follow_local(run, node, reference[1:])
         return target, _type_of(target)
-    known = run.definitions.resource_types
+    plain = _PLAIN(reference)
+    named = (plain[1] or "") if plain else _type_named(run, node, reference)
+    if named is None:
+        return None, ""
+    named = named if named in run.definitions.resource_types else ""
+    target = _follow_nearby(run, node, reference, bool(plain))
+    if target is None:
+        return None, named
+    if named and _type_of(target) not in ("", named):
+        message = f"The reference names a {named}, but the entry at that URL is a {target[1]}."
+        run.report("reference-type", at(node, "reference"), message)
+        return None, ""
+    return target, _type_of(target) or named
+
+
+def _type_named(run: Run, node: Node, reference: str) -> str | None:
+    """The part of a reference that would be its type. None if the reference is malformed."""
+    where = at(node, "reference")
     path, is_search, query = reference.partition("?")
-    is_conditional = bool(is_search) and path in known
     if not matcher(r"\S+")(reference):
-        run.report("reference", at(node, "reference"), "A reference cannot hold white space.")
-    elif is_conditional and not matcher(_QUERY)(query):
-        run.report("reference", at(node, "reference"), "This search is not name=value pairs.")
+        run.report("reference", where, "A reference cannot hold white space.")
+        return None
+    if is_search and path in run.definitions.resource_types:
+        if matcher(_QUERY)(query):
+            return path
+        run.report("reference", where, "This search is not name=value pairs.")
+        return None
     parts = path.split("/")
     place = -4 if len(parts) > 3 and parts[-2] == "_history" else -2
-    named = path if is_conditional else parts[place] if len(parts) > 1 else ""
-    named = named if named in known else ""
-    target = _follow_nearby(run, node, reference, is_conditional)
-    actual = _type_of(target)
-    if actual and named and actual != named:
-        message = f"The reference names a {named}, but the entry at that URL is a {actual}."
-        run.report("reference-type", at(node, "reference"), message)
-    elif not (actual or named or is_absolute(reference)):
-        message = "This reference is neither Type/id nor an absolute URL."
-        run.report("reference", at(node, "reference"), message, severity="warning")
-    return target, actual or named
+    return parts[place] if len(parts) > 1 else ""
 
 
 def _type_of(target: Node | None) -> str:
@@ -132,43 +142,47 @@ def _follow_local(run: Run, node: Node, name: str) -> Node | None:
     return target
 
 
-def _follow_nearby(run: Run, node: Node, reference: str, is_conditional: bool) -> Node | None:
+def _follow_nearby(run: Run, node: Node, reference: str, is_plain: bool) -> Node | None:
     parameters, entry, bundle = run.scope.surroundings or surroundings(run)
     if parameters and (target := parameter_target(run, parameters, reference)):
         return target
-    if bundle is None:
+    full_url = entry[0].get("fullUrl") if entry else None
+    is_ordinary = is_plain and (bundle is None or type(full_url) is str)
+    if not is_ordinary and not _can_resolve(run, node, reference, entry, bundle):
         return None
-    full_url, bundle_type = text(entry and entry[0], "fullUrl"), bundle[0].get("type")
+    matches = bundle and entries_at(run, bundle, url_in_bundle(reference, full_url or ""))
+    if not matches:
+        return None
+    if len(matches) > 1:
+        run.report("reference", node, "Several entries of the Bundle are at this URL.", _ONE_ENTRY)
+    target = at(matches[0], "resource")
+    return target if isinstance(target[0], dict) else None
+
+
+def _can_resolve(
+    run: Run, node: Node, reference: str, entry: Node | None, bundle: Node | None
+) -> bool:
+    """Whether a reference has the form and the base that it needs where it is."""
+    bundle_type = text(bundle and bundle[0], "type")
+    has_base = entry is not None and bool(text(entry[0], "fullUrl"))
     if entry and "fullUrl" not in entry[0] and bundle_type not in _RESPONSES:
         message = "This entry's resource refers to others, so the entry needs a fullUrl."
         run.report("full-url", entry, message)
-        return None
-    if not is_absolute(reference):
-        if is_conditional and entry and bundle_type in ("transaction", "batch"):
-            return None
-        if entry is None:
-            _report_baseless(run, node, bundle_type)
-            return None
-        if reference.count("/") not in (1, 3):
-            message = "In a Bundle, a relative reference is Type/id or Type/id/_history/version."
-            run.report("reference", at(node, "reference"), message)
-            return None
-    matches = entries_at(run, bundle, url_in_bundle(reference, full_url))
-    if len(matches) > 1:
-        run.report("reference", node, "Several entries of the Bundle are at this URL.", _ONE_ENTRY)
-    return (
-        at(matches[0], "resource")
-        if matches and isinstance(matches[0][0].get("resource"), dict)
-        else None
-    )
-
-
-def _report_baseless(run: Run, node: Node, bundle_type: object) -> None:
-    in_signature = node[3] is not None and node[3][4] == "signature"
-    if bundle_type not in _RESPONSES and not in_signature:
-        message = "A Reference outside the entries' resources cannot be relative."
-        hint = "No fullUrl gives it a base. Make it absolute, or point with a uri instead."
-        run.report("reference", node, message, hint)
+    if is_absolute(reference):
+        return entry is None or has_base or "fullUrl" not in entry[0]
+    is_conditional = reference.partition("?")[0] in run.definitions.resource_types
+    is_conditional &= "?" in reference
+    is_formed = reference.count("/") in (1, 3) and not is_conditional
+    if bundle and entry is None:
+        if bundle_type not in _RESPONSES and node[3][4] != "signature":
+            message = "A Reference outside the entries' resources cannot be relative."
+            hint = "No fullUrl gives it a base. Make it absolute, or point with a uri instead."
+            run.report("reference", node, message, hint)
+    elif not is_formed and not (is_conditional and bundle_type in ("", "transaction", "batch")):
+        message = "A relative reference is Type/id or Type/id/_history/version."
+        severity: Severity = "error" if has_base else "warning"
+        run.report("reference", at(node, "reference"), message, severity=severity)
+    return is_formed and has_base
 
 
 def _check_profiles(run: Run, node: Node, target: Node, demand: Targets) -> None:

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.validation.run import Run, Surroundings
 def surroundings(run: Run) -> Surroundings:
     """The nearest Parameters, entry and Bundle around the current resource, or that it is."""
     parameters = entry = None
-    node = run.scope.node
+    node: Node | None = run.scope.node
     while node is not None and node[1] != "Bundle":
         if node[1] == "Bundle.entry":
             entry = node
@@ -45,16 +45,22 @@ def url_in_bundle(reference: str, full_url: str) -> str:
 
 def entries_at(run: Run, bundle: Node, url: str) -> list[Node]:
     """The entries of a Bundle at a URL, which may name a version."""
-    return run.table(_entries, bundle).get(url, [])
+    return run.table(_versions if "/_history/" in url else _entries, bundle).get(url, [])
 
 
 def _entries(bundle: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
     for entry in each(bundle, "entry"):
-        if full_url := text(entry[0], "fullUrl"):
+        if type(full_url := entry[0].get("fullUrl")) is str:
             found.setdefault(full_url, []).append(entry)
-            if version := text(entry[0], "resource", "meta", "versionId"):
-                found.setdefault(f"{full_url}/_history/{version}", []).append(entry)
+    return found
+
+
+def _versions(bundle: Node) -> dict[str, list[Node]]:
+    found: dict[str, list[Node]] = {}
+    for entry in each(bundle, "entry"):
+        version = text(entry[0], "resource", "meta", "versionId")
+        found.setdefault(f"{text(entry[0], 'fullUrl')}/_history/{version}", []).append(entry)
     return found
 
 

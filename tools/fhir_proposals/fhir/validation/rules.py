@@ -163,6 +163,7 @@ binding-extensible warning code-invalid
 
 code-system error code-invalid
   A `system` is the absolute URI of a code system, and not of a value set or a supplement.
+  Inside a CodeableConcept all but the last is a warning.
   > Use the code system's canonical URL.
 
 code-unknown error code-invalid
@@ -293,7 +294,7 @@ definition error business-rule
 
 expression error invalid
   The FHIRPath of an invariant, a discriminator or a search parameter parses, and names elements
-  that exist.
+  that exist. In a profile that has no snapshot yet this is a warning.
   > Correct the expression.
 
 questionnaire error business-rule

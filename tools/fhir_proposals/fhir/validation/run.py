@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fhir_proposals.fhir.issues import Issue, Severity
+from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of, text
 from fhir_proposals.fhir.validation.rules import RULES
 
@@ -39,7 +40,7 @@ class Scope:
         """The container of a contained resource, and otherwise the resource itself."""
         self.environment: Environment | None = None
         self.surroundings: Surroundings | None = None
-        self.element_ids: dict[str, int] = {}
+        self.element_ids: dict[str, Pointer] = {}
         self.local_references: set[str] = set()
         """The ids that this resource points at with `#id`."""
 

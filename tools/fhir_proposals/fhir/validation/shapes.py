@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
 from fhir_proposals.fhir.validation import bindings, datatypes, urls, values
-from fhir_proposals.fhir.validation.elements import UNBOUNDED, Element
-from fhir_proposals.fhir.validation.invariants import Invariant, invariants_of
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.fields import Field, Way
+from fhir_proposals.fhir.validation.invariants import Invariants, invariants_of
 from fhir_proposals.fhir.validation.keys import (
     Fault,
     missing,
@@ -23,7 +24,6 @@ from fhir_proposals.fhir.validation.keys import (
 )
 from fhir_proposals.fhir.validation.primitives import Accepts, quick_test
 from fhir_proposals.fhir.validation.run import Check
-from fhir_proposals.fhir.validation.slicing import Slicing
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.catalog import Catalog
@@ -36,44 +36,13 @@ _NAMING = ("Coding.system", "Quantity.system", "Identifier.system", "Extension.u
 class Layout(NamedTuple):
     """How to check an object that has one set of keys."""
 
-    scalars: tuple[tuple[str, tuple[type, ...], Accepts, "Field"], ...]
-    """Single primitives with their quick tests."""
-    objects: tuple[tuple[str, str, "Shape", "Field"], ...]
-    """Single objects with nothing to choose between."""
-    lists: tuple[tuple[str, str, "Shape", "Field"], ...]
-    """Lists of objects, of any length, that are not sliced."""
-    others: tuple["Field", ...]
+    scalars: tuple[tuple[str, tuple[type, ...], Accepts, Field], ...]
+    """Single primitives, each with its quick test."""
+    nested: tuple[tuple[Way, str, str, Any, Field], ...]
+    """The rest, each with its key, its type, and its shape if it has just one."""
     checks: tuple[Check, ...]
-    invariants: tuple[Invariant, ...]
+    invariants: Invariants | None
     """Those that the keys alone do not satisfy."""
-
-
-class Field:
-    """One JSON key of a shape."""
-
-    def __init__(self, owner: "Shape", key: str) -> None:
-        self.catalog = owner.catalog
-        self.key = key
-        self.child, self.type_name = owner.type.keys[key]
-        self.elements = owner.elements_of(self.child, key)
-        self.fewest = max(self.elements, key=lambda element: element.min)
-        self.most = min(self.elements, key=lambda element: element.max)
-        self.min, self.max = self.fewest.min, self.most.max
-        self.is_resource = self.type_name == "Resource"
-        self.is_extension = self.type_name == "Extension"
-        self.is_primitive = self.type_name[0].islower()
-        self.slicings = tuple(Slicing(self.catalog, e) for e in self.elements if e.slices)
-
-    @cached_property
-    def shape(self) -> "Shape":
-        """The shape of a value that is in no slice."""
-        return self.catalog.shape(self.type_name, self.elements)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether every value has `shape`, and any number of values that JSON can hold is right."""
-        limited = self.min > 1 or self.max < (UNBOUNDED if self.child.repeats else 1)
-        return not (limited or self.slicings or self.is_resource or self.is_extension)
 
 
 class Shape:
@@ -112,13 +81,13 @@ class Shape:
         return urls.check_for(self)
 
     @cached_property
-    def invariants(self) -> tuple[Invariant, ...]:
+    def invariants(self) -> Invariants | None:
         """The invariants on the value. Of a resource, those that its own definitions state."""
         inner = (e for e in self.elements if e.is_root or self.type.kind != "resource")
         return invariants_of(inner)
 
     @cached_property
-    def holder_invariants(self) -> tuple[Invariant, ...]:
+    def holder_invariants(self) -> Invariants | None:
         """Invariants on an element that holds a resource. Their `%resource` is the outer one."""
         return invariants_of(element for element in self.elements if not element.is_root)
 
@@ -128,6 +97,7 @@ class Shape:
         placed = (e.definition for e in self.elements if e.profile.is_base and not e.is_root)
         return next((str(d.get("base", d)["path"]) for d in placed), self.type.name)
 
+    @cached_property
     def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
         """A test that passes only primitives in which the full check would find nothing."""
         if self.placed_checks or self.invariants:
@@ -152,20 +122,16 @@ class Shape:
         """Work out how to check an object with these keys, and remember it."""
         known = dict.fromkeys(filter(None, map(self._field_key, keys)))
         unknown = [key for key in keys if not self._field_key(key) and not self._is_label(key)]
-        scalars, objects, lists, others = [], [], [], []
+        scalars, nested = [], []
         for field in map(self.field, known):
-            key = field.key
-            if not field.is_plain or (field.is_primitive and "_" + key in keys):
-                others.append(field)
-            elif not field.is_primitive:
-                group = lists if field.child.repeats else objects
-                group.append((key, field.type_name, field.shape, field))
-            elif field.child.repeats:
-                others.append(field)
+            way = "slow" if field.is_primitive and "_" + field.key in keys else field.way
+            if way == "primitive":
+                scalars.append((field.key, *field.shape.quick_test, field))
             else:
-                scalars.append((key, *field.shape.quick_test(), field))
+                inner = field.shape if way in ("object", "objects") else None
+                nested.append((way, field.key, field.type_name, inner, field))
         checks: list[Check] = []
-        open_invariants: tuple[Invariant, ...] = ()
+        undecided = None
         if faults := tuple(self._faults(keys, list(known), unknown)):
             checks.append(lambda run, node: report_faults(run, node, faults))
         if unknown:
@@ -174,17 +140,8 @@ class Shape:
         if not self.is_primitive and not self._is_empty(keys):
             checks += (*self.value_checks, *self.placed_checks)
             present = frozenset(self.type.keys[key][0].name for key in known)
-            open_invariants = tuple(
-                each for each in self.invariants if not each.holds_for(self.type, present)
-            )
-        layout = Layout(
-            tuple(scalars),
-            tuple(objects),
-            tuple(lists),
-            tuple(others),
-            tuple(checks),
-            open_invariants,
-        )
+            undecided = self.invariants and self.invariants.undecided(self.type, present)
+        layout = Layout(tuple(scalars), tuple(nested), tuple(checks), undecided)
         if not unknown and len(self.layouts) < _MAX_LAYOUTS:
             self.layouts[keys] = layout
         return layout

@@ -65,6 +65,11 @@ class Slicing:
             return [], {}
         return self._discriminators[0][1].split("."), table
 
+    @property
+    def deciding_keys(self) -> tuple[str, ...]:
+        """The keys of the one string that decides all of an item's slicing, if there is one."""
+        return () if self._reslicings else tuple(self._table[0])
+
     def assign(
         self, run: Run, nodes: list[Node], chosen: list[tuple[Element, ...]], among: Iterable[int]
     ) -> None:

@@ -59,6 +59,7 @@ class System(NamedTuple):
     """Why this cannot be the `system` of any code."""
     meant: str = ""
     """The well-known system of which this is a near miss."""
+    is_supplement: bool = False
 
     def spelling(self, code: str) -> str | None:
         """A code as the system spells it, or None if it is not held."""
@@ -82,11 +83,17 @@ class Terminology:
         if held is None:
             return System({}, fault=self._fault(canonical), meant=self._meant(canonical))
         if held.get("content") == "supplement":
-            return System({}, fault=f"{quoted(canonical)} is a supplement, which defines no codes.")
+            fault = f"{quoted(canonical)} is a supplement, which defines no codes."
+            return System({}, fault=fault, is_supplement=True)
         displays = {
             text(concept, "code"): _names(concept)
             for concept in flatten(objects(held, "concept"), "concept")
         }
+        for supplement in self._definitions.loaded("CodeSystem"):
+            if text(supplement, "supplements").partition("|")[0] == held["url"]:
+                for concept in flatten(objects(supplement, "concept"), "concept"):
+                    if (code := text(concept, "code")) in displays:
+                        displays[code] += _names(concept)
         folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is False else {}
         return System(displays, held.get("content") == "complete", folded, text(held, "version"))
 

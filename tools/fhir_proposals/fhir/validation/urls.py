@@ -20,7 +20,8 @@ _ORDINARY = rf"(?!#|(?:urn:)?(?:oid|uuid):|{_HL7}|.*?(?:example|acme)\.)[!-~]+"
 
 # Names that HL7 has given out with no resource behind them, and other guides' own names.
 _HL7_UNLISTED = (
-    r"http://hl7\.org/fhir(?:path/.*|/?|/(?:sid|us|uv|test|tools|[0-9]\.[0-9]|ConsentPolicy)/.*"
+    r"http://hl7\.org/fhir(?:path/.*|/?|/(?:us|uv|test|tools|[0-9]\.[0-9]|ConsentPolicy)/.*"
+    r"|/sid/(?:passport-[A-Za-z]{3}|us-(?:ssn|npi)|eui-48/.+|ic[dfp].+|ca-hc-.+|ndc|cvx|srt|dsm5)"
     r"|/(?:w5|fivews|workflow|rr|logical|interface|object-implementation|auditevent|composition"
     r"|consent|documentreference|provenance|concept-properties#.*))"
 )

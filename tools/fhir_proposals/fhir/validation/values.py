@@ -131,6 +131,8 @@ def check_valueless(run: Run, sibling: Node, shape: "Shape") -> None:
     """Check a primitive that has only its `_` sibling."""
     if "extension" not in sibling[0]:
         run.report("ele-1", sibling, "This element has neither a value nor an extension.")
+    elif shape.base_path == "Extension.url":
+        run.report("required", sibling, "An extension must have a URL.", 'Add "url".')
     elif is_required(shape):
         run.report("binding", sibling, "This needs a code. An extension cannot stand in for one.")
     else:

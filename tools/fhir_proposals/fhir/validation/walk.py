@@ -6,11 +6,11 @@ from typing import Any
 from fhir_proposals.fhir.validation import resources
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.extensions import extension_definition
-from fhir_proposals.fhir.validation.invariants import check_invariants
+from fhir_proposals.fhir.validation.fields import Field
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddity
 from fhir_proposals.fhir.validation.run import Run, Scope
-from fhir_proposals.fhir.validation.shapes import Field, Shape
+from fhir_proposals.fhir.validation.shapes import Shape
 from fhir_proposals.fhir.validation.values import check_valueless
 from fhir_proposals.fhir.validation.wording import json_kind, quoted, suggestion
 
@@ -31,10 +31,13 @@ def visit(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
 
 def check_resource(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
     """Check a resource as the type that it names, and against the profiles that it claims."""
-    if not _is_object(run, node) or not _has_known_type(run, node):
+    value, _, _, parent, key, index = node
+    name = value.get("resourceType") if isinstance(value, dict) else None
+    if not isinstance(name, str) or name not in run.definitions.resource_types:
+        _report_no_resource(run, node)
         return
-    node = (node[0], node[0]["resourceType"], None, node[3], node[4], node[5])
-    shape = run.catalog.shape(node[1], elements + resources.profiles_of(run, node))
+    node = (value, name, None, parent, key, index)
+    shape = run.catalog.shape(name, elements + resources.profiles_of(run, node))
     errors, outer = run.errors, run.scope
     run.scope = Scope(node)
     try:
@@ -43,7 +46,7 @@ def check_resource(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
     finally:
         run.scope = outer
     if shape.holder_invariants:
-        check_invariants(run, node, shape.holder_invariants, errors)
+        shape.holder_invariants.check(run, node, errors)
 
 
 def _is_object(run: Run, node: Node) -> bool:
@@ -54,73 +57,72 @@ def _is_object(run: Run, node: Node) -> bool:
     return False
 
 
-def _has_known_type(run: Run, node: Node) -> bool:
+def _report_no_resource(run: Run, node: Node) -> None:
+    if not _is_object(run, node):
+        return
     name, known = node[0].get("resourceType"), run.definitions.resource_types
     if not isinstance(name, str):
         run.report("resource-type", node, 'A resource must name its type in "resourceType".')
-    elif name not in known:
+    else:
         message = f"R4 has no resource type {quoted(name)}."
         run.report("resource-type", at(node, "resourceType"), message, suggestion(name, known))
-    else:
-        return True
-    return False
 
 
 def _check_object(run: Run, node: Node, shape: Shape) -> None:
     """The hot loop. Whatever is not both common and flawless is left to `_check_field`."""
     value = node[0]
-    keys = tuple(value)
-    scalars, objects, lists, others, checks, invariants = shape.layouts.get(keys) or shape.layout(
-        keys
-    )
+    layout = shape.layouts.get(tuple(value)) or shape.layout(tuple(value))
+    scalars, nested, checks, invariants = layout
     errors = run.errors
     for key, kinds, accepts, field in scalars:
         item = value[key]
         if type(item) not in kinds or not accepts(item):
             _check_field(run, node, field, shape)
-    for key, type_name, inner, field in objects:
-        item = value[key]
-        if type(item) is dict:
+    for way, key, type_name, inner, field in nested:
+        item = value.get(key)
+        if way == "object" and type(item) is dict:
             _check_object(run, (item, type_name, None, node, key, None), inner)
-        else:
-            _check_field(run, node, field, shape)
-    for key, type_name, inner, field in lists:
-        items = value[key]
-        if type(items) is list and items:
-            for index, item in enumerate(items):
-                child = (item, type_name, None, node, key, index)
-                if type(item) is dict or (_is_present(run, child) and _is_object(run, child)):
+        elif way == "objects" and type(item) is list and item:
+            for index, each in enumerate(item):
+                child = (each, type_name, None, node, key, index)
+                if type(each) is dict or (_is_present(run, child) and _is_object(run, child)):
                     _check_object(run, child, inner)
-        else:
+        elif way == "routed" and (shapes := field.known_route(item)):
+            for index, routed in enumerate(shapes):
+                _check_object(run, (item[index], type_name, None, node, key, index), routed)
+        elif way == "resource" and type(item) is dict:
+            check_resource(run, (item, type_name, None, node, key, None), field.elements)
+        elif way != "primitives" or not field.accepts_all(item):
             _check_field(run, node, field, shape)
-    for field in others:
-        _check_field(run, node, field, shape)
     for check in checks:
         check(run, node)
     if invariants:
-        check_invariants(run, node, invariants, errors)
+        invariants.check(run, node, errors)
 
 
 def _check_field(run: Run, parent: Node, field: Field, holder: Shape) -> None:
-    errors = run.errors
+    """Check all that one key holds, with no short cuts."""
+    errors, findings = run.errors, len(run.issues)
     nodes = _primitives(run, parent, field) if field.is_primitive else _objects(run, parent, field)
-    sound = run.errors == errors
     slices: list[tuple[Element, ...]] = [()] * len(nodes)
-    if nodes:
-        for slicing in field.slicings:
-            slicing.assign(run, nodes, slices, range(len(nodes)))
-    # A count that is off because of a malformed item or an empty slice has been reported as that.
-    if len(nodes) > field.max or (sound and len(nodes) < field.min and run.errors == errors):
+    for slicing in field.slicings if nodes else ():
+        slicing.assign(run, nodes, slices, range(len(nodes)))
+    # A count that is short because of a malformed item or an empty slice was reported as that.
+    if len(nodes) > field.max or (len(nodes) < field.min and run.errors == errors):
         _report_count(run, parent, field, len(nodes))
     if not field.max:
         return
-    for node, chosen in zip(nodes, slices, strict=True):
-        if field.is_resource:
+    if field.is_resource:
+        for node, chosen in zip(nodes, slices, strict=True):
             check_resource(run, node, field.elements + chosen)
-            continue
-        if field.is_extension:
-            chosen += extension_definition(run, node, holder, chosen)
-        shape = run.catalog.shape(node[1], field.elements + chosen) if chosen else field.shape
+        return
+    if field.is_extension:
+        for position, node in enumerate(nodes):
+            slices[position] += extension_definition(run, node, holder, slices[position])
+    shapes = list(map(field.shape_in, slices))
+    if field.way == "routed" and len(run.issues) == findings:
+        field.remember_route(parent[0][field.key], shapes, holder.contexts)
+    for node, shape in zip(nodes, shapes, strict=True):
         (_check_primitive if field.is_primitive else _check_object)(run, node, shape)
 
 
@@ -207,7 +209,7 @@ def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
             return
         _check_value(run, node, shape)
     if shape.invariants:
-        check_invariants(run, node, shape.invariants, errors)
+        shape.invariants.check(run, node, errors)
 
 
 def _check_value(run: Run, node: Node, shape: Shape) -> None:
@@ -220,7 +222,7 @@ def _check_value(run: Run, node: Node, shape: Shape) -> None:
     for check in (*shape.value_checks, *shape.placed_checks):
         check(run, node)
     flawless = len(run.issues) + len(run.unchecked) == findings
-    if flawless and shape.is_enumerated and len(shape.passed) < _MAX_PASSED:
-        # What a local reference points at depends on the resource that it is in.
-        if isinstance(value, str) and not value.startswith("#"):
-            shape.passed.add(value)
+    # What a local reference points at depends on the resource that it is in.
+    is_portable = isinstance(value, str) and len(value) < 256 and not value.startswith("#")
+    if flawless and is_portable and shape.is_enumerated and len(shape.passed) < _MAX_PASSED:
+        shape.passed.add(value)

@@ -31,14 +31,14 @@ def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
     implied = run.catalog.global_profiles.get(node[1], [])
     if node[1] == "Observation":
         implied = [*implied, *vital_sign_profiles(node[0])]
-    if not implied and "meta" not in node[0]:
+    meta = node[0].get("meta")
+    if not implied and not (isinstance(meta, dict) and "profile" in meta):
         return ()
     claims = [(node, url) for url in implied]
-    for meta in each(node, "meta"):
-        urls = meta[0].get("profile")
-        for index, url in enumerate(urls if isinstance(urls, list) else ()):
-            if isinstance(url, str) and url:
-                claims.append((at(meta, "profile", index), url))
+    urls = meta.get("profile") if isinstance(meta, dict) else None
+    for index, url in enumerate(urls if isinstance(urls, list) else ()):
+        if isinstance(url, str) and url:
+            claims.append((at(at(node, "meta"), "profile", index), url))
     roots = (_claimed(run, node, where, url) for where, url in claims)
     return tuple(dict.fromkeys(filter(None, roots)))
 
@@ -67,7 +67,7 @@ def check(run: Run, node: Node) -> None:
             run.report("contained-id", node, "A contained resource must have an id.")
     elif "contained" in value:
         _check_contained(run, node)
-    if "meta" in value:
+    if isinstance(meta := value.get("meta"), dict) and "security" in meta:
         _check_labels(run, node)
     if name in _MODULES:
         _check_of(name)(run, node)

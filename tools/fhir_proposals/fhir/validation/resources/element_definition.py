@@ -65,7 +65,7 @@ def check_element(run: Run, node: Node, structure: Resource, base: Profile | Non
         run.report("definition", where, message)
     if node[3][4] == "differential":
         focus = _focus(path, child, stated) if structure.get("kind") != "logical" else []
-        _check_expressions(run, node, focus)
+        _check_expressions(run, node, focus, "snapshot" in structure)
 
 
 def _type_name(declared: Resource) -> str:
@@ -186,10 +186,11 @@ def _focus(path: str, child: Child | None, stated: list[str]) -> list[str]:
     )
 
 
-def _check_expressions(run: Run, node: Node, focus: list[str]) -> None:
+def _check_expressions(run: Run, node: Node, focus: list[str], is_finished: bool) -> None:
+    """Like HL7's validator, this refuses an expression only once it has a snapshot to go by."""
     holders = [(holder, "expression") for holder in each(node, "constraint")]
     holders += [(holder, "path") for holder in each(node, "slicing", "discriminator")]
     for holder, key in holders:
         expression = text(holder[0], key)
         if expression and (fault := expression_fault(run, expression, focus)):
-            run.report("expression", at(holder, key), *fault)
+            run.report("expression", at(holder, key), *fault, None if is_finished else "warning")
