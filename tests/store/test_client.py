@@ -59,6 +59,9 @@ def test_a_resource_goes_through_its_whole_life_with_its_decimals_intact():
     with pytest.raises(errors.Gone):
         client.read(made.reference)
     assert [each["meta"]["versionId"] for each in client.history(made.reference)] == ["3", "2", "1"]
+    changes = client.history_entries(since="2001-01-01T01:00:00+01:00")
+    assert [each["request"]["method"] for each in changes] == ["DELETE", "PATCH", "PUT", "POST"]
+    assert list(client.history_entries("Observation", since="2999-01-01T00:00:00Z")) == []
 
 
 def test_a_conditional_create_and_a_transaction_say_where_they_wrote():
@@ -137,6 +140,24 @@ def test_a_server_that_ignores_the_version_asked_for_is_not_believed():
     client, _ = client_of(lambda _: httpx.Response(200, json=current))
     with pytest.raises(errors.BadResponse, match="another version"):
         client.read("Patient/p/_history/1")
+
+
+def test_a_resource_that_is_not_the_one_written_is_not_passed_on():
+    headers = {"Location": f"{BASE}/Patient/new/_history/1"}
+    client, _ = client_of(lambda _: httpx.Response(201, json=PATIENT, headers=headers))
+    made = client.create(resource("Patient"))
+    assert (made.reference, made.version, made.resource) == ("Patient/new", "1", None)
+
+
+def test_a_server_with_no_metadata_can_still_be_read():
+    sandbox = patients(1)
+    client, _ = client_of(
+        lambda request: (
+            httpx.Response(404) if "meta" in request.url.path else sandbox.respond(request)
+        )
+    )
+    assert client.read_many(["Patient/0", "Patient/9"])["Patient/9"] is None
+    assert client.read_many(["Patient/9"]) == {"Patient/9": None}
 
 
 def test_a_wrong_base_url_does_not_make_every_resource_look_absent():
@@ -228,9 +249,10 @@ def test_a_redirect_within_the_origin_is_followed():
     assert client.read("Patient/p") == PATIENT
 
 
-def test_paging_in_a_circle_and_an_error_among_the_matches_are_noticed():
+def test_a_search_that_goes_in_a_circle_stops_short_or_reports_an_error_is_noticed():
     for page, kind in (
         (searchset(PATIENT, following="Patient?page=2"), errors.BadResponse),
+        ({**searchset(PATIENT), "total": 2}, errors.BadResponse),
         (searchset(PATIENT, outcome("Timed out")), errors.Rejected),
     ):
         with pytest.raises(kind):

@@ -71,6 +71,13 @@ def test_a_file_that_cannot_be_used_stops_the_load_and_names_the_cause(tmp_path,
         MemoryStore.from_folder(tmp_path)
 
 
+@pytest.mark.parametrize(("text", "words"), [("", "is empty"), ("\n\n{", r"export\.ndjson:3:")])
+def test_an_export_that_failed_or_was_cut_short_is_named(tmp_path, text, words):
+    (tmp_path / "export.ndjson").write_text(text)
+    with pytest.raises(CannotRun, match=words):
+        MemoryStore.from_folder(tmp_path)
+
+
 def test_a_missing_folder_is_not_an_empty_chart(tmp_path):
     with pytest.raises(CannotRun, match="does not exist"):
         MemoryStore.from_folder(tmp_path / "typo")

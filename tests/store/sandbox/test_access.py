@@ -44,6 +44,7 @@ def test_without_a_known_token_only_the_metadata_can_be_read(sandbox, token):
         lambda client: client.read_many(["Goal/g", "Patient/p"]),
         lambda client: client.search("Goal?_include=Goal:subject"),
         lambda client: client.history(),
+        lambda client: client.create(resource("Task"), if_none_exist="status=draft"),
         lambda client: client.delete("Goal/g"),
         lambda client: client.patch("Goal/g", []),
         lambda client: client.transaction(

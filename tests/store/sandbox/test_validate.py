@@ -4,7 +4,7 @@ from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.xmlio import from_xml, to_xml
 from fhir_proposals.guide import bundled
 from fhir_proposals.store.errors import Unavailable
-from fhir_proposals.store.sandbox import Sandbox
+from fhir_proposals.store.sandbox import Sandbox, open_sandbox
 from tests.conftest import EXAMPLES
 from tests.fhir.memory.samples import add, resource, store_of
 from tests.store.sandbox.test_rest import JSON, XML, http_of
@@ -105,6 +105,26 @@ def test_a_call_that_cannot_be_judged_is_a_400_and_never_a_pass(http, url, body,
     response = http.post(url, content=body, headers=JSON)
     assert response.status_code == 400
     assert words in response.text
+
+
+@pytest.mark.slow
+def test_a_users_own_profile_is_loaded_and_declared(tmp_path):
+    url = "http://clinic.test/StructureDefinition/named"
+    profile = resource(
+        "StructureDefinition",
+        url=url,
+        kind="resource",
+        type="Patient",
+        derivation="constraint",
+        baseDefinition="http://hl7.org/fhir/StructureDefinition/Patient",
+        differential={"element": [{"id": "Patient.name", "path": "Patient.name", "min": 1}]},
+    )
+    (tmp_path / "named.json").write_text(dumps(profile))
+    http = http_of(open_sandbox(igs=[str(tmp_path / "named.json")]))
+    assert errors(
+        http.post(f"Patient/$validate?profile={url}", content=dumps(PATIENT), headers=JSON)
+    )
+    assert url in http.get("metadata").text
 
 
 def test_a_terminology_server_that_is_down_is_a_bad_gateway():

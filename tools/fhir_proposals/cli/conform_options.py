@@ -12,15 +12,17 @@ from fhir_proposals.fhir.errors import CannotRun
 if TYPE_CHECKING:
     from fhir_proposals.conformance.report import Report
 
+UNCONFIRMED = (
+    "This suite creates and deletes records. Pass --confirm-synthetic if the server holds only "
+    "synthetic data."
+)
+
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
 def _confirmed(_context: click.Context, _option: click.Parameter, given: bool) -> None:
     if not given:
-        raise CannotRun(
-            "This suite creates and deletes records. Pass --confirm-synthetic if the server holds "
-            "only synthetic data."
-        )
+        raise CannotRun(UNCONFIRMED)
 
 
 def _in_a_folder(

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -27,6 +28,7 @@ from fhir_proposals.store.errors import (
     Unauthorized,
     UnknownOutcome,
 )
+from fhir_proposals.store.paging import all_entries, resources_in
 from fhir_proposals.store.replies import (
     Reply,
     Written,
@@ -43,7 +45,6 @@ from fhir_proposals.store.replies import (
 __all__ = ["FhirClient", "Written", "written"]
 
 PAGE_SIZE = 500
-MAX_PAGES = 10_000
 CONCURRENT_READS = 8
 
 # Without this, a server may drop a parameter that it does not know, and match too much.
@@ -78,6 +79,7 @@ class FhirClient:
         self._capabilities: Resource | None = None
         self._capabilities_lock = threading.Lock()
         self._batch_refused = False
+        self._has_resources = False
 
     def __enter__(self) -> Self:
         return self
@@ -127,6 +129,11 @@ class FhirClient:
             elif entry_status(entry) in (404, 410):
                 found[ref] = None
         found |= _concurrently(self._find, [ref for ref in wanted if ref not in found])
+        self._has_resources |= any(found.values())
+        if found and not self._has_resources:
+            # A wrong base URL gives 404 for everything too, but has no /metadata.
+            with suppress(Unauthorized, Forbidden):
+                self.capabilities()
         return {ref: found.get(ref) for ref in refs}
 
     def search(self, query: str) -> list[Resource]:
@@ -135,7 +142,7 @@ class FhirClient:
 
     def iter_search(self, query: str) -> Iterator[Resource]:
         """`search`, reading each page only when it is needed."""
-        return self._results(self._get(_search_url(query), "Bundle"))
+        return resources_in(self._entries(self._get(_search_url(query), "Bundle")))
 
     def search_many(self, queries: Sequence[str]) -> dict[str, list[Resource]]:
         """Several searches at once."""
@@ -144,17 +151,22 @@ class FhirClient:
         for query in queries:
             entry = answers.get(_search_url(query), {})
             if entry_status(entry) == 200 and is_a(entry.get("resource"), "Bundle"):
-                found[query] = list(self._results(entry["resource"]))
+                found[query] = list(resources_in(self._entries(entry["resource"])))
         return found | _concurrently(self.search, list(set(queries) - found.keys()))
 
     def history(self, ref: str = "") -> list[Resource]:
         """The versions of `Type/id`, of a type or of everything, newest first, less deletions."""
+        return [
+            entry["resource"]
+            for entry in self.history_entries(ref)
+            if member(entry, "resource") and member(entry, "request").get("method") != "DELETE"
+        ]
+
+    def history_entries(self, ref: str = "", *, since: str = "") -> Iterator[Resource]:
+        """The Bundle entries of a history, deletions included, from the instant `since` on."""
         scope = ref if not ref or _TYPE.fullmatch(ref) else _local(ref)
-        first = self._get(f"{scope}/_history?_count={PAGE_SIZE}".removeprefix("/"), "Bundle")
-        entries = (
-            e for e in self._entries(first) if member(e, "request").get("method") != "DELETE"
-        )
-        return [entry["resource"] for entry in entries if member(entry, "resource")]
+        query = f"_count={PAGE_SIZE}" + (f"&_since={quote(since)}" if since else "")
+        return self._entries(self._get(f"{scope}/_history?{query}".removeprefix("/"), "Bundle"))
 
     def create(self, resource: Resource, *, if_none_exist: str | None = None) -> Written:
         """Store a new resource, unless the search `if_none_exist` finds one."""
@@ -243,23 +255,24 @@ class FhirClient:
         try:
             return self.read(ref)
         except (NotFound, Gone):
-            # Only a real FHIR base has /metadata, and only there does a 404 mean "absent".
-            self._may_have_batch()
+            return None
         except Rejected:
-            if "/_history/" not in ref:
-                raise
-        return None
+            if "/_history/" in ref:
+                return None
+            raise
 
     def _may_have_batch(self) -> bool:
-        try:
-            # HAPI has batch and declares only transaction. A wrong guess costs one request.
-            return self.supports("batch") or self.supports("transaction")
-        except (Unauthorized, Forbidden):
-            return False
+        if not self._batch_refused:
+            try:
+                # HAPI has batch and declares only transaction. A wrong guess costs one request.
+                return self.supports("batch") or self.supports("transaction")
+            except (Unauthorized, Forbidden, Rejected, BadResponse):
+                self._batch_refused = True
+        return False
 
     def _batched(self, urls: list[str]) -> dict[str, Resource]:
         """What a batch answers to GETs. The caller sends whatever is missing or failed singly."""
-        if len(urls) < 2 or self._batch_refused or not self._may_have_batch():
+        if len(urls) < 2 or not self._may_have_batch():
             return {}
         answers: dict[str, Resource] = {}
         try:
@@ -272,29 +285,11 @@ class FhirClient:
             self._batch_refused = True
         return answers
 
-    def _entries(self, page: Resource) -> Iterator[Resource]:
-        followed: set[str] = set()
-        while True:
-            yield from objects(page, "entry")
-            links = (link for link in objects(page, "link") if link.get("relation") == "next")
-            if (url := next((str(link.get("url")) for link in links), None)) is None:
-                return
-            if url in followed or len(followed) >= MAX_PAGES:
-                raise BadResponse("The server's paging links go round in a circle, or never end.")
-            followed.add(url)
-            page = self._get(self._connection.link(url, "paging link"), "Bundle")
+    def _entries(self, first_page: Resource) -> Iterator[Resource]:
+        def follow(url: str) -> Resource:
+            return self._get(self._connection.link(url, "paging link"), "Bundle")
 
-    def _results(self, first_page: Resource) -> Iterator[Resource]:
-        seen: set[str] = set()
-        for entry in self._entries(first_page):
-            resource = member(entry, "resource")
-            key = f"{resource.get('resourceType')}/{resource.get('id')}"
-            if is_a(resource, "OperationOutcome"):
-                if errors_in(resource):
-                    raise Rejected(f"The search failed. {explanation(resource)}", outcome=resource)
-            elif resource and key not in seen:
-                seen.add(key)
-                yield resource
+        return all_entries(first_page, follow)
 
 
 def _is_local(ref: str) -> bool:

@@ -88,7 +88,8 @@ def honours_pin(
         return accepts(lambda: _send_alone(scratch, method, aged.reference, body, version))
 
     accepted = send(aged.stale)
-    if text_of(scratch.reread(role)) != text_of(before) or accepted:
+    after_stale = scratch.reread(role)
+    if accepted or after_stale is None or text_of(after_stale) != text_of(before):
         return False
     accepted = send(version_of(before))
     return text_of(scratch.reread(role)) == text_of(after) and accepted

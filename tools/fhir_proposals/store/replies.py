@@ -128,6 +128,8 @@ def located(status: int, location: str, tag: str, resource: Resource | None) -> 
     found = _LOCATION.search(location)
     if not found:
         raise errors.UnknownOutcome("The server did not say where it stored the resource.", status)
+    if resource and (resource.get("resourceType"), resource["id"]) != found.group("type", "id"):
+        resource = None
     version = found["version"] or version_in(tag) or member(resource, "meta").get("versionId")
     return Written(f"{found['type']}/{found['id']}", version, status == 201, resource)
 

@@ -116,13 +116,14 @@ class Scratch:
     def find(self, resource_type: str, name: str = "") -> list[str]:
         """This run's resources of a type. Each is checked, in case the server matched loosely."""
         identifier, tag = self.identifier(name), self._tag()
-        return [
-            f"{resource_type}/{found['id']}"
+        references = (
+            self.client.relative(f"{resource_type}/{found.get('id', '')}")
             for found in self.client.iter_search(self._search(resource_type, name))
-            if is_a(found, resource_type) and "id" in found
+            if is_a(found, resource_type)
             if identifier in (found.get("identifier"), *objects(found, "identifier"))
             or tag in objects(member(found, "meta"), "tag")
-        ]
+        )
+        return [reference for reference in references if reference]
 
     def _tag(self) -> Resource:
         return {"system": PROBE_SYSTEM, "code": self._run}

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.documents import NDJSON_SUFFIXES, files_in, parse, read_bytes, read_lines
+from fhir_proposals.fhir.documents import (
+    NDJSON_SUFFIXES,
+    Document,
+    files_in,
+    parse,
+    read_bytes,
+    read_lines,
+)
 from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory.messages import StoreError
@@ -28,12 +35,20 @@ def load_folder(table: Table, folder: Path, definitions: Definitions) -> None:
         raise CannotRun(f"Cannot load the chart {folder}. {error}") from error
 
 
+def _documents_in(file: Path) -> Iterator[Document]:
+    if file.suffix.lower() not in NDJSON_SUFFIXES:
+        yield parse(read_bytes(file), str(file))
+        return
+    number = 0
+    for number, line in read_lines(file):
+        document = parse(line, str(file))
+        yield document._replace(issues=tuple(i._replace(line=number) for i in document.issues))
+    if not number:
+        raise Refused(f"{file} is empty.")
+
+
 def _versions_in(file: Path, definitions: Definitions) -> Iterator[Version]:
-    if file.suffix.lower() in NDJSON_SUFFIXES:
-        documents = (parse(line, f"{file}, line {number}") for number, line in read_lines(file))
-    else:
-        documents = (parse(data, str(file)) for data in [read_bytes(file)])
-    for document in documents:
+    for document in _documents_in(file):
         try:
             yield from (version_of(each, definitions) for each in _unpacked(document.whole()))
         except StoreError as error:

@@ -63,6 +63,8 @@ class Writer:
         resource_type = self.reader.known_type(local["type"] if local else path)
         resource_id = local["id"] if local else ""
         guard.allow(_PERMISSIONS[method], resource_type)
+        if method == "POST" and request.if_none_exist is not None:
+            guard.allow("s", resource_type)  # The answer may be what the condition found.
         if method in ("POST", "PUT"):
             _check_identity(request.body, resource_type, resource_id)
         return resource_type, resource_id
