@@ -304,6 +304,12 @@ def test_the_same_drug_at_another_dose_is_a_conflict_and_not_skipped():
     assert (outcomes(result), errors(result)) == (["conflict"], {"near-duplicate"})
 
 
+def test_among_orders_for_one_drug_the_identical_one_is_the_duplicate():
+    same_dose = order(id="second", dosageInstruction=[dosage(40)])
+    (entry,) = planned(post(new(same_dose)), records=[same_dose]).entries
+    assert (entry.outcome, entry.existing) == ("exists", (same_dose,))
+
+
 def test_stopping_an_order_makes_room_for_its_successor():
     result = planned(post(new(order(dosageInstruction=[dosage(40)]))), STOP)
     assert outcomes(result) == ["create", "update"]

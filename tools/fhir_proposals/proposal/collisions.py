@@ -7,6 +7,7 @@ on the chart as the whole proposal would leave it: stopping an order makes room 
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import quote
 
 from fhir_proposals.fhir.issues import Issue
@@ -25,6 +26,8 @@ from fhir_proposals.proposal.references import reference_to, subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")
+_MOST_SHOWN = 5
+"""Matches of one search. One is enough to stop a create, and every entry would repeat the rest."""
 
 
 @dataclass(frozen=True)
@@ -36,28 +39,36 @@ class _Searches:
     issues: tuple[Issue, ...]
 
 
+class _Found(NamedTuple):
+    """The matches of one search that the proposal leaves standing, and who retires the others."""
+
+    records: Sequence[Resource] = ()
+    retired_by: Sequence[int] = ()
+
+
 def with_collisions(
     entries: Sequence[EntryPlan], reading: Reading, policy: Policy
 ) -> list[EntryPlan]:
     """The entries, with each create classified against the chart and against the other creates."""
     creates = [entry for entry in entries if entry.outcome is Outcome.CREATE]
     searches = {entry.index: _searches(entry, reading, policy) for entry in creates}
-    found = reading.search(
-        query
-        for each in searches.values()
-        for query in (each.replay, *each.duplicates)
-        if query is not None
+    replays = {each.replay: None for each in searches.values() if each.replay}
+    results = reading.search(
+        [*replays, *(q for each in searches.values() for q in each.duplicates)]
     )
     by_target = {entry.target: entry for entry in entries if entry.target}
+    found = {
+        query: _standing(query, records, by_target, once_patched=query not in replays)
+        for query, records in results.items()
+    }
     clashes = dict(_clashes(creates, searches))
-    return [
-        _classified(entry, searches[entry.index], found, by_target)
-        .noting(searches[entry.index].issues, Outcome.DENIED)
-        .noting([clashes[entry.index]] if entry.index in clashes else [])
-        if entry.index in searches
-        else entry
-        for entry in entries
-    ]
+    classified = list(entries)
+    for entry in creates:
+        own = searches[entry.index]
+        result = _classified(entry, own, found).noting(own.issues, Outcome.DENIED)
+        clash = clashes.get(entry.index)
+        classified[entry.index] = result.noting([clash] if clash else [])
+    return classified
 
 
 def _searches(entry: EntryPlan, reading: Reading, policy: Policy) -> _Searches:
@@ -82,56 +93,53 @@ def _searches(entry: EntryPlan, reading: Reading, policy: Policy) -> _Searches:
     return _Searches(replay, {}, (entry.issue("duplicates-unchecked", message, "warning"),))
 
 
-def _classified(
-    entry: EntryPlan,
-    searches: _Searches,
-    found: Mapping[str, list[Resource]],
+def _standing(
+    query: str,
+    records: Sequence[Resource],
     by_target: Mapping[str, EntryPlan],
-) -> EntryPlan:
-    needs: dict[int, None] = {}
+    *,
+    once_patched: bool,
+) -> _Found:
+    standing, retired_by = [], []
+    for record in records:
+        other = by_target.get(reference_to(record))
+        if other and (
+            other.method == "DELETE" or (once_patched and not _still_found(other, query))
+        ):
+            retired_by.append(other.index)
+        else:
+            standing.append(record)
+    return _Found(standing[:_MOST_SHOWN], retired_by)
 
-    def remains(resource: Resource, query: str, *, once_patched: bool) -> bool:
-        other = by_target.get(reference_to(resource))
-        if other is None:
-            return True
-        gone = other.method == "DELETE" or (once_patched and not _still_found(other, query))
-        if gone:
-            needs[other.index] = None
-        return not gone
 
-    replay = searches.replay or ""
-    matches = [r for r in found.get(replay, ()) if remains(r, replay, once_patched=False)]
-    duplicates = {
-        reference_to(resource): (resource, rule)
+def _classified(entry: EntryPlan, searches: _Searches, found: Mapping[str, _Found]) -> EntryPlan:
+    replay = found.get(searches.replay or "", _Found())
+    results = (replay, *(found[query] for query in searches.duplicates))
+    if needs := sorted({index for result in results for index in result.retired_by}):
+        entry = replace(entry, needs=tuple(needs))
+    candidates = {
+        reference_to(record): (record, _unlike(entry, record, rule))
         for query, rule in searches.duplicates.items()
-        for resource in found[query]
-        if remains(resource, query, once_patched=True)
+        for record in found[query].records
     }
-    if not (matches or duplicates or needs):
-        return entry
-    existing = matches or [resource for resource, _ in duplicates.values()]
-    drift = classify(entry.entry, matches=matches, duplicates=existing)
-    entry = replace(
-        entry,
-        outcome=drift.outcome,
-        reason=drift.reason,
-        existing=tuple(existing),
-        needs=tuple(needs),
-    )
-    if not existing:
-        return entry
-    unlike = [] if matches else [w for pair in duplicates.values() for w in _unlike(entry, *pair)]
-    if unlike:
-        message = (
-            f"The chart already has such a {noun(entry.type)} ({listing(duplicates)}), with a"
-            f" different {listing(unlike)}. Change or stop that one rather than add another."
+    duplicates = [record for record, differences in candidates.values() if not differences]
+    if existing := replay.records or duplicates:
+        drift = classify(entry.entry, matches=replay.records, duplicates=duplicates)
+        issue = entry.issue(
+            drift.reason, drift.message, "error" if drift.outcome.blocks else "warning"
         )
-        entry = replace(entry, reason="near-duplicate")
-        return entry.noting([entry.issue("near-duplicate", message)], Outcome.CONFLICT)
-    found_issue = entry.issue(
-        drift.reason, drift.message, "error" if drift.outcome.blocks else "warning"
-    )
-    return entry.noting([found_issue, *_lost(entry, existing[0])], Outcome.CONFLICT)
+        entry = replace(entry, outcome=drift.outcome, reason=drift.reason, existing=tuple(existing))
+        return entry.noting([issue, *_lost(entry, existing[0])], Outcome.CONFLICT)
+    if candidates:
+        unlike = listing(name for _, differences in candidates.values() for name in differences)
+        message = (
+            f"The chart already has this {noun(entry.type)} ({listing(candidates)}), but with a"
+            f" different {unlike}. Change or stop that one rather than add another."
+        )
+        similar = tuple(record for record, _ in candidates.values())
+        entry = replace(entry, reason="near-duplicate", existing=similar)
+        return entry.noting([entry.issue(entry.reason, message)], Outcome.CONFLICT)
+    return entry
 
 
 def _still_found(patch: EntryPlan, query: str) -> bool:

@@ -80,7 +80,7 @@ def _get(value: Any, key: str) -> Any:
 
 
 def _find(text: str, mention: str) -> re.Match[str] | None:
-    if not mention:
+    if not mention or mention.lower() not in text.lower():
         return None
     if NUMBER.fullmatch(mention):
         zeros = "0*" if "." in mention else r"(\.0+)?"
