@@ -30,7 +30,7 @@ profiles:
 # In reading order. The pages of `spec` are normative.
 pages:
   home: [index]
-  spec: [overview, proposals, review, execution, security]
+  spec: [overview, proposals, review, execution, agents, security]
   guidance: [tutorial, checklist, servers, mappings, decisions]
 
 # Any text in this folder's YAML may say ${name}. ${canonical} is always defined.
@@ -51,4 +51,5 @@ terms:
     where(matches('(^|/)(Practitioner|PractitionerRole|Patient|RelatedPerson)${instance}')
     and ${printable}).exists()
   unversioned: select(replaceMatches('/_history/.*', ''))
+  resolved-later: where(toString().matches('urn:uuid:|^${type}[?][^ =]+='))
   references: "%resource.entry.resource.descendants().ofType(Reference).reference"

@@ -188,17 +188,15 @@ rules:
   cp-hidden-reference:
     context: Bundle.entry
     severity: error
-    sentence: In a patch, a urn:uuid appears only as the reference of a Reference.
+    sentence: In a patch's value, a urn:uuid or a search is never written as a plain string.
     reason: >-
-      In a plain string it escapes the check that it names an entry, and the grouping of entries.
-      Some servers rewrite it there and others do not.
+      Outside a Reference it escapes the rules on references, and the grouping of entries. Some
+      servers resolve it there and others do not.
     hint: Give the whole Reference as a valueReference, and end the path at the Reference.
     expression: >-
-      request.where(method = 'PATCH').empty()
-      or resource.descendants().where($this is string or $this is uri)
-      .where(toString().contains('urn:uuid:')).count()
-      = resource.descendants().ofType(Reference).reference
-      .where(toString().startsWith('urn:uuid:')).count()
+      resource.ofType(Parameters).parameter.part.where(name = 'value')
+      .all(descendants().where($this is string or $this is uri).${resolved-later}.count()
+      = descendants().ofType(Reference).reference.${resolved-later}.count())
     example: The patch writes a urn:uuid as a valueString.
 
   cp-fullurl-distinct:

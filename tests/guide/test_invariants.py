@@ -13,6 +13,7 @@ TASK = "records/task-pending-review.json"
 PATCH = ("entry", 3, "request")
 POST = ("entry", 1, "request")
 PARTS = ("entry", 3, "resource", "parameter", 0, "part")
+VALUE = (*PARTS, 2)
 UUID = "urn:uuid:00000000-0000-4000-8000-000000000000"
 ABSENT = {
     "extension": [
@@ -23,6 +24,10 @@ ABSENT = {
 
 def cases(path, pointer, rule, *values):
     return [(path, pointer, value, rule) for value in values]
+
+
+def value_part(**value):
+    return {"name": "value", **value}
 
 
 # Each is an example, a place in it, what to put there, and the one invariant that then fails.
@@ -39,27 +44,29 @@ EDGES = [
     *cases(PROPOSAL, (*PATCH, "ifNoneExist"), "cp-precondition", "identifier=a|b"),
     *cases(PROPOSAL, (*POST, "ifNoneExist"), "cp-if-none-exist", "identifier=urn:example:a|b"),
     *cases(PROPOSAL, ("entry", 3, "fullUrl"), "cp-fullurl", "https://fhir.test/x", UUID + "\n"),
-    *cases(PROPOSAL, (*PARTS, 2), "cp-hidden-reference", {"name": "value", "valueUri": UUID}),
-    *cases(PROPOSAL, (*PARTS, 2), "cp-hidden-reference", {"name": "value", "valueMarkdown": UUID}),
+    *cases(PROPOSAL, VALUE, "cp-hidden-reference", value_part(valueUri=UUID)),
+    *cases(PROPOSAL, VALUE, "cp-hidden-reference", value_part(valueMarkdown=UUID)),
     *cases(
         PROPOSAL,
-        (*PARTS, 2),
+        VALUE,
         "cp-hidden-reference",
-        {"name": "value", "valueCoding": {"display": UUID}},
+        value_part(valueCoding={"display": UUID}),
     ),
     *cases(
         PROPOSAL,
-        (*PARTS, 2),
+        VALUE,
         "cp-reference",
-        {"name": "value", "valueReference": {"reference": UUID}},
+        value_part(valueReference={"reference": UUID}),
     ),
     *cases(
         PROPOSAL,
-        (*PARTS, 2),
+        VALUE,
         "cp-conditional-reference",
-        {"name": "value", "valueReference": {"reference": "Goal?x=1"}},
+        value_part(valueReference={"reference": "Goal?x=1"}),
     ),
-    *cases(PROPOSAL, (*PARTS, 2), "cpp-replace", {"name": "valve", "valueDate": "2026"}),
+    *cases(PROPOSAL, VALUE, "cpp-replace", {"name": "valve", "valueDate": "2026"}),
+    *cases(PROPOSAL, VALUE, "cp-hidden-reference", value_part(valueString="Goal?x=1")),
+    *cases(PROPOSAL, VALUE, None, value_part(valueString="Better? Ask if dose=10.")),
     *cases(PROPOSAL, (*PARTS, 2, "_valueDate"), None, ABSENT),
     *cases(PROPOSAL, (*PARTS, 0), "cpp-type", {"name": "type", "valueString": "replace"}),
     *cases(PROPOSAL, (*PARTS, 1), "cpp-path", {"name": "path", "valueInteger": 1}),

@@ -26,6 +26,8 @@ def ig(tmp_path):
         ("guide.yaml", "status: draft", "\tstatus: draft", "not YAML"),
         ("guide.yaml", "status: draft", "status: " + "[" * 100_000, "nest"),
         ("guide.yaml", "home: [index]", "home: [welcome]", "missing"),
+        ("guide.yaml", "date: ", "date: 2026-02-30 #", "no such date"),
+        (TASK, "Task.input:version.type", "Task.input:verison.type", "verison"),
         ("actors.yaml", "{entity: SHOULD}", "{activity: SHOULD}", "search parameter"),
         ("requirements/1-safety.yaml", "[executor]", "[executer]", "Did you mean 'executor'"),
         ("requirements/5-store.yaml", "store-2:", "safety-2:", "another file"),

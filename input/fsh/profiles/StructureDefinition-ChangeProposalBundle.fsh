@@ -161,10 +161,10 @@ Severity: #error
 * expression = "request.ifNoneExist.empty() or request.where(method = 'POST').empty() or resource.empty() or (request.ifNoneExist.where(matches('^identifier=[A-Za-z0-9._~:/@-]+[|][A-Za-z0-9._~:/@-]+$') and matches('[^!-~]').not()) in resource.identifier.select('identifier=' + system + '|' + value)) .where($this).exists()"
 
 Invariant: cp-hidden-reference
-Description: "In a patch, a urn:uuid appears only as the reference of a Reference."
+Description: "In a patch's value, a urn:uuid or a search is never written as a plain string."
 Severity: #error
-* requirements = "In a plain string it escapes the check that it names an entry, and the grouping of entries. Some servers rewrite it there and others do not."
-* expression = "request.where(method = 'PATCH').empty() or resource.descendants().where($this is string or $this is uri) .where(toString().contains('urn:uuid:')).count() = resource.descendants().ofType(Reference).reference .where(toString().startsWith('urn:uuid:')).count()"
+* requirements = "Outside a Reference it escapes the rules on references, and the grouping of entries. Some servers resolve it there and others do not."
+* expression = "resource.ofType(Parameters).parameter.part.where(name = 'value') .all(descendants().where($this is string or $this is uri).where(toString().matches('urn:uuid:|^[A-Z][A-Za-z]+[?][^ =]+=')).count() = descendants().ofType(Reference).reference.where(toString().matches('urn:uuid:|^[A-Z][A-Za-z]+[?][^ =]+=')).count())"
 
 Invariant: cp-intent
 Description: "Each entry should have a line that says what it changes."

@@ -9,12 +9,10 @@ from fhir_proposals.guide.about import About
 from fhir_proposals.guide.model import Example, Page, Story
 from fhir_proposals.guide.source import Source
 
-_SECTIONS = ("home", "spec", "guidance")
-
 
 def read_pages(source: Source, folder: Path) -> Iterator[Page]:
     """The pages in reading order. A page's title is its first line."""
-    for section, names in source.pairs():
+    for section, names in source.fields("home", "spec guidance").items():
         for name in names.items():
             file = folder / f"{name.id()}.md"
             try:
@@ -23,7 +21,7 @@ def read_pages(source: Source, folder: Path) -> Iterator[Page]:
                 name.fail(f"The page {file} is missing, or is not UTF-8 text.")
             if not heading.startswith("# "):
                 name.fail(f"The first line of {file} must be its title: '# Title'.")
-            yield Page(name.id(), heading[2:].strip(), section.choice(_SECTIONS, "section"))
+            yield Page(name.id(), heading[2:].strip(), section)
 
 
 def read_examples(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from datetime import date
 from pathlib import Path
 
 from fhir_proposals.fhir.definitions import core
@@ -33,7 +34,7 @@ _FORMS = {
     "name": (r"[A-Z][A-Za-z0-9_]*", "one word that starts with a capital"),
     "version": (r"\d+\.\d+\.\d+(-[A-Za-z0-9.]+)?", "a version such as 1.2.0"),
     "status": ("draft|active|retired", "draft, active or retired"),
-    "date": (r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", "a date such as 2026-07-31"),
+    "date": (r"\d{4}-\d\d-\d\d", "a date such as 2026-07-31"),
     "fhir-version": (r"4\.0\.1", "4.0.1"),
 }
 _ABOUT_KEYS = [name.replace("_", "-") for name in About._fields]
@@ -92,6 +93,10 @@ def _about(head: dict[str, Source], canonical: str | None) -> About:
     for key, (pattern, form) in _FORMS.items():
         if not re.fullmatch(pattern, head[key].text()):
             head[key].fail(f"The {key} must be {form}.")
+    try:
+        date.fromisoformat(head["date"].text())
+    except ValueError:
+        head["date"].fail("There is no such date.")
     about = About(*(head[key].text() for key in _ABOUT_KEYS))
     if canonical is None:
         return about

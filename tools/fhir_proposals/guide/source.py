@@ -124,5 +124,5 @@ def _refuse_deep_nesting(content: bytes, file: Path) -> None:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > _MAX_NESTING:
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             raise SourceError(f"{file}:{line}: This is nested more than {_MAX_NESTING} deep.")

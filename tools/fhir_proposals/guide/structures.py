@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions, core
-from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.snapshot import with_snapshot
+from fhir_proposals.fhir.snapshot import SnapshotError, with_snapshot
 from fhir_proposals.guide import elements
 from fhir_proposals.guide.elements import Names
 from fhir_proposals.guide.rules import Owner, ReadRule, constraint, read_rules
@@ -44,7 +43,11 @@ def read_profile(profile_id: str, source: Source, names: Names) -> Structure:
         element = elements.read_element(key.text(), value.fields("", elements.KEYS), base, names)
         if "sliceName" in element:
             _count_slice(key, element, base, differential)
-        elif ":" not in key.text():
+        elif ":" in key.text():
+            owner, _, rest = key.text().rpartition(":")
+            slices = [name for name, listed in differential.items() if "sliceName" in listed]
+            key.known(f"{owner}:{rest.partition('.')[0]}", slices, "slice")
+        else:
             contexts[key.text()] = (base.types[0], key.text())
         differential[key.text()] = element
         places[key.text()] = key
@@ -81,8 +84,8 @@ def finish(structure: Structure, definitions: Definitions) -> Resource:
     """Add the snapshot, and make sure that the differential is in the order that FHIR demands."""
     try:
         resource = with_snapshot(structure.resource, definitions)
-    except Error as error:
-        structure.source.fail(str(error))
+    except SnapshotError as error:
+        structure.places.get(error.element, structure.source).fail(str(error))
     order = {element["id"]: at for at, element in enumerate(resource["snapshot"]["element"])}
     previous = ""
     for element_id, place in structure.places.items():
