@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.errors import BadResponse, Conflict, Gone
+from fhir_proposals.store.errors import BadResponse, Conflict, Gone, NotFound
 from fhir_proposals.store.scratch import Scratch, edited
 
 
@@ -36,7 +36,7 @@ def test_paging_batches_history_and_errors_work_as_on_the_sandbox(server, reques
             client.update(edited(first.resource), version=first.version)
         assert len(client.history(first.reference)) == 2
         client.delete(made[1].reference)
-        with pytest.raises(Gone):
+        with pytest.raises(Gone if server == "hapi" else NotFound):
             client.read(made[1].reference)
 
         client.capabilities()

@@ -86,8 +86,8 @@ class Sandbox:
                 resource = None if _wants_no_resources(request) else resource
         return reply(response.status, resource, form, headers, pretty=pretty)
 
-    def check_write(self, resource: Resource, before: Resource | None) -> None:
-        """Raise `StoreError` for a version that nobody may store."""
+    def check_write(self, before: Resource | None, resource: Resource | None) -> None:
+        """Raise `StoreError` for a write that nobody may make. None is absent, or deleted."""
         if before and (before["resourceType"], before["id"]) in self._artifacts:
             raise StoreError(405, "The guide's artifacts cannot be changed.")
         if resource and resource["resourceType"] == "Subscription":
@@ -185,7 +185,7 @@ class _Caller(Guard):
             self.identity.require_own_decision(after, bundled())
             if after and after["resourceType"] == "Subscription":
                 self.identity.require("s", str(after.get("criteria")).partition("?")[0])
-        self.sandbox.check_write(after or {}, before)
+        self.sandbox.check_write(before, after)
 
 
 def _base_of(request: httpx.Request) -> str:
