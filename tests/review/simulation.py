@@ -195,7 +195,10 @@ class Simulation:
         )
         assert not any(result.issues for result in results), "a false alarm on reading back"
         waiting = [r.reference for r in results if r.state in ("pending-review", "content-revised")]
-        assert all(r.applied or r.reference in waiting or r.state == "withdrawn" for r in results)
+        assert all(
+            r.applied or r.reference in waiting or r.state in ("withdrawn", "superseded")
+            for r in results
+        )
 
         # Whatever is back in review can be approved again, and then runs once.
         for marker in waiting:
@@ -258,13 +261,15 @@ def random_run(seed):
     )
 
     def faults():
-        places = [dice.choice(["commit", dice.randrange(30)]) for _ in range(dice.randrange(4))]
+        places = [dice.choice(["commit", dice.randrange(32)]) for _ in range(dice.randrange(4))]
         return {place: dice.choice(FAULTS) for place in places}
 
     simulation.add("executor", faults())
-    rivals = dice.choices(RIVALS[3:] if synchronous else RIVALS, k=dice.choice([1, 1, 2, 3]))
+    rivals = dice.choices(
+        ("executor", *RIVALS[3:]) if synchronous else RIVALS, k=dice.choice([1, 1, 2, 3])
+    )
     for name in dict.fromkeys(rivals):
         simulation.add(name, faults() if name in RIVALS[:3] else None)
-    starts = {n: dice.choice([0, dice.randrange(24)]) for n in range(1, len(simulation.actors))}
+    starts = {n: dice.choice([0, dice.randrange(28)]) for n in range(1, len(simulation.actors))}
     simulation.run(starts)
     return rivals, simulation.judge()

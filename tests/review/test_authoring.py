@@ -59,6 +59,7 @@ def test_a_malformed_proposal_is_refused_as_invalid(ward, damage):
         submit(ward.host, {**ward.creates(), **damage}, author=ward.agent)
 
 
+@pytest.mark.slow
 def test_a_cut_at_any_request_of_a_submission_leaves_one_task(ward, tap):
     for cut in range(100):
         seen = []
@@ -105,8 +106,38 @@ def test_a_successor_of_what_was_applied_or_never_existed_is_refused(ward):
     ward.approve(old.task)
     with pytest.raises(WrongState, match="has been applied"):
         submit(ward.host, ward.creates(replaces=old.proposal))
-    with pytest.raises(CannotRun, match="Bundle/mistyped is not on the server"):
+    with pytest.raises(CannotRun, match="Bundle/mistyped, which is not on the server"):
         submit(ward.host, ward.creates(replaces="Bundle/mistyped"))
+
+
+def test_a_successor_whose_task_is_refused_supersedes_nothing_and_leaves_nothing(ward, tap):
+    def respond(request):
+        refused = request.method == "POST" and request.url.path.endswith("/Task")
+        return httpx.Response(422) if refused else tap.respond(request)
+
+    old = submit(ward.host, ward.creates())
+    with pytest.raises(CannotRun):
+        submit(ward.host_with(client=client_through(respond)), ward.creates(replaces=old.proposal))
+    assert (ward.state(old.task), len(ward.client.search("Bundle"))) == ("pending-review", 1)
+
+
+def test_a_successor_that_loses_to_an_approval_is_withdrawn(ward, tap):
+    def respond(request):
+        if request.method == "POST" and request.url.path.endswith("/Task"):
+            ward.approve(old.task)
+        return tap.respond(request)
+
+    old = submit(ward.host, ward.creates())
+    with pytest.raises(WrongState, match="has been applied"):
+        submit(ward.host_with(client=client_through(respond)), ward.creates(replaces=old.proposal))
+    assert (queue(ward.host), len(queue(ward.host, states=["withdrawn"]))) == ([], 1)
+
+
+def test_an_author_who_is_not_on_this_server_is_named_and_not_linked(ward):
+    task = ward.submit(ward.creates(author="https://agents.example/scribe"))
+    provenance = ward.read(ward.approve(task).provenance)
+    named = {"display": "https://agents.example/scribe"}
+    assert (ward.read(task)["requester"], provenance["agent"][0]["who"]) == (named, named)
 
 
 def test_an_author_can_shorten_the_expiry_and_not_extend_it(ward):

@@ -165,6 +165,7 @@ def test_the_last_of_two_reviewers_executes_and_both_are_on_record(ward, signed_
     assert agents == [ward.agent, ward.nurse, ward.doctor]
 
 
+@pytest.mark.slow
 def test_an_approval_counts_only_for_the_same_version_view_groups_and_task(ward):
     host = ward.host_with(policy=two_reviewers())
     for difference in ({"view": "sha256:0"}, {"groups": {"2": [3]}}, {"task": "Task/other"}):

@@ -94,6 +94,7 @@ def test_a_wrong_hash_approves_nothing(do, ward, view):
         ("high", "y\napprove\n", True),
     ],
 )
+@pytest.mark.slow
 def test_friction_rises_with_risk(do, ward, terminal, risk, typed, approved):
     note = ward.builder()
     ward.update(note, ward.goal, lambda goal: goal.update(note=[{"text": "Called."}]))
@@ -169,6 +170,7 @@ def test_what_a_sweep_prints_holds_no_patient_data(do, ward):
     assert "! An allergy was recorded" in do("queue", "--flagged").stdout
 
 
+@pytest.mark.slow
 def test_control_characters_from_the_server_never_reach_the_terminal(do, ward):
     nasty, task = "\x1b[2J\u202e\nTask/fake  applied", ward.submit()
     ward.edit(task, lambda resource: resource.update(description=nasty))

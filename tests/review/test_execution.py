@@ -209,6 +209,15 @@ def test_a_proposal_in_hand_is_not_a_second_way_to_run_it(ward):
     assert len(ward.found("ServiceRequest")) == 1
 
 
+def test_of_two_tasks_that_a_race_gave_one_proposal_only_one_runs(ward):
+    task = ward.submit(ward.creates())
+    twin = ward.client.create(ward.read(task)).reference
+    assert ward.approve(task).applied
+    result = ward.approve(twin)
+    assert (result.failure, len(ward.found("ServiceRequest"))) == ("moved", 1)
+    assert task in result.issues[0].message
+
+
 def test_approving_the_same_file_after_an_interruption_leads_to_apply(ward, tap):
     decision = interrupted_synchronous_review(ward, tap)
     review = prepare(ward.host, ward.look(decision).proposal)
@@ -227,6 +236,7 @@ def test_looking_writes_nothing(ward, tap):
     assert not any(map(is_write, tap.requests))
 
 
+@pytest.mark.slow
 def test_the_round_trips_of_an_approval_do_not_grow_with_its_entries(ward, tap):
     def round_trips(size):
         builder = ward.builder()
@@ -328,6 +338,7 @@ def test_a_server_that_cannot_be_made_safe_is_refused(fault, why):
 @pytest.mark.parametrize(
     "fault", ["lacks_json_patch", "ignores_patch_pins", "ignores_fhirpath_patch", "refuses_bundles"]
 )
+@pytest.mark.slow
 def test_a_server_whose_fault_can_be_avoided_is_used(fault):
     ward = Ward(FaultyServer(fault).client())
     result = ward.approve(ward.submit())

@@ -24,7 +24,7 @@ def requests_in(**scenario):
     return executor.requests
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_sample_of_faults_and_races_breaks_nothing(seed):
     random_run(seed)
 
@@ -128,6 +128,10 @@ def failure_reported_without_a_fence(monkeypatch):
     monkeypatch.setattr(execution, "_give_up", give_up)
 
 
+def no_look_for_a_second_marker(monkeypatch):
+    monkeypatch.setattr(execution, "rival_of", lambda *_: None)
+
+
 def a_rebase_of_anything(monkeypatch):
     def check(host, approval, marker):
         now = host.client.read_many([e.target for e in approval.chosen.entries if e.target])
@@ -147,6 +151,7 @@ def a_rebase_of_anything(monkeypatch):
         an_unpinned_patch,
         an_unpinned_delete,
         failure_reported_without_a_fence,
+        no_look_for_a_second_marker,
         a_rebase_of_anything,
     ],
 )

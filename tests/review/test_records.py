@@ -1,8 +1,11 @@
+import pytest
+
 from fhir_proposals.proposal.validation import validate
 from fhir_proposals.review import Reviewer, approve, prepare
 from tests.review.everything import everything_written
 
 
+@pytest.mark.slow
 def test_everything_that_review_writes_meets_its_profile():
     verdicts = [
         validate(resource, profiles or ["core"]) for resource, profiles in everything_written()

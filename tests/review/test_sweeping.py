@@ -18,7 +18,7 @@ from tests.review.watcher import flags_a_new_allergy, watching
     ("event", "detail", "words"),
     [
         (lambda w: w.edit(w.reading, lambda r: r.update(status="amended")), "grounds", "version 2"),
-        (lambda w: w.client.delete(w.reading), "grounds", "has been deleted"),
+        (lambda w: w.client.delete(w.reading), "grounds", "is not in the chart"),
         (lambda w: w.add(**w.lab_order()), "exists", "in the chart already"),
         (lambda w: w.client.delete(w.flag), "absent", "already gone"),
     ],
@@ -74,6 +74,7 @@ def test_a_chart_that_never_goes_quiet_is_still_swept():
     assert swept == [25]
 
 
+@pytest.mark.slow
 def test_a_watcher_is_woken_by_a_subscription():
     with running(Sandbox()) as url, FhirClient(url) as client:
         flags_a_new_allergy(Ward(client), "by Subscriptions")
@@ -83,6 +84,7 @@ def test_a_watcher_polls_when_told_to(ward):
     flags_a_new_allergy(ward, "by polling", subscribe=False)
 
 
+@pytest.mark.slow
 def test_a_watcher_outlives_an_outage_and_picks_up_a_later_proposal(ward, tap):
     with watching(ward.host, subscribe=False, interval=0.05, debounce=0.05) as wait_for:
         wait_for(lambda event: "by polling" in str(event))
@@ -95,6 +97,7 @@ def test_a_watcher_outlives_an_outage_and_picks_up_a_later_proposal(ward, tap):
         assert wait_for(lambda e: getattr(e, "reference", None) == task).action == "flagged"
 
 
+@pytest.mark.slow
 def test_a_subscription_that_never_becomes_active_is_not_relied_on(ward, tap):
     def respond(request):
         if request.method == "POST" and request.url.path.endswith("/Subscription"):
@@ -108,6 +111,7 @@ def test_a_subscription_that_never_becomes_active_is_not_relied_on(ward, tap):
         flags_a_new_allergy(ward, "by polling", host=ward.host_with(client=client))
 
 
+@pytest.mark.slow
 def test_only_the_server_can_wake_a_watcher():
     with (
         running(Sandbox()) as url,

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
@@ -111,6 +112,7 @@ def approve_as_asked(
     from fhir_proposals.review.deciding import check_approval, check_server
 
     view, shown_at, reviewer = deciding.view, deciding.shown_at, deciding.person()
+    _warn_of_a_stranger(host, reviewer)
     asking = view is None and at_terminal()
     # Without a person to tell beforehand, the executor's own call of $validate is enough.
     if asking or deciding.fork_server:
@@ -147,6 +149,16 @@ def approve_as_asked(
             f"them twice:\n{suggestion('apply', ref) if review.reference else suggestion(*again)}"
         ) from None
     finish(result, output_format)
+
+
+def _warn_of_a_stranger(host: "Host", reviewer: "Reviewer") -> None:
+    """The host vouches for a reviewer, who need not be on the server. But it may be a slip."""
+    from fhir_proposals.store.errors import Forbidden
+
+    name = host.local(reviewer.reference)
+    with suppress(Forbidden):
+        if name and host.client.read_many([name])[name] is None:
+            say(f"warning: There is no {name} on this server. Check --reviewer.")
 
 
 def _confirmed(review: "Review", chosen: "Selection") -> bool:

@@ -107,7 +107,7 @@ def _heading(
         yield from (f"  {line}" for line in revision[1] or ["Nothing differs."])
     if applied:
         yield ""
-        yield "This is over. Below is the proposal against the chart that its author read."
+        yield "Below is what was proposed, against the chart as its author read it."
     yield ""
 
 

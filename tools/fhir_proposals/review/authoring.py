@@ -1,5 +1,6 @@
 """What an author does: submit, revise and withdraw. And handing a review to someone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -10,11 +11,12 @@ from fhir_proposals.review.duplicates import open_reviews, supersede, superseded
 from fhir_proposals.review.errors import Blocked, WrongState
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.looking import Review, prepare
-from fhir_proposals.review.marker import Marker, amend, read_marker
+from fhir_proposals.review.marker import Marker, amend, read_marker, save
 from fhir_proposals.review.result import Result
 from fhir_proposals.review.server_rules import ask_servers
 from fhir_proposals.review.storage import Stored
 from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.errors import Forbidden, Rejected
 
 OWNER_TYPES = (
     *("Practitioner", "PractitionerRole", "CareTeam", "Organization"),
@@ -69,9 +71,21 @@ def submit(
     replaced = _replaced(host, review)
 
     stored = storage.store(host, review.proposal, review.plan.patient)
+    marker = _new_task(host, review, stored, expires).with_inputs(
+        {"canary": [canary] if canary else []}
+    )
+    based_on = [shapes.link(old.reference) for old in replaced]
+    marker = marker.with_elements(owner=shapes.link(owner), basedOn=based_on)
     # An interrupted synchronous review is closed too, which leaves one way for this to run.
-    for marker in (*replaced, *earlier):
-        supersede(host, marker)
+    marker = _enqueue(host, marker, stored, (*replaced, *earlier))
+    if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
+        storage.discard(host, stored)
+        return _same_as(host, review, marker)
+    submitted = _submitted(review, marker, stored, created=True)
+    return replace(submitted, superseded=tuple(old.reference for old in replaced))
+
+
+def _new_task(host: Host, review: Review, stored: Stored, expires: datetime) -> Marker:
     projected = task.project_task(
         review.proposal,
         focus=stored.reference,
@@ -79,21 +93,36 @@ def submit(
         expires=expires,
         guide=host.guide,
     )
-    marker = _describing(host, Marker(projected, host.guide), review, stored).with_elements(
-        basedOn=[shapes.link(marker.reference) for marker in replaced],
-        authoredOn=host.now(),
-        owner=shapes.link(owner),
-    )
-    body = marker.with_inputs({"canary": [canary] if canary else []}).body(host.now())
-    search = task_search(host, review.proposal["identifier"], "requested,accepted,in-progress")
-    condition = search.partition("?")[2]
-    made = host.patiently(lambda: host.client.create(body, if_none_exist=condition))
-    marker = read_marker(host, made.reference)
-    if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
+    author = review.plan.metadata.author
+    described = _describing(host, Marker(projected, host.guide), review, stored)
+    return described.with_elements(authoredOn=host.now(), requester=author and host.author(author))
+
+
+def _enqueue(host: Host, new: Marker, stored: Stored, replaced: Sequence[Marker]) -> Marker:
+    """Create a Task, unless the proposal has an open one, and close those that it replaces.
+
+    A successor starts as a draft. So nothing is closed for a Task that the server refuses, and
+    the two are never open to approval together.
+    """
+    if replaced:
+        new = new.in_state("draft")
+    body = new.body(host.now())
+    search = task_search(host, body["identifier"][0], "requested,accepted,in-progress")
+    try:
+        made = host.patiently(lambda: host.client.create(body, if_none_exist=search.split("?")[1]))
+    except (Forbidden, Rejected):
         storage.discard(host, stored)
-        return _same_as(host, review, marker)
-    submitted = _submitted(review, marker, stored, created=True)
-    return replace(submitted, superseded=tuple(marker.reference for marker in replaced))
+        raise
+    marker = read_marker(host, made.reference)
+    if marker.state != "draft":
+        return marker
+    try:
+        for old in replaced:
+            supersede(host, old)
+    except WrongState:
+        withdraw(host, marker.reference, "What it replaces was applied first.")
+        raise
+    return save(host, marker.moved("pending-review"))
 
 
 def revise(
@@ -114,6 +143,7 @@ def revise(
             f"{marker.reference} is about {patient}, and this version is about "
             f"{review.plan.patient}. Withdraw it and submit a new proposal."
         )
+    open_reviews(host, review.proposal)  # Refuses what has been applied under another Task.
     restriction = task.restriction(_expiry(host, review, expires))
     old = storage.load(host, marker.focus)
     nothing_new = (
@@ -216,12 +246,12 @@ def _expiry(host: Host, review: Review, expires: datetime | None) -> datetime:
 def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> Marker:
     """A Task that describes this version of its proposal."""
     earlier = shapes.references_in(task.inputs(marker.resource, "author", host.guide))
-    authors = [name for name in dict.fromkeys((*earlier, *review.authors)) if host.local(name)]
+    authors = map(host.author, dict.fromkeys((*earlier, *review.authors)))
     values: dict[str, list[Any]] = {
         "proposal-version": [stored.version],
         "proposal-digest": [stored.digest],
         "risk-tier": [host.guide.coding("risk-tier", review.plan.demands.risk)],
-        "author": [shapes.link(name) for name in authors],
+        "author": [author for author in authors if "reference" in author],
         "grounds": [review.grounds.to_text()],
         "grounds-changed": list(review.notices),
     }
@@ -258,7 +288,12 @@ def _replaced(host: Host, review: Review) -> list[Marker]:
     markers = []
     for uri in review.plan.metadata.replaces:
         focus = host.named(uri, "a proposal to replace", ("Bundle", "DocumentReference"))
-        storage.load(host, focus)  # A mistyped id must not leave the old proposal in the queue.
+        # A mistyped id must not leave the old proposal in the queue.
+        if host.client.read_many([focus])[focus] is None:
+            raise CannotRun(
+                f"This proposal replaces {focus}, which is not on the server. In "
+                "proposal-replaces, give what `submit` said that the earlier one was stored as."
+            )
         code = shapes.record_token(host.guide, "review")
         for resource in host.client.search(shapes.query("Task", focus=focus, code=code)):
             marker = Marker(resource, host.guide)

@@ -1,6 +1,6 @@
 """Find the reviews that a proposal already has, so that it never gets a second way to run."""
 
-from contextlib import suppress
+from itertools import chain
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.review import lifecycle, records, shapes
@@ -24,10 +24,10 @@ def open_reviews(host: Host, proposal: Resource) -> list[Marker]:
     """The open markers of a proposal, Tasks first. Raises if it has run, or may be running."""
     markers = _markers(host, proposal["identifier"])
     for marker in markers:
-        if marker.state == "applied":
+        if marker.state in lifecycle.APPLIED:
             raise WrongState(
-                f"This proposal has already been applied, as {marker.reference}. To make the same "
-                "changes again, give it a new identifier."
+                f"This proposal has already been {lifecycle.spoken(marker.state)}, as "
+                f"{marker.reference}. To propose any of it again, give it a new identifier."
             )
         if marker.state in lifecycle.UNDER_WAY and not marker.is_task:
             raise WrongState(
@@ -35,6 +35,18 @@ def open_reviews(host: Host, proposal: Resource) -> list[Marker]:
                 f"this finds out how far it got:\n  fhir-proposals apply {marker.reference}"
             )
     return [marker for marker in markers if marker.state in lifecycle.OPEN]
+
+
+def rival_of(host: Host, marker: Marker, proposal: Resource) -> Marker | None:
+    """Another marker of the same proposal that has run, or may be running.
+
+    Creates race, so a proposal can come to have two. Each executor looks only after it has moved
+    its own to `executing`. So of two, at least one sees the other and stands down.
+    """
+    identifier = proposal.get("identifier", {})
+    others = _markers(host, identifier) if "value" in identifier else []
+    running = (*lifecycle.UNDER_WAY, *lifecycle.APPLIED)
+    return next((m for m in others if m.reference != marker.reference and m.state in running), None)
 
 
 def supersede(host: Host, marker: Marker) -> None:
@@ -61,27 +73,29 @@ def synchronous_markers(host: Host, decisions: list[Resource]) -> list[Marker]:
 
 
 def _markers(host: Host, identifier: Resource) -> list[Marker]:
-    statuses = "requested,accepted,in-progress,failed,completed"
-    tasks = _having(identifier, _search(host, task_search(host, identifier, statuses)))
-    copies = [
-        shapes.reference_to(copy)
-        for kind in ("Bundle", "DocumentReference")
-        for copy in _having(
-            identifier, _search(host, shapes.query(kind, identifier=_token(identifier)))
-        )
+    kinds = ("Bundle", "DocumentReference")
+    searches = [
+        task_search(host, identifier, "requested,accepted,in-progress,failed,completed"),
+        *(shapes.query(kind, identifier=_token(identifier)) for kind in kinds),
     ]
-    decisions = records.decision_search(host.guide, target=",".join(copies))
+    found = _having(identifier, _search(host, searches))
+    tasks = [item for item in found if item["resourceType"] == "Task"]
+    copies = [shapes.reference_to(item) for item in found if item["resourceType"] in kinds]
+    decisions = [records.decision_search(host.guide, target=",".join(copies))] if copies else []
     return [
         *(Marker(task, host.guide) for task in tasks if host.guide.lifecycle.state_of(task)),
-        *synchronous_markers(host, _search(host, decisions) if copies else []),
+        *synchronous_markers(host, _search(host, decisions)),
     ]
 
 
-def _search(host: Host, search: str) -> list[Resource]:
-    # A host that reviews only synchronously, or only in envelopes, has no use for the other types.
-    with suppress(Forbidden, NotFound, Rejected):
-        return host.client.search(search)
-    return []
+def _search(host: Host, searches: list[str]) -> list[Resource]:
+    try:
+        return list(chain(*host.client.search_many(searches).values()))
+    except (Forbidden, NotFound, Rejected):
+        # A host that has only synchronous reviews, or only envelopes, may lack the other types.
+        if len(searches) == 1:
+            return []
+        return [found for search in searches for found in _search(host, [search])]
 
 
 def _having(identifier: Resource, found: list[Resource]) -> list[Resource]:

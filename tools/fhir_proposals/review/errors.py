@@ -1,5 +1,6 @@
 """Why a step of the lifecycle did not happen."""
 
+import re
 from collections.abc import Iterable
 
 from fhir_proposals.fhir.errors import CannotRun, Refused
@@ -13,7 +14,10 @@ def listed(issues: Iterable[Issue]) -> list[str]:
     """Issues as indented lines. Each stays on its line, whatever the chart text in it holds."""
     lines = []
     for issue in issues:
-        where = f"{issue.path}: " if issue.path else ""
+        # A view numbers its changes from 1.
+        entry = re.fullmatch(r"Bundle\.entry\[(\d+)\]", issue.path)
+        place = f"Change {int(entry[1]) + 1}" if entry else issue.path
+        where = f"{place}: " if place else ""
         lines.append("  " + visible(f"{where}{issue.message} {issue.hint}".rstrip()))
     if len(lines) > _LISTED:
         lines[_LISTED:] = [f"  ... and {len(lines) - _LISTED} more."]

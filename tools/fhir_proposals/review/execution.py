@@ -19,6 +19,7 @@ from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review import lifecycle, receipts, records, storage, task
 from fhir_proposals.review.charts import Remembered
+from fhir_proposals.review.duplicates import rival_of
 from fhir_proposals.review.errors import OutcomeUnknown, UnsafeServer
 from fhir_proposals.review.grounds import read_grounds
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
@@ -46,7 +47,7 @@ _FAILURES: Mapping[Failure, tuple[str, str]] = {
     "access": ("forbidden", "The server does not let this reviewer make these changes."),
     "transient": ("transient", "The server kept failing, so the attempt was given up."),
     "unsafe": ("unsafe-store", "This server cannot apply these changes safely."),
-    "moved": ("conflict", "The proposal changed after the approval."),
+    "moved": ("conflict", "Something else happened to the proposal after the approval."),
 }
 
 
@@ -112,7 +113,11 @@ def execute(host: Host, approval: Approval, marker: Marker) -> Result:
 def _checked_again(host: Host, approval: Approval, marker: Marker) -> list[EntryPlan]:
     """Plan afresh. Gives the writes, rebased, if they still mean what the reviewer saw."""
     review, stored = approval.review, approval.stored
-    if storage.load(host, marker.focus).version != stored.version:
+    if rival := rival_of(host, marker, stored.bundle):
+        twin = f"The same proposal is {lifecycle.spoken(rival.state)} as {rival.reference}."
+        raise _Failed("moved", [_issue("duplicate-review", twin)])
+    current = storage.load(host, marker.focus)
+    if (current.reference, current.version) != (stored.reference, stored.version):
         raise _Failed("moved", [_issue("revised", "The proposal was revised.")])
     expires = task.expiry_of(marker.resource)
     if expires is not None and expires <= host.clock():

@@ -50,7 +50,7 @@ class Grounds:
             why = self.reasons[source].rstrip(". ")
             for reference in sorted({*then, *now}):
                 if reference not in now:
-                    gone = "has been deleted" if source == _EVIDENCE else "no longer applies"
+                    gone = "is not in the chart" if source == _EVIDENCE else "no longer applies"
                     sentences.append(f"{why}: {reference} {gone}.")
                 elif then.get(reference) != (version := version_of(now[reference])):
                     what = f"is now at version {version}" if reference in then else "is new"

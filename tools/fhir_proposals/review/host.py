@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import BadResponse, ServerError, Unavailable, UnknownOutcome
@@ -21,6 +22,11 @@ ATTEMPTS = 5
 
 LONGEST_WAIT = 120.0
 """A server that asks for more seconds than this is not waited for."""
+
+AUTHOR_TYPES = (
+    *("Device", "Practitioner", "PractitionerRole"),
+    *("Organization", "Patient", "RelatedPerson"),
+)
 
 TRANSIENT = (Unavailable, UnknownOutcome, BadResponse)
 """Faults that say nothing about the request. After the last two, a write may have happened."""
@@ -77,6 +83,11 @@ class Host:
                 f"{types[0]}/123; the type may be {', '.join(types)}."
             )
         return local
+
+    def author(self, name: str) -> Resource:
+        """A Reference to an author. One who is not a party on this server is only displayed."""
+        local = self.local(name) or ""
+        return {"reference": local} if local.split("/")[0] in AUTHOR_TYPES else {"display": name}
 
     def back_off(self, attempt: int, error: Exception) -> bool:
         """Wait before another try, as long as the server asked. False if there is to be none."""

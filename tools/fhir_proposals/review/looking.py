@@ -26,16 +26,11 @@ from fhir_proposals.proposal.view import (
 from fhir_proposals.review import grounds, shapes, storage, task
 from fhir_proposals.review.charts import Earlier, Remembered
 from fhir_proposals.review.errors import Invalid
-from fhir_proposals.review.host import Host
+from fhir_proposals.review.host import AUTHOR_TYPES, Host
 from fhir_proposals.review.lifecycle import APPLIED
 from fhir_proposals.review.marker import Marker, read_marker
 from fhir_proposals.review.records import decisions_on
 from fhir_proposals.review.storage import Stored
-
-AUTHOR_TYPES = (
-    *("Device", "Practitioner", "PractitionerRole"),
-    *("Organization", "Patient", "RelatedPerson"),
-)
 
 Notes = Mapping[int | None, Sequence[Issue]]
 """Findings by the index of their entry. None stands for the whole proposal."""

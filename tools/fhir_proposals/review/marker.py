@@ -98,17 +98,20 @@ class Marker:
     def moved(self, *path: str) -> "Marker":
         """Take these steps of the lifecycle, in one write."""
         lifecycle.check_path(self.reference, self.state, path, self.guide)
-        if not path:
-            return self
+        return self.in_state(path[-1]) if path else self
+
+    def in_state(self, state: str) -> "Marker":
+        """Set the state with no regard for the last one, as only a new marker may."""
         if self.is_task:
             return self.with_elements(
-                status=self.guide.lifecycle.states[path[-1]].status,
-                businessStatus=self.guide.concept("proposal-state", path[-1]),
+                status=self.guide.lifecycle.states[state].status,
+                businessStatus=self.guide.concept("proposal-state", state),
                 statusReason=None,
             )
         url = self.guide.url("execution-state")
         others = [item for item in self.resource["extension"] if item.get("url") != url]
-        return self.with_elements(extension=[*others, _execution_state(path[-1], self.guide)])
+        extension = {"url": url, "valueCoding": self.guide.coding("proposal-state", state)}
+        return self.with_elements(extension=[*others, extension])
 
     def with_elements(self, **elements: Any) -> "Marker":
         """Set top-level elements. An empty value removes one."""
@@ -173,11 +176,6 @@ class Marker:
         return {"url": self.guide.url("execution-output"), "valueReference": value}
 
 
-def _execution_state(state: str, guide: Guide) -> Resource:
-    coding = guide.coding("proposal-state", state)
-    return {"url": guide.url("execution-state"), "valueCoding": coding}
-
-
 def read_marker(host: Host, reference: str) -> Marker:
     """Read a review Task, or the decision of a synchronous review. A bare id is a Task's."""
     spelt = reference if "/" in reference else f"Task/{reference.strip()}"
@@ -207,8 +205,7 @@ def make_marker(host: Host, decision: str) -> Marker:
     markers would be two ways to run.
     """
     record = host.patiently(lambda: host.client.read(decision))
-    extensions = [*record["extension"], _execution_state("executing", host.guide)]
-    return save(host, Marker({**record, "extension": extensions}, host.guide))
+    return save(host, Marker(record, host.guide).in_state("executing"))
 
 
 def _holds_proposals(host: Host, focus: str) -> bool:

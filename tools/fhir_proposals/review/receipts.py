@@ -62,12 +62,12 @@ def committed(
         return _unfinished(result, error)
 
 
-def recovered(host: Host, marker: Marker) -> Result:
+def recovered(host: Host, marker: Marker, message: str = "") -> Result:
     """Describe a committed execution from its Provenance, and finish its records if need be."""
     result = Result(
         marker.reference,
         marker.state,
-        _applied(marker.state),
+        message or _applied(marker.state),
         issues=outcome_issues(marker),
         decision=next(reversed(marker.decisions), None),
         provenance=next(filter(None, map(host.local, marker.outputs("provenance"))), None),

@@ -163,7 +163,7 @@ def provenance_record(
         if entry.target
     ]
     sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
-    whos = [link(a) if host.local(a) else {"display": a} for a in authors]
+    whos = [host.author(name) for name in authors]
     by_ai = {**shapes.AI_ASSERTED, "version": "4.0.0"}
     return compact(
         {

@@ -1,7 +1,5 @@
 """Bring an interrupted execution to rest. Nothing here writes to the chart."""
 
-from dataclasses import replace
-
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.review import lifecycle, receipts
 from fhir_proposals.review.execution import back_to_review
@@ -30,7 +28,6 @@ def reconcile(host: Host, reference: str) -> Result:
 
 def settle(host: Host, marker: Marker) -> Result:
     """`reconcile`, for a marker that has been read."""
-    found_applied = marker.state in lifecycle.APPLIED
     interrupted = marker.state in (*lifecycle.UNDER_WAY, "failed")
 
     def fenced(current: Marker) -> Marker:
@@ -40,9 +37,8 @@ def settle(host: Host, marker: Marker) -> Result:
 
     marker = amend(host, marker, fenced)
     if marker.state in lifecycle.APPLIED:
-        result = receipts.recovered(host, marker)
-        before = "This had already been done, and was not done again. " if found_applied else ""
-        return replace(result, message=before + result.message)
+        state = lifecycle.spoken(marker.state)
+        return receipts.recovered(host, marker, f"It had been {state}, and was not run again.")
     message = f"{marker.reference} is {lifecycle.spoken(marker.state)}. Nothing has been applied."
     if interrupted and marker.state in lifecycle.WAITING:
         message = f"{_INTERRUPTED.message} {marker.reference} is back in review."

@@ -79,7 +79,7 @@ def unversioned(resource: Resource) -> Resource:
 
 def is_by_ai(resource: Resource) -> bool:
     """Whether a resource is labelled as asserted by AI."""
-    return inherited_labels(resource) != resource.get("meta", {}).get("security", [])
+    return len(inherited_labels(resource)) < len(resource.get("meta", {}).get("security", []))
 
 
 def inherited_labels(resource: Resource) -> list[Resource]:

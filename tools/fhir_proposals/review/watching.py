@@ -113,7 +113,7 @@ def watch(
     of a proxy of yours; without one it is polled every `interval`.
     """
     changes, waiting = _Changes(host), Debouncer(debounce)
-    next_full = next_poll = 0.0
+    next_full = next_poll = not_before = 0.0
     mode = ""
 
     def run(patients: list[str] | None) -> None:
@@ -132,7 +132,10 @@ def watch(
                     next_full = time.monotonic() + full_every
                 if ready := waiting.take(now):
                     run(ready)
-                if hook.woken() or now >= next_poll or not hook.asked_for(changes.types):
+                # A busy server notifies without pause, and must not be searched without pause.
+                woken = now >= not_before and hook.woken()
+                if woken or now >= next_poll or not hook.asked_for(changes.types):
+                    not_before = now + debounce / 2
                     # A change made before a Subscription became active is found by this poll.
                     notified = hook.cover(changes.types)
                     for patient in changes.poll():
@@ -144,7 +147,8 @@ def watch(
             except TRANSIENT as error:
                 if not mode:
                     raise
-                say(f"{error} Trying again in {interval:g} s.")
+                answer = f"answered {error.status}" if error.status else "did not answer"
+                say(f"The server {answer}. Trying again in {interval:g} s.")
                 next_full = 0.0  # What was in hand is lost, and a full sweep makes up for it.
                 stop.wait(interval)
             stop.wait(min(_TICK, interval))
