@@ -1,38 +1,37 @@
-# The sequence diagrams. A step is [from, to, text], with `reply` after it for a dashed arrow.
-# A step from a participant to itself is something it does alone. A bare string is a pause.
+# The sequence diagrams. A step without `to` is done alone, and one without `from` is a pause.
 
 synchronous:
   title: Synchronous review, with the reviewer present
   participants: [Author, Reviewer, Review host, Executor, Store]
   steps:
-    - [Author, Store, Reads the chart and notes each version]
-    - [Author, Review host, "Hands over the proposal, pinned to those versions"]
-    - [Review host, Store, Reads what it touches]
-    - [Review host, Review host, "Validates, applies policy, runs it dry"]
-    - [Review host, Reviewer, Shows the plan]
-    - [Reviewer, Review host, Approves that view]
-    - [Review host, Store, "Stores the proposal, and the decision with its digest and view hash"]
-    - [Review host, Executor, Executes as the reviewer]
-    - [Executor, Store, Claims the decision and plans again]
-    - [Executor, Store, "One transaction: changes, Provenance, and the decision as commit marker"]
-    - [Executor, Store, Reads back and compares]
-    - [Executor, Reviewer, Reports what was applied, reply]
+    - {from: Author, to: Store, text: Reads the chart and notes each version}
+    - {from: Author, to: Review host, text: "Hands over the proposal, pinned to those versions"}
+    - {from: Review host, to: Store, text: Reads what it touches}
+    - {from: Review host, text: "Validates, applies policy, runs it dry"}
+    - {from: Review host, to: Reviewer, text: Shows the plan}
+    - {from: Reviewer, to: Review host, text: Approves that view}
+    - {from: Review host, to: Store, text: "Stores the proposal, and the decision with its digest and view hash"}
+    - {from: Review host, to: Executor, text: Executes as the reviewer}
+    - {from: Executor, to: Store, text: Claims the decision and plans again}
+    - {from: Executor, to: Store, text: "One transaction: changes, Provenance, and the decision as commit marker"}
+    - {from: Executor, to: Store, text: Reads back and compares}
+    - {from: Executor, to: Reviewer, text: Reports what was applied, line: dashed}
 
 asynchronous:
   title: Asynchronous review, through a work queue
   participants: [Author, Reviewer, Review host, Executor, Store]
   steps:
-    - [Author, Store, Reads the chart and notes each version]
-    - [Author, Store, Stores the proposal and a review Task that points to it]
-    - "Hours or days pass, and the chart may change"
-    - [Reviewer, Review host, Opens the queue]
-    - [Review host, Store, "Reads the Task, the proposal and the chart as it is now"]
-    - [Review host, Review host, "Validates, applies policy, classifies drift"]
-    - [Review host, Reviewer, Shows the plan]
-    - [Reviewer, Review host, Approves that view]
-    - [Review host, Store, "Writes the decision: version, digest and view hash"]
-    - [Review host, Executor, Executes as the reviewer]
-    - [Executor, Store, Claims the Task and plans again]
-    - [Executor, Store, "One transaction: changes, Provenance, and the Task as commit marker"]
-    - [Executor, Store, Reads back and records the outcome]
-    - [Executor, Reviewer, "Reports what was applied, or why it goes back to review", reply]
+    - {from: Author, to: Store, text: Reads the chart and notes each version}
+    - {from: Author, to: Store, text: Stores the proposal and a review Task that points to it}
+    - {text: "Hours or days pass, and the chart may change"}
+    - {from: Reviewer, to: Review host, text: Opens the queue}
+    - {from: Review host, to: Store, text: "Reads the Task, the proposal and the chart as it is now"}
+    - {from: Review host, text: "Validates, applies policy, classifies drift"}
+    - {from: Review host, to: Reviewer, text: Shows the plan}
+    - {from: Reviewer, to: Review host, text: Approves that view}
+    - {from: Review host, to: Store, text: "Writes the decision: version, digest and view hash"}
+    - {from: Review host, to: Executor, text: Executes as the reviewer}
+    - {from: Executor, to: Store, text: Claims the Task and plans again}
+    - {from: Executor, to: Store, text: "One transaction: changes, Provenance, and the Task as commit marker"}
+    - {from: Executor, to: Store, text: Reads back and records the outcome}
+    - {from: Executor, to: Reviewer, text: "Reports what was applied, or why it goes back to review", line: dashed}

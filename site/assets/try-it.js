@@ -14,6 +14,10 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+function prose(text) {
+  return text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}
+
 function say(state, headline) {
   verdict.dataset.state = state;
   verdict.textContent = headline;
@@ -32,8 +36,8 @@ function finding(issue) {
   head.append(issue.link ? element("a", { href: issue.link, target: "_blank" }, issue.rule) : issue.rule, " ");
   if (issue.line) head.append(element("button", { onclick: () => goTo(issue.line) }, `line ${issue.line}`), " ");
   if (issue.path) head.append(element("code", {}, issue.path));
-  const hint = issue.hint ? [element("p", { className: "muted" }, issue.hint)] : [];
-  return element("div", { className: "finding" }, head, element("p", {}, issue.message), ...hint);
+  const hint = issue.hint ? [element("p", { className: "muted" }, ...prose(issue.hint))] : [];
+  return element("div", { className: "finding" }, head, element("p", {}, ...prose(issue.message)), ...hint);
 }
 
 function check() {

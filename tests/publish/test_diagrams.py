@@ -1,9 +1,11 @@
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from fhir_proposals.guide import Lifecycle, State, Transition, bundled
+from fhir_proposals.guide import Lifecycle, SourceError, State, Transition, bundled
+from fhir_proposals.guide.source import read_source
 from fhir_proposals.publish.site.diagrams import (
     lifecycle_diagram,
     lifecycle_graph,
@@ -36,15 +38,26 @@ def test_the_lifecycle_diagram_shows_each_transition_of_the_table_and_no_other(l
     assert (sorted(labels), len(svg.findall("g"))) == (sorted(lifecycle.states), len(moves))
 
 
-def test_a_sequence_keeps_markup_as_text_and_tells_its_steps_to_a_screen_reader():
-    steps = [
-        ["A", "B", "<b>asks</b>"],
-        "Time passes",
-        ["B", "B", "Thinks"],
-        ["B", "A", "No", "reply"],
-    ]
-    sequence = {"title": "Talk", "participants": ["A", "B"], "steps": steps}
-    svg = ElementTree.fromstring(sequence_diagram(sequence))
+def sequence(folder, *steps):
+    lines = ["title: Talk", "participants: [A, B]", "steps:", *(f"  - {{{s}}}" for s in steps)]
+    (folder / "talk.yaml").write_text("\n".join(lines))
+    return read_source(folder / "talk.yaml", {})
+
+
+def test_a_sequence_keeps_markup_as_text_and_tells_its_steps_to_a_screen_reader(tmp_path):
+    talk = sequence(
+        tmp_path,
+        "from: A, to: B, text: <b>asks</b>",
+        "text: Time passes",
+        "from: B, text: Thinks",
+        "from: B, to: A, text: No, line: dashed",
+    )
+    svg = ElementTree.fromstring(sequence_diagram(talk))
     spoken = "Talk. A to B: <b>asks</b>. Time passes. B: Thinks. B to A: No."
     assert svg.get("aria-label") == spoken
     assert [arrow.get("class") for arrow in svg.findall("g")] == ["arrow onward", "arrow reply"]
+
+
+def test_a_mistake_in_a_sequence_is_reported_with_its_line(tmp_path):
+    with pytest.raises(SourceError, match=r"talk\.yaml:4: Unknown participant 'C'"):
+        sequence_diagram(sequence(tmp_path, "from: A, to: C, text: Asks"))

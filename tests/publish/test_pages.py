@@ -13,9 +13,11 @@ from fhir_proposals.publish.checks import check_examples
 from fhir_proposals.publish.site.content import Content
 from fhir_proposals.publish.site.downloads import requirements_csv
 from fhir_proposals.publish.site.includes import expand
-from fhir_proposals.publish.site.markup import excerpt, listing, prose, templates
+from fhir_proposals.publish.site.markup import against, excerpt, listing, prose, templates
+from fhir_proposals.publish.site.project import site_project
 from fhir_proposals.publish.site.trees import trees
 from tests.conftest import ROOT
+from tests.publish.sources import copy_source, edit
 
 PROPOSAL = "proposals/dose-titration.json"
 
@@ -93,6 +95,13 @@ def test_a_mistake_in_a_page_is_reported_with_its_line(page, written, complaint)
         page(f"# Title\n\n{written}\n")
 
 
+@pytest.mark.parametrize("mistake", ["{% endfor %}", "{{ nothing.more }}"])
+def test_a_mistake_in_a_template_is_reported_with_its_line(content, tmp_path, mistake):
+    edit(copy_source(tmp_path) / "site/templates/artifacts.md", "\n", f"\n{mistake}\n")
+    with pytest.raises(SourceError, match=r"artifacts\.md:2: "):
+        site_project(dataclasses.replace(content, source=tmp_path))
+
+
 def test_markup_in_a_definition_stays_text(content):
     assert prose(content, '<b> `<i>` SHALL [x](a.html#"b)') == (
         "&lt;b&gt; <code>&lt;i&gt;</code> <strong>SHALL</strong> "
@@ -104,6 +113,10 @@ def test_a_requirement_is_never_a_formula_in_a_spreadsheet(guide):
     first = guide.requirements["safety-1"]._replace(title="=1+1")
     sheet = requirements_csv(dataclasses.replace(guide, requirements={first.id: first}))
     assert next(csv.DictReader(io.StringIO(sheet)))["title"] == "'=1+1"
+
+
+def test_a_change_marks_the_words_that_differ_and_keeps_markup_as_text():
+    assert against("<b> SHALL pin", "<b> SHOULD pin") == "&lt;b&gt; <mark>SHALL</mark> pin"
 
 
 def test_a_listing_is_the_same_json_on_fewer_lines(content):

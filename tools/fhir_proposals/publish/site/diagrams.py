@@ -1,12 +1,12 @@
 """Diagrams as inline SVG. They hold no colours: the style sheet paints them for each theme."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
 from fhir_proposals.guide import Lifecycle
+from fhir_proposals.guide.source import Source
 
 Point = tuple[float, float]
 
@@ -160,20 +160,25 @@ def lifecycle_diagram(lifecycle: Lifecycle) -> str:
     return _svg("lifecycle", *size, f"The lifecycle of a proposal. {spoken}", parts)
 
 
-def sequence_diagram(sequence: Mapping[str, Any]) -> str:
+def sequence_diagram(sequence: Source) -> str:
     """Draw one sequence of site/sequences.yaml, which describes the form."""
-    names = sequence["participants"]
+    fields = sequence.fields("title participants steps")
+    names = [name.text() for name in fields["participants"].items()]
     column = 156
     width = column * len(names)
     centre = {name: column * (index + 0.5) for index, name in enumerate(names)}
     parts, spoken, y = [], [], 48
-    for step in sequence["steps"]:
-        if isinstance(step, str):
-            parts += [_box("stage", 4, y, width - 8, 26), _text("caption", width / 2, y + 17, step)]
-            spoken.append(f"{step}.")
+    for item in fields["steps"].items():
+        step = item.fields("text", "from to line")
+        text = step["text"].text()
+        if "from" not in step:
+            parts += [_box("stage", 4, y, width - 8, 26), _text("caption", width / 2, y + 17, text)]
+            spoken.append(f"{text}.")
             y += 38
             continue
-        source, target, text, *reply = step
+        source = step["from"].choice(names, "participant")
+        target = step["to"].choice(names, "participant") if "to" in step else source
+        line = step["line"].choice(("solid", "dashed"), "line") if "line" in step else "solid"
         start, end = centre[source], centre[target]
         room = abs(end - start) or column
         lines = textwrap.wrap(text, int((room - 8) / _CHARACTER))
@@ -181,12 +186,14 @@ def sequence_diagram(sequence: Mapping[str, Any]) -> str:
         if source == target:
             parts.append(_box("action", middle - room / 2 + 2, y, room - 4, tall + 10))
         parts += [
-            _text("message", middle, y + (number + 1) * _LINE, line)
-            for number, line in enumerate(lines)
+            _text("message", middle, y + (number + 1) * _LINE, words)
+            for number, words in enumerate(lines)
         ]
         if source != target:
             level = y + tall + 8
-            parts.append(_arrow("reply" if reply else "onward", [(start, level), (end, level)]))
+            parts.append(
+                _arrow("reply" if line == "dashed" else "onward", [(start, level), (end, level)])
+            )
         spoken.append(f"{source}{'' if source == target else f' to {target}'}: {text}.")
         y += tall + 20
     lifelines = [
@@ -195,4 +202,5 @@ def sequence_diagram(sequence: Mapping[str, Any]) -> str:
         + _text("label", x, 23, name)
         for name, x in centre.items()
     ]
-    return _svg("sequence", width, y, f"{sequence['title']}. {' '.join(spoken)}", lifelines + parts)
+    label = f"{fields['title'].text()}. {' '.join(spoken)}"
+    return _svg("sequence", width, y, label, lifelines + parts)

@@ -7,11 +7,11 @@ from inspect import signature
 from pathlib import Path
 from typing import Any, TypeVar
 
-import yaml
 from jinja2 import Environment
 from markupsafe import Markup
 
 from fhir_proposals.guide import Guide, Requirement, SourceError
+from fhir_proposals.guide.source import read_source
 from fhir_proposals.publish.site.content import Content
 from fhir_proposals.publish.site.diagrams import lifecycle_diagram, sequence_diagram
 from fhir_proposals.publish.site.markup import listing
@@ -116,7 +116,8 @@ def requirements_named(guide: Guide, names: Iterable[str]) -> list[Requirement]:
 def _diagram(content: Content, name: str) -> str:
     if name == "lifecycle":
         return lifecycle_diagram(content.guide.lifecycle)
-    sequences = yaml.safe_load((content.source / "site/sequences.yaml").read_bytes())
+    source = read_source(content.source / "site/sequences.yaml", {})
+    sequences = {key.text(): sequence for key, sequence in source.pairs()}
     return sequence_diagram(_one_of(sequences, name, "diagram"))
 
 

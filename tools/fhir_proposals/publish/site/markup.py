@@ -1,6 +1,7 @@
 """The templates of site/templates, and the few functions that they call."""
 
 import re
+from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
@@ -41,6 +42,7 @@ def templates(content: Content) -> Environment:
         "type_name": type_name,
     }
     environment.filters |= {
+        "against": against,
         "cardinality": elements.cardinality,
         "code": code,
         "discriminators": elements.discriminators,
@@ -86,6 +88,18 @@ def prose(content: Content, text: str) -> Markup:
         parts += text[end : found.start()], marked(found)
         end = found.end()
     return Markup("").join([*parts, text[end:]])
+
+
+def against(text: str, other: str) -> Markup:
+    """One side of a change, with the words marked that the other side lacks."""
+    if not (text and other):
+        return escape(text or "—")
+    words, others = (re.split(r"(\W)", side) for side in (text, other))
+    marked = Markup()
+    for kind, start, end, _, _ in SequenceMatcher(None, words, others, False).get_opcodes():
+        part = "".join(words[start:end])
+        marked += part if kind == "equal" or not part else Markup("<mark>{}</mark>").format(part)
+    return marked
 
 
 def listing(value: Any, margin: str = "", used: int = 0) -> str:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 from html import escape
+from traceback import extract_tb
 from typing import Any
 
 import yaml
-from jinja2 import Environment, TemplateSyntaxError
+from jinja2 import Environment, TemplateError
 
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.validation import RULES
@@ -37,8 +38,14 @@ def site_project(content: Content) -> dict[str, bytes]:
         texts |= _generated_pages(content, environment, texts)
         texts |= _resource_pages(content, environment)
         docs = testing_files(content, environment)
-    except TemplateSyntaxError as error:
-        raise SourceError(f"{error.filename}:{error.lineno}: {error.message}") from None
+    except TemplateError as error:
+        # Jinja puts the templates' own lines into the traceback.
+        frames = extract_tb(error.__traceback__)
+        places = [
+            f"{f.filename}:{f.lineno}" for f in frames if f.filename.endswith((".md", ".html"))
+        ]
+        where = places[-1] if places else content.source / "site/templates"
+        raise SourceError(f"{where}: {error}") from None
     texts |= _plans(content)
     docs |= {name: text.encode() for name, text in texts.items()}
     docs |= files_under(content.source / "site/assets", "assets/")
