@@ -1,27 +1,13 @@
 """What every conformance resource of the guide says about itself."""
 
 import re
-from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.model import Identity
 
 
-class About(NamedTuple):
-    """The guide's identity."""
-
-    canonical: str
-    package_id: str
-    name: str
-    title: str
-    version: str
-    status: str
-    date: str
-    publisher: str
-    description: str
-    license: str
-    fhir_version: str
-    feedback: str
-    release_note: str
+class About(Identity):
+    """The guide's identity, as the generators use it."""
 
     def url(self, resource_type: str, resource_id: str) -> str:
         """The canonical URL of one of the guide's resources."""

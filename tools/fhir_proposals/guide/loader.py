@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import asdict, fields, replace
 from datetime import date
 from pathlib import Path
 
@@ -37,7 +38,7 @@ _FORMS = {
     "date": (r"\d{4}-\d\d-\d\d", "a date such as 2026-07-31"),
     "fhir-version": (r"4\.0\.1", "4.0.1"),
 }
-_ABOUT_KEYS = [name.replace("_", "-") for name in About._fields]
+_ABOUT_KEYS = [field.name.replace("_", "-") for field in fields(About)]
 
 
 def read_guide(folder: Path, canonical: str | None) -> Guide:
@@ -74,7 +75,7 @@ def read_guide(folder: Path, canonical: str | None) -> Guide:
     examples += [read.example for read in rules]
     pages = tuple(read_pages(head["pages"], folder / "pages"))
     return Guide(
-        **about._asdict(),
+        **asdict(about),
         written_canonical=head["canonical"].text(),
         profiles=tuple(types),
         extensions=tuple(extension.resource["id"] for extension in extensions),
@@ -102,7 +103,7 @@ def _about(head: dict[str, Source], canonical: str | None) -> About:
         return about
     if not _CANONICAL.fullmatch(canonical.rstrip("/")):
         raise CannotRun(f"The canonical must be {_CANONICAL_FORM}, not {canonical!r}.")
-    return about._replace(canonical=canonical.rstrip("/"))
+    return replace(about, canonical=canonical.rstrip("/"))
 
 
 def _terms(source: Source, about: About) -> dict[str, str]:

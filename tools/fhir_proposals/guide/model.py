@@ -92,12 +92,10 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Guide:
-    """The Implementation Guide. What it returns is shared, unless a method says it is fresh."""
+class Identity:
+    """What `guide.yaml` says about the guide as a whole."""
 
     canonical: str
-    written_canonical: str
-    """The canonical in the source, which the example files use whatever `canonical` is."""
     package_id: str
     name: str
     title: str
@@ -111,6 +109,14 @@ class Guide:
     feedback: str
     """Where readers can report a problem."""
     release_note: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Guide(Identity):
+    """The Implementation Guide. What it returns is shared, unless a method says it is fresh."""
+
+    written_canonical: str
+    """The canonical in the source, which the example files use whatever `canonical` is."""
     profiles: tuple[str, ...]
     extensions: tuple[str, ...]
     rules: Mapping[str, Rule]
