@@ -84,7 +84,7 @@ birthDate + 1 year                                  => 1981-02-28
 2.power(-1) | 0.power(0) | 2.5.round()              => 0.5, 1, 3
 'a  B' ~ 'A b'                                      => True
 'abc'.substring(1, -1) = '' and 'abc'.substring(1, {}) = 'bc' => True
-'2031-02-30'.convertsToDate() or '١'.convertsToInteger() => False
+'2031-02-30'.convertsToDate() or '\u0661'.convertsToInteger() => False
 '/w=='.decode('base64') | 'zz'.decode('hex')        =>
 {} in (1 | 2)                                       =>
 1 in {}                                             => False

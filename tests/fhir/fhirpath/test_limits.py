@@ -97,6 +97,10 @@ def test_the_work_on_a_bundle_grows_linearly(text):
 def test_large_data_earns_more_work(monkeypatch):
     monkeypatch.setattr(environment, "BASE_STEPS", 100)
     assert values("descendants().where($this is string).count()", bundle(500)) == [1000]
+    capped = Environment(bundle(500))
+    capped.most_steps = 1000
+    with pytest.raises(FhirPathLimitError, match="1,000 steps"):
+        compile_path("descendants()").values(capped.resource, capped)
 
 
 LEAVES = [

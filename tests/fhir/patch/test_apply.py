@@ -183,6 +183,7 @@ def test_each_change_says_what_was_written_and_read():
         (op("move", "name", source=0, destination=2), "range", "from 0 to 1"),
         (op("delete", "name.gven"), "malformed", "Did you mean `given`?"),
         (op("delete", "contained.extension.valueString | extension.valueCode"), "malformed", "ofT"),
+        (op("delete", "contained.nmae"), "malformed", "Did you mean `name`?"),
         (op("delete", "descendants().valueCode"), "malformed", "value.ofType(code)"),
         (op("delete", "where(active) | address"), "malformed", "not the whole resource"),
         (op("delete", "address | 1"), "malformed", "computes a value"),

@@ -185,12 +185,13 @@ def compile_path(
     `lenient` is for invariants and search parameters, which R4 wrote loosely: `as` then filters
     a collection, `valueQuantity` selects that type of `value`, and several items are true.
     """
-    return _path(text, definitions or core(), lenient)
+    cache = _short_paths if len(text) < 300 else _long_paths
+    return cache(text, _model(definitions or core(), lenient))
 
 
-@lru_cache(maxsize=4096)
-def _path(text: str, definitions: Definitions, lenient: bool) -> Path:
-    return Path(text, _model(definitions, lenient))
+# Expressions come from input, and a long one holds much memory.
+_short_paths = lru_cache(maxsize=2048)(Path)
+_long_paths = lru_cache(maxsize=128)(Path)
 
 
 @lru_cache(maxsize=16)

@@ -38,7 +38,7 @@ class Environment:
     """
 
     __slots__ = (
-        "_allowance", "cache", "context", "hooks", "index", "now", "resource", "root_resource",
+        "_allowance", "cache", "context", "hooks", "index", "most_steps", "now", "resource", "root_resource",
         "spent", "total", "variables",
     )  # fmt: skip
 
@@ -60,6 +60,8 @@ class Environment:
         self.index: int | None = None
         self.total: list[Item] = []
         self.spent = 0
+        self.most_steps: int | None = None
+        """A limit that holds however large the data is, for expressions that are not trusted."""
         self._allowance = 0
 
     def spend(self, steps: int) -> None:
@@ -74,7 +76,10 @@ class Environment:
             return
         if not self._allowance:
             data = [self.root_resource or self.context[0], *(self.variables or {}).values()]
-            self._allowance = STEPS_PER_VALUE * _size(data)
+            earned = STEPS_PER_VALUE * _size(data)
+            self._allowance = (
+                min(earned, self.most_steps - BASE_STEPS) if self.most_steps else earned
+            )
         if self.spent + steps > BASE_STEPS + self._allowance:
             raise FhirPathLimitError(
                 "The expression needs more work than the limit of "

@@ -16,6 +16,7 @@ _PATTERNS = {
     "DateTime": rf"(\d{{4}})(?:-(\d\d)(?:-(\d\d)(?:T{_TIME}(Z|[+-]\d\d:[0-5]\d)?)?)?)?",
     "Time": rf"{_TIME}()",
 }
+_LONGEST = 100
 _WIDEST_OFFSET = 14 * 60
 _DEFINITE = {
     "wk": "week", "d": "day", "h": "hour", "min": "minute", "s": "second", "ms": "millisecond",
@@ -45,9 +46,13 @@ class Moment:
         return f"{day_text}{'T' if day and time else ''}{time_text}{self.zone}"
 
 
-@lru_cache(maxsize=4096)
 def read_moment(kind: str, text: str) -> Moment | None:
     """Read a `Date`, `DateTime` or `Time`; None when the text is not one."""
+    return _read(kind, text) if len(text) <= _LONGEST else None
+
+
+@lru_cache(maxsize=4096)
+def _read(kind: str, text: str) -> Moment | None:
     match = re.fullmatch(_PATTERNS[kind], text, re.ASCII)
     if match is None:
         return None

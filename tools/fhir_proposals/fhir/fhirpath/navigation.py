@@ -12,6 +12,8 @@ from fhir_proposals.fhir.fhirpath.nodes import Item
 _FAN_OUT = 16
 # Past this many items, the limit is checked before the step ends.
 _CHECKPOINT = 100_000
+# Making an item counts as several steps, so that the limit on work also bounds memory.
+_NEW_ITEM = 3
 
 
 def resource_item(resource: Mapping[str, Any]) -> Item:
@@ -22,7 +24,9 @@ def resource_item(resource: Mapping[str, Any]) -> Item:
 def _resource_type(resource: Mapping[str, Any]) -> str:
     """Data must not pass itself off as a System type, a primitive or a backbone element."""
     name = resource.get("resourceType")
-    return name if isinstance(name, str) and name.isalpha() and name[0].isupper() else "Resource"
+    if isinstance(name, str) and len(name) < 64 and name.isalpha() and name[0].isupper():
+        return name
+    return "Resource"
 
 
 def _gather_pairs(parent: Item, holder: dict[str, Any], slot: Slot, found: list[Item]) -> None:
@@ -90,9 +94,9 @@ def walk(items: Sequence[Item], route: Sequence[Memo[Step]], env: Environment) -
             elif callable(step):
                 found += step(item)
             if len(found) > _CHECKPOINT:
-                env.require(len(found))
+                env.require(_NEW_ITEM * len(found))
         if len(found) > _FAN_OUT:
-            env.spend(len(found))
+            env.spend(_NEW_ITEM * len(found))
         elif not found:
             break
         items = found
@@ -129,7 +133,7 @@ def children(
             continue
         start, plain = len(found), plans[item[1]][1]
         if start > _CHECKPOINT:
-            env.require(start)
+            env.require(_NEW_ITEM * start)
         for written in holder:
             if written in plain:
                 slot, value = plain[written], holder[written]
@@ -144,5 +148,5 @@ def children(
                             found.append((each, type_name, None, item, key, index))
                 elif value is not None:
                     found.append((value, type_name, None, item, key, None))
-    env.spend(len(found) - before)
+    env.spend(_NEW_ITEM * (len(found) - before))
     return found

@@ -120,6 +120,9 @@ def _describe(found: StaticType) -> str:
 def _check_pattern(literal: Expr) -> None:
     from fhir_proposals.fhir.fhirpath.regex import compile_regex
 
+    # A Unicode category is costly to compile, and only evaluation limits its work.
+    if "\\p{" in literal.value.lower():
+        return
     try:
         compile_regex(literal.value, Environment())
     except FhirPathError as error:

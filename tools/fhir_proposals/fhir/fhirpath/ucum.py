@@ -69,14 +69,18 @@ class Unit(NamedTuple):
 _ONE = Unit(Fraction(1))
 
 
-@lru_cache(maxsize=1024)
 def read_unit(code: str) -> Unit | None:
     """What a UCUM code means; None when it is malformed or not known here."""
+    return _read(code) if len(code) <= _LONGEST else None
+
+
+@lru_cache(maxsize=1024)
+def _read(code: str) -> Unit | None:
     if code in _TEMPERATURES:
         degree, zero = _TEMPERATURES[code]
         return Unit(Fraction(degree), frozenset({("K", 1)}), Fraction(zero))
     try:
-        return _expression(code) if len(code) <= _LONGEST else None
+        return _expression(code)
     except (LookupError, ValueError):
         return None
 

@@ -121,11 +121,15 @@ class _Patcher:
         self.spent = 0
 
     def apply(self, operation: Operation) -> Written | None:
-        nodes = self.select(operation)
+        nodes = self.select(operation, operation.path)
+        if not nodes:
+            self.require_known_name(operation)
         if not nodes and operation.type == "delete":
             return None
         if not nodes:
             _refuse(operation, "no-match", "The path matches nothing.")
+        if any(node.type.startswith("System.") for node in nodes):
+            raise targets.computed_value(operation)
         if operation.type != "add" and any(node.parent is None for node in nodes):
             raise targets.whole_resource(operation)
         if operation.type in ("insert", "move"):
@@ -136,20 +140,28 @@ class _Patcher:
         written: Written = getattr(self, operation.type)(operation, nodes[0])
         return written
 
-    def select(self, operation: Operation) -> list[Node]:
+    def select(self, operation: Operation, path: str) -> list[Node]:
         resource = self.editor.resource
         env = Environment(resource, hooks=Hooks(resolve=_only_contained))
+        env.most_steps = MAX_STEPS
         try:
-            nodes = compile_path(operation.path, self.definitions).evaluate(resource, env)
+            nodes = compile_path(path, self.definitions).evaluate(resource, env)
         except FhirPathError as error:
             raise targets.path_error(operation, error.message, error.hint) from None
         self.spent += env.spent
         if self.spent > MAX_STEPS:
             message = f"The patch needs more work than the limit of {MAX_STEPS:,} steps."
             raise targets.path_error(operation, message)
-        if any(node.type.startswith("System.") for node in nodes):
-            raise targets.computed_value(operation)
         return nodes
+
+    def require_known_name(self, operation: Operation) -> None:
+        """Inside a contained resource, only the data can show that a name is misspelt."""
+        step = compile_path(operation.path, self.definitions).tree
+        if step.kind == "member" and step.source:
+            parents = {node.type for node in self.select(operation, step.source.text)}
+            owners = [each for each in map(self.definitions.type, sorted(parents)) if each]
+            if owners and all(owner.kind == "resource" for owner in owners):
+                targets.children_named(step.name, owners, operation.pointers["path"])
 
     def require_one_list(self, operation: Operation, nodes: list[Node]) -> None:
         first = nodes[0]

@@ -91,7 +91,7 @@ def _type(compiler: Compiler, call: Expr) -> Code:
     return Code(items)
 
 
-def _extension(compiler: Compiler, call: Expr) -> Code:
+def _extensions(compiler: Compiler, call: Expr) -> Run[list[Item]]:
     source, url = compiler.items(call.source), compiler.typed(call.operands[0], "String", call)
     route = [compiler.model.steps["extension"]]
 
@@ -102,12 +102,12 @@ def _extension(compiler: Compiler, call: Expr) -> Code:
             each for each in found if isinstance(each[0], dict) and each[0].get("url") == wanted
         ]
 
-    return Code(items)
+    return items
 
 
 def _has_extension(compiler: Compiler, call: Expr) -> Code:
     """No specification defines this, but one of R4's search parameters uses it."""
-    items = compiler.items(call._replace(name="extension", text=f"{call.text} items"))
+    items = _extensions(compiler, call)
     return Code(truth=lambda this, env: bool(items(this, env)))
 
 
@@ -136,7 +136,7 @@ BUILDERS: dict[str, Builder] = {
     **dict.fromkeys(("ofType", "as"), _of_type),
     "is": _is,
     "type": _type,
-    "extension": _extension,
+    "extension": lambda compiler, call: Code(_extensions(compiler, call)),
     "hasExtension": _has_extension,
     "hasValue": _has_value,
     "getValue": _get_value,

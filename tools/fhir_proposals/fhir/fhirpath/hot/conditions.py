@@ -65,7 +65,8 @@ class Conditions(Loops):
         elif expr.kind == "member" and this.type and name in self.model.lineage[this.type]:
             body(this)
         elif (expr.kind, name) == ("variable", "resource") and self.is_resource and not self.loops:
-            self.give_up_if(f"env.resource is not {self.focus.name} or env.variables")
+            self.give_up_if(f"env.resource is not {self.focus.name}")
+            self.give_up_if("env.variables and 'resource' in env.variables")
             body(self.focus)
         elif _is_call(expr, "where"):
             self.each(source, this, lambda ref: self.where(expr.operands[0], ref, body))

@@ -112,7 +112,7 @@ def compile_regex(pattern: str, env: Environment) -> Regex:
     return env.cache[key]  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _compiled(pattern: str) -> Regex:
     try:
         return Regex(pattern)
