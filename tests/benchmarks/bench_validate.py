@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from fhir_proposals.publish.package import package_bytes
-
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.guide import bundled, load
 from fhir_proposals.proposal.validation import Checker
+from fhir_proposals.publish.package import package_bytes
 from tests.benchmarks.measure import COMMAND, Row, median_process, median_seconds
 from tests.benchmarks.proposals import varied_proposal
 from tests.interop.harness import installed
@@ -36,6 +35,11 @@ def run() -> Iterator[Row]:
         yield from ndjson(scratch)
 
 
+def fast_hl7() -> list[str]:
+    """With the JVM's default options and the engine's cache, which the tests do without."""
+    return [*hl7_command(jvm_options=()), "--cache"]
+
+
 def texts(entries: int, count: int) -> list[bytes]:
     return [dumps(varied_proposal(entries, seed)).encode() for seed in range(count)]
 
@@ -43,8 +47,7 @@ def texts(entries: int, count: int) -> list[bytes]:
 def warm(package: Path) -> Iterator[Row]:
     """Each peer is timed inside its own process, on input in the form that it takes."""
     checker = Checker()
-    # The JVM runs with its default options here, since the tests' frugal ones would slow it.
-    with medplum_validator() as medplum, running(hl7_command(jvm_options=())) as lines:
+    with medplum_validator() as medplum, running(fast_hl7()) as lines:
         hl7 = Hl7Validator(lines)
 
         def time_medplum(text):
@@ -87,7 +90,7 @@ def whole_process(scratch: Path, package: Path) -> Iterator[Row]:
     ours = median_process([COMMAND, "validate", file], runs=15)
     peers = [
         (MEDPLUM, installed.node("medplum-validator.js"), {"content": file.read_text()}, 9, 4),
-        (HL7, hl7_command(jvm_options=()), validation_request(file, PROFILES, [package]), 3, 50),
+        (HL7, fast_hl7(), validation_request(file, PROFILES, [package]), 3, 50),
     ]
     for peer, command, request, runs, target in peers:
         theirs = median_process(command, runs, json.dumps(request).encode() + b"\n")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from fhir_proposals.guide import load
+from fhir_proposals.publish.package import package_bytes
 from tests.interop.harness import installed
 from tests.interop.harness.hl7 import hl7_validator
 from tests.interop.harness.servers import hapi_server, medplum_server
@@ -43,10 +45,6 @@ def node_modules():
 @pytest.fixture(scope="session")
 def package(tmp_path_factory):
     """The path of the guide's package.tgz, freshly built."""
-    from fhir_proposals.publish.package import package_bytes
-
-    from fhir_proposals.guide import load
-
     path = tmp_path_factory.mktemp("package") / "package.tgz"
     path.write_bytes(package_bytes(load()))
     return path

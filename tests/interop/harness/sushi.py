@@ -33,7 +33,8 @@ class Compiled:
 def run_sushi(project: Path, scratch: Path) -> Compiled:
     """Compile the project's `input` folder in `scratch`."""
     shutil.copytree(project / "input", scratch / "input", dirs_exist_ok=True)
-    shutil.copy(project / "ig.ini", scratch)
+    if (project / "ig.ini").exists():
+        shutil.copy(project / "ig.ini", scratch)
     config = yaml.safe_load((project / "sushi-config.yaml").read_bytes())
     config.setdefault("dependencies", {}).update(dict.fromkeys(AUTOMATIC_DEPENDENCIES, "0.0.0"))
     (scratch / "sushi-config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))

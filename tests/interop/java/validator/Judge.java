@@ -17,10 +17,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
 import org.hl7.fhir.convertors.factory.VersionConvertorFactory_40_50;
 import org.hl7.fhir.r5.context.ContextUtilities;
 import org.hl7.fhir.r5.elementmodel.Manager.FhirFormat;
 import org.hl7.fhir.r5.model.StructureDefinition;
+import org.hl7.fhir.r5.terminologies.utilities.TerminologyCache;
 import org.hl7.fhir.r5.utils.validation.constants.ReferenceValidationPolicy;
 import org.hl7.fhir.utilities.http.ManagedWebAccess;
 import org.hl7.fhir.utilities.validation.ValidationMessage;
@@ -58,6 +60,8 @@ public class Judge {
   private static final Gson GSON = new Gson();
   private static final int ENGINES_KEPT = 8;
 
+  // The engine serves one request at a time. A fair lock lets clients take turns.
+  private final ReentrantLock turn = new ReentrantLock(true);
   private final ValidationEngine core;
   private final Map<String, ValidationEngine> engines =
       new LinkedHashMap<>(16, 0.75f, true) {
@@ -73,6 +77,7 @@ public class Judge {
         new ValidationEngine.ValidationEngineBuilder()
             .withVersion("4.0.1")
             .withNoTerminologyServer()
+            .withTerminologyCachePath("n/a")
             .fromSource("hl7.fhir.r4.core#4.0.1");
     core.connectToTSServer(null, null, null, false);
     core.prepare();
@@ -146,7 +151,8 @@ public class Judge {
         "resource", r4.composeString(VersionConvertorFactory_40_50.convertResource(profile)));
   }
 
-  private synchronized Map<String, Object> answer(String line) {
+  private Map<String, Object> answer(String line) {
+    turn.lock();
     try {
       Request request = GSON.fromJson(line, Request.class);
       ValidationEngine engine = engineFor(request);
@@ -156,6 +162,8 @@ public class Judge {
     } catch (Exception | Error e) {
       e.printStackTrace();
       return Map.of("error", e.toString());
+    } finally {
+      turn.unlock();
     }
   }
 
@@ -191,6 +199,9 @@ public class Judge {
   public static void main(String[] args) throws Exception {
     PrintStream replies = System.out;
     System.setOut(System.err); // The engine prints its progress.
+    // The cache takes a blank display for an absent one, so that one resource could change the
+    // verdict on the next. Only benchmarks, where it is fair to the engine, turn it on.
+    TerminologyCache.setNoCaching(!List.of(args).contains("--cache"));
     Judge judge = new Judge();
     if (List.of(args).contains("--listen")) {
       var listener = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));

@@ -1,0 +1,1 @@
+"""Seeded variations of the guide's examples, on which two validators' verdicts are compared."""

@@ -1,0 +1,48 @@
+"""HL7's validator loads our package as it is, and judges every example as we do."""
+
+import pytest
+
+from fhir_proposals.fhir.xmlio import to_xml
+from fhir_proposals.guide import bundled
+from fhir_proposals.proposal.examples import read_examples
+from tests.interop.verdicts import ONLY_OURS, judge
+
+GUIDE = bundled()
+RESOURCES = read_examples(GUIDE)
+
+
+def each(examples):
+    return pytest.mark.parametrize("example", list(examples), ids=lambda example: example.path)
+
+
+def broken_invariants(verdicts):
+    """The guide's invariants that each names: ours, then HL7's."""
+    invariants = {rule.id for rule in GUIDE.rules.values() if rule.expression}
+    return (
+        invariants & {issue.rule for issue in verdicts.ours},
+        invariants & {message.invariant for message in verdicts.theirs.messages},
+    )
+
+
+@each(GUIDE.examples)
+def test_both_give_the_verdict_and_name_the_rule_that_the_example_shows(example, hl7, package):
+    verdicts = judge(RESOURCES[example.path], example.profile, hl7, package)
+
+    rule = GUIDE.rules.get(example.breaks)
+    if rule is None or rule.severity == "warning" or example.given:
+        assert verdicts.outcome == "valid", str(verdicts)
+    else:
+        expected = "only ours" if rule.id in ONLY_OURS else "invalid"
+        assert verdicts.outcome == expected, str(verdicts)
+
+    ours, theirs = broken_invariants(verdicts)
+    assert ours == theirs, str(verdicts)
+    if rule and rule.expression:
+        assert rule.id in theirs
+
+
+@each(example for example in GUIDE.examples if not example.breaks)
+def test_the_xml_that_we_publish_is_valid_too(example, hl7, package):
+    xml = to_xml(RESOURCES[example.path]).encode()
+    profiles = [GUIDE.url(example.profile)] if example.profile else []
+    assert hl7.validate(xml, profiles, [package]).errors == []
