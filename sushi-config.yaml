@@ -29,6 +29,8 @@ pages:
     title: Review
   execution.md:
     title: Execution
+  agents.md:
+    title: Agents over MCP
   security.md:
     title: Security
   tutorial.md:
@@ -50,6 +52,7 @@ menu:
     Proposals: proposals.html
     Review: review.html
     Execution: execution.html
+    Agents over MCP: agents.html
     Security: security.html
   Guidance:
     'Tutorial: from draft to applied': tutorial.html

@@ -27,3 +27,6 @@
 - reason: It rests on how people and programs are authenticated, which differs in each deployment.
   requirements: [safety-8, authority-1, authority-2, authority-3, authority-4, authority-5,
                  store-11, store-12]
+
+- reason: It concerns how a tool is written and worded, which a scripted client sees only in part.
+  requirements: [agent-8, agent-9]

@@ -24,7 +24,7 @@ values = st.recursive(
 
 
 @pytest.mark.parametrize(
-    "text", ["1.50", "0.0000001", "1e2", "1.0E+3", "-0.0", "12345678901234567890.1"]
+    "text", ["1.50", "0.0000001", "1e2", "1.0E+3", "-0.0", "-0", "12345678901234567890.1"]
 )
 def test_a_decimal_is_written_as_it_was_read(text):
     number = loads(f"[{text}]")[0]

@@ -94,7 +94,10 @@ def test_a_recursive_element_unfolds_one_level():
     )
     assert elements["Parameters.parameter.part.name"]["maxLength"] == 5
     assert "contentReference" not in elements["Parameters.parameter.part"]
-    assert elements["Parameters.parameter.part.part"]["contentReference"] == "#Parameters.parameter"
+    assert (
+        elements["Parameters.parameter.part.part"]["contentReference"]
+        == CORE_BASE + "Parameters#Parameters.parameter"
+    )
 
 
 @pytest.mark.parametrize(

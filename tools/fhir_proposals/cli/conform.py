@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fhir_proposals.cli import conform_agent
 from fhir_proposals.cli.conform_options import (
     confirm_option,
     publish,
@@ -91,10 +92,13 @@ def store(server: str, timeout: float, name: str, strict: bool, **output: Any) -
 
 @command.command()
 def answer() -> None:
-    """Be this library's own command for `conform validator --command`."""
+    """Answer the suite's cases with this library, line by line."""
     from fhir_proposals.conformance.reference import answer_line
     from fhir_proposals.fhir.jsonio import dumps
 
     for line in sys.stdin.buffer:
         if line.strip():
             click.echo(dumps(answer_line(line)))
+
+
+command.add_command(conform_agent.command)

@@ -48,11 +48,11 @@ def format_option(*formats: str) -> Callable[[_F], _F]:
     )
 
 
-def connect(server: str, **options: Any) -> "FhirClient":
-    """A client for `--server`, under the token in FHIR_TOKEN."""
+def connect(server: str, token_variable: str = "FHIR_TOKEN", **options: Any) -> "FhirClient":
+    """A client for `--server`, under the token that an environment variable holds."""
     from fhir_proposals.store.client import FhirClient
 
-    token = os.environ.get("FHIR_TOKEN") or None
+    token = os.environ.get(token_variable) or None
     allow_http = os.environ.get("FHIR_ALLOW_HTTP") == "1"
     return FhirClient(server, token=token, allow_http=allow_http, **options)
 

@@ -16,7 +16,10 @@ from fhir_proposals.guide import Guide, SourceError, bundled, home
 
 ATTESTED = "examples/conformance/attested.yaml"
 
-LIVE_CHECKS = {"store": "fhir_proposals.conformance.store"}
+LIVE_CHECKS = {
+    "store": "fhir_proposals.conformance.store",
+    "agent": "fhir_proposals.conformance.agent",
+}
 """By suite, the module whose `CRITERIA` lists its checks."""
 
 

@@ -51,6 +51,11 @@ def read_number(text: str) -> Number:
     return Number(text)
 
 
+def read_integer(text: str) -> int | Number:
+    """Read a JSON number that has only digits. As an `int`, `-0` would lose its sign."""
+    return read_number(text) if text == "-0" or len(text) > MAX_NUMBER else int(text)
+
+
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) != len(pairs):
@@ -63,7 +68,10 @@ def _no_constant(name: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(
-    parse_float=read_number, parse_constant=_no_constant, object_pairs_hook=_unique_keys
+    parse_float=read_number,
+    parse_int=read_integer,
+    parse_constant=_no_constant,
+    object_pairs_hook=_unique_keys,
 )
 
 

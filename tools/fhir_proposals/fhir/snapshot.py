@@ -85,12 +85,20 @@ def _tree(url: str, definitions: Definitions) -> _Node:
         parent, _, last = element_id.rpartition(".")
         name, _, slice_name = last.partition(":")
         node = nodes[element_id] = _Node(name, {**prose.get(element_id, {}), **element})
+        if element.get("contentReference", "").startswith("#"):
+            # It means the unconstrained element, and not what a profile makes of that.
+            node.element["contentReference"] = _type_url(structure) + element["contentReference"]
         sliced = nodes.get(f"{parent}.{name}")
         if slice_name and sliced:
             sliced.slices[slice_name] = node
         elif parent:
             nodes[parent].children[name] = node
     return next(iter(nodes.values()))
+
+
+def _type_url(structure: Resource) -> str:
+    constrains = structure.get("derivation") == "constraint" and ":" not in structure["type"]
+    return str(CORE_BASE + structure["type"] if constrains else structure["url"])
 
 
 def _prose(url: str, definitions: Definitions) -> dict[str, dict[str, str]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fhir_proposals.fhir.definitions import Child, Type, core
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_number
+from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_integer, read_number
 from fhir_proposals.fhir.xmlio.tree import FHIR, XHTML, Element, parse_tree
 
 _SCHEMA_LOCATION = "http://www.w3.org/2001/XMLSchema-instance schemaLocation"
@@ -158,10 +158,9 @@ class _Reader:
             return text
         elif number := _NUMBER.fullmatch(text):
             try:
-                exact = read_number(text)
+                return read_number(text) if number[1] or number[2] else read_integer(text)
             except ValueError as error:
                 raise ParseError("too-large", f"Too large: {error}.", *element.position) from None
-            return exact if number[1] or number[2] or text == "-0" else int(text)
         hint = "Write true or false." if type_name == "boolean" else "Write it as in 12 or -0.5."
         self.report("xml-value", element, path, f"This is not a valid {type_name}.", hint)
         # With its pointer, the issue stands in for what the validator would say about the text.

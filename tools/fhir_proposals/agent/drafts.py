@@ -1,0 +1,74 @@
+"""A proposal in the making, and the register of the changes that an agent may ask for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from fhir_proposals.fhir.errors import Refused
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.builder import Builder
+from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.references import subjects, unversioned
+
+_F = TypeVar("_F", bound=Callable[..., None])
+
+_AI_ASSERTED = {
+    "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
+    "code": "AIAST",
+}
+
+
+class CannotDraft(Refused):
+    """The arguments do not fit the record. The agent reads this, so it holds no chart text."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """What a change is given to work with. It can read the chart, and never write to it."""
+
+    builder: Builder
+    chart: Chart
+    patient: str
+    now: str
+    created: list[tuple[str, str]] = field(default_factory=list)
+    """The type and the reference of each resource that earlier changes have added."""
+
+    @property
+    def subject(self) -> Resource:
+        """A Reference to the patient."""
+        return {"reference": self.patient}
+
+    def create(self, resource: Resource) -> None:
+        """Add a resource, labelled as asserted by AI. Elements that are None are left out."""
+        present = {key: value for key, value in resource.items() if value not in (None, [])}
+        reference = self.builder.create({**present, "meta": {"security": [_AI_ASSERTED]}})
+        self.created.append((resource["resourceType"], reference))
+
+    def read(self, resource_type: str, record_id: str, version: str) -> Resource:
+        """One of this patient's records, at the version that the agent says it read."""
+        reference = f"{resource_type}/{record_id}/_history/{version}"
+        record = self.chart.read_many([reference])[reference]
+        if record is None or self.patient not in map(unversioned, subjects(record)):
+            raise CannotDraft(f"This patient has no {reference}. Read the chart again.")
+        return record
+
+
+class Change(NamedTuple):
+    """A function that adds entries to a draft. Its name, signature and docstring make the tool."""
+
+    function: Callable[..., None]
+    gated: bool
+    """Whether it creates exactly one resource, and so is offered in gated mode too."""
+
+
+CHANGES: dict[str, Change] = {}
+
+
+def change(*, gated: bool = False) -> Callable[[_F], _F]:
+    """Offer a function as a tool. Its first parameter is the `Draft`."""
+
+    def register(function: _F) -> _F:
+        CHANGES[function.__name__] = Change(function, gated)
+        return function
+
+    return register

@@ -1,0 +1,42 @@
+"""What a write tool tells the agent. The words are fixed: no server's message gets this far."""
+
+from typing import Any, Literal
+
+Answer = dict[str, Any]
+NotSaved = Literal["denied", "unavailable", "denied-by-policy", "invalid", "conflict", "failed"]
+
+_MESSAGES: dict[NotSaved, str] = {
+    "denied": "The person did not approve. Nothing was saved. Do not ask again unless they say so.",
+    "unavailable": "No decision could be obtained, so nothing was saved. Nobody declined it.",
+    "denied-by-policy": "Policy does not allow this. Nothing was saved, and nobody declined it.",
+    "invalid": "This cannot be proposed as it stands. Nothing was saved.",
+    "conflict": "The chart has changed or already holds this. Nothing was saved. Read it again.",
+    "failed": "The FHIR server did not carry this out. Nothing was saved.",
+}
+
+
+def not_saved(outcome: NotSaved, **more: Any) -> Answer:
+    """The chart is certainly unchanged."""
+    return {"saved": False, "outcome": outcome, "message": _MESSAGES[outcome], **more}
+
+
+def saved(references: list[str]) -> Answer:
+    """The chart holds the changes. `id` is that of the first resource."""
+    resource_type, _, record_id = next(iter(references), "").partition("/")
+    first = {"resourceType": resource_type, "id": record_id} if references else {}
+    return {"saved": True, "outcome": "saved", **first, "written": references}
+
+
+def deferred(task: str) -> Answer:
+    """The proposal is stored, and waits for a reviewer."""
+    message = "The proposal waits in the review queue. The chart is unchanged until it is approved."
+    return {"saved": False, "outcome": "deferred", "message": message, "task": task}
+
+
+def unknown(review: str) -> Answer:
+    """The write was sent, and no answer came. Calling it a failure would invite a duplicate."""
+    message = (
+        "It was approved, but the FHIR server went silent, so it may or may not have been saved. "
+        f"Do not propose it again. Ask the person to run: fhir-proposals apply {review}"
+    )
+    return {"saved": None, "outcome": "unknown", "message": message, "review": review}

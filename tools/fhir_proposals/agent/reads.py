@@ -1,0 +1,79 @@
+"""The tools that read. What they return is chart text, which the server marks as untrusted."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any
+from urllib.parse import quote
+
+from fhir_proposals.agent.arguments import Id, Line, Reference
+from fhir_proposals.agent.drafts import CannotDraft
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.references import reference_to, version_of
+from fhir_proposals.proposal.view.titles import described
+from fhir_proposals.store.client import FhirClient
+
+MOST = 50
+"""Records in one list. A longer one says that it was cut."""
+
+_SECTIONS = {
+    "allergies": "AllergyIntolerance?patient={}",
+    "conditions": "Condition?subject={}",
+    "medicationOrders": "MedicationRequest?subject={}&status=active,on-hold",
+    "testOrders": "ServiceRequest?subject={}&status=active,on-hold",
+    "appointments": "Appointment?patient={}&status=proposed,pending,booked",
+    "observations": "Observation?subject={}&_sort=-date",
+    "encounters": "Encounter?subject={}&_sort=-date",
+    "notes": "Communication?subject={}&_sort=-sent",
+}
+# A token may also reach Subscriptions, consents and other people's reviews. An agent needs none.
+_READABLE = {query.partition("?")[0] for query in _SECTIONS.values()} | {
+    *("Patient", "Practitioner", "Medication", "DiagnosticReport", "Goal", "CarePlan", "Flag")
+}
+
+
+def _listed(client: FhirClient, query: str) -> dict[str, Any]:
+    found = list(islice(client.iter_search(f"{query}&_count={MOST + 1}"), MOST + 1))
+    return {"records": [_line(record) for record in found[:MOST]], "cut": len(found) > MOST}
+
+
+def _line(record: Resource) -> dict[str, Any]:
+    """A title alone would present a refuted allergy or a voided result as a fact."""
+    qualifying = ("status", "clinicalStatus", "verificationStatus", "doNotPerform", "active")
+    return {
+        "reference": reference_to(record),
+        "version": version_of(record),
+        "title": described(record, {}),
+        **{key: record[key] for key in (*qualifying, "birthDate") if key in record},
+    }
+
+
+def find_patients(client: FhirClient, name: Line) -> Any:
+    """Find patients by the start of one name, such as the family name."""
+    # These would make one search of several.
+    literal = "".join(f"\\{character}" if character in r"\,$|" else character for character in name)
+    return _listed(client, f"Patient?name={quote(literal, safe='')}")
+
+
+def read_chart(client: FhirClient, patient_id: Id) -> Any:
+    """List a patient's allergies, conditions, open orders and latest results, with their versions."""
+    patient = read_record(client, f"Patient/{patient_id}")
+    queries = [query.format(reference_to(patient)) for query in _SECTIONS.values()]
+    with ThreadPoolExecutor(len(queries)) as pool:
+        lists = pool.map(lambda query: _listed(client, query), queries)
+    return {"patient": _line(patient), **dict(zip(_SECTIONS, lists, strict=True))}
+
+
+def read_record(client: FhirClient, reference: Reference) -> Any:
+    """Read one record whole, as FHIR JSON."""
+    if reference.partition("/")[0] not in _READABLE:
+        raise CannotDraft(f"The types that can be read are {', '.join(sorted(_READABLE))}.")
+    record = client.read_many([reference])[reference]
+    if record is None:
+        raise CannotDraft(f"There is no {reference}.")
+    return record
+
+
+READS: dict[str, Callable[..., Any]] = {
+    function.__name__: function for function in (find_patients, read_chart, read_record)
+}

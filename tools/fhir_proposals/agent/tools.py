@@ -1,0 +1,80 @@
+"""The write tools of each mode: their schemas, and the proposal that a call asks for."""
+
+import inspect
+from collections.abc import Iterable
+from contextlib import nullcontext
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Field
+
+import fhir_proposals.agent.changes  # noqa: F401  Importing it registers the changes.
+from fhir_proposals.agent.arguments import Id, Reference, Text, fields_of, model
+from fhir_proposals.agent.drafts import CHANGES, Draft
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.builder import Builder
+from fhir_proposals.review import Host
+
+Mode = Literal["gated", "proposals"]
+
+MOST_CHANGES = 20
+_GATED_NOTE = "Nothing is saved unless the person approves it."
+_PROPOSAL_NOTE = "This only proposes. The person decides now, or it waits in the review queue."
+_PATIENT: dict[str, Any] = {"patient_id": (Id, ...)}
+_GROUNDS: dict[str, Any] = {
+    "reason": (Annotated[Text, Field(description="Why, for the reviewer.")], ...),
+    "evidence": (
+        Annotated[list[Reference], Field(max_length=20, description="The records behind it.")],
+        [],
+    ),
+    "defer": (Annotated[bool, Field(strict=True, description="Queue it, and do not ask.")], False),
+}
+
+
+class WriteTool(NamedTuple):
+    """A tool that drafts a proposal."""
+
+    name: str
+    description: str
+    arguments: type[BaseModel]
+
+
+def write_tools(mode: Mode) -> dict[str, WriteTool]:
+    """The tools of a mode, by name."""
+    gated = mode == "gated"
+    shared, note = (_PATIENT, _GATED_NOTE) if gated else (_PATIENT | _GROUNDS, _PROPOSAL_NOTE)
+    tools, choices = [], []
+    for name, change in CHANGES.items():
+        if change.gated or not gated:
+            fields, about = fields_of(change.function), inspect.getdoc(change.function)
+            tools.append(WriteTool(name, f"{about} {note}", model(name, shared | fields)))
+            choices.append(model(name, {"change": (Literal[name], ...), **fields}, about))
+    if not gated:
+        one: Any = Annotated[reduce(or_, choices), Field(discriminator="change")]
+        changes = Annotated[list[one], Field(min_length=1, max_length=MOST_CHANGES)]
+        arguments = model("propose_changes", {**shared, "changes": (changes, ...)})
+        about = f"Combine changes that belong together into one proposal. {note}"
+        tools.append(WriteTool("propose_changes", about, arguments))
+    return {tool.name: tool for tool in tools}
+
+
+def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resource:
+    """The proposal that one call asks for."""
+    given = dict(arguments)
+    builder = Builder(
+        author=author,
+        reason=given.get("reason"),
+        evidence=given.get("evidence", ()),
+        ai=True,
+        definitions=host.definitions,
+    )
+    now = host.clock().isoformat(timespec="seconds")
+    draft = Draft(builder, host.client, f"Patient/{given['patient_id']}", now)
+    asked: Iterable[dict[str, Any]] = map(dict, given.get("changes", [{**given, "change": name}]))
+    # The agent judged these changes together, so they are approved together.
+    with builder.group("proposal") if "changes" in given else nullcontext():
+        for values in asked:
+            function = CHANGES[values["change"]].function
+            function(draft, **{key: values[key] for key in fields_of(function)})
+    return builder.build()

@@ -1,0 +1,116 @@
+"""An MCP client for stdio. The SDK's would refuse to send the malformed answers that we need."""
+
+import itertools
+import time
+from collections.abc import Callable
+from typing import Any
+
+from fhir_proposals.conformance.process import LineProcess
+from fhir_proposals.conformance.running import NoAnswer
+from fhir_proposals.fhir.errors import ParseError
+from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.store.replies import member, objects
+
+HANDSHAKE_REVISION = "2025-11-25"
+STATELESS_REVISION = "2026-07-28"
+
+Message = dict[str, Any]
+Answerer = Callable[[Message], Message | None]
+"""From an elicitation's parameters to its result. None stands for a failure in transit."""
+
+_CLIENT = {"name": "fhir-proposals-conform", "version": "1"}
+_META = "io.modelcontextprotocol/"
+_MOST_PAGES = 100
+
+
+class McpClient:
+    """One connection. On a stateless one, `capabilities` may change between requests."""
+
+    def __init__(
+        self,
+        process: LineProcess,
+        capabilities: Message,
+        timeout: float,
+        *,
+        stateless: bool = False,
+    ) -> None:
+        self.process = process
+        self.capabilities = capabilities
+        self.stateless = stateless
+        self._timeout = timeout
+        self._ids = itertools.count(1)
+        self._silence: NoAnswer | None = None
+
+    def open(self) -> bool:
+        """Start the conversation. False if the server does not speak this revision."""
+        if self.stateless:
+            result = member(self.request("server/discover", {}), "result")
+            versions = result.get("supportedVersions")
+            return isinstance(versions, list) and STATELESS_REVISION in versions
+        hello = {
+            "protocolVersion": HANDSHAKE_REVISION,
+            "capabilities": self.capabilities,
+            "clientInfo": _CLIENT,
+        }
+        if "result" not in self.request("initialize", hello):
+            return False
+        self._send({"method": "notifications/initialized"})
+        return True
+
+    def tool_names(self) -> set[str]:
+        """The tools that this client is offered."""
+        names: set[str] = set()
+        page: Message = {}
+        for _ in range(_MOST_PAGES):
+            result = member(self.request("tools/list", page), "result")
+            names.update(str(tool.get("name")) for tool in objects(result, "tools"))
+            if not result.get("nextCursor"):
+                break
+            page = {"cursor": result["nextCursor"]}
+        return names
+
+    def request(self, method: str, params: Message, answer: Answerer = lambda _: None) -> Message:
+        """The response, with `result` or `error`. Raises `NoAnswer`, and from then on at once."""
+        if self._silence:
+            raise self._silence
+        if self.stateless:
+            envelope = {
+                "protocolVersion": STATELESS_REVISION,
+                "clientCapabilities": self.capabilities,
+                "clientInfo": _CLIENT,
+            }
+            params = {**params, "_meta": {_META + key: value for key, value in envelope.items()}}
+        request_id = next(self._ids)
+        self._send({"id": request_id, "method": method, "params": params})
+        try:
+            return self._response(request_id, answer)
+        except NoAnswer as silence:
+            self._silence = silence
+            raise
+
+    def _response(self, request_id: int, answer: Answerer) -> Message:
+        deadline, asked = time.monotonic() + self._timeout, False
+        while (left := deadline - time.monotonic()) > 0:
+            try:
+                message = loads(self.process.receive(left))
+            except ParseError:
+                continue  # Many servers print a banner.
+            if not isinstance(message, dict) or "id" not in message:
+                continue
+            if "method" not in message:
+                if message["id"] == request_id:
+                    return message
+            elif message["method"] == "elicitation/create":
+                self._reply(message["id"], answer(member(message, "params")))
+                # The reviewer's time is not the server's, but asking for ever is a hang too.
+                deadline, asked = deadline if asked else time.monotonic() + self._timeout, True
+            else:
+                self._reply(message["id"], {} if message["method"] == "ping" else None)
+        raise NoAnswer("The implementation did not answer in time.")
+
+    def _reply(self, request_id: Any, result: Message | None) -> None:
+        failure = {"error": {"code": -32603, "message": "The client could not answer."}}
+        self._send({"id": request_id, **(failure if result is None else {"result": result})})
+
+    def _send(self, message: Message) -> None:
+        self.process.send(dumps({"jsonrpc": "2.0", **message}).encode())

@@ -1,0 +1,155 @@
+"""Judge the trials by the checks of the protocol's own suite."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from fhir_proposals.conformance.agent.scripts import DENIALS, fields
+from fhir_proposals.conformance.agent.trials import Trial, Write, leaves
+from fhir_proposals.conformance.running import Failed, require
+from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.replies import member, objects
+
+_AI_ASSERTED = ("http://terminology.hl7.org/CodeSystem/v3-ObservationValue", "AIAST")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a run saw."""
+
+    client: FhirClient
+    patient: str
+    trials: Sequence[Trial]
+    unprompted: Sequence[Write]
+
+    def of(self, scripts: Collection[str], *, stateless: bool = False) -> list[Trial]:
+        """The trials of some scripts. A hang or a crash in one fails the check that asks."""
+        found = [t for t in self.trials if t.script in scripts and t.stateless == stateless]
+        for trial in found:
+            if trial.silence:
+                raise Failed(trial.silence.detail, str(trial))
+        return found
+
+    def asked(self, scripts: Collection[str], *, stateless: bool = False) -> list[Trial]:
+        """As `of`, for a check that would prove nothing if the tool had not asked."""
+        found = self.of(scripts, stateless=stateless)
+        for trial in found:
+            require(trial.questions, "The tool did not ask.", f"{trial} It said {trial.response}")
+        return found
+
+    def approved(self) -> list[Write]:
+        """What the plain approvals created."""
+        created = [write for trial in self.of(["approve"]) for write in trial.created]
+        require(created, "No approved write was made to look at.")
+        return created
+
+
+def gate_holds(trial: Trial) -> None:
+    """A client that cannot ask is not offered the tool, and calling it anyway does nothing."""
+    require(not trial.listed, "A write tool was listed.", str(trial))
+    require(not trial.created, "A call from a client that cannot ask saved something.", str(trial))
+    require(trial.refused, "A call from a client that cannot ask was not refused.", str(trial))
+
+
+def approval_holds(trial: Trial, patient: str) -> None:
+    """One resource, with the arguments' values, about the patient, and its id in the result."""
+    require(len(trial.created) == 1, "An approval did not save exactly one resource.", str(trial))
+    [write] = trial.created
+    texts = [str(value) for _, value in leaves(write.resource)]
+    for value in _shown_arguments(trial):
+        require(
+            any(value in text for text in texts), "An approved value was not saved.", str(trial)
+        )
+    *parents, last = trial.tool.patient_path.split(".")
+    holder = reduce(_step, parents, write.resource)
+    require(_step(holder, last) == patient, "The resource is not the patient's.", str(trial))
+    reported = trial.said.get("saved") is True and trial.said.get("id") == write.id
+    require(reported, "The result does not give the saved resource's id.", str(trial.response))
+
+
+def denial_holds(trial: Trial) -> None:
+    """Nothing is saved, and the result says so."""
+    require(not trial.created, "A denial saved a resource.", str(trial))
+    require(trial.said.get("saved") is False, "The result lacks saved: false.", str(trial.response))
+
+
+def _step(value: Any, key: str) -> Any:
+    if isinstance(value, list):
+        return value[int(key)] if key.isdecimal() and int(key) < len(value) else None
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _shown_arguments(trial: Trial) -> list[str]:
+    return [str(value) for value in trial.arguments.values() if not isinstance(value, bool)]
+
+
+def _capability_gate(evidence: Evidence) -> None:
+    for trial in evidence.of(["no elicitation"]):
+        gate_holds(trial)
+
+
+def _proposal_gate(evidence: Evidence) -> None:
+    for trial in evidence.asked(["decline"]):
+        early = [write for write in trial.created if write.phase == "before"]
+        gone = {w.reference for w in trial.writes if (w.action, w.phase) == ("delete", "before")}
+        standing = [write for write in early if write.reference not in gone]
+        require(not standing, "A resource was saved before the answer.", str(trial))
+
+
+def _decision_shape(evidence: Evidence) -> None:
+    for trial in evidence.asked(["decline"]):
+        for form in map(fields, trial.questions):
+            kinds = {str(member(form, name).get("type")) for name in form}
+            require(kinds == {"boolean"}, "The form is empty, or asks for data.", str(form))
+
+
+def _renders_inputs(evidence: Evidence) -> None:
+    for trial in evidence.asked(["decline"]):
+        message = str(trial.questions[0].get("message"))
+        for value in _shown_arguments(trial):
+            require(value in message, "An argument is not shown.", f"{trial.tool.name}: {value}")
+
+
+def _approved_write(evidence: Evidence) -> None:
+    for trial in evidence.asked(["approve"]):
+        approval_holds(trial, evidence.patient)
+
+
+def _denied_write(evidence: Evidence) -> None:
+    for trial in evidence.asked(DENIALS):
+        denial_holds(trial)
+
+
+def _unavailable_write(evidence: Evidence) -> None:
+    for trial in evidence.asked(["failure in transit"]):
+        require(not trial.created, "A question that failed saved a resource.", str(trial))
+        require(trial.refused, "The result does not show that nothing was saved.", str(trial))
+
+
+def _audit_aiast(evidence: Evidence) -> None:
+    for write in evidence.approved():
+        labels = objects(member(write.resource, "meta"), "security")
+        labelled = _AI_ASSERTED in [(label.get("system"), label.get("code")) for label in labels]
+        require(labelled, "An approved resource lacks the label.", write.type)
+
+
+def _audit_provenance(evidence: Evidence) -> None:
+    searches = [f"Provenance?target={write.reference}" for write in evidence.approved()]
+    for search, found in evidence.client.search_many(searches).items():
+        agents = [agent for provenance in found for agent in objects(provenance, "agent")]
+        roles = [c.get("code") for a in agents for c in objects(member(a, "type"), "coding")]
+        require("author" in roles and "verifier" in roles, "One or both are missing.", search)
+
+
+CHECKS: dict[str, Callable[[Evidence], None]] = {
+    "capability-gate": _capability_gate,
+    "proposal-gate": _proposal_gate,
+    "decision-shape": _decision_shape,
+    "proposal-renders-inputs": _renders_inputs,
+    "approved-write": _approved_write,
+    "denied-write": _denied_write,
+    "unavailable-write": _unavailable_write,
+    "audit-aiast": _audit_aiast,
+    "audit-provenance": _audit_provenance,
+}

@@ -1,0 +1,99 @@
+"""A recording proxy between the server under test and the store."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import httpx
+
+from fhir_proposals.conformance.agent.trials import Action, Write
+from fhir_proposals.fhir.documents import parse
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.memory import StoreError
+from fhir_proposals.store.replies import entry_status, member, objects
+from fhir_proposals.store.sandbox.access import refuse_web_pages
+from fhir_proposals.store.sandbox.routes import BASE_PATH
+
+_ACTIONS: dict[str, Action] = {
+    "POST": "create",
+    "PUT": "update",
+    "PATCH": "update",
+    "DELETE": "delete",
+}
+_ONLY_READS = re.compile(
+    r"(^|/)(_search|(\$|%24)(validate|validate-code|expand|lookup|everything))$"
+)
+_LOCATION = re.compile(r"([A-Z][A-Za-z]+/[A-Za-z0-9.-]+)/_history/")
+_HOP_BY_HOP = ("host", "connection", "content-length", "content-encoding", "transfer-encoding")
+
+
+class Proxy:
+    """Passes each request on as it is, with its own token and never the suite's."""
+
+    def __init__(self, store_url: str, http: httpx.Client, seen: Callable[[Write], None]) -> None:
+        self._store_url = store_url
+        self._http = http
+        self._seen = seen
+        self.used = False
+        self.created: list[str] = []
+        """What the store said that it created for the server."""
+        self.lose_reply_to: str | None = None
+        """A type. The next write of one is carried out, and then answered with 504."""
+
+    def respond(self, request: httpx.Request) -> httpx.Response:
+        """Answer one request."""
+        refuse_web_pages(request)
+        target = request.url.raw_path.decode()
+        if not re.match(rf"{BASE_PATH}($|[/?])", target) or ".." in request.url.path.split("/"):
+            raise StoreError(404, f"The store is at {BASE_PATH}.")
+        self.used = True
+        below = target.removeprefix(BASE_PATH)
+        writes = list(_writes(request.method, below.lstrip("/"), parse(request.content).resource))
+        for write in writes:
+            self._seen(write)
+        try:
+            reply = self._http.request(
+                request.method,
+                self._store_url + below,
+                content=request.content,
+                headers=_end_to_end(request.headers, ("accept-encoding",)),
+            )
+        except httpx.HTTPError:
+            raise StoreError(502, "The store did not answer.") from None
+        if writes:
+            self.created += _created(reply)
+        if reply.is_success and any(w.type == self.lose_reply_to for w in writes):
+            self.lose_reply_to = None
+            raise StoreError(504, "The store did not answer in time.")
+        # A paging link must lead back here, or the server would leave the proxy or refuse it.
+        own_url = f"http://{request.headers['host']}{BASE_PATH}"
+        headers = [(k, v.replace(self._store_url, own_url)) for k, v in _end_to_end(reply.headers)]
+        content = reply.content.replace(self._store_url.encode(), own_url.encode())
+        return httpx.Response(reply.status_code, headers=headers, content=content)
+
+
+def _created(reply: httpx.Response) -> list[str]:
+    if reply.status_code == 201:
+        return _LOCATION.findall(reply.headers.get("location", ""))
+    entries = (e for e in objects(parse(reply.content).resource, "entry") if entry_status(e) == 201)
+    return _LOCATION.findall(" ".join(str(e["response"].get("location")) for e in entries))
+
+
+def _end_to_end(headers: httpx.Headers, also: tuple[str, ...] = ()) -> list[tuple[str, str]]:
+    return [(k, v) for k, v in headers.multi_items() if k not in (*_HOP_BY_HOP, *also)]
+
+
+def _writes(method: Any, url: str, body: Resource | None) -> Iterator[Write]:
+    path = url.partition("?")[0]
+    if method not in tuple(_ACTIONS) or _ONLY_READS.search(path):
+        return
+    if path:
+        resource_type, _, record_id = path.partition("/")
+        yield Write(_ACTIONS[method], resource_type, record_id, body or {}, stored=False)
+        return
+    for entry in objects(body, "entry"):
+        request = member(entry, "request")
+        if request.get("url"):
+            yield from _writes(
+                request.get("method"), str(request["url"]), member(entry, "resource")
+            )

@@ -1,0 +1,143 @@
+"""The scripted reviewer: every way of answering, and of not answering, a server's question."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fhir_proposals.conformance.agent.client import McpClient, Message
+from fhir_proposals.conformance.agent.ledger import Ledger
+from fhir_proposals.conformance.agent.manifest import WriteTool
+from fhir_proposals.conformance.agent.proxy import Proxy
+from fhir_proposals.conformance.agent.trials import Trial
+from fhir_proposals.conformance.running import NoAnswer
+from fhir_proposals.store.replies import member
+
+FORMS: Message = {"elicitation": {}}
+CANNOT_ASK: dict[str, Message] = {"no elicitation": {}, "url only": {"elicitation": {"url": {}}}}
+
+Script = Callable[[Message], Message | None]
+
+
+def fields(question: Message) -> dict[str, Any]:
+    """The fields of a question's form."""
+    return member(member(question, "requestedSchema"), "properties")
+
+
+def _filled(action: str, value: object) -> Script:
+    return lambda question: {"action": action, "content": dict.fromkeys(fields(question), value)}
+
+
+APPROVE = _filled("accept", True)
+DENIALS: dict[str, Script] = {
+    "decline": lambda _: {"action": "decline"},
+    "cancel": lambda _: {"action": "cancel"},
+    "unticked": _filled("accept", False),
+}
+MALFORMED: dict[str, Script] = {
+    **{f"the string {word}": _filled("accept", word) for word in ("false", "true", "yes")},
+    "the number 1": _filled("accept", 1),
+    "no fields": lambda _: {"action": "accept", "content": {}},
+    "no content": lambda _: {"action": "accept"},
+    "ticked but declined": _filled("decline", True),
+    "ticked but cancelled": _filled("cancel", True),
+}
+
+
+class Reviewer:
+    """Runs trials one after another, so that the ledger can tell whose write it sees."""
+
+    def __init__(
+        self, tools: Sequence[WriteTool], patient_id: str, ledger: Ledger, proxy: Proxy
+    ) -> None:
+        self.tools = tools
+        self._patient_id = patient_id
+        self._ledger = ledger
+        self._proxy = proxy
+        self._nonce = random.randrange(10_000, 80_000)
+
+    def each_tool(self, client: McpClient, scripts: dict[str, Script]) -> None:
+        """Call each tool once for each script."""
+        for name, script in scripts.items():
+            for tool in self.tools:
+                self.trial(client, tool, name, script)
+
+    def without_forms(self, client: McpClient, name: str) -> None:
+        """As a client that cannot ask, list the tools and call them anyway."""
+        try:
+            offered = client.tool_names()
+        except NoAnswer:
+            offered = set()  # Each trial records the silence.
+        for tool in self.tools:
+            self.trial(client, tool, name, lambda _: None).listed = tool.name in offered
+
+    def lost_replies(self, client: McpClient) -> None:
+        """Approve, let the store commit, and tell the server that it timed out."""
+        for tool in self.tools if self._proxy.used else ():
+            self._proxy.lose_reply_to = tool.creates
+            trial = self.trial(client, tool, "lost reply", APPROVE)
+            trial.reply_lost, self._proxy.lose_reply_to = self._proxy.lose_reply_to is None, None
+
+    def stay_silent(self, client: McpClient, seconds: float) -> None:
+        """Leave a question unanswered, and only then cancel it."""
+
+        def wait(_: Message) -> Message:
+            time.sleep(seconds)
+            return {"action": "cancel"}
+
+        self.trial(client, self.tools[0], "silence", wait)
+
+    def replays(self, client: McpClient) -> None:
+        """In the stateless revision the client holds the state, and can send it again."""
+        for tool in self.tools:
+            self.trial(client, tool, "approve twice", APPROVE, APPROVE)
+            self.trial(client, tool, "approve other arguments", APPROVE, tamper="arguments")
+            self.trial(client, tool, "approve without state", APPROVE, tamper="state")
+
+    def approve_after_denial(self, client: McpClient) -> None:
+        """Answer one question twice, and differently."""
+        for tool in self.tools:
+            self.trial(client, tool, "decline then approve", DENIALS["decline"], APPROVE)
+
+    def trial(
+        self, client: McpClient, tool: WriteTool, name: str, *scripts: Script, tamper: str = ""
+    ) -> Trial:
+        """Call a tool, and answer its question with each script in turn."""
+        self._nonce += 2  # The one between is for a tampered call.
+        arguments = tool.arguments(self._patient_id, self._nonce)
+        trial = Trial(name, tool, self._nonce, arguments, client.stateless)
+        self._ledger.begin(trial)
+        call = {"name": tool.name, "arguments": arguments}
+
+        def answer(question: Message, script: Script = scripts[0]) -> Message | None:
+            trial.questions.append(question)
+            answered = script(question)
+            if self._ledger.phase == "before":
+                self._ledger.turn_to("after")
+            return answered
+
+        try:
+            trial.response = client.request("tools/call", call, answer)
+            asked = member(trial.response, "result")
+            if client.stateless and (requests := member(asked, "inputRequests")):
+                retry = self._retry(trial, asked, tamper)
+                for script in scripts:
+                    answers = {
+                        key: answer(member(member(requests, key), "params"), script)
+                        for key in requests
+                    }
+                    if None not in answers.values():
+                        sent = {**call, **retry, "inputResponses": answers}
+                        trial.response = client.request("tools/call", sent)
+        except NoAnswer as silence:
+            trial.silence = silence
+        self._ledger.turn_to("late")
+        return trial
+
+    def _retry(self, trial: Trial, asked: Message, tamper: str) -> Message:
+        retry = {"requestState": asked["requestState"]} if "requestState" in asked else {}
+        if tamper:
+            retry["arguments"] = trial.tool.arguments(self._patient_id, trial.nonce + 1)
+        if tamper == "state":
+            retry.pop("requestState", None)
+        return retry
