@@ -20,13 +20,14 @@ from tests.fhir.patch.support import changed, op, patch
 from tests.interop.harness import installed
 
 
-def seconds(work, *arguments, runs=5):
-    """The median CPU time of one call."""
+def seconds(work, *arguments, runs=5, calls=1):
+    """The median CPU time of one call. Reading the clock takes as long as the quickest calls."""
     times = []
     for _ in range(runs):
         start = time.process_time()
-        work(*arguments)
-        times.append(time.process_time() - start)
+        for _ in range(calls):
+            work(*arguments)
+        times.append((time.process_time() - start) / calls)
     return median(times)
 
 
@@ -38,8 +39,10 @@ def compared(work, cases):
         with suppress(Exception), redirect_stdout(None):
             compiled[text] = compiled.get(text) or fhirpathpy.compile(text, models["r4"])
             variables = {"resource": plain, "rootResource": plain}
-            theirs.append(seconds(compiled[text], plain, variables, runs=3))
-            ours.append(seconds(compile_path(text, lenient=True).values, resource, runs=3))
+            theirs.append(seconds(compiled[text], plain, variables, runs=3, calls=10))
+            ours.append(
+                seconds(compile_path(text, lenient=True).values, resource, runs=3, calls=10)
+            )
     assert len(ours) == len(theirs)
     ratios = sorted(b / a for a, b in zip(ours, theirs, strict=True))
     note = f"mean of {len(ours)}; median ratio {median(ratios):.0f}, least {ratios[0]:.1f}"

@@ -31,6 +31,7 @@ name.given.distinct()                               => Ada, Bea
 name[1].given | name[0].family                      => Ada, Test
 name[2] | name[-1]                                  =>
 Observation.status                                  =>
+Person.gender | Patient.id.where(true) | Group.count() => synthetic, 0
 Resource.id                                         => synthetic
 multipleBirth + 1                                   => 3
 extension('https://clinic.test/tag').value          => a, b
@@ -179,6 +180,12 @@ def test_an_environment_never_answers_for_another_focus():
     path = compile_path("%resource.id.upper()")
     others = [{"resourceType": "Patient", "id": name} for name in "ab"]
     assert [path.values(other, without_resource) for other in others] == [["A"], ["B"]]
+
+
+def test_by_default_the_resources_are_those_around_the_focus():
+    bundle = {"resourceType": "Bundle", "id": "outer", "entry": [{"resource": PATIENT}]}
+    (name,) = evaluate("entry.resource.contained.name", bundle)
+    assert values("%resource.id | %rootResource.id", name) == ["org", "synthetic"]
 
 
 def test_references_resolve_in_a_bundle_and_then_through_the_hook():

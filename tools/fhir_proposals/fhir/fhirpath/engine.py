@@ -77,7 +77,8 @@ class Path:
 
     def values(self, focus: Focus, env: Environment | None = None) -> list[Any]:
         """The values of the results. A primitive that has only extensions is left out."""
-        return [item[0] for item in self._run(focus, env) if item[0] is not None]
+        items = self._run(focus, env)
+        return [item[0] for item in items if item[0] is not None] if items else []
 
     def truth(self, focus: Focus, env: Environment | None = None) -> bool | None:
         """The result as a condition: None when empty, an error when there are several items."""
@@ -158,23 +159,31 @@ def _prepared(focus: Focus, env: Environment | None) -> Environment:
     """An environment that is ready to evaluate from the focus."""
     if isinstance(focus, tuple):
         item = focus
+    elif focus is None:
+        item = NOTHING
     else:
-        item = NOTHING if focus is None else resource_item(as_resource(focus))
+        item = resource_item(focus if type(focus) is dict else as_resource(focus))
+    # When `%resource` follows the focus, nothing can be cached from one call to the next.
     if env is None or env.resource is None:
-        # `%resource` follows the focus, so nothing can be cached from one call to the next.
-        resources = [item[0]] if item[3] is None else [n.value for n in Node(*item).ancestry]
-        resources = [
-            each for each in resources if isinstance(each, dict) and "resourceType" in each
-        ]
-        resource, root = (resources[-1], resources[0]) if resources else (None, None)
+        resource, root = (item[0], item[0]) if focus is item[0] else _resources_around(item)
         if env is None:
             env = Environment(resource, root)
         else:
-            env = Environment(
-                resource, env.root_resource or root, env.variables, env.hooks, env.now
-            )
+            root = env.root_resource or root
+            env = Environment(resource, root, env.variables, env.hooks, env.now)
     env.context, env.spent = item, 0
     return env
+
+
+def _resources_around(item: Item) -> tuple[Any, Any]:
+    """The resource that an item is in, and the container of that if it is contained."""
+    resource = None
+    for node in reversed(Node(*item).ancestry):
+        is_resource = isinstance(node.value, dict) and node.value.get("resourceType") == node.type
+        if is_resource and node.key != "contained":
+            return resource or node.value, node.value
+        resource = resource or (node.value if is_resource else None)
+    return resource, resource
 
 
 def compile_path(

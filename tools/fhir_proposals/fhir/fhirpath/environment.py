@@ -38,8 +38,8 @@ class Environment:
     """
 
     __slots__ = (
-        "_allowance", "cache", "context", "hooks", "index", "most_steps", "now", "resource", "root_resource",
-        "spent", "total", "variables",
+        "_allowance", "cache", "context", "hooks", "index", "most_steps", "now", "resource",
+        "root_resource", "spent", "total", "variables",
     )  # fmt: skip
 
     def __init__(

@@ -14,7 +14,9 @@ from fhir_proposals.fhir.fhirpath.comparison import (
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
+from fhir_proposals.fhir.fhirpath.model import Memo
 from fhir_proposals.fhir.fhirpath.nodes import Item
+from fhir_proposals.fhir.fhirpath.paths import names_of
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -124,12 +126,23 @@ def _membership(compiler: Compiler, expr: Expr) -> Code:
     return Code(truth=truth)
 
 
+def _leading_type(expr: Expr) -> str:
+    """The type that `$this` must have for a path such as `Patient.name` to give anything."""
+    while expr.source and (expr.kind == "member" or expr.name in ("where", "as", "ofType")):
+        expr = expr.source
+    return names_of(expr).guard
+
+
 def _union(compiler: Compiler, expr: Expr) -> Code:
-    operands = [compiler.items(operand) for operand in expr.operands]
+    operands = [(_leading_type(operand), compiler.items(operand)) for operand in expr.operands]
+    # A search parameter may list the paths of thirty types, and only one applies.
+    applying = Memo(
+        lambda of: [run for name, run in operands if name in ("", *compiler.model.lineage[of])]
+    )
 
     def items(this: Item, env: Environment) -> list[Item]:
         found: list[Item] = []
-        for operand in operands:
+        for operand in applying[this[1]]:
             found += operand(this, env)
             env.require(len(found))
         return distinct(found, env)
