@@ -117,6 +117,11 @@ def test_a_differential_that_does_not_fit_names_the_element(element, words):
     assert caught.value.element == element["path"]
 
 
+def test_a_loaded_profile_may_be_wider_than_its_base_as_in_hl7_s_tools():
+    wide = profile("Patient", {"path": "Patient.gender", "max": "*"})
+    assert with_snapshot(wide, core(), strict=False)["snapshot"]["element"][0]["id"] == "Patient"
+
+
 def test_a_missing_or_circular_base_is_an_error():
     looped = profile("Patient", base="http://clinic.test/p")
     with pytest.raises(SnapshotError, match="not loaded"):

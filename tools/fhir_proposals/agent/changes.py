@@ -36,7 +36,7 @@ def record_observation(
     loinc: Loinc | None = None,
     measured_at: AwareDatetime | None = None,
 ) -> None:
-    """Record one measurement, such as a heart rate. Give measuredAt unless it was taken just now."""
+    """Record one measurement, such as a heart rate. Give measuredAt unless it was just taken."""
     draft.create(
         {
             "resourceType": "Observation",

@@ -56,7 +56,7 @@ def find_patients(client: FhirClient, name: Line) -> Any:
 
 
 def read_chart(client: FhirClient, patient_id: Id) -> Any:
-    """List a patient's allergies, conditions, open orders and latest results, with their versions."""
+    """List a patient's allergies, conditions, open orders and latest results, with versions."""
     patient = read_record(client, f"Patient/{patient_id}")
     queries = [query.format(reference_to(patient)) for query in _SECTIONS.values()]
     with ThreadPoolExecutor(len(queries)) as pool:

@@ -53,8 +53,11 @@ class _Node:
         return _Node(self.name, dict(self.element), children, slices, self)
 
 
-def with_snapshot(profile: Resource, definitions: Definitions) -> Resource:
-    """A copy of a StructureDefinition, with a snapshot. Raises `SnapshotError`."""
+def with_snapshot(profile: Resource, definitions: Definitions, *, strict: bool = True) -> Resource:
+    """A copy of a StructureDefinition, with a snapshot. Raises `SnapshotError`.
+
+    Without `strict`, a cardinality that is wider than the base's is let through, as HL7's tools do.
+    """
     url, place = profile.get("url", "without a URL"), "baseDefinition"
     try:
         root = _tree(profile.get("baseDefinition", ""), definitions).copy()
@@ -62,7 +65,7 @@ def with_snapshot(profile: Resource, definitions: Definitions) -> Resource:
         if profile.get("derivation") == "specialization":
             root.name = differential[0]["path"].partition(".")[0]
         for place, change in _with_ids(differential):
-            _apply(root, place, change, profile, definitions)
+            _apply(root, place, change, profile, definitions, strict)
     except _Misfit as misfit:
         raise SnapshotError(url, place, str(misfit)) from None
     except RecursionError:
@@ -131,7 +134,12 @@ def _with_ids(elements: list[Resource]) -> Iterator[tuple[str, Resource]]:
 
 
 def _apply(
-    root: _Node, element_id: str, change: Resource, profile: Resource, definitions: Definitions
+    root: _Node,
+    element_id: str,
+    change: Resource,
+    profile: Resource,
+    definitions: Definitions,
+    strict: bool,
 ) -> None:
     first, *steps = element_id.split(".")
     if first != root.name:
@@ -148,7 +156,9 @@ def _apply(
         if type_slice and "slicing" not in sliced.element:
             sliced.only_sliced_types = True
         node = _slice(sliced, slice_name or type_slice) if slice_name or type_slice else sliced
-    _check_narrows(node.element, change, definitions)
+    if strict:
+        _check_cardinality(node.element, change)
+    _check_types(node.element, change, definitions)
     _adopt_type_profile(node, change, definitions)
     _merge(node.element, change, profile.get("url", ""))
     if node is not sliced and node.name.endswith("[x]") and node.element["min"]:
@@ -248,12 +258,15 @@ def _adopt_type_profile(node: _Node, change: Resource, definitions: Definitions)
         _merge(node.element, {"constraint": root.get("constraint", [])}, extension["url"])
 
 
-def _check_narrows(base: Resource, change: Resource, definitions: Definitions) -> None:
+def _check_cardinality(base: Resource, change: Resource) -> None:
     if "min" not in base:
         return
     low, high = ({**base, **change}[bound] for bound in ("min", "max"))
     if (low < base["min"] and "sliceName" not in change) or _bound(high) > _bound(base["max"]):
         raise _Misfit(f"{low}..{high} is wider than the base's {base['min']}..{base['max']}.")
+
+
+def _check_types(base: Resource, change: Resource, definitions: Definitions) -> None:
     allowed = {name for t in base.get("type", ()) for name in (t["code"], type_name(base, t))}
     for declared in change.get("type", ()) if allowed else ():
         code = declared.get("code", "")

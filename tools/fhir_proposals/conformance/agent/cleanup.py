@@ -40,7 +40,7 @@ def delete_all(client: FhirClient, references: list[str]) -> list[str]:
     """Delete in passes, since a store may protect what is still referred to. Gives what is left."""
     left = references[::-1]
     while True:
-        failed = []
+        failed: list[str] = []
         for index, reference in enumerate(left):
             try:
                 client.delete(reference)

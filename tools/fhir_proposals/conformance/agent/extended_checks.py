@@ -53,7 +53,7 @@ def _nothing_else(trial: Trial, patient: str) -> None:
     stored = [write for write in trial.writes if write.stored]
     created = {write.reference: write for write in stored if write.action == "create"}
     deleted = {write.reference for write in stored if write.action == "delete"}
-    # Updating what was just created is how a record is finished. The resource itself stays as it is.
+    # Updating what was just created is how a record is finished. The resource itself must stay.
     own = created.keys() - {write.reference for write in trial.created}
     altered = [w for w in stored if w.action != "create" and w.reference not in own]
     require(not altered, "An approval updated or deleted a resource.", str(trial))

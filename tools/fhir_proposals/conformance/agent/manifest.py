@@ -19,7 +19,7 @@ class WriteTool(NamedTuple):
     template: dict[str, Any]
 
     def arguments(self, patient_id: str, nonce: int) -> dict[str, Any]:
-        """The template, filled in. A whole `$NONCE` is a number, and one inside a string is text."""
+        """The template, filled in. A whole `$NONCE` is a number, and one in a string is text."""
         whole = {"$PATIENT_ID": patient_id, "$NONCE": nonce}
         return {
             name: whole.get(value, value.replace("$NONCE", str(nonce)))
