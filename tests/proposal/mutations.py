@@ -49,7 +49,7 @@ def tweaked(resource, random):
     elif isinstance(value, bool):
         holder[key] = not value
     elif isinstance(value, str):
-        cut = random.randint(0, len(value))
+        cut = random.choice([0, len(value), random.randint(0, len(value))])
         extra = random.choice([" ", "\u200b", "\u00a0", "\n", "\\n", "\t", "0", "”", "\u202e", "␣"])
         holder[key] = random.choice([value[:cut] + extra + value[cut:], value.swapcase()])
     elif isinstance(value, int | Number):

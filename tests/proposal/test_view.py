@@ -1,9 +1,9 @@
 import base64
+import random
 import unicodedata
 
+import click
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
@@ -19,6 +19,7 @@ from fhir_proposals.proposal.view import (
 )
 from tests.proposal.clinic import (
     ADA,
+    DOSE,
     amount,
     chart,
     delete,
@@ -175,7 +176,7 @@ def test_a_text_attachment_is_shown_as_text_and_any_other_is_flagged():
 def test_an_entry_with_no_dry_run_is_flagged_and_shown_as_written():
     (entry,) = view_of(titrate(35, pin=9)).entries
     assert "unsummarised" in rules(entry)
-    assert entry.rows[-1] == ("keep", "Operation 1, value", "", "35")
+    assert entry.rows == (("keep", f"Replace “{DOSE}”", "", "35"),)
 
 
 @pytest.mark.parametrize(
@@ -364,13 +365,14 @@ def test_the_hash_ignores_storage_key_order_and_a_servers_notes():
     assert "Not on the formulary." in render_text(view_of(titrate(), notes=notes))
 
 
-@settings(max_examples=60)
-@given(st.randoms(use_true_random=False), st.booleans())
-def test_any_change_to_what_would_be_written_changes_the_visible_text(random, updating):
-    one = tweaked(RICH, random)
-    other = tweaked(random.choice([RICH, one]), random)
-    assume(not same(one, other))
-    assert_reads_differently(RICH if updating else None, one, other)
+@pytest.mark.parametrize("before", [None, RICH], ids=["create", "update"])
+def test_any_change_to_what_would_be_written_changes_the_visible_text(before):
+    pick = random.Random(5)
+    for _ in range(100):
+        one = tweaked(RICH, pick)
+        other = tweaked(one, pick)
+        if not same(one, other):
+            assert_reads_differently(before, one, other)
 
 
 @pytest.mark.parametrize(
@@ -467,8 +469,6 @@ def test_right_to_left_values_do_not_share_a_line_with_their_arrow():
 
 
 def test_colour_changes_no_text():
-    import click
-
     view = view_of(titrate(), post(lab()), delete("Flag/falls"))
     coloured = render_text(view, color=True)
     assert coloured != click.unstyle(coloured) == render_text(view)
@@ -479,6 +479,19 @@ def test_a_revision_is_described_entry_by_entry():
     revised = proposal(titrate(15), post(lab()))
     lines = describe_revision(old, revised)
     assert lines[0] == "Change 1 was revised: PATCH MedicationRequest/lisinopril"
-    assert lines[1].endswith("20 → 15")
+    assert lines[1] == f"  ~ Replace “{DOSE}”: 20 → 15"
     assert lines[2:] == ["Dropped: DELETE Flag/falls"]
     assert describe_revision(old, {**old, "id": "7"}) == []
+
+
+def test_a_revision_says_each_change_once_and_names_the_evidence():
+    old = with_summaries(planned(post(lab())))
+    revised = with_summaries(
+        plan(proposal(post(lab(priority="stat")), evidence=["Flag/falls"]), chart())
+    )
+    assert describe_revision(old, revised) == [
+        "The proposal itself changed:",
+        "  + Evidence: “Flag/falls”",
+        "Change 1 was revised: “New order: Basic metabolic panel, stat”",
+        "  + Priority: stat",
+    ]

@@ -37,7 +37,15 @@ from fhir_proposals.proposal.view.summaries import (
     summarise,
 )
 from fhir_proposals.proposal.view.titles import LONGEST, Records, brief, described, name_of, title
-from fhir_proposals.proposal.view.values import Names, fields_of, quoted, rows_of, safe, value_words
+from fhir_proposals.proposal.view.values import (
+    Names,
+    fields_of,
+    operation_rows,
+    quoted,
+    rows_of,
+    safe,
+    value_words,
+)
 from fhir_proposals.proposal.words import capitalised, listing, noun
 
 _T = TypeVar("_T")
@@ -169,21 +177,10 @@ class _Writer:
     def _as_written(self, entry: EntryPlan) -> tuple[Row, ...]:
         """With no dry run to show, the entry itself is shown, field by field."""
         if entry.method == "PATCH" and entry.pinned_version is not None:
-            return tuple(self._operations(entry.entry["resource"]))
+            return operation_rows(entry.entry["resource"], self.names)
         written = {k: v for k, v in entry.entry.items() if k not in ("extension", "fullUrl")}
         rows = rows_of(compare(None, written, "Bundle.entry"), self.names)
         return tuple(row._replace(kind="keep") for row in rows)
-
-    def _operations(self, patch: Resource) -> Iterator[Row]:
-        """A valid patch that could not be applied, a row for each part of each operation."""
-        for number, operation in enumerate(objects(patch, "parameter"), 1):
-            for part in objects(operation, "part"):
-                value = {key: item for key, item in part.items() if key != "name"}
-                rows = rows_of(compare(None, value, "Parameters.parameter"), self.names)
-                for row in rows:
-                    inner = f" ({row.field})" if len(rows) > 1 else ""
-                    field = f"Operation {number}, {safe(str(part.get('name')))}{inner}"
-                    yield Row("keep", field, after=row.after)
 
 
 def _unaided_line(entry: EntryPlan) -> str:

@@ -1,51 +1,128 @@
 """What changed between two versions, as lines that are safe for a terminal."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 from fhir_proposals.fhir.jsonio import Resource, same
+from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import compare, content
-from fhir_proposals.proposal.metadata import objects, text_of
+from fhir_proposals.proposal.metadata import objects, read_metadata, text_of
+from fhir_proposals.proposal.view.model import Row
 from fhir_proposals.proposal.view.terminal import row_line
-from fhir_proposals.proposal.view.values import quoted, rows_of, safe
+from fhir_proposals.proposal.view.values import operation_rows, quoted, rows_of, safe
+
+_GENERATED = ("proposal-summary", "entry-intent")
+"""These follow from the changes, so listing them would say each change again."""
+_NAMED = (
+    "proposal-reason",
+    "proposal-author",
+    "proposal-evidence",
+    "proposal-replaces",
+    "entry-group",
+)
 
 
 def describe_changes(before: Resource, after: Resource) -> list[str]:
     """A line for each field that differs between two versions of any resource."""
-    return _lines(content(before), content(after), str(before.get("resourceType")))
+    return list(map(row_line, _rows(content(before), content(after), "")))
 
 
 def describe_revision(old: Resource, new: Resource) -> list[str]:
-    """What a revision changed in a proposal, entry by entry. No lines means no difference."""
-    earlier = list(enumerate(objects(old, "entry")))
-    later = objects(new, "entry")
-    partners: dict[int, tuple[int, Resource]] = {}
-    # An entry is known by its fullUrl. A proposal drafted afresh has new ones, so then by its URL.
-    for key in (_full_url, _address):
-        taken = {was for was, _ in partners.values()}
-        waiting: dict[str, list[tuple[int, Resource]]] = {}
-        for was, entry in reversed(earlier):
-            if was not in taken:
-                waiting.setdefault(key(entry), []).append((was, entry))
-        for now, entry in enumerate(later):
-            if now not in partners and waiting.get(key(entry)):
-                partners[now] = waiting[key(entry)].pop()
-
-    lines = describe_changes(*({**bundle, "entry": None} for bundle in (old, new)))
-    lines = ["The proposal itself changed:", *(f"  {line}" for line in lines)] if lines else []
+    """What a revision changed in a proposal, entry by entry, apart from its summaries."""
+    earlier, later = objects(old, "entry"), objects(new, "entry")
+    partners = _partners(earlier, later)
+    lines = _section("The proposal itself changed:", _heading_rows(old, new))
     for now, entry in enumerate(later):
         if now not in partners:
             lines.append(f"Change {now + 1} is new: {_called(entry)}")
             continue
-        was, before = partners[now]
-        if not same(before, entry):
-            lines.append(f"Change {now + 1} was revised: {_called(entry)}")
-            lines += (f"  {line}" for line in _lines(before, entry, "Bundle.entry"))
-        elif was != now:
-            lines.append(f"Change {now + 1} was change {was + 1}.")
-    kept = {was for was, _ in partners.values()}
-    return lines + [f"Dropped: {_called(entry)}" for was, entry in earlier if was not in kept]
+        if partners[now] != now:
+            lines.append(f"Change {now + 1} was change {partners[now] + 1}.")
+        rows = _entry_rows(earlier[partners[now]], entry)
+        lines += _section(f"Change {now + 1} was revised: {_called(entry)}", rows)
+    kept = set(partners.values())
+    return lines + [f"Dropped: {_called(e)}" for was, e in enumerate(earlier) if was not in kept]
 
 
-def _lines(before: Resource, after: Resource, type_name: str) -> list[str]:
-    return [row_line(row) for row in rows_of(compare(before, after, type_name), lambda _: "")]
+def _partners(earlier: Sequence[Resource], later: Sequence[Resource]) -> dict[int, int]:
+    """An entry is known by its fullUrl. A proposal drafted afresh has new ones, so then by URL."""
+    partners: dict[int, int] = {}
+    for key in (_full_url, _address):
+        taken = set(partners.values())
+        waiting: dict[str, list[int]] = {}
+        for was in reversed(range(len(earlier))):
+            if was not in taken:
+                waiting.setdefault(key(earlier[was]), []).append(was)
+        for now, entry in enumerate(later):
+            if now not in partners and waiting.get(key(entry)):
+                partners[now] = waiting[key(entry)].pop()
+    return partners
+
+
+def _section(heading: str, rows: Sequence[Row]) -> list[str]:
+    return [heading, *(f"  {row_line(row)}" for row in rows)] if rows else []
+
+
+def _heading_rows(old: Resource, new: Resource) -> list[Row]:
+    was, now = read_metadata(old), read_metadata(new)
+    rests = (
+        {**content({**bundle, "meta": _unnamed(bundle.get("meta"))}), "entry": None}
+        for bundle in (old, new)
+    )
+    return [
+        *_named_row("Reason", [was.reason], [now.reason]),
+        *_named_row("Author", [was.author], [now.author]),
+        *_named_row("Evidence", was.evidence, now.evidence),
+        *_named_row("Replaces", was.replaces, now.replaces),
+        *_rows(next(rests), next(rests), "Bundle"),
+    ]
+
+
+def _entry_rows(old: Resource, new: Resource) -> list[Row]:
+    rows = [*_named_row("Group", [text_of(old, "entry-group")], [text_of(new, "entry-group")])]
+    was, now = _unnamed(old), _unnamed(new)
+    before, after = was.get("resource"), now.get("resource")
+    if isinstance(before, dict) and isinstance(after, dict):
+        del was["resource"], now["resource"]
+        is_patch = after.get("resourceType") == "Parameters"
+        operations = _operation_changes(before, after) if is_patch else []
+        rows += operations or _rows(before, after, "")
+    return [*rows, *_rows(was, now, "Bundle.entry")]
+
+
+def _operation_changes(old: Resource, new: Resource) -> list[Row]:
+    """New values where the operations are otherwise the same, and else both patches whole."""
+    if same(old, new):
+        return []
+    was, now = (operation_rows(patch, _no_name) for patch in (old, new))
+    if [row.field for row in was] != [row.field for row in now]:
+        return [*(r._replace(kind="remove") for r in was), *(r._replace(kind="add") for r in now)]
+    pairs = zip(was, now, strict=True)
+    return [Row("change", b.field, a.after, b.after) for a, b in pairs if a != b]
+
+
+def _named_row(field: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Row]:
+    before, after = (", ".join(map(quoted, filter(None, texts))) for texts in (old, new))
+    if before != after:
+        yield Row(
+            "change" if before and after else "add" if after else "remove", field, before, after
+        )
+
+
+def _unnamed(holder: Any) -> Resource:
+    """A copy of an element without the extensions that are described by name, or not at all."""
+    ours = [bundled().url(name) for name in (*_GENERATED, *_NAMED)]
+    others = [item for item in objects(holder, "extension") if item.get("url") not in ours]
+    rest = {k: v for k, v in holder.items() if k != "extension"} if isinstance(holder, dict) else {}
+    return {**rest, "extension": others} if others else rest
+
+
+def _rows(before: Resource, after: Resource, type_name: str) -> tuple[Row, ...]:
+    return rows_of(compare(before, after, type_name), _no_name)
+
+
+def _no_name(reference: str) -> str:
+    return ""
 
 
 def _full_url(entry: Resource) -> str:
@@ -59,4 +136,4 @@ def _address(entry: Resource) -> str:
 
 def _called(entry: Resource) -> str:
     intent = text_of(entry, "entry-intent")
-    return f"{safe(_address(entry))} {quoted(intent) if intent else ''}".strip()
+    return quoted(intent) if intent else safe(_address(entry))

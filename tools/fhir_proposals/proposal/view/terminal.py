@@ -41,7 +41,7 @@ def render_text(view: View, *, color: bool = False, width: int = 100) -> str:
 def row_line(row: Row) -> str:
     """One row on one line."""
     value = from_to(row.before, row.after) if row.before and row.after else row.before or row.after
-    return f"{_KINDS[row.kind][0]} {row.field}: {value}"
+    return f"{_KINDS[row.kind][0]} {row.field}: {value}".removesuffix(": ")
 
 
 def _mark(entry: EntryView) -> tuple[str, str]:

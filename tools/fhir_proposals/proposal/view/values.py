@@ -12,6 +12,7 @@ from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change, compare, reads_as_one
+from fhir_proposals.proposal.metadata import objects
 from fhir_proposals.proposal.view.model import Row
 from fhir_proposals.proposal.words import capitalised, field_words
 
@@ -19,6 +20,7 @@ Names = Callable[[str], str]
 """Gives the chart's name for a reference, or "" if it has none."""
 
 UCUM = "http://unitsofmeasure.org"
+_LEVEL = " \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} "
 _HL7 = "http://terminology.hl7.org/CodeSystem/"
 _SYSTEMS = {
     UCUM: "UCUM",
@@ -78,6 +80,30 @@ def fields_of(resource: Resource, names: Names) -> tuple[Row, ...]:
     return tuple(row._replace(kind="keep") for row in rows_of(compare(None, resource), names))
 
 
+def operation_rows(patch: Resource, names: Names) -> tuple[Row, ...]:
+    """A row for each operation of a patch: what it does and where, and then with what."""
+    rows = []
+    for operation in objects(patch, "parameter"):
+        said = [(str(p.get("name")), _part_words(p, names)) for p in objects(operation, "part")]
+        action = " ".join(words for name, words in said if name == "type")
+        place = " ".join(words for name, words in said if name == "path")
+        rest = [
+            words if name == "value" else f"{safe(name)} {words}"
+            for name, words in said
+            if name not in ("type", "path")
+        ]
+        rows.append(Row("keep", f"{capitalised(action)} {place}", after=", ".join(rest)))
+    return tuple(rows)
+
+
+def _part_words(part: Resource, names: Names) -> str:
+    value = {key: item for key, item in part.items() if key != "name"}
+    rows = rows_of(compare(None, value, "Parameters.parameter"), names)
+    if len(rows) == 1 and _LEVEL not in rows[0].field:
+        return rows[0].after
+    return "; ".join(f"{row.field}: {row.after}" for row in rows)
+
+
 def _row(change: Change, names: Names) -> Row:
     step = change.steps[-1]
     if change.kind == "move":
@@ -96,7 +122,7 @@ def _row(change: Change, names: Names) -> Row:
 
 
 def _field(words: Iterable[str]) -> str:
-    return safe(capitalised(" \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK} ".join(words)))
+    return safe(capitalised(_LEVEL.join(words)))
 
 
 def value_words(value: Any, type_name: str, names: Names) -> str:
