@@ -2,6 +2,7 @@
 #   python -m fhir_proposals.guide
 #   python -m fhir_proposals.publish.fsh
 
+# Before publishing, replace `canonical` and `feedback` with addresses that you own.
 canonical: https://fhir-change-proposals.github.io/ig
 package-id: change-proposals.fhir.r4
 name: ChangeProposals

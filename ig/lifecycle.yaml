@@ -30,7 +30,7 @@ states:
   partially-applied:
     display: Partially applied
     status: completed
-    definition: The approved groups were written. The others were declined, and never will be.
+    definition: The approved groups were written. The others were declined, and will never be written.
   rejected:
     display: Rejected
     status: rejected

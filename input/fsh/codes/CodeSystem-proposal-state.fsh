@@ -20,7 +20,7 @@ Description: "Where a change proposal is in its life, from draft to applied or a
 * #approved "Approved" "Every approval that policy asks for is recorded. Nothing has been written to the chart."
 * #executing "Executing" "An Executor has begun, and its transaction has not committed."
 * #applied "Applied" "Every group was approved and written."
-* #partially-applied "Partially applied" "The approved groups were written. The others were declined, and never will be."
+* #partially-applied "Partially applied" "The approved groups were written. The others were declined, and will never be written."
 * #rejected "Rejected" "A reviewer declined it. It may be revised under the same id."
 * #expired "Expired" "Its expiry passed before it was applied."
 * #superseded "Superseded" "A different proposal took its place."
