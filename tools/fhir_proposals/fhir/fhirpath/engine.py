@@ -165,7 +165,8 @@ def _prepared(focus: Focus, env: Environment | None) -> Environment:
         item = resource_item(focus if type(focus) is dict else as_resource(focus))
     # When `%resource` follows the focus, nothing can be cached from one call to the next.
     if env is None or env.resource is None:
-        resource, root = (item[0], item[0]) if focus is item[0] else _resources_around(item)
+        around: tuple[Any, Any] = (focus, focus) if focus is item[0] else _resources_around(item)
+        resource, root = around
         if env is None:
             env = Environment(resource, root)
         else:
