@@ -101,7 +101,11 @@ def _add(sections: Sections, resource: Resource) -> None:
 
 def _add_what_only_r4_has(sections: Sections, resource: Resource) -> None:
     kind = resource["resourceType"]
-    if kind == "StructureDefinition":
+    if kind == "CodeSystem":
+        for oid in (each.get("value", "") for each in resource.get("identifier", ())):
+            if oid.startswith("urn:oid:") and oid != resource["url"]:
+                sections["other"][oid] = {"resourceType": "NamingSystem", "names": resource["url"]}
+    elif kind == "StructureDefinition":
         elements = resource.get("snapshot", {}).get("element", ())
         if resource["kind"] != "logical":
             # A profile that uses an extension repeats only what its root says.

@@ -23,8 +23,8 @@ class _Core:
     def member(self, section: str, key: str) -> Resource | None:
         found = self.members.get((section, key))
         # Misses are not remembered: their keys come from input, and would fill a server's memory.
-        if found is None and (found := self.index.get(section, key)) is not None:
-            found = self.members.setdefault((section, key), found)
+        if found is None and (read := self.index.get(section, key)) is not None:
+            found = self.members.setdefault((section, key), read)
         return found
 
     def type(self, name: str) -> Type | None:
@@ -97,7 +97,7 @@ class Definitions:
         if id(found) not in self._snapshots:
             from fhir_proposals.fhir.snapshot import with_snapshot
 
-            self._snapshots[id(found)] = with_snapshot(found, self)
+            self._snapshots[id(found)] = with_snapshot(found, self, strict=False)
         return self._snapshots[id(found)]
 
     def prose(self, url: str) -> Mapping[str, Mapping[str, str]]:
@@ -121,7 +121,11 @@ class Definitions:
         return self._memberships[id(found)]
 
     def defined_at(self, canonical: str) -> Resource | None:
-        """Whatever a URL names. Of R4's rarer kinds, only `resourceType`, `type` and `base`."""
+        """Whatever a URL names.
+
+        Of R4's rarer kinds this has only `resourceType`, `type` and `base`. For the OID of one of
+        its code systems, `names` is that system's URL.
+        """
         url = canonical.partition("|")[0]
         sections = ("CodeSystem", "StructureDefinition", "ValueSet", "other")
         found = (self._r4.member(section, url) for section in sections)

@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
+from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node, extension_values, objects, text
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.terminology import Coding
-from fhir_proposals.fhir.validation.wording import listed, quoted, suggestion
+from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
 _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
+_ADDITIONAL = "http://hl7.org/fhir/tools/StructureDefinition/additional-binding"
 _TOKEN = r"[\w!#$&^.+*-]+"
 _ISO_639_1 = (
     "a[abefkmnrsvyz]|b[aeghimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]"
@@ -56,6 +58,10 @@ def bindings_of(element: Element, type_name: str, definitions: Definitions) -> I
     if strength == "extensible" or (strength == "preferred" and type_name == "code"):
         limits = extension_values(binding, _MAX_VALUE_SET)
         urls += [(url, True) for url in limits if isinstance(url, str)]
+    for extra in objects(binding, "extension"):
+        if extra.get("url") == _ADDITIONAL and not extension_values(extra, "usage"):
+            demanded = {"required", "maximum"}.intersection(extension_values(extra, "purpose"))
+            urls += [(url, True) for url in extension_values(extra, "valueSet") if demanded]
     for url, required in urls:
         if url.startswith("#"):
             contained = objects(element.profile.structure, "contained")
@@ -165,7 +171,9 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
         # A unit need not be coded, and text may stand in where no code fits an open list.
         if binding.required and node[1] != "Quantity":
             message = f"This needs a system and a code from the value set {name}."
-            run.report("binding", node, message, _offer(binding, Coding("", "")))
+            # HL7's validator does not hold half a Coding to its binding.
+            severity: Severity = "warning" if node[1] == "Coding" else "error"
+            run.report("binding", node, message, _offer(run, binding, Coding("", "")), severity)
         return
     if codings[0].code.startswith("http://hl7.org/fhirpath/") and not binding.required:
         return  # R4 prescribes these as the types of ids, though its list of types lacks them.
@@ -174,7 +182,11 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
     shown = listed((quoted(f"{c.system}#{c.code}" if c.system else c.code) for c in codings), "and")
     message = f"{shown} {'is' if len(codings) == 1 else 'are'} not in the value set {name}."
     if binding.required:
-        run.report("binding", node, message, _offer(binding, codings[0]))
+        # Offline, HL7's validator holds only a resource's language to the form of an outside code.
+        by_form = not binding.members.open.isdisjoint(_FORMS) and not run.catalog.terminology.server
+        is_certain = not by_form or (node[4] == "language" and node[3] is run.scope.node)
+        hint = _offer(run, binding, codings[0])
+        run.report("binding", node, message, hint, None if is_certain else "warning")
     else:
         run.report("binding-extensible", node, message)
 
@@ -186,7 +198,7 @@ def _is_unknown(run: Run, coding: Coding) -> bool:
     return system.complete and system.spelling(coding.code) is None
 
 
-def _offer(binding: Binding, wrong: Coding) -> str:
+def _offer(run: Run, binding: Binding, wrong: Coding) -> str:
     codes, open_systems = binding.members
     if examples := [_FORMS[system][1] for system in open_systems if system in _FORMS]:
         return f"Write a code of the form {quoted(examples[0])}."
@@ -195,4 +207,4 @@ def _offer(binding: Binding, wrong: Coding) -> str:
     if wrong.system and wrong.system not in codes:
         return f"Use a code of {listed(codes)}."
     offered = sorted(codes[wrong.system] if wrong.system else set().union(*codes.values()))
-    return suggestion(wrong.code, offered) or f"Use {listed(offered)}."
+    return run.suggest(wrong.code, offered) or f"Use {listed(offered)}."

@@ -59,6 +59,11 @@ class Catalog:
         return {url.rpartition("/")[2]: url for url in self.definitions.urls("StructureDefinition")}
 
     @cached_property
+    def code_systems(self) -> list[str]:
+        """The URLs that an unknown system may have meant."""
+        return self.definitions.urls("CodeSystem")
+
+    @cached_property
     def global_profiles(self) -> Mapping[str, list[str]]:
         """The profiles that loaded guides apply to every resource of a type."""
         found: dict[str, list[str]] = {}

@@ -3,7 +3,7 @@
 from fhir_proposals.fhir.validation.nodes import Node, at, text
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.terminology import Coding, System
-from fhir_proposals.fhir.validation.wording import quoted, suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 # Defined by a grammar, so a list of their codes is never complete.
 _GRAMMARS = ("urn:ietf:rfc:3986",)
@@ -33,7 +33,7 @@ def check_coding(run: Run, node: Node) -> None:
             _check_display(run, node, system.displays[held])
     elif system.complete and url not in _GRAMMARS:
         message = f"{url} has no code {quoted(code)}."
-        run.report("code-unknown", at(node, "code"), message, suggestion(code, system.displays))
+        run.report("code-unknown", at(node, "code"), message, run.suggest(code, system.displays))
     elif terminology.server:
         _ask_server(run, node)
     else:

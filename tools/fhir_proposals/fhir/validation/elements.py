@@ -22,6 +22,7 @@ class Profile:
         """The subject of a sentence that says what this requires."""
         first, *rest = structure["snapshot"]["element"]
         self.root = Element(first, self)
+        self.is_modifier = bool(first.get("isModifier"))
         self.by_id = {first["path"]: self.root}
         open_elements = {first["path"]: self.root}
         for definition in rest:

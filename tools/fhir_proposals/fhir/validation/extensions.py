@@ -20,7 +20,7 @@ from fhir_proposals.fhir.validation.nodes import (
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.urls import is_absolute, is_canonical_resource, is_example
-from fhir_proposals.fhir.validation.wording import closest, listed, quoted, suggestion
+from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
@@ -61,7 +61,7 @@ def extension_definition(
         message = "The URL of an extension cannot name a version."
         run.report("extension-url", at(node, "url"), message, "Remove | and what follows it.")
     else:
-        if bool(profile.root.definition.get("isModifier")) != (node[4] == "modifierExtension"):
+        if profile.is_modifier != (node[4] == "modifierExtension"):
             _report_modifier(run, node, profile)
         elif url not in holder.contexts:
             _check_context(run, node, holder, profile)
@@ -89,7 +89,7 @@ def _check_part(run: Run, node: Node, holder: "Shape", slices: tuple[Element, ..
                 for s in parts.slices
                 if "url" in s.children
             ]
-            hint = suggestion(url, names) or (
+            hint = run.suggest(url, names) or (
                 f"Its parts are {listed(names, 'and')}." if names else ""
             )
             message = f"{element.profile.label} has no part {quoted(url)}."
@@ -104,7 +104,7 @@ def _check_cross_version(run: Run, node: Node, version: str, path: str) -> None:
     actual = choice(node[0], "value")[0].lower()
     if types is None:
         message = f"FHIR {version} has no element {quoted(path)} for this extension to carry."
-        run.report("extension-unknown", node, message, suggestion(path, elements, cutoff=0.9))
+        run.report("extension-unknown", node, message, run.suggest(path, elements, cutoff=0.9))
     elif actual and types and all(map(run.definitions.type, types)):
         if actual not in map(str.lower, types):
             run.report("type", node, f"In FHIR {version}, {path} is {listed(types)}.")
@@ -117,10 +117,13 @@ def _report_unknown(run: Run, node: Node, url: str) -> None:
         run.report("unchecked", node, f"The extension {quoted(url)} has no definition to check.")
         return
     message = f"The extension {quoted(url)} is not defined by anything that is loaded."
-    name = url.rpartition("/")[2]
+    base, _, name = url.rpartition("/")
     by_name = run.catalog.extensions_by_name
-    close = name if name in by_name else closest(name, by_name, cutoff=0.9)
-    hint = f"Did you mean {quoted(by_name[close])}?" if close else ""
+    if name in by_name:
+        hint = f"Did you mean {quoted(by_name[name])}?"
+    else:
+        siblings = (known for known in by_name.values() if known.startswith(base))
+        hint = run.suggest(url, siblings, cutoff=0.97)
     run.report("extension-unknown", node, message, hint)
 
 

@@ -88,7 +88,7 @@ class Field:
             return None
 
     def remember_route(self, items: Any, shapes: "list[Shape]", placed: Container[str]) -> None:
-        """Keep what a sound list came to. `placed` has the extensions allowed on any such holder."""
+        """Keep what a sound list came to. `placed` has the extensions allowed here."""
         try:
             route = self._route(items)
         except (KeyError, TypeError):

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
+from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.slicing import Slicing
-from fhir_proposals.fhir.validation.wording import listed, quoted, suggestion
+from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.catalog import Catalog
@@ -21,6 +22,7 @@ class Fault(NamedTuple):
     key: str | None
     message: str
     hint: str = ""
+    severity: Severity | None = None
 
 
 def required_slices(element: Element) -> list[Element]:
@@ -42,26 +44,26 @@ def missing(catalog: "Catalog", child: Child, element: Element) -> Fault:
 
 def report_faults(run: Run, node: Node, faults: Iterable[Fault]) -> None:
     """Report the faults of a layout in one object."""
-    for rule, key, message, hint in faults:
-        run.report(rule, node if key is None else at(node, key), message, hint)
+    for rule, key, message, hint, severity in faults:
+        run.report(rule, node if key is None else at(node, key), message, hint, severity)
 
 
 def report_unknown(run: Run, node: Node, kind: Type, keys: Iterable[str]) -> None:
     """Report keys that name no element."""
     for key in map(str, keys):
         message = f"{kind.name} has no element {quoted(key)}."
-        run.report("unknown-element", at(node, key), message, _unknown_hint(kind, key))
+        run.report("unknown-element", at(node, key), message, _unknown_hint(run, kind, key))
 
 
-def _unknown_hint(kind: Type, key: str) -> str:
+def _unknown_hint(run: Run, kind: Type, key: str) -> str:
     if kind.kind == "primitive":
         return "The _ sibling of a primitive holds only its id and extension."
     if key.startswith("_") and key[1:] in kind.keys:
         return f'Only a primitive has a _ sibling. Put this inside "{key[1:]}".'
     if key == "resourceType":
         return "Only a resource has a resourceType. To point at one, use a Reference."
-    close = suggestion(key, kind.keys, cutoff=0.9)
+    close = run.suggest(key, kind.keys, cutoff=0.9)
     for child in kind.children.values():
         if child.choice and key.startswith(child.name) and not close:
             return f"The keys of {child.name}[x] are {listed(child.keys, 'and')}."
-    return close or suggestion(key, kind.keys)
+    return close or run.suggest(key, kind.keys)

@@ -82,7 +82,10 @@ def _check(demands: tuple[Targets, ...], run: Run, node: Node) -> None:
     for demand in demands:
         if actual and demand.types and actual not in demand.types:
             message = f"{demand.label} allows a reference to {listed(demand.types)} here"
-            run.report("reference-type", node, f"{message}, not to {quoted(actual)[1:-1]}.")
+            # HL7's validator takes the type only from a target or from the path of a URL.
+            is_certain = bool(target or (reference and not reference.startswith(actual + "?")))
+            message += f", not to {quoted(actual)[1:-1]}."
+            run.report("reference-type", node, message, severity=None if is_certain else "warning")
             return
         if demand.profiles and target:
             _check_profiles(run, node, target, demand)
@@ -114,7 +117,7 @@ def _type_named(run: Run, node: Node, reference: str) -> str | None:
     """The part of a reference that would be its type. None if the reference is malformed."""
     where = at(node, "reference")
     path, is_search, query = reference.partition("?")
-    if not matcher(r"\S+")(reference):
+    if not matcher(r"(?a)\S+")(reference):
         run.report("reference", where, "A reference cannot hold white space.")
         return None
     if is_search and path in run.definitions.resource_types:
@@ -122,7 +125,7 @@ def _type_named(run: Run, node: Node, reference: str) -> str | None:
             return path
         run.report("reference", where, "This search is not name=value pairs.")
         return None
-    parts = path.split("/")
+    parts = path.rstrip("/").split("/")
     place = -4 if len(parts) > 3 and parts[-2] == "_history" else -2
     return parts[place] if len(parts) > 1 else ""
 

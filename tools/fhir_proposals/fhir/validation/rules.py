@@ -42,7 +42,8 @@ empty error structure
   > Leave the element out.
 
 ele-1 error invariant
-  Every element has a value or children besides its `id`.
+  Every element has a value or children besides its `id`. For a complex element that has only an
+  `id` this is a warning.
   > Give it content, or leave it out.
 
 choice error structure
@@ -154,7 +155,9 @@ extension-modifier error extension
 # Codes
 
 binding error code-invalid
-  A code is in the value set of a required binding, or of a `maxValueSet`.
+  A code is in the value set of a required binding, or of a `maxValueSet`. It is a warning
+  for a Coding that lacks its system or its code, and for a media type, a currency or a language
+  (but the resource's own) that is judged by its form alone.
   > Use a code from the value set.
 
 binding-extensible warning code-invalid
@@ -187,7 +190,8 @@ reference error value
 
 reference-type error structure
   A reference is to a type that its element allows, and agrees with its own `type`. The type is
-  that of the target where it is at hand, and otherwise the one in the URL.
+  that of the target where it is at hand, and otherwise the one in the URL. It is a
+  warning for a conditional reference, a canonical URL, and a Reference that has only a `type`.
   > Point at a resource of an allowed type, or use another element.
 
 reference-profile error structure
@@ -281,6 +285,11 @@ bundle-orphan error invalid
   References join every entry of a document to its Composition. In a message this is a warning.
   > Refer to it, or remove it.
 
+signature error invalid
+  A signature in the JOSE format is a JSON Web Signature. It is not verified, as the
+  result says.
+  > Give the compact form of the signature, in base64.
+
 search-result error invalid
   Each entry of a searchset has a resource that suits its `search.mode`.
   > Correct the entry.
@@ -301,7 +310,7 @@ questionnaire error business-rule
   `enableWhen` names another item, and a derived Questionnaire keeps to its parent.
   > Name the linkId of an item outside this one.
 
-# What was not checked
+# Notes on the run
 
 terminology-unchecked information informational
   Names the code systems and value sets that were needed and are not at hand.

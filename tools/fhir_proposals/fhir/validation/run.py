@@ -1,12 +1,13 @@
 """The state of one validation: what was found, and which resource the walk is in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fhir_proposals.fhir.issues import Issue, Severity
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of, text
 from fhir_proposals.fhir.validation.rules import RULES
+from fhir_proposals.fhir.validation.wording import suggestion
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.fhirpath import Environment, Hooks
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 MAX_ERRORS = 10_000
 MAX_TRIAL_DEPTH = 12
+_MAX_GUESSES = 200
 
 Check = Callable[["Run", Node], None]
 """One test of a value, which reports what it finds."""
@@ -62,6 +64,9 @@ class Run:
         self.errors = 0
         self.unchecked: list[str] = []
         """The code systems and value sets that could not be consulted."""
+        self.first_entry: object = None
+        """The resource that leads a document or a message, if profiles were asked for it."""
+        self.first_entry_profiles: list[str] = []
         self.hooks: Hooks | None = None
         self.contained_references: dict[int, set[str]] = {}
         """The `local_references` of each contained resource, by its identity."""
@@ -70,6 +75,7 @@ class Run:
         self._root_name = root_name
         self._trials: dict[tuple[int, Element | None], list[Issue]] = {}
         self._trial_depth = 0
+        self._guesses = 0
         self.gave_up: Node | None = None
         """A value that was too far down a chain of profiled references to be tried."""
 
@@ -90,6 +96,11 @@ class Run:
             self.errors += 1
             if self.errors >= MAX_ERRORS:
                 raise TooManyErrors
+
+    def suggest(self, wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
+        """`Did you mean "x"?` for a run's first mistakes only, since guessing is slow."""
+        self._guesses += 1
+        return suggestion(wrong, candidates, cutoff) if self._guesses <= _MAX_GUESSES else ""
 
     def table(self, build: Callable[[Node], Table], node: Node) -> Table:
         """What a function makes of a node, made once in a run."""

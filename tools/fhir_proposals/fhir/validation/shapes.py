@@ -137,7 +137,7 @@ class Shape:
         if unknown:
             checks.append(lambda run, node: report_unknown(run, node, self.type, unknown))
         # The checks of a primitive are made on its value, not on the object of its `_` sibling.
-        if not self.is_primitive and not self._is_empty(keys):
+        if keys and not self.is_primitive:
             checks += (*self.value_checks, *self.placed_checks)
             present = frozenset(self.type.keys[key][0].name for key in known)
             undecided = self.invariants and self.invariants.undecided(self.type, present)
@@ -156,15 +156,15 @@ class Shape:
     def _is_label(self, key: str) -> bool:
         return key == "resourceType" and self.type.kind == "resource"
 
-    def _is_empty(self, keys: tuple[str, ...]) -> bool:
-        return not keys or (keys == ("id",) and self.type.kind in ("complex", "backbone"))
-
     def _faults(
         self, keys: tuple[str, ...], known: list[str], unknown: list[str]
     ) -> Iterator[Fault]:
-        if self._is_empty(keys):
+        if not keys:
             yield Fault("ele-1", None, "This element has neither a value nor children.")
             return
+        if keys == ("id",) and self.type.kind in ("complex", "backbone"):
+            # R4 forbids this, but HL7's validator accepts it.
+            yield Fault("ele-1", None, "This element has nothing but an id.", severity="warning")
         for child, needing in self._required:
             # A choice with a type that it cannot have is one mistake, reported as an unknown key.
             mistyped = child.choice and any(str(key).startswith(child.name) for key in unknown)

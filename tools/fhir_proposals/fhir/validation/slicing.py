@@ -33,6 +33,8 @@ class Slicing:
         rules: dict[str, Any] = element.definition.get("slicing", {})
         self._label = element.profile.label
         self._slices = element.slices
+        is_choice = element.definition["path"].endswith("[x]")
+        self._choices = dict(element.types()) if is_choice else {}
         self._rules, self._ordered = rules.get("rules", "open"), rules.get("ordered", False)
         stated = [(text(d, "type"), text(d, "path")) for d in objects(rules, "discriminator")]
         self._discriminators = stated or inherited or _implicit_discriminators(element)
@@ -160,6 +162,8 @@ class Slicing:
         return ""
 
     def _report_stray(self, run: Run, node: Node) -> None:
+        if self._choices and node[1] not in self._choices:
+            return  # The check of its type says so.
         allowed = [element for element in self._slices if element.max]
         offer = f"only {listed(map(self.describe, allowed))}" if allowed else "nothing"
         message = f"{self._label} allows {offer} here. {self._near_miss(run, node, allowed)}"

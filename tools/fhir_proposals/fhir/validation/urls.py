@@ -4,10 +4,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.definitions import Type
-from fhir_proposals.fhir.validation.nodes import Node, objects, text
+from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.primitives import OID, UUID, Accepts, matcher
+from fhir_proposals.fhir.validation.resolution import contained_target
 from fhir_proposals.fhir.validation.run import Check, Run
-from fhir_proposals.fhir.validation.wording import quoted, suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
@@ -94,10 +95,9 @@ def _urn_fault(url: str) -> str:
 def _check_local(run: Run, node: Node, element: str, shape: "Shape") -> None:
     name = node[0][1:]
     run.scope.local_references.add(name)
-    root = run.scope.root[0]
-    target = next((r for r in objects(root, "contained") if r.get("id") == name), None)
+    target = contained_target(run, name)
     if target is not None and node[1] == "canonical":
-        _check_target_type(run, node, text(target, "resourceType"), shape)
+        _check_target_type(run, node, target[1], shape)
     elif target is None and name and element != "Meta.source" and name not in run.anchors():
         matters = node[1] == "canonical" or element.startswith("ValueSet.compose.")
         message = f"Nothing in this resource has the id {quoted(name)}."
@@ -110,7 +110,8 @@ def _check_target_type(run: Run, node: Node, actual: str, shape: "Shape") -> Non
         allowed = {run.catalog.type_of_profile(url) for url in urls}
         if allowed and not allowed & {actual, "Resource", None}:
             names = " or ".join(sorted(filter(None, allowed)))
-            run.report("reference-type", node, f"This must name a {names}, not a {quoted(actual)}.")
+            message = f"This should name a {names}, not a {quoted(actual)}."
+            run.report("reference-type", node, message, severity="warning")
             return
 
 
@@ -124,7 +125,7 @@ def _check_destination(run: Run, node: Node) -> None:
     if placeholder:
         run.report("url-example", node, f"{quoted(url)} is at a host that is kept for examples.")
     else:
-        known = run.definitions.urls("CodeSystem") if node[4] == "system" else ()
+        known = run.catalog.code_systems if node[4] == "system" else ()
         message = f"HL7 defines nothing at {quoted(url)}."
-        hint = suggestion(url, known, cutoff=0.95)
+        hint = run.suggest(url, known, cutoff=0.95)
         run.report("url-unknown", node, message, hint, "warning" if lenient else None)

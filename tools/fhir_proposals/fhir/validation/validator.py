@@ -8,11 +8,13 @@ from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.fhir.validation.catalog import Catalog
 from fhir_proposals.fhir.validation.elements import Element, Profile
-from fhir_proposals.fhir.validation.nodes import Node, root_node, text
+from fhir_proposals.fhir.validation.nodes import Node, each, root_node, text
 from fhir_proposals.fhir.validation.run import MAX_ERRORS, MAX_TRIAL_DEPTH, Run, TooManyErrors
 from fhir_proposals.fhir.validation.terminology import Terminology, TerminologyServer
 from fhir_proposals.fhir.validation.walk import visit
 from fhir_proposals.fhir.validation.wording import quoted, suggestion
+
+_MALFORMED = ("json-type", "primitive", "empty", "ele-1", "required", "unknown-element")
 
 
 class UnknownProfile(CannotRun):
@@ -49,8 +51,7 @@ class Validator:
         name = text(resource, "resourceType")
         known = name in self.definitions.resource_types
         node = root_node(resource, name if known else "Resource")
-        roots = tuple(self._profile(canonical).root for canonical in profiles)
-        return self._run(node, roots)
+        return self._run(node, profiles)
 
     def validate_element(self, value: object, type_name: str, path: str = "") -> list[Issue]:
         """Every problem in a lone value of a type such as `Quantity` or `Patient.contact`."""
@@ -62,6 +63,21 @@ class Validator:
         """Whether a resource is valid against one profile."""
         return not has_errors(self.validate(resource, (profile,)))
 
+    def _blame_definitions(self) -> None:
+        """Raise `CannotRun` for a loaded definition that is malformed.
+
+        Definitions are taken on trust until something fails, since checking them all would take
+        far longer than most validations do.
+        """
+        plain = Validator(allow_example_urls=True)
+        for kind in ("StructureDefinition", "ValueSet", "CodeSystem", "Questionnaire"):
+            for resource in self.definitions.loaded(kind):
+                for issue in plain.validate(resource):
+                    if issue.rule in _MALFORMED:
+                        name = f"The {kind} {quoted(resource['url'])}"
+                        message = f"{name} cannot be used. At {issue.path}: {issue.message}"
+                        raise CannotRun(message) from None
+
     def _profile(self, canonical: str) -> Profile:
         profile = self._catalog.profile(canonical)
         if profile is None:
@@ -69,9 +85,10 @@ class Validator:
             raise UnknownProfile(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
         return profile
 
-    def _run(self, node: Node, roots: tuple[Element, ...], root_name: str = "") -> list[Issue]:
+    def _run(self, node: Node, profiles: Sequence[str], root_name: str = "") -> list[Issue]:
         run = Run(self._catalog, node, visit, root_name)
         try:
+            roots = tuple([self._profile(canonical).root for canonical in profiles])
             visit(run, node, _fitting(run, node, roots))
         except TooManyErrors:
             run.errors = 0
@@ -79,6 +96,9 @@ class Validator:
         except RecursionError:
             run.errors = 0
             run.report("limit", node, "This is nested too deeply to be checked.")
+        except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError):
+            self._blame_definitions()
+            raise
         if run.gave_up:
             message = f"References were checked against profiles only {MAX_TRIAL_DEPTH} deep."
             run.report("unchecked", run.gave_up, message)
@@ -89,12 +109,20 @@ class Validator:
 
 
 def _fitting(run: Run, node: Node, roots: tuple[Element, ...]) -> tuple[Element, ...]:
-    """The profiles that are for this type of resource. Asking for another is an error."""
+    """The profiles that are for this type of resource.
+
+    Asking for another is an error, but for a profile of the first entry of a document or a message.
+    """
     if not roots or node[1] == "Resource":
         return ()
     lineage = run.catalog.type(node[1]).lineage
+    is_led = node[1] == "Bundle" and node[0].get("type") in ("document", "message")
+    first = next(iter(each(node, "entry", "resource")), None) if is_led else None
     for profile in (root.profile for root in roots):
-        if profile.type not in lineage:
+        if first and profile.type == first[1] != "Bundle":
+            run.first_entry = first[0]
+            run.first_entry_profiles.append(profile.url)
+        elif profile.type not in lineage:
             message = f"{profile.url} is a profile of {profile.type}, but this is a {node[1]}."
             run.report("profile-type", node, message)
     return tuple(root for root in roots if root.profile.type in lineage)

@@ -12,7 +12,7 @@ from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.validation.bindings import is_required
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.expressions import truth
-from fhir_proposals.fhir.validation.nodes import Node, at, choice, extension_values, path_of
+from fhir_proposals.fhir.validation.nodes import Node, at, choice, extension_values, path_of, text
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 
 _QUANTITIES = ("Quantity", "Duration", "Age", "Count", "Distance")
 _MOMENTS = ("date", "dateTime", "instant")
+_UCUM = "http://unitsofmeasure.org"
+_MUST_HAVE_VALUE = (
+    "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition.mustHaveValue"
+)
 _CALENDAR = {"a": "year", "mo": "month"}
 
 
@@ -138,7 +142,10 @@ def check_valueless(run: Run, sibling: Node, shape: "Shape") -> None:
     else:
         for element in shape.elements:
             inner = element.children.get("value")
-            if (inner and inner.min) or expected_value(element)[0] is not None:
+            is_needed = (inner and inner.min) or any(
+                extension_values(element.definition, _MUST_HAVE_VALUE)
+            )
+            if is_needed or expected_value(element)[0] is not None:
                 message = f"{element.profile.label} requires a value, and this has only extensions."
                 run.report("required", sibling, message)
                 return
@@ -234,6 +241,10 @@ def _check_bound(label: str, bound: str, limit: Node, run: Run, node: Node) -> N
     if breached:
         side = "at least" if is_least else "at most"
         run.report("range", node, f"{label} requires this to be {side} {shown}.")
+    elif breached is None and text(node[0], "system") == text(limit[0], "system") == _UCUM:
+        run.report(
+            "range", node, f"{label} limits this in {limit[0].get('code')}, another kind of unit."
+        )
     elif breached is None:
         run.report("unchecked", node, f"This cannot be compared with its limit of {shown}.")
 

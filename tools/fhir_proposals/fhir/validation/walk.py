@@ -12,7 +12,7 @@ from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddi
 from fhir_proposals.fhir.validation.run import Run, Scope
 from fhir_proposals.fhir.validation.shapes import Shape
 from fhir_proposals.fhir.validation.values import check_valueless
-from fhir_proposals.fhir.validation.wording import json_kind, quoted, suggestion
+from fhir_proposals.fhir.validation.wording import json_kind, quoted
 
 _MAX_PASSED = 512
 _ABSENT: Any = object()
@@ -65,7 +65,7 @@ def _report_no_resource(run: Run, node: Node) -> None:
         run.report("resource-type", node, 'A resource must name its type in "resourceType".')
     else:
         message = f"R4 has no resource type {quoted(name)}."
-        run.report("resource-type", at(node, "resourceType"), message, suggestion(name, known))
+        run.report("resource-type", at(node, "resourceType"), message, run.suggest(name, known))
 
 
 def _check_object(run: Run, node: Node, shape: Shape) -> None:

@@ -25,19 +25,13 @@ def listed(names: Iterable[str], conjunction: str = "or") -> str:
     return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
-def closest(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
-    """The candidate that was most likely meant, or nothing if none is close."""
+def suggestion(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
+    """`Did you mean "x"?`, or nothing if no candidate is close."""
     from difflib import get_close_matches
 
     by_lower = {candidate.lower(): candidate for candidate in candidates}
     close = get_close_matches(wrong[:_LONGEST_QUOTE].lower(), by_lower, 1, cutoff)
-    return by_lower[close[0]] if close else ""
-
-
-def suggestion(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
-    """`Did you mean "x"?`, or nothing if no candidate is close."""
-    meant = closest(wrong, candidates, cutoff)
-    return f"Did you mean {quoted(meant)}?" if meant else ""
+    return f"Did you mean {quoted(by_lower[close[0]])}?" if close else ""
 
 
 def json_kind(value: Any) -> str:

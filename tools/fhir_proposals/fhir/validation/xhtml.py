@@ -100,7 +100,8 @@ def _syntax_message(error: expat.ExpatError) -> str:
     cause = expat.ErrorString(error.code)
     if cause == expat.errors.XML_ERROR_UNDEFINED_ENTITY:
         cause = "XML has no entities such as &nbsp;, so write the character or &#160;"
-    return f"The narrative is not well-formed at its line {error.lineno}, column {error.offset + 1}: {cause}."
+    place = f"line {error.lineno}, column {error.offset + 1}"
+    return f"The narrative is not well-formed at its {place}: {cause}."
 
 
 class _Reader:

@@ -3,8 +3,9 @@
 from functools import cache
 from importlib import import_module
 
+from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import Node, at, each, text
+from fhir_proposals.fhir.validation.nodes import Node, at, each, extension_values, text
 from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import quoted
@@ -23,7 +24,17 @@ _MODULES = {
     "StructureMap": "structure_map",
     "ValueSet": "value_set",
 }
-_ANSWERS = {"QuestionnaireResponse": "questionnaire", "MeasureReport": "measure"}
+_HL7_PUBLISHER = "HL7 International / "
+# By type: the key that raises the matter, and what is said of it.
+_BEYOND_US = {
+    "Measure": ("group", "The criteria were not checked against their libraries."),
+    "MeasureReport": ("measure", "This report was not checked against its Measure."),
+    "QuestionnaireResponse": (
+        "questionnaire",
+        "The answers were not checked against their Questionnaire.",
+    ),
+    "StructureMap": ("group", "The types that the transforms give were not checked."),
+}
 
 
 def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
@@ -31,6 +42,8 @@ def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
     implied = run.catalog.global_profiles.get(node[1], [])
     if node[1] == "Observation":
         implied = [*implied, *vital_sign_profiles(node[0])]
+    if run.first_entry is node[0]:
+        implied = [*implied, *run.first_entry_profiles]
     meta = node[0].get("meta")
     if not implied and not (isinstance(meta, dict) and "profile" in meta):
         return ()
@@ -69,11 +82,13 @@ def check(run: Run, node: Node) -> None:
         _check_contained(run, node)
     if isinstance(meta := value.get("meta"), dict) and "security" in meta:
         _check_labels(run, node)
+    if "publisher" in value:
+        _check_publisher(run, node)
     if name in _MODULES:
         _check_of(name)(run, node)
-    elif name in _ANSWERS and _ANSWERS[name] in value:
-        message = f"The content of this {name} was not checked against its {_ANSWERS[name]}."
-        run.report("unchecked", node, message, "Use a tool that reads both.", "information")
+    if name in _BEYOND_US and _BEYOND_US[name][0] in value:
+        hint = "Check that with a tool that is made for it."
+        run.report("unchecked", node, _BEYOND_US[name][1], hint, "information")
 
 
 @cache
@@ -94,9 +109,11 @@ def _check_contained(run: Run, node: Node) -> None:
     waiting = [*run.scope.local_references, *(name for name in links if "" in links[name])]
     while waiting:
         waiting += links.pop(waiting.pop(), ())
+    # The expression of dom-3 is content with a reference from another that is itself unused.
+    mentioned = {target for name, targets in links.items() for target in targets - {name}}
     for name in links:
         message = f"Nothing in the container refers to {quoted('#' + name)}."
-        run.report("dom-3", by_id[name], message)
+        run.report("dom-3", by_id[name], message, severity="warning" if name in mentioned else None)
 
 
 def _check_labels(run: Run, node: Node) -> None:
@@ -106,3 +123,12 @@ def _check_labels(run: Run, node: Node) -> None:
         if key in seen:
             run.report("duplicate-label", label, "This security label is here twice.")
         seen.add(key)
+
+
+def _check_publisher(run: Run, node: Node) -> None:
+    publisher = text(node[0], "publisher")
+    is_hl7s = text(node[0], "url").startswith("http://hl7.org/fhir/")
+    names_group = extension_values(node[0], CORE_BASE + "structuredefinition-wg")
+    if is_hl7s and names_group and "/" in publisher and not publisher.startswith(_HL7_PUBLISHER):
+        message = f'What an HL7 work group owns has the publisher "{_HL7_PUBLISHER}" and its name.'
+        run.report("definition", at(node, "publisher"), message)

@@ -1,5 +1,7 @@
 """The rules of a Bundle's links and entries."""
 
+from fhir_proposals.fhir.errors import ParseError
+from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.fhir.validation.nodes import Node, at, each, objects, text
 from fhir_proposals.fhir.validation.primitives import ID, matcher
 from fhir_proposals.fhir.validation.run import Run
@@ -35,9 +37,28 @@ def _check(run: Run, bundle: Node) -> None:
         from fhir_proposals.fhir.validation.resources.linked_bundle import check_linked
 
         check_linked(run, bundle, kind)
-    if "signature" in bundle[0]:
-        message = "The Bundle's signature was not verified."
-        run.report("unchecked", at(bundle, "signature"), message, "Verify it apart.", "information")
+    for signature in each(bundle, "signature"):
+        _check_signature(run, signature)
+
+
+def _check_signature(run: Run, signature: Node) -> None:
+    data = text(signature[0], "data")
+    if data and signature[0].get("sigFormat") == "application/jose" and not _is_jws(data):
+        message = "This is not a JSON Web Signature: three parts, the first a JSON header."
+        run.report("signature", at(signature, "data"), message)
+    else:
+        hint = "Verify it with the signer's key."
+        run.report("unchecked", signature, "The signature was not verified.", hint, "information")
+
+
+def _is_jws(data: str) -> bool:
+    from base64 import b64decode, urlsafe_b64decode
+
+    try:
+        header, _, _ = b64decode(data).split(b".")
+        return bool(text(loads(urlsafe_b64decode(header + b"==")), "alg"))
+    except (ValueError, ParseError):
+        return False
 
 
 def _check_links(run: Run, bundle: Node, kind: str) -> None:
@@ -57,6 +78,9 @@ def _check_full_url(run: Run, entry: Node, full_url: str) -> None:
     name, identity = resource[1], text(resource[0], "id")
     if not is_absolute(full_url):
         run.report("full-url", where, "A fullUrl must be absolute.")
+    elif text(resource[0], "url") == full_url and not is_restful(run, full_url):
+        message = "A canonical URL can be the fullUrl only if it ends with the type and the id."
+        run.report("full-url", where, message)
     elif name != "Resource" and is_restful(run, full_url) and "/_history/" not in full_url:
         if not identity:
             message = "This fullUrl is that of a stored resource, but the resource has no id."

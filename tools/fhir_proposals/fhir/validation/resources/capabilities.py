@@ -36,7 +36,7 @@ def _check_search(run: Run, node: Node) -> None:
     if bases and (expression := text(value, "expression")):
         # An expression for several types is a union, with a part that begins with each.
         focus = bases[0] if len(bases) == 1 else "Resource"
-        if fault := expression_fault(run, expression, [focus]):
+        if fault := expression_fault(run, expression, [focus], lenient=False):
             run.report("expression", at(node, "expression"), *fault)
     if original := _search_parameter(run, text(value, "derivedFrom")):
         inherited = texts(original, "base")
@@ -85,6 +85,14 @@ def _compare_parameter(run: Run, parameter: Node, part: Element) -> None:
 
 
 def _check_guide(run: Run, guide: Node) -> None:
+    for dependency in each(guide, "dependsOn"):
+        uri, package = text(dependency[0], "uri"), text(dependency[0], "packageId")
+        if uri and "/ImplementationGuide/" not in uri:
+            message = "A dependency is named by the URL of its ImplementationGuide resource."
+            run.report("definition", at(dependency, "uri"), message)
+        if package and "." not in package.strip("."):
+            message = "A package's id has two or more parts, joined by full stops."
+            run.report("definition", at(dependency, "packageId"), message)
     if text(guide[0], "url").startswith("http://hl7.org/fhir/"):
         for name in ("structuredefinition-standards-status", "structuredefinition-wg"):
             if not extension_values(guide[0], CORE_BASE + name):

@@ -9,7 +9,7 @@ from fhir_proposals.fhir.validation.wording import quoted
 
 _STANDARD = "http://hl7.org/fhir/concept-properties#"
 _LINKS = ("parent", "child", "partOf", "synonym")
-_STANDARD_TYPES = {
+STANDARD_PROPERTIES = {
     **dict.fromkeys(("status", *_LINKS), "code"),
     **dict.fromkeys(("inactive", "notSelectable"), "boolean"),
     **dict.fromkeys(("effectiveDate", "deprecationDate", "retirementDate"), "dateTime"),
@@ -58,6 +58,10 @@ def _all_codes_value_set(run: Run, system: Node, _: list[Node]) -> Faults:
 def _properties(_: Run, system: Node, __: list[Node]) -> Faults:
     seen = set()
     own_url = text(system[0], "url")
+    is_core = own_url.startswith(("http://hl7.org/fhir/", "http://terminology.hl7.org/"))
+    is_core &= not own_url.startswith(
+        tuple(f"http://hl7.org/fhir/{r}/" for r in ("us", "uv", "test"))
+    )
     for node in each(system, "property"):
         code, uri, kind = (text(node[0], key) for key in ("code", "uri", "type"))
         for key in filter(None, (code, uri)):
@@ -67,16 +71,13 @@ def _properties(_: Run, system: Node, __: list[Node]) -> Faults:
         name = uri.removeprefix(_STANDARD)
         if uri and not is_absolute(uri):
             yield at(node, "uri"), "The uri of a property must be absolute."
-        elif uri != name and name in _STANDARD_TYPES:
-            if code in _STANDARD_TYPES and code != name:
+        elif uri != name and name in STANDARD_PROPERTIES:
+            if code in STANDARD_PROPERTIES and code != name:
                 yield node, f"The code {code} and the uri name different standard properties."
-            if kind and kind != _STANDARD_TYPES[name]:
-                yield node, f"The standard property {name} is of type {_STANDARD_TYPES[name]}."
-        elif uri != name and not own_url.startswith(
-            ("http://hl7.org/", "http://terminology.hl7.org/")
-        ):
-            if name not in ("alternateCode", "order", "definition", "deprecated"):
-                yield at(node, "uri"), f"HL7 defines no property {quoted(name)}."
+            if kind and kind != STANDARD_PROPERTIES[name]:
+                yield node, f"The standard property {name} is of type {STANDARD_PROPERTIES[name]}."
+        elif "://hl7.org/fhir" in uri and not (is_core or uri.startswith(own_url + "#")):
+            yield at(node, "uri"), "This is not one of the properties that HL7 defines."
 
 
 def _concept_properties(_: Run, system: Node, concepts: list[Node]) -> Faults:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fhir_proposals.fhir.validation.bindings import is_member
 from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, root_node, text
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.wording import quoted, suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 
 def _check(run: Run, concept_map: Node) -> None:
@@ -30,7 +30,9 @@ def _check_codes(run: Run, group: Node, side: str, mapped: Iterable[Node], scope
         code = text(node[0], "code")
         if code and not system.spelling(code):
             message = f"{url} has no code {quoted(code)}."
-            run.report("code-unknown", at(node, "code"), message, suggestion(code, system.displays))
+            run.report(
+                "code-unknown", at(node, "code"), message, run.suggest(code, system.displays)
+            )
         elif code and scope:
             coding = root_node({"system": url, "code": code}, "Coding")
             if is_member(run, coding, scope) is False:

@@ -12,7 +12,6 @@ from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import expected_value, fits
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
-_STRENGTHS = ("example", "preferred", "extensible", "required")
 _ORDERED = ("integer", "decimal", "date", "dateTime", "instant", "time", "Quantity", "Money")
 _TEXTUAL = ("string", "uri", "integer", "decimal", "date", "dateTime", "instant", "time")
 _NEEDS = {
@@ -94,7 +93,9 @@ def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
     for name, needed in _NEEDS.items():
         is_stated = name in node[0] or choice(node[0], name)[0]
         if is_stated and lineages.isdisjoint(needed):
-            yield node, f"An element of type {listed(types)} cannot have a {name}."
+            message = f"An element of type {listed(types)} cannot have a {name}."
+            # HL7's validator sees this only where the element itself lists its types.
+            run.report("definition", node, message, "", None if "type" in node[0] else "warning")
     for name in ("fixed", "pattern", "defaultValue"):
         suffix = choice(node[0], name)[0]
         if suffix and suffix.lower() not in map(str.lower, types):
@@ -105,6 +106,7 @@ def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
 
 
 def _profiles(run: Run, node: Node) -> Faults:
+    is_slot = text(node[0], "path").endswith((".extension", ".modifierExtension"))
     is_modifier_slot = text(node[0], "path").endswith(".modifierExtension")
     for declared in each(node, "type"):
         code = text(declared[0], "code")
@@ -115,11 +117,8 @@ def _profiles(run: Run, node: Node) -> Faults:
                     declared,
                     f"{profile.url} is a profile of {profile.type}, not of {quoted(code)}.",
                 )
-            elif (
-                code == "Extension" and not profile.is_base and node[0]["path"].endswith("xtension")
-            ):
-                if bool(profile.root.definition.get("isModifier")) != is_modifier_slot:
-                    yield declared, f"{profile.label} is {'not ' * is_modifier_slot}a modifier."
+            elif is_slot and not profile.is_base and profile.is_modifier != is_modifier_slot:
+                yield declared, f"{profile.label} is {'not ' * is_modifier_slot}a modifier."
         for url in texts(declared[0], "targetProfile"):
             kind = run.definitions.type(run.catalog.type_of_profile(url) or "")
             if kind and kind.kind != "resource":
@@ -142,19 +141,14 @@ def _narrows(run: Run, node: Node, inherited: Element, stated: list[str]) -> Fau
         yield at(node, "min"), f"A profile cannot lower min from {inherited.min}."
     if "max" in value and own.max > inherited.max:
         yield at(node, "max"), f"A profile cannot raise max from {inherited.max}."
-    allowed = {name for name, _ in inherited.types()}
-    for name in (
-        stated if (allowed and not allowed & {"string", "id", "uri"}) or len(allowed) > 1 else ()
-    ):
-        if allowed.isdisjoint(_lineages(run, [name]) or allowed):
-            yield (
-                at(node, "type"),
-                f"The base allows {listed(sorted(allowed))}, not {quoted(name)}.",
-            )
+    yield from _narrows_types(run, node, inherited, stated)
     yield from _narrows_targets(run, node, inherited)
-    before, after = (text(each, "binding", "strength") for each in (inherited.definition, value))
-    if before == "required" and after in _STRENGTHS[:-1]:
-        yield at(node, "binding"), "A profile cannot loosen a required binding."
+    yield from _narrows_binding(run, node, inherited)
+    if value.get("mustSupport") is False and inherited.definition.get("mustSupport"):
+        yield at(node, "mustSupport"), "A profile cannot take back its base's mustSupport."
+    summary = inherited.definition.get("isSummary")
+    if summary is not None and value.get("isSummary", summary) != summary:
+        yield at(node, "isSummary"), "A profile cannot change what is in the summary."
     fixed, narrower = expected_value(inherited)[0], expected_value(own)[0]
     if fixed is not None and narrower is not None and not fits(narrower, fixed):
         yield node, f"The base already requires {quoted(fixed)}."
@@ -163,6 +157,29 @@ def _narrows(run: Run, node: Node, inherited: Element, stated: list[str]) -> Fau
         key, expression = text(constraint[0], "key"), constraint[0].get("expression")
         if expression and taken.get(key, expression) != expression:
             yield constraint, f"The base has another invariant with the key {quoted(key)}."
+
+
+def _narrows_types(run: Run, node: Node, inherited: Element, stated: list[str]) -> Faults:
+    allowed = {name for name, _ in inherited.types()}
+    # Releases disagree on whether these are string, id, uri or one of FHIRPath's own types.
+    if not allowed or node[0]["path"].endswith((".id", "xtension.url", ".value")):
+        return
+    abstract = {name for name in allowed if (kind := run.definitions.type(name)) and kind.abstract}
+    for name in stated:
+        if name not in allowed and abstract.isdisjoint(_lineages(run, [name]) or ()):
+            message = f"The base allows {listed(sorted(allowed))}, not {quoted(name)}."
+            yield at(node, "type"), message
+
+
+def _narrows_binding(run: Run, node: Node, inherited: Element) -> Faults:
+    before, after = inherited.definition.get("binding", {}), node[0].get("binding")
+    if before.get("strength") != "required" or not text(after, "strength"):
+        return
+    if after["strength"] != "required":
+        yield at(node, "binding"), "A profile cannot loosen a required binding."
+    wide, narrow = (run.definitions.codes(text(each, "valueSet")) for each in (before, after))
+    if wide and narrow and any(codes - wide.get(system, set()) for system, codes in narrow.items()):
+        yield at(node, "binding"), f"This has codes that {before['valueSet']} has not."
 
 
 def _narrows_targets(run: Run, node: Node, inherited: Element) -> Faults:

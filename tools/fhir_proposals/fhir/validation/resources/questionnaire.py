@@ -17,7 +17,7 @@ from fhir_proposals.fhir.validation.nodes import (
 )
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import fits
-from fhir_proposals.fhir.validation.wording import quoted, suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 _DERIVATION = CORE_BASE + "questionnaire-derivationType"
 
@@ -40,7 +40,7 @@ def _check_condition(run: Run, condition: Node, item: Node, items: dict[str, Nod
         return
     if question not in items:
         message = f"No item has the linkId {quoted(question)}."
-        run.report("questionnaire", condition, message, suggestion(question, items))
+        run.report("questionnaire", condition, message, run.suggest(question, items))
     elif any(node[0] is item[0] for node in ancestry(items[question])):
         message = "An item cannot be enabled by its own answer, or by that of an item inside it."
         run.report("questionnaire", condition, message)

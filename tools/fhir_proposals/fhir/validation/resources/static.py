@@ -8,10 +8,12 @@ from fhir_proposals.fhir.validation.run import Run
 _VARIABLES: dict[str, str | None] = {"extension": "Extension", "profile": None}
 
 
-def expression_fault(run: Run, expression: str, types: Sequence[str]) -> tuple[str, str] | None:
+def expression_fault(
+    run: Run, expression: str, types: Sequence[str], lenient: bool = True
+) -> tuple[str, str] | None:
     """A message and a hint, if an expression does not parse or fits none of the types."""
     try:
-        path = compile_path(expression, run.definitions, lenient=True)
+        path = compile_path(expression, run.definitions, lenient=lenient)
     except FhirPathError as error:
         return error.message, error.hint
     faults = []
@@ -19,7 +21,9 @@ def expression_fault(run: Run, expression: str, types: Sequence[str]) -> tuple[s
         if run.definitions.type(name) is None:
             return None
         try:
-            path.check(name, _VARIABLES)
+            if path.check(name, _VARIABLES).types == frozenset():
+                faults.append((f"On a {name} this can never select anything.", ""))
+                continue
         except FhirPathError as error:
             faults.append((error.message, error.hint))
         else:

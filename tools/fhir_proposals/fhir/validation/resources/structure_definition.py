@@ -4,8 +4,18 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.errors import Error
+from fhir_proposals.fhir.snapshot import with_snapshot
 from fhir_proposals.fhir.validation.elements import Profile
-from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, objects, text, texts
+from fhir_proposals.fhir.validation.nodes import (
+    Node,
+    at,
+    choice,
+    each,
+    extension_values,
+    objects,
+    text,
+    texts,
+)
 from fhir_proposals.fhir.validation.resources.element_definition import (
     check_element,
     r4_child,
@@ -19,7 +29,7 @@ Faults = Iterator[tuple[Node, str]]
 
 
 def _check(run: Run, structure: Node) -> None:
-    value, errors = structure[0], run.errors
+    value = structure[0]
     base_url = text(value, "baseDefinition")
     base = run.catalog.profile(base_url)
     if base_url and base is None:
@@ -30,14 +40,48 @@ def _check(run: Run, structure: Node) -> None:
     for view in ("differential", "snapshot"):
         for element in each(structure, view, "element"):
             check_element(run, element, value, constrained if view == "differential" else None)
-    is_sound = run.errors == errors and not any(issue.is_error for issue in run.issues)
-    if constrained and is_sound and "differential" in value:
-        from fhir_proposals.fhir.snapshot import with_snapshot
+    if extension_values(value, CORE_BASE + "structuredefinition-compliesWithProfile"):
+        run.report("unchecked", structure, "The claim to comply with a profile was not checked.")
+    # A snapshot can be made only of what is well formed, and would fail for what was reported.
+    if constrained and "differential" in value and not run.errors:
+        for node, message in _differential(run, structure, constrained):
+            run.report("definition", node, message)
 
-        try:
-            with_snapshot({k: v for k, v in value.items() if k != "snapshot"}, run.definitions)
-        except Error as error:
-            run.report("definition", at(structure, "differential"), str(error))
+
+def _differential(run: Run, structure: Node, base: Profile) -> Faults:
+    differential = {key: value for key, value in structure[0].items() if key != "snapshot"}
+    try:
+        snapshot = with_snapshot(differential, run.definitions, strict=False)["snapshot"]["element"]
+    except Error as error:
+        yield at(structure, "differential"), str(error)
+        return
+    places = {element.get("id"): place for place, element in enumerate(snapshot)}
+    sliced = {e["path"] for e in base.structure["snapshot"]["element"] if "slicing" in e}
+    latest: dict[str, tuple[str, int]] = {}
+    expressions: dict[str, str] = {}
+    for node in each(structure, "differential", "element"):
+        identity, path = text(node[0], "id"), text(node[0], "path")
+        parent, name = identity.rpartition(".")[0], path.rpartition(".")[2]
+        before, place = latest.get(parent, (name, 0))
+        if before != name and places.get(identity, place) < place:
+            yield node, f"Elements come in the order of the base, where {name} is before {before}."
+        latest[parent] = name, places.get(identity, place)
+        if "slicing" in node[0]:
+            sliced.add(path)
+        child = r4_child(run, path)
+        needs_slicing = child and child.repeats and child.types != ("Extension",)
+        if "sliceName" in node[0] and needs_slicing and path not in sliced:
+            yield node, f"This is a slice, but no element before it says how {path} is sliced."
+        for constraint in each(node, "constraint"):
+            key, expression = text(constraint[0], "key"), text(constraint[0], "expression")
+            if expressions.setdefault(key, expression) != expression:
+                yield constraint, f"Another invariant also has the key {quoted(key)}."
+            source = text(constraint[0], "source").partition("|")[0]
+            if expression and source not in ("", structure[0].get("url")):
+                yield (
+                    constraint,
+                    "An invariant in a differential has no source but its own profile.",
+                )
 
 
 def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
@@ -66,7 +110,7 @@ def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
             at(structure, "kind"),
             f"This must have its base's kind, {base.structure.get('kind')}.",
         )
-    elif name == "Extension" and base.is_base:
+    elif base.url == CORE_BASE + "Extension":
         elements = [
             e for view in ("differential", "snapshot") for e in objects(value.get(view), "element")
         ]
@@ -81,12 +125,15 @@ def _contexts(run: Run, structure: Node) -> Faults:
         for key in ("context", "contextInvariant"):
             if key in value:
                 yield at(structure, key), f"Only an extension has a {key}."
+    hosts: list[str] = []
     for context in each(structure, "context"):
         path = text(context[0], "expression")
         if context[0].get("type") == "element" and path and not _is_element(run, path):
             yield context, f"R4 has no element {quoted(path)}."
+        child = r4_child(run, path)
+        hosts += child.types if child else [path]
     for expression in texts(value, "contextInvariant"):
-        if fault := expression_fault(run, expression, ()):
+        if fault := expression_fault(run, expression, hosts):
             yield at(structure, "contextInvariant"), fault[0]
 
 

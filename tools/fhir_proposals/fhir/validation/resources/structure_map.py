@@ -2,7 +2,7 @@
 
 from fhir_proposals.fhir.validation.nodes import Node, at, each, objects, text, texts
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.wording import quoted, suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 Variables = dict[tuple[str, str], str]
 """The R4 type of each variable, or an empty name, by its side and its name."""
@@ -36,7 +36,7 @@ def _check_rule(run: Run, rule: Node, variables: Variables, groups: dict[str, No
         name = text(call[0], "name")
         if name not in groups:
             run.report(
-                "definition", call, f"No group is named {quoted(name)}.", suggestion(name, groups)
+                "definition", call, f"No group is named {quoted(name)}.", run.suggest(name, groups)
             )
         elif len(texts(call[0], "variable")) != len(objects(groups[name][0], "input")):
             run.report("definition", call, "This does not give the group one variable per input.")
@@ -55,7 +55,7 @@ def _type_selected(run: Run, node: Node, side: str, variables: Variables) -> str
     if element not in kind.children:
         message = f"{kind.name} has no element {quoted(element)}."
         run.report(
-            "definition", at(node, "element"), message, suggestion(element, kind.children, 0.6)
+            "definition", at(node, "element"), message, run.suggest(element, kind.children, 0.6)
         )
         return ""
     types = kind.children[element].types

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.validation.nodes import Node, at, each, objects, text
 from fhir_proposals.fhir.validation.primitives import primitive_fault
+from fhir_proposals.fhir.validation.resources.code_system import STANDARD_PROPERTIES
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.urls import is_absolute
-from fhir_proposals.fhir.validation.wording import listed, quoted, suggestion
+from fhir_proposals.fhir.validation.wording import listed, quoted
 
-_HIERARCHY = ("is-a", "descendent-of", "is-not-a", "generalizes")
+_NAMING_CODES = ("concept", "code", "parent", "child", "partOf")
 _COMPARED = ("integer", "decimal", "dateTime")
 
 
@@ -27,20 +28,25 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
         run.report("definition", at(clause, "system"), message)
     elif not is_absolute(url) or (system.fault and url.startswith(("http", "urn"))):
         run.report("code-system", at(clause, "system"), system.fault)
+    elif url.startswith("urn:oid:") and (known := text(run.definitions.defined_at(url), "names")):
+        message = "A value set names a code system by its URL, where it has one, not by its OID."
+        run.report("code-system", at(clause, "system"), message, f"Write {known}.")
     else:
         is_held = system.complete and text(clause[0], "version") in ("", system.version)
         codes = [(at(node, "code"), text(node[0], "code")) for node in each(clause, "concept")]
         for rule in each(clause, "filter"):
             for message in _filter_faults(run, rule, url):
                 run.report("definition", rule, message)
-            if rule[0].get("property") == "concept" and rule[0].get("op") in _HIERARCHY:
-                codes.append((at(rule, "value"), text(rule[0], "value")))
+            operator, value = text(rule[0], "op"), text(rule[0], "value")
+            if rule[0].get("property") in _NAMING_CODES and operator not in ("regex", "exists"):
+                named = value.split(",") if operator in ("in", "not-in") else [value]
+                codes += [(at(rule, "value"), code) for code in named]
         for node, code in codes:
             if not is_held:
                 run.unchecked.append(url)
             elif code and not system.spelling(code):
                 message = f"{url} has no code {quoted(code)}."
-                run.report("code-unknown", node, message, suggestion(code, system.displays))
+                run.report("code-unknown", node, message, run.suggest(code, system.displays))
 
 
 def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
@@ -50,16 +56,17 @@ def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
         if offered.get("code") == name and operator not in offered.get("operator", ()):
             yield f"{url} filters {quoted(name)} only with {listed(offered.get('operator', ()))}."
     kinds = [text(each, "type") for each in objects(held, "property") if each.get("code") == name]
+    kinds = kinds or [STANDARD_PROPERTIES.get(name, "")]
     if not value:
         return
-    if operator == "regex":
-        if name == "concept":
-            yield 'A regular expression filters "code" or a property, not "concept".'
+    if name == "concept" and operator in ("regex", "exists"):
+        yield f'The operator {operator} filters a property, which "concept" is not.'
+    elif operator == "regex":
         yield from _regex_faults(value)
     elif operator == "exists" or kinds == ["boolean"]:
         if value not in ("true", "false"):
             yield "The value of this filter is true or false."
-    elif kinds and kinds[0] in _COMPARED:
+    elif kinds[0] in _COMPARED:
         for item in value.split(","):
             if not _is_of(kinds[0], re.sub("^(eq|ne|gt|lt|ge|le|sa|eb|ap)", "", item)):
                 yield f"The property {quoted(name)} is compared with a value of type {kinds[0]}."
