@@ -6,16 +6,13 @@ from itertools import islice
 import pytest
 
 from fhir_proposals.guide import bundled
-from tests.interop.mutants.generate import COUNT, OPERATORS, SEED, mutants
-from tests.interop.verdicts import judge
+from tests.interop.mutants.compare import COUNT, compare
+from tests.interop.mutants.generate import OPERATORS, mutants
 
 
 @pytest.fixture(scope="module")
 def judged(hl7, package):
-    return [
-        (mutant, judge(mutant.resource, mutant.profile, hl7, package))
-        for mutant in islice(mutants(bundled(), SEED), COUNT)
-    ]
+    return list(compare(hl7, package))
 
 
 def test_the_verdicts_agree_but_for_the_rules_that_only_we_can_check(judged):

@@ -47,10 +47,10 @@ class Verdicts:
         return "\n".join([self.outcome, *ours, *theirs])
 
 
-def judge(resource: dict[str, Any], profile: str, hl7: Hl7Validator, package: Path) -> Verdicts:
+def judge(resource: dict[str, Any], profile: str, hl7: Hl7Validator, *igs: Path) -> Verdicts:
     """Ask both about a profile of the guide, or about plain R4 if `profile` is empty."""
     urls = [bundled().url(profile)] if profile else []
     ours = validate(resource, urls or ["core"])
     # As we do, it allows URLs on example domains in plain R4, and not under the guide's profiles.
-    theirs = hl7.validate(resource, urls, [package], example_urls=not profile)
+    theirs = hl7.validate(resource, urls, igs, example_urls=not profile)
     return Verdicts(list(ours.issues), theirs)

@@ -33,6 +33,11 @@ def official_examples() -> Path:
     return _installed("hl7.fhir.r4.examples/package")
 
 
+def current_code_system(name: str) -> Path:
+    """A code system's file in hl7.terminology.r4, where HL7 has kept them since R4."""
+    return _installed(f"hl7.terminology.r4/package/CodeSystem-{name}.json")
+
+
 def node_modules() -> Path:
     """The folder of installed npm packages."""
     return _installed("node/node_modules")

@@ -3,7 +3,6 @@
 import sys
 import tempfile
 from collections import Counter
-from itertools import islice
 from pathlib import Path
 
 import click
@@ -12,8 +11,7 @@ from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.guide import load
 from fhir_proposals.publish.package import package_bytes
 from tests.interop.harness.hl7 import hl7_validator
-from tests.interop.mutants.generate import COUNT, SEED, mutants
-from tests.interop.verdicts import judge
+from tests.interop.mutants.compare import COUNT, SEED, compare
 
 
 @click.command()
@@ -22,13 +20,11 @@ from tests.interop.verdicts import judge
 @click.option("--keep", type=click.Path(path_type=Path), help="A folder for disputed mutants.")
 def main(seed, count, keep):
     """Print each disagreement with HL7's validator, and the tally."""
-    guide = load()
     tally, disputed = Counter(), 0
     with tempfile.TemporaryDirectory() as scratch, hl7_validator() as hl7:
         package = Path(scratch, "package.tgz")
-        package.write_bytes(package_bytes(guide))
-        for number, mutant in enumerate(islice(mutants(guide, seed), count)):
-            verdicts = judge(mutant.resource, mutant.profile, hl7, package)
+        package.write_bytes(package_bytes(load()))
+        for number, (mutant, verdicts) in enumerate(compare(hl7, package, seed, count)):
             tally[verdicts.outcome] += 1
             if verdicts.agreed:
                 continue

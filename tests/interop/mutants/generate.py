@@ -14,8 +14,6 @@ from tests.interop.mutants.proposals import AIMED
 from tests.interop.mutants.sites import sites_of
 
 OPERATORS = [*GENERAL, *AIMED]
-SEED = 1
-COUNT = 2500
 
 
 @dataclass(frozen=True)

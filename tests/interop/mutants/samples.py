@@ -17,7 +17,8 @@ PRIMITIVES = {
     "decimal": [Number("2.50"), 0, Number("-0.5"), Number("1e2"), Number("0.000001"), 10**9, "2.5"],
     "string": [
         "Checked with the patient", "Naïve — 血圧 🙂", "two\nlines", "a\ttab", "<b>bold</b> & more",
-        "x" * 3000, " ", "\n", "null", "bell\x07", "\u202eright to left", "what?", "urn:uuid:" + UUID,
+        "x" * 3000, " ", "\n", "null", "bell\x07", "\u202eright to left", "what?",
+        "urn:uuid:" + UUID,
     ],
     "markdown": ["Plain *markdown*", "# Heading\n\n- item", "a < b", " "],
     "code": ["other", "two words", "two  spaces", "UPPER", "tab\tbed", "é"],
