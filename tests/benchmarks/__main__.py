@@ -1,10 +1,12 @@
 """Run each `bench_<name>.py` and print one Markdown table."""
 
+import compileall
 from importlib import import_module
 from pathlib import Path
 
 import click
 
+import fhir_proposals
 from tests.benchmarks.measure import Row
 
 NAMES = sorted(
@@ -31,6 +33,8 @@ def cells(row: Row) -> tuple[str, ...]:
 @click.argument("names", nargs=-1, type=click.Choice(NAMES))
 def main(names):
     """Run the named benchmarks, or all. Peers come from tests/interop/install."""
+    # pip does this on installing. A checkout may have no bytecode, and would compile at each start.
+    compileall.compile_dir(Path(fhir_proposals.__file__).parent, quiet=1)
     click.echo(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for name in names or NAMES:
         for row in import_module(f"tests.benchmarks.bench_{name}").run():

@@ -1,12 +1,13 @@
 """Our verdict on a resource beside that of HL7's validator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.validation import validate
+from tests.interop.harness import installed
 from tests.interop.harness.hl7 import Hl7Validator, Judgement
 
 # HL7's validator never reads what is inside a string: the type in a PATCH's or DELETE's URL, a
@@ -22,6 +23,8 @@ class Verdicts:
 
     ours: list[Issue]
     theirs: Judgement
+    newer_code: bool = False
+    """HL7's validator withdraws its errors once it has the terminology that it loads when online."""
 
     @property
     def our_errors(self) -> list[Issue]:
@@ -29,7 +32,9 @@ class Verdicts:
 
     @property
     def outcome(self) -> str:
-        """One of `valid`, `invalid`, `only ours`, `we miss` and `we overreach`."""
+        """One of `valid`, `invalid`, `only ours`, `newer code`, `we miss` and `we overreach`."""
+        if self.newer_code:
+            return "newer code"
         rules = {issue.rule for issue in self.our_errors}
         if not self.theirs.valid:
             return "invalid" if rules else "we miss"
@@ -39,7 +44,7 @@ class Verdicts:
 
     @property
     def agreed(self) -> bool:
-        return self.outcome in ("valid", "invalid", "only ours")
+        return self.outcome not in ("we miss", "we overreach")
 
     def __str__(self) -> str:
         ours = (f"  ours: [{i.rule}] {i.path}: {i.message}" for i in self.our_errors)
@@ -47,10 +52,16 @@ class Verdicts:
         return "\n".join([self.outcome, *ours, *theirs])
 
 
-def judge(resource: dict[str, Any], profile: str, hl7: Hl7Validator, *igs: Path) -> Verdicts:
+def judge(resource: dict[str, Any], profile: str, hl7: Hl7Validator, package: Path) -> Verdicts:
     """Ask both about a profile of the guide, or about plain R4 if `profile` is empty."""
     urls = [bundled().url(profile)] if profile else []
-    ours = validate(resource, urls or ["core"])
-    # As we do, it allows URLs on example domains in plain R4, and not under the guide's profiles.
-    theirs = hl7.validate(resource, urls, igs, example_urls=not profile)
-    return Verdicts(list(ours.issues), theirs)
+
+    def ask(*igs: Path) -> Judgement:
+        # Like us, it allows URLs on example domains in plain R4, and not under our profiles.
+        return hl7.validate(resource, urls, igs, example_urls=not profile)
+
+    verdicts = Verdicts(list(validate(resource, urls or ["core"]).issues), ask(package))
+    unknown_code = any(error.id == "Unknown_Code_in_Version" for error in verdicts.theirs.errors)
+    if verdicts.outcome == "we miss" and unknown_code:
+        return replace(verdicts, newer_code=ask(package, installed.current_terminology()).valid)
+    return verdicts

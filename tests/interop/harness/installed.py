@@ -33,9 +33,9 @@ def official_examples() -> Path:
     return _installed("hl7.fhir.r4.examples/package")
 
 
-def current_code_system(name: str) -> Path:
-    """A code system's file in hl7.terminology.r4, where HL7 has kept them since R4."""
-    return _installed(f"hl7.terminology.r4/package/CodeSystem-{name}.json")
+def current_terminology() -> Path:
+    """The package in which HL7 has kept its code systems since R4."""
+    return _installed("hl7.terminology.r4-7.0.1.tgz")
 
 
 def node_modules() -> Path:

@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 
 from fhir_proposals.guide import bundled
-from tests.interop.harness import installed
 from tests.interop.harness.hl7 import Hl7Validator
 from tests.interop.mutants.generate import Mutant, mutants
 from tests.interop.verdicts import Verdicts, judge
@@ -18,7 +17,5 @@ def compare(
     hl7: Hl7Validator, package: Path, seed: int = SEED, count: int = COUNT
 ) -> Iterator[tuple[Mutant, Verdicts]]:
     """Each mutant with both verdicts on it."""
-    # The guide uses its code AIAST, which is newer than R4. Online, the validator loads it itself.
-    ai_label = installed.current_code_system("v3-ObservationValue")
     for mutant in islice(mutants(bundled(), seed), count):
-        yield mutant, judge(mutant.resource, mutant.profile, hl7, package, ai_label)
+        yield mutant, judge(mutant.resource, mutant.profile, hl7, package)

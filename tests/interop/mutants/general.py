@@ -3,9 +3,7 @@
 from functools import cache
 
 from fhir_proposals.fhir.definitions import core
-from fhir_proposals.fhir.definitions.value_sets import flatten
-from fhir_proposals.fhir.jsonio import clone, loads
-from tests.interop.harness import installed
+from fhir_proposals.fhir.jsonio import clone
 from tests.interop.mutants import samples
 from tests.interop.mutants.operators import Operators
 
@@ -33,21 +31,9 @@ def of_type(*names):
 
 
 @cache
-def _published_with_r4():
-    """We also accept the codes that HL7 has added since, which its validator lacks offline."""
-    files = installed.official_examples().glob("CodeSystem-*.json")
-    systems = (loads(file.read_bytes()) for file in files)
-    return {
-        (system["url"], concept["code"])
-        for system in systems
-        for concept in flatten(system.get("concept", ()), "concept")
-    }
-
-
-@cache
 def _members(value_set):
     codes = core().codes(value_set) or {}
-    return sorted({(s, code) for s in codes for code in codes[s]} & _published_with_r4())
+    return sorted((system, code) for system in codes for code in codes[system])
 
 
 def _bound_codes(child):
