@@ -28,7 +28,7 @@ KINDS_OF_PAGE = [
     "CodeSystem-proposal-state.html",
     "CapabilityStatement-executor.html",
     "Bundle-dose-titration.html",
-    "downloads.html",
+    "implementations.html",
     "manual/build.html",
 ]
 PYTHON_LOADS = 120_000  # milliseconds, on a slow machine

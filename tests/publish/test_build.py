@@ -106,6 +106,12 @@ def test_a_proposals_page_shows_its_plan(site):
     assert "10 mg → 20 mg" in text_of(site / "plans/Bundle-dose-titration.html")
 
 
+def test_every_example_proposal_plans_cleanly_with_the_charts_history(site):
+    plans = {page.stem: text_of(page) for page in site.glob("plans/*.html")}
+    assert "Bundle-overnight-drift" in plans
+    assert [name for name, text in plans.items() if "Ready for review" not in text] == []
+
+
 def test_without_pyodide_the_try_it_page_says_how_to_add_it(site):
     assert "npm install --no-save pyodide" in text_of(site / "try-it.html")
     assert not (site / "try-it").exists()

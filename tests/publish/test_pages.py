@@ -57,6 +57,14 @@ def test_an_example_that_is_not_what_it_claims_fails_the_build(guide, path, clai
         check_examples(dataclasses.replace(guide, examples=(example,)), ROOT)
 
 
+def test_a_stray_resource_and_an_invalid_earlier_version_fail_the_build(guide, tmp_path):
+    chart = copy_source(tmp_path) / "examples/chart"
+    (chart / "export.json").write_text('{"resourceType": "Patient"}')
+    edit(chart / "MedicationRequest-lisinopril.v1.json", '"status"', '"state"')
+    with pytest.raises(Refused, match=r"(?s)v1\.json:\d+:\d+  error.*export\.json: List this file"):
+        check_examples(guide, tmp_path)
+
+
 def test_a_name_becomes_a_link_from_any_folder_but_stays_as_it_is_in_code(page):
     assert (
         page("[[cp-pin]] `[[cp-pin]]`", "../") == "[cp-pin](../conformance.md#cp-pin) `[[cp-pin]]`"

@@ -1,10 +1,11 @@
 """Hold the guide to its own rules: every example and every generated artifact is validated."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from fhir_proposals.fhir.documents import parse
+from fhir_proposals.fhir.documents import SUFFIXES, parse
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, dumps
@@ -12,6 +13,9 @@ from fhir_proposals.guide import Example, Guide
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.proposal.validation import CORE, Checker, Verdict, pairs
 from fhir_proposals.proposal.validation.text import format_issue
+from fhir_proposals.publish.archives import files_under
+
+_EARLIER_VERSION = re.compile(r"(chart/.+)\.v\d+\.json")
 
 
 class Checked(NamedTuple):
@@ -40,7 +44,8 @@ def check_examples(guide: Guide, source: Path) -> dict[str, Checked]:
         verdict = checker.check_text(text, f"examples/{example.path}", profiles)
         checked[example.path] = Checked(example, resource, text, verdict)
     checked = dict(_beside_their_proposals(checked, checker))
-    if faults := [fault for item in checked.values() for fault in _faults(item, guide)]:
+    faults = [fault for item in checked.values() for fault in _faults(item, guide)]
+    if faults := [*faults, *_unlisted_faults(source / "examples", checked, checker)]:
         raise Refused("\n".join(["Some examples are not what the guide says they are.", *faults]))
     return checked
 
@@ -76,6 +81,19 @@ def _faults(item: Checked, guide: Guide) -> Iterator[str]:
         matters = issue.is_error or (not breaks and issue.rule in guide.rules)
         if matters and issue.rule != breaks:
             yield format_issue(issue, name)
+
+
+def _unlisted_faults(folder: Path, listed: Container[str], checker: Checker) -> Iterator[str]:
+    """The whole folder is published, so a stray resource in it could be a real patient's."""
+    for path, data in files_under(folder).items():
+        if path in listed or not path.lower().endswith(SUFFIXES):
+            continue
+        verdict = checker.check_text(data, f"examples/{path}", [CORE])
+        version = _EARLIER_VERSION.fullmatch(path)
+        if version and f"{version[1]}.json" in listed:
+            yield from (format_issue(i, verdict.name) for i in verdict.issues if i.is_error)
+        elif all(issue.rule != "not-a-resource" for issue in verdict.issues):
+            yield f"{verdict.name}: List this file in ig/examples.yaml, or move it away."
 
 
 def check_artifacts(guide: Guide) -> list[Verdict]:

@@ -57,7 +57,7 @@ def stem(resource: Resource) -> str:
 
 
 def example_stem(example: Example) -> str:
-    """The name of an example's page and files. An earlier version ends in `.v1`."""
+    """The name of an example's page and files."""
     return example.reference.replace("/", "-")
 
 
@@ -84,6 +84,12 @@ class Content:
         files = files_under(self.source / "examples")
         rewritten = {path: data.replace(written, published) for path, data in files.items()}
         return rewritten | {path: checked.text.encode() for path, checked in self.examples.items()}
+
+    @cached_property
+    def chart_files(self) -> dict[str, bytes]:
+        """The example chart, with the earlier versions, which are not examples of their own."""
+        files = self.example_files.items()
+        return {p: data for p, data in files if p.startswith("chart/") and p.endswith(".json")}
 
     @cached_property
     def proposals(self) -> list[Checked]:

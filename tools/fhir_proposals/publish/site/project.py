@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from jinja2 import Environment, TemplateError
 
+from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.fhir.xmlio import to_xml
@@ -113,11 +114,10 @@ def _resource_pages(content: Content, environment: Environment) -> dict[str, str
 
 def _plans(content: Content) -> dict[str, str]:
     """The reviewer's view of each example proposal, against the example chart."""
-    charted = (c.resource for c in content.valid_examples if c.example.path.startswith("chart/"))
     guide = content.guide
     pages = {}
     with using(guide):
-        chart = memory_chart(charted)
+        chart = memory_chart(parse(data).whole() for data in content.chart_files.values())
         for checked in content.proposals:
             view = build_view(plan(checked.resource, chart, definitions=guide.definitions))
             pages[f"plans/{example_stem(checked.example)}.html"] = render_html(view)

@@ -50,7 +50,7 @@ def python_files(content: Content) -> dict[str, bytes]:
     for name in _PACKAGES:
         files |= files_under(home / name, f"fhir_proposals/{name}/")
     files[f"fhir_proposals/guide/{COMPACT_FILE.name}"] = compact_text(content.guide).encode()
-    files |= {p: data for p, data in content.example_files.items() if p.startswith("chart/")}
+    files |= content.chart_files
     for module, project in _LIBRARIES.items():
         files |= _pure_python(module, project)
     return files
