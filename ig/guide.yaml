@@ -53,4 +53,6 @@ terms:
     and ${printable}).exists()
   unversioned: select(replaceMatches('/_history/.*', ''))
   resolved-later: where(toString().matches('urn:uuid:|^${type}[?][^ =]+='))
+  one-content: >-
+    iif(part.exists(), value.empty() and resource.empty(), value.exists() xor resource.exists())
   references: "%resource.entry.resource.descendants().ofType(Reference).reference"

@@ -45,6 +45,17 @@ rules:
       and part.where(name = 'path').value.where($this is string).exists()
     example: The operation has no path.
 
+  cpp-content:
+    severity: error
+    sentence: Each part, at any depth, has exactly one of a value, a resource, or parts of its own.
+    reason: >-
+      Otherwise it does not say what to write. R4 has the same rule, but HL7's validator stops
+      applying it to parts once Parameters has a profile.
+    hint: Give the part a value[x], or nested parts for a backbone element, and not both.
+    each: parameter.part
+    holds: ${one-content} and repeat(part).all(${one-content})
+    example: The part named "value" is empty.
+
   cpp-add:
     severity: error
     sentence: Beside its type and path, an add has exactly a name and a value.

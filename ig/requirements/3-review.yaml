@@ -138,9 +138,10 @@ drift-2:
   title: Conditions for a rebase
   actors: [review-host, executor]
   sentence: >-
-    Drift SHALL be a conflict if anything differs between the pinned and the current version in a
-    top-level element that the patch touches or reads, in a modifier element, in who or what the
-    resource is about, or in its security labels; or if the patch no longer gives a valid result.
+    Drift SHALL be a conflict if the patch no longer gives a valid result, or if the pinned and the
+    current version differ in a guarded element. Those are the top-level elements that the patch
+    touches or reads, the modifier elements (but for the use of a name, address, contact point or
+    identifier), who or what the resource is about, and its security labels.
   reason: Each of these can change what the same new value means.
 
 drift-3:

@@ -68,6 +68,8 @@ EDGES = [
     *cases(PROPOSAL, VALUE, "cp-hidden-reference", value_part(valueString="Goal?x=1")),
     *cases(PROPOSAL, VALUE, None, value_part(valueString="Better? Ask if dose=10.")),
     *cases(PROPOSAL, (*PARTS, 2, "_valueDate"), None, ABSENT),
+    *cases(PROPOSAL, (*VALUE, "part"), "cpp-content", [{"name": "id", "valueString": "a"}]),
+    *cases(PROPOSAL, VALUE, "cpp-content", value_part(part=[{"name": "id"}])),
     *cases(PROPOSAL, (*PARTS, 0), "cpp-type", {"name": "type", "valueString": "replace"}),
     *cases(PROPOSAL, (*PARTS, 1), "cpp-path", {"name": "path", "valueInteger": 1}),
     *cases(PROPOSAL, ("entry", 1, "resource", "subject"), None, {"_reference": ABSENT}),

@@ -12,7 +12,7 @@ Description: "A FHIRPath Patch in which each operation has exactly the parts tha
 * ^date = "2027-01-02"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Servers differ in what they do with a missing, repeated or surplus part. A patch that has none means the same to the reviewer's view and to whatever executes it."
-* . obeys cpp-operation and cpp-type and cpp-path and cpp-add and cpp-insert and cpp-delete and cpp-replace and cpp-move
+* . obeys cpp-operation and cpp-type and cpp-path and cpp-content and cpp-add and cpp-insert and cpp-delete and cpp-replace and cpp-move
 * . ^short = "Change proposal patch"
 * implicitRules ..0
 * parameter 1.. MS
@@ -35,6 +35,12 @@ Description: "An operation has one path, which is a string."
 Severity: #error
 * requirements = "With two, the view could show one while the server follows the other."
 * expression = "parameter.all(part.where(name = 'path').count() = 1 and part.where(name = 'path').value.where($this is string).exists())"
+
+Invariant: cpp-content
+Description: "Each part, at any depth, has exactly one of a value, a resource, or parts of its own."
+Severity: #error
+* requirements = "Otherwise it does not say what to write. R4 has the same rule, but HL7's validator stops applying it to parts once Parameters has a profile."
+* expression = "parameter.part.all(iif(part.exists(), value.empty() and resource.empty(), value.exists() xor resource.exists()) and repeat(part).all(iif(part.exists(), value.empty() and resource.empty(), value.exists() xor resource.exists())))"
 
 Invariant: cpp-add
 Description: "Beside its type and path, an add has exactly a name and a value."
