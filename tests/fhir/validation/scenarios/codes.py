@@ -15,6 +15,8 @@ from tests.fhir.validation.scenarios.making import (
 
 MARITAL = "http://terminology.hl7.org/CodeSystem/v3-MaritalStatus"
 CLINICAL = "http://terminology.hl7.org/CodeSystem/condition-clinical"
+STATUS = "http://hl7.org/fhir/task-status"
+IDENTIFIERS = "http://terminology.hl7.org/CodeSystem/v2-0203"
 OFFLINE = "It needs a terminology server to see this."
 
 COLOURS = define(
@@ -109,6 +111,16 @@ SCENARIOS = [
     ),
     case("a code of another version is not judged", method(COLOURS, "green", version="2")),
     case("a code of the version held is", method(COLOURS, "green", version="1"), "code-unknown"),
+    case(
+        "and so is one of a patch of it", method(STATUS, "green", version="4.0.0"), "code-unknown"
+    ),
+    case(
+        "a required code is of a known version",
+        condition(concept(CLINICAL, "active", version="9")),
+        "binding",
+    ),
+    case("a system that is silent on case ignores it", method(IDENTIFIERS, "mR")),
+    case("a display is not blank", method(MARITAL, "M", display=" "), "code-display"),
     case("a fragment of a system rules nothing out", method(SOME, "b")),
     case("a system may ignore case", method(ANY_CASE, "aB")),
     case(

@@ -92,6 +92,7 @@ GENDERS = "http://hl7.org/fhir/ValueSet/administrative-gender"
 MEMBER = profile(
     "member", element("Observation", constraint=invariant("val-1", f"value.memberOf('{GENDERS}')"))
 )
+SAME_KEY = profile("same-key", element("Task", constraint=invariant("inv-1", "note.exists()")))
 BROKEN = profile("broken", element("Patient", constraint=invariant("bad-1", "name.nonesuch()")))
 IMPOSING = profile(
     "imposing",
@@ -282,6 +283,13 @@ SCENARIOS = [
         profile=ON_DATE,
     ),
     case("a warning is no error", patient(), warning="pat-9", profile=ADVISED),
+    case(
+        "an invariant may share a key with R4's",
+        {"resourceType": "Task", "status": "draft", "intent": "plan"},
+        "inv-1",
+        profile=SAME_KEY,
+        unlike_hl7="Its snapshot keeps only R4's.",
+    ),
     case("an invariant resolves a reference", of(patient(active=True)), profile=RESOLVING),
     case("an invariant asks about a profile", collection(patient()), "ent-1", profile=CONFORMING),
     case(

@@ -198,7 +198,12 @@ SCENARIOS = [
         profile=AT_END,
         unlike_hl7="It treats openAtEnd as open.",
     ),
-    case("a reslice may be met", reachable("home", "work", rank=1), profile=RESLICED),
+    case(
+        "a reslice may be met",
+        reachable("home", "work", rank=1),
+        profile=RESLICED,
+        unlike_hl7="It tries a reslice on items outside the slice.",
+    ),
     case("a reslice's rules are applied", reachable("home", "work"), "required", profile=RESLICED),
     case(
         "a reslice has its limit",

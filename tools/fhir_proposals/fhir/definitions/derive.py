@@ -121,7 +121,7 @@ def _add_what_only_r4_has(sections: Sections, resource: Resource) -> None:
 
 
 def _widen_code_system(earlier: Resource, later: Resource) -> None:
-    """Add a later version's codes and displays."""
+    """Add a later version's codes and displays, and its number under a key of our own."""
     known = {concept["code"]: concept for concept in flatten(earlier["concept"], "concept")}
     for concept in flatten(later["concept"], "concept"):
         old = known.get(concept["code"])
@@ -131,6 +131,7 @@ def _widen_code_system(earlier: Resource, later: Resource) -> None:
         names = dict.fromkeys((*_displays(old), *_displays(concept)))
         if others := [{"value": name} for name in names if name != old.get("display")]:
             old["designation"] = others
+    earlier["laterVersion"] = later.get("version", "")
     if later.get("content") != "complete":
         earlier["content"] = later.get("content")
 

@@ -163,6 +163,20 @@ def _check(bindings: list[Binding], run: Run, node: Node) -> None:
         elif answer is False:
             _report(run, node, binding)
             return
+        elif answer and not isinstance(node[0], str) and _is_of_other_version(run, node, binding):
+            message = f"{binding.url} has this code, but not from the version that is named."
+            run.report("binding", node, message, "Correct the version, or leave it out.")
+            return
+
+
+def _is_of_other_version(run: Run, node: Node, binding: Binding) -> bool:
+    """R4's value sets pin the version of R4's own systems, however loosely they are bound."""
+    codings = [coding for coding in _codings(node) if coding.system in binding.members.codes]
+    return bool(codings) and all(
+        run.catalog.terminology.in_version(coding.system, coding.version) is None
+        and (binding.required or coding.system.startswith("http://hl7.org/fhir/"))
+        for coding in codings
+    )
 
 
 def _report(run: Run, node: Node, binding: Binding) -> None:
@@ -192,10 +206,8 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
 
 
 def _is_unknown(run: Run, coding: Coding) -> bool:
-    if not coding.system or coding.version:
-        return False
-    system = run.catalog.terminology.system(coding.system)
-    return system.complete and system.spelling(coding.code) is None
+    system = run.catalog.terminology.in_version(coding.system, coding.version)
+    return bool(system and system.complete and system.spelling(coding.code) is None)
 
 
 def _offer(run: Run, binding: Binding, wrong: Coding) -> str:

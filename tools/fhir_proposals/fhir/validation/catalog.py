@@ -9,10 +9,12 @@ from functools import cached_property
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, Type
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.validation.elements import Element, Profile
 from fhir_proposals.fhir.validation.nodes import extension_values, objects, text
 from fhir_proposals.fhir.validation.shapes import Shape
 from fhir_proposals.fhir.validation.terminology import Terminology
+from fhir_proposals.fhir.validation.wording import quoted
 
 # Input chooses which profiles meet on one value, so without a limit it could fill the memory.
 _MAX_SHAPES = 50_000
@@ -47,6 +49,10 @@ class Catalog:
         if structure is None:
             return None
         if id(structure) not in self._profiles:
+            elements = objects(structure.get("snapshot"), "element")
+            if not text(structure, "type") or not all(text(e, "path") for e in elements or [{}]):
+                name = quoted(structure["url"])
+                raise CannotRun(f"The profile {name} lacks its type, or the path of an element.")
             is_base = structure["url"] == CORE_BASE + structure["type"]
             self._profiles.setdefault(id(structure), Profile(structure, is_base))
         if "|" not in canonical:

@@ -20,12 +20,11 @@ def check_coding(run: Run, node: Node) -> None:
             run.report("code-without-system", node, "This code has no system to give it meaning.")
         return
     terminology = run.catalog.terminology
-    system = terminology.system(url)
-    if "version" in value and (version := text(value, "version")) != system.version:
+    version = text(value, "version") if "version" in value else ""
+    system = terminology.in_version(url, version)
+    if system is None:
         # The codes of one version say nothing of another's.
-        versioned = terminology.system(f"{url}|{version}")
-        if system.displays:
-            system = versioned if versioned.version == version else System({})
+        system, url = System({}), f"{url}|{version}"
     if system.fault or system.meant:
         _report_system(run, node, system)
     elif system.displays and (held := system.spelling(code)):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from fhir_proposals.fhir.definitions import Type
+from fhir_proposals.fhir.definitions import CORE_BASE, Type
 from fhir_proposals.fhir.fhirpath import (
     Environment,
     FhirPathError,
@@ -16,7 +16,7 @@ from fhir_proposals.fhir.fhirpath import (
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.expressions import environment
-from fhir_proposals.fhir.validation.nodes import Node
+from fhir_proposals.fhir.validation.nodes import Node, text
 from fhir_proposals.fhir.validation.presence import outcome
 from fhir_proposals.fhir.validation.run import Run
 
@@ -49,9 +49,9 @@ class Invariant:
     """One constraint, parsed when it is first needed."""
 
     def __init__(self, constraint: Mapping[str, Any], is_r4: bool) -> None:
-        self.key: str = constraint.get("key", "")
+        self.key: str = str(constraint.get("key", ""))
         self.severity: Severity = "warning" if constraint.get("severity") == "warning" else "error"
-        self.sentence: str = constraint.get("human", self.key)
+        self.sentence: str = str(constraint.get("human", self.key))
         self.expression: str = constraint.get("expression", "")
         if self.expression == _NAME_RULE:
             self.expression = _ANCHORED_NAME_RULE
@@ -111,20 +111,21 @@ class Invariants:
 def invariants_of(elements: Iterable[Element]) -> Invariants | None:
     """The invariants of some definitions, each once."""
     found: dict[tuple[str, str], Invariant] = {}
-    r4_keys = set()
+    of_base: set[tuple[str, str]] = set()
     for element in elements:
-        is_r4 = element.profile.url.startswith("http://hl7.org/fhir/StructureDefinition/")
         for constraint in element.definition.get("constraint", ()):
-            key = constraint.get("key", "")
-            # A snapshot repeats R4's invariants, sometimes in the words of another release.
-            if key in _NATIVE | _REDUNDANT | _ADVICE or key in r4_keys:
+            key, source = text(constraint, "key"), text(constraint, "source")
+            is_r4 = (source or element.profile.url).startswith(CORE_BASE)
+            # A snapshot repeats R4's invariants, perhaps with another release's expression. But a
+            # profile may also give one of R4's keys, such as inv-1, to an invariant of its own.
+            identity = (key, text(constraint, "human"))
+            if identity in of_base:
                 continue
             if element.profile.is_base:
-                r4_keys.add(key)
-            from_r4 = is_r4 or str(constraint.get("source")).endswith("/vitalsigns")
-            found.setdefault(
-                (key, constraint.get("expression", "")), Invariant(constraint, from_r4)
-            )
+                of_base.add(identity)
+            if key not in _NATIVE | _REDUNDANT | _ADVICE:
+                invariant = Invariant(constraint, is_r4 or key == "vs-1")
+                found.setdefault((key, invariant.expression), invariant)
     return Invariants(tuple(found.values())) if found else None
 
 

@@ -53,13 +53,17 @@ class System(NamedTuple):
     """The names of each code that is held, the preferred one first."""
     complete: bool = False
     folded: Mapping[str, str] = {}
-    """For a system that ignores case, each code by its lower case."""
-    version: str = ""
+    """For a system that does not say that case matters, each code by its lower case."""
+    versions: tuple[str, ...] = ()
     fault: str = ""
     """Why this cannot be the `system` of any code."""
     meant: str = ""
     """The well-known system of which this is a near miss."""
     is_supplement: bool = False
+
+    def is_version(self, version: str) -> bool:
+        """Whether a version, if one is named, is held. Patch numbers are not compared."""
+        return not version or version.split(".")[:2] in [v.split(".")[:2] for v in self.versions]
 
     def spelling(self, code: str) -> str | None:
         """A code as the system spells it, or None if it is not held."""
@@ -74,6 +78,14 @@ class Terminology:
         self.server = server
         self.system = lru_cache(maxsize=2048)(self._system)
         self.ask = lru_cache(maxsize=20_000)(self._ask)
+
+    def in_version(self, url: str, version: str) -> System | None:
+        """A system in one version. None if it is held, but only in others."""
+        if not version or not self.system(url).displays:
+            return self.system(url)
+        # A system that names no version of its own cannot be said to be another one.
+        found = self.system(f"{url}|{version}")
+        return found if found.is_version(version) or not any(found.versions) else None
 
     def _ask(self, coding: Coding, value_set: str | None) -> CodeVerdict:
         return self.server.validate_code(coding, value_set) if self.server else CodeVerdict(None)
@@ -94,8 +106,9 @@ class Terminology:
                 for concept in flatten(objects(supplement, "concept"), "concept"):
                     if (code := text(concept, "code")) in displays:
                         displays[code] += _names(concept)
-        folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is False else {}
-        return System(displays, held.get("content") == "complete", folded, text(held, "version"))
+        folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is not True else {}
+        versions = (text(held, "version"), text(held, "laterVersion"))
+        return System(displays, held.get("content") == "complete", folded, versions)
 
     def _fault(self, url: str) -> str:
         if not url.startswith(("http:", "https:", "urn:")):

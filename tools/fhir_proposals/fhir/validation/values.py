@@ -160,7 +160,7 @@ def limit_checks(shape: "Shape") -> Iterator[Check]:
         definition, label = element.definition, element.profile.label
         for bound in ("minValue", "maxValue"):
             suffix, limit = choice(definition, bound)
-            if suffix:
+            if suffix and (suffix not in _QUANTITIES or "value" in limit):
                 limit_type = suffix if suffix in _QUANTITIES else suffix[0].lower() + suffix[1:]
                 yield partial(
                     _check_bound, label, bound, (limit, limit_type, None, None, None, None)

@@ -23,7 +23,7 @@ def _check(run: Run, concept_map: Node) -> None:
 def _check_codes(run: Run, group: Node, side: str, mapped: Iterable[Node], scope: str) -> None:
     url = text(group[0], side)
     system = run.catalog.terminology.system(url)
-    if not system.complete or text(group[0], side + "Version") not in ("", system.version):
+    if not system.complete or not system.is_version(text(group[0], side + "Version")):
         run.unchecked += filter(None, [url])
         return
     for node in mapped:

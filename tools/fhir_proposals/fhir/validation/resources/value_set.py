@@ -32,7 +32,7 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
         message = "A value set names a code system by its URL, where it has one, not by its OID."
         run.report("code-system", at(clause, "system"), message, f"Write {known}.")
     else:
-        is_held = system.complete and text(clause[0], "version") in ("", system.version)
+        is_held = system.complete and system.is_version(text(clause[0], "version"))
         codes = [(at(node, "code"), text(node[0], "code")) for node in each(clause, "concept")]
         for rule in each(clause, "filter"):
             for message in _filter_faults(run, rule, url):
