@@ -6,6 +6,8 @@ import re
 import signal
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
 from xml.etree import ElementTree
 
 import httpx
@@ -157,26 +159,47 @@ def test_another_process_in_another_place_builds_the_same_bytes(site, tmp_path):
     assert [name for name in first | second if first.get(name) != second.get(name)] == []
 
 
+@contextmanager
+def serving(folder):
+    """Run `build --serve`, and give a function that waits for a line of its output."""
+    server = subprocess.Popen(
+        [*COMMAND, "--serve", "--port", "0"],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        # A test run in a shell's background passes on that Ctrl-C is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+    def until(pattern):
+        said = ""
+        for line in server.stdout:
+            said += line
+            if found := re.search(pattern, line):
+                return found
+        pytest.fail(f"The server ended without saying {pattern}:\n{said}")
+
+    deadline = threading.Timer(300, server.kill)
+    deadline.start()
+    try:
+        yield until
+    finally:
+        server.send_signal(signal.SIGINT)
+        server.communicate()
+        deadline.cancel()
+    assert server.returncode == 0
+
+
 @pytest.mark.slow
 def test_serve_rebuilds_on_change_and_a_failed_rebuild_leaves_the_site_as_it_was(tmp_path):
     home = copy_source(tmp_path) / "ig/pages/index.md"
-    command = [*COMMAND, "--serve", "--port", "0"]
-    with subprocess.Popen(
-        command, cwd=tmp_path, stderr=subprocess.STDOUT, stdout=subprocess.PIPE, text=True
-    ) as server:
-
-        def until(pattern):
-            return next(found for line in server.stdout if (found := re.search(pattern, line)))
-
-        try:
-            url = until(r"Serving (\S+)")[1]
-            before = snapshot(tmp_path / "output")
-            edit(home, "\n", "\n\nSee [the new words](conformance.md#gone).\n")
-            until(r"index\.md:3: The link to conformance.html#gone is broken")
-            assert snapshot(tmp_path / "output") == before
-            edit(home, "#gone", "#rules")
-            until("^Built")
-            assert "the new words" in httpx.get(url, trust_env=False).text
-        finally:
-            server.send_signal(signal.SIGINT)
-    assert server.returncode == 0
+    with serving(tmp_path) as until:
+        url = until(r"Serving (\S+)")[1]
+        before = snapshot(tmp_path / "output")
+        edit(home, "\n", "\n\nSee [the new words](conformance.md#gone).\n")
+        until(r"index\.md:3: The link to conformance.html#gone is broken")
+        assert snapshot(tmp_path / "output") == before
+        edit(home, "#gone", "#rules")
+        until("^Built")
+        assert "the new words" in httpx.get(url, trust_env=False).text
