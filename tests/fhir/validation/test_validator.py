@@ -295,3 +295,9 @@ def test_the_order_of_keys_does_not_change_the_verdict(scenario, random):
         return list(map(shuffled, value)) if isinstance(value, list) else value
 
     assert sorted(rules(errors(shuffled(scenario.resource), *scenario.profiles))) == scenario.errors
+
+
+def test_an_extensible_binding_warns_until_a_profile_picks_its_own_codes():
+    resource = patient(name=[{"text": "a"}], maritalStatus=concept(codes.COLOURS, "red"))
+    assert rules(VALIDATOR.validate(resource, [profiles.NAMED])) == ["binding-extensible"]
+    assert VALIDATOR.validate(resource, [codes.REBOUND]) == []

@@ -59,6 +59,7 @@ MIXED = bound(
     "mixed", include=[{"system": LOINC}, {"system": COLOURS, "concept": [{"code": "red"}]}]
 )
 LOOSE = bound("loose", "extensible", include=[{"system": COLOURS, "filter": [IS_WARM]}])
+REBOUND = bound("rebound", path="Patient.maritalStatus", include=[{"system": COLOURS}])
 TAGGED = bound(
     "tagged", path="Observation.meta.tag", include=[{"system": COLOURS, "filter": [IS_WARM]}]
 )
@@ -121,6 +122,8 @@ SCENARIOS = [
     ),
     case("a system that is silent on case ignores it", method(IDENTIFIERS, "mR")),
     case("a display is not blank", method(MARITAL, "M", display=" "), "code-display"),
+    case("a code that is a URI may be any", method("urn:ietf:rfc:3986", BASE)),
+    case("a code that is a URI is absolute", method("urn:ietf:rfc:3986", "a"), "code-unknown"),
     case("a fragment of a system rules nothing out", method(SOME, "b")),
     case("a system may ignore case", method(ANY_CASE, "aB")),
     case(

@@ -56,6 +56,12 @@ def nested_item(**content):
 SCENARIOS = [
     case("a defined extension is accepted", patient(**with_(ANYWHERE))),
     case("an unknown one is not", patient(**with_(BASE + "other")), "extension-unknown"),
+    case(
+        "a look-alike of DICOM's host is unknown too",
+        patient(**with_("https://cinema.org/a")),
+        "extension-unknown",
+        unlike_hl7="It accepts any URL that has nema.org in it.",
+    ),
     case("a profile is no extension", patient(**with_(R4 + "Patient")), "extension-unknown"),
     case("an extension has a URL", patient(extension=[{"valueString": "a"}]), "required"),
     case(

@@ -71,36 +71,32 @@ def bindings_of(element: Element, type_name: str, definitions: Definitions) -> I
             yield Binding(url, required, definitions.membership(url))
 
 
-def _is_narrowed(element: Element) -> bool:
-    stated = any(key.startswith(("binding", "fixed", "pattern")) for key in element.definition)
-    return not element.profile.is_base and (stated or bool(element.children))
-
-
 def _bindings(shape: "Shape") -> list[Binding]:
     if shape.type.name not in _BINDABLE:
         return []
-    found = {
-        (binding.url.partition("|")[0], binding.required): binding
-        for element in shape.elements
-        for binding in bindings_of(element, shape.type.name, shape.catalog.definitions)
-    }
-    if any(map(_is_narrowed, shape.elements)):
+    found: dict[tuple[str, bool], Binding] = {}
+    for element in shape.elements:
+        own = list(bindings_of(element, shape.type.name, shape.catalog.definitions))
+        keys = [(binding.url.partition("|")[0], binding.required) for binding in own]
         # A profile that picks its own codes has used the freedom that an extensible binding gives.
-        own = [text(e.definition, "binding", "valueSet") for e in shape.elements]
-        last = next(filter(None, reversed(own)), "")
-        inherited = last == next(filter(None, own), "")
-        found = {
-            key: b for key, b in found.items() if b.required or (b.url == last and not inherited)
-        }
-    # The narrowest comes first, so that its codes are the ones that a message offers.
-    return sorted(
-        found.values(),
-        key=lambda b: (
-            not b.required,
-            bool(b.members.open),
-            sum(map(len, b.members.codes.values())),
-        ),
-    )
+        is_rebound = any(key not in found for key in keys)
+        found.update(zip(keys, own, strict=True))
+        if _states_codes(element):
+            found = {key: binding for key, binding in found.items() if binding.required}
+        elif is_rebound:
+            found = {key: b for key, b in found.items() if b.required or key in keys}
+    return sorted(found.values(), key=_breadth)
+
+
+def _states_codes(element: Element) -> bool:
+    stated = any(key.startswith(("fixed", "pattern")) for key in element.definition)
+    return not element.profile.is_base and (stated or bool(element.children))
+
+
+def _breadth(binding: Binding) -> tuple[bool, bool, int]:
+    """The narrowest binding is checked first, so that its codes are the ones a message offers."""
+    codes, open_systems = binding.members
+    return not binding.required, bool(open_systems), sum(map(len, codes.values()))
 
 
 def checks(shape: "Shape") -> list[Check]:

@@ -3,10 +3,8 @@
 from fhir_proposals.fhir.validation.nodes import Node, at, text
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.terminology import Coding, System
+from fhir_proposals.fhir.validation.urls import is_absolute
 from fhir_proposals.fhir.validation.wording import quoted
-
-# Defined by a grammar, so a list of their codes is never complete.
-_GRAMMARS = ("urn:ietf:rfc:3986",)
 
 
 def check_coding(run: Run, node: Node) -> None:
@@ -30,9 +28,13 @@ def check_coding(run: Run, node: Node) -> None:
     elif system.displays and (held := system.spelling(code)):
         if node[1] == "Coding" and "display" in value:
             _check_display(run, node, system.displays[held])
-    elif system.complete and url not in _GRAMMARS:
+    elif system.complete:
         message = f"{url} has no code {quoted(code)}."
         run.report("code-unknown", at(node, "code"), message, run.suggest(code, system.displays))
+    elif url == "urn:ietf:rfc:3986":
+        if not is_absolute(code):
+            message = f"The codes of {url} are absolute URIs, which {quoted(code)} is not."
+            run.report("code-unknown", at(node, "code"), message)
     elif terminology.server:
         _ask_server(run, node)
     else:

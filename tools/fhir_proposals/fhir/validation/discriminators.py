@@ -99,28 +99,36 @@ def _step(catalog: "Catalog", place: _Place, name: str, argument: str) -> _Place
         return _Place([*place.elements, *typed], place.values)
     if name == "url" and (urls := [u for e in place.elements if (u := _extension_url(e))]):
         return _Place([], urls[:1])
-    children = [
-        child
-        for parent in _with_profiles(catalog, place.elements)
-        for key, child in parent.children.items()
-        if key == name
-        or (key.startswith(name) and choice({key: True}, name)[0] and _is_choice(child))
-    ]
+    parents = _with_profiles(catalog, place.elements)
+    children = [child for parent in parents for child in _children_named(parent, name)]
+    slices = [each for child in children for each in child.slices]
     if name == "extension" and argument:
-        return _Place([s for c in children for s in c.slices if _extension_url(s) == argument], [])
-    inner = []
-    for value in _values(catalog, place):
-        if isinstance(value, dict):
-            found = value.get(name, choice(value, name)[1] if name == "value" else None)
-            inner += found if isinstance(found, list) else [] if found is None else [found]
-    # A slice of a child says something of every item only if it cannot be left empty.
-    slices = [
-        s
-        for c in children
-        for s in c.slices
-        if s.min or (_is_choice(c) and len(c.slices) == 1 and s.max)
-    ]
-    return _Place([*children, *slices], inner)
+        return _Place([each for each in slices if _extension_url(each) == argument], [])
+    telling = [each for child in children for each in child.slices if _binds_all(child, each)]
+    inner = [item for value in _values(catalog, place) for item in _inside(value, name)]
+    return _Place([*children, *telling], inner)
+
+
+def _children_named(parent: Element, name: str) -> Iterator[Element]:
+    """Some snapshots name a choice by its key."""
+    for key, child in parent.children.items():
+        if key == name or (key.startswith(name) and _is_choice(child)):
+            yield child
+
+
+def _binds_all(sliced: Element, part: Element) -> bool:
+    """Whether a slice speaks for its element: it is required, or is a choice's only one."""
+    return bool(part.min or (_is_choice(sliced) and sliced.slices == [part] and part.max))
+
+
+def _inside(value: Any, name: str) -> list[Any]:
+    """What a fixed value or a pattern has under a name."""
+    if not isinstance(value, dict):
+        return []
+    found = choice(value, name)[1] if name == "value" and name not in value else value.get(name)
+    if found is None:
+        return []
+    return found if isinstance(found, list) else [found]
 
 
 def _is_choice(element: Element) -> bool:

@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
 _CROSS_VERSION = r"http://hl7\.org/fhir/([0-9]\.[0-9])/StructureDefinition/extension-(.+)"
-# HL7's own tools write these, and its validator accepts them with no definition loaded.
+# HL7's own tools and DICOM write these, and its validator accepts them with no definition loaded.
 _TOLERATED = (
     r"http://hl7\.org/fhir/(?:(?:tools|build)/StructureDefinition/.+|StructureDefinition/"
     r"(?:instance-(?:name|description)|codesystem-properties-mode"
-    r"|structuredefinition-(?:expression|rdf-type|json-type|xml-type)))|.*nema\.org.*"
+    r"|structuredefinition-(?:expression|rdf-type|json-type|xml-type)))|https?://(?:[\w-]+\.)*nema\.org/.*"
 )
 # These hold a sample of some other element, with the extensions that belong there.
 _SAMPLES = (
@@ -75,26 +75,21 @@ def _check_part(run: Run, node: Node, holder: "Shape", slices: tuple[Element, ..
     if holder.type.name != "Extension":
         message = f"The URL of an extension must be absolute, and {quoted(url)} is not."
         run.report("extension-url", at(node, "url"), message)
-        return
-    for element in () if slices else holder.elements:
-        parts = element.children.get("extension")
-        if (
-            parts
-            and parts.max
-            and not element.profile.is_base
-            and element.profile.type == "Extension"
-        ):
-            names = [
-                text(s.children["url"].definition, "fixedUri")
-                for s in parts.slices
-                if "url" in s.children
-            ]
-            hint = run.suggest(url, names) or (
-                f"Its parts are {listed(names, 'and')}." if names else ""
-            )
-            message = f"{element.profile.label} has no part {quoted(url)}."
-            run.report("extension-unknown", node, message, hint)
-            return
+    elif not slices and (parts := _defined_parts(holder)):
+        urls = (part.children["url"] for part in parts.slices if "url" in part.children)
+        names = [text(each.definition, "fixedUri") for each in urls]
+        offer = f"Its parts are {listed(names, 'and')}." if names else ""
+        message = f"{parts.profile.label} has no part {quoted(url)}."
+        run.report("extension-unknown", node, message, run.suggest(url, names) or offer)
+
+
+def _defined_parts(extension: "Shape") -> Element | None:
+    """The element that lists a complex extension's parts, if its definition is loaded."""
+    for element in extension.elements:
+        parts, source = element.children.get("extension"), element.profile
+        if parts and parts.max and source.type == "Extension" and not source.is_base:
+            return parts
+    return None
 
 
 def _check_cross_version(run: Run, node: Node, version: str, path: str) -> None:
@@ -105,7 +100,7 @@ def _check_cross_version(run: Run, node: Node, version: str, path: str) -> None:
     if types is None:
         message = f"FHIR {version} has no element {quoted(path)} for this extension to carry."
         run.report("extension-unknown", node, message, run.suggest(path, elements, cutoff=0.9))
-    elif actual and types and all(map(run.definitions.type, types)):
+    elif node[4] == "extension" and actual and types and all(map(run.definitions.type, types)):
         if actual not in map(str.lower, types):
             run.report("type", node, f"In FHIR {version}, {path} is {listed(types)}.")
     else:
@@ -113,7 +108,8 @@ def _check_cross_version(run: Run, node: Node, version: str, path: str) -> None:
 
 
 def _report_unknown(run: Run, node: Node, url: str) -> None:
-    if matcher(_TOLERATED)(url) or (run.catalog.allow_example_urls and is_example(url)):
+    is_tolerated = matcher(_TOLERATED)(url) and node[4] != "modifierExtension"
+    if is_tolerated or (run.catalog.allow_example_urls and is_example(url)):
         run.report("unchecked", node, f"The extension {quoted(url)} has no definition to check.")
         return
     message = f"The extension {quoted(url)} is not defined by anything that is loaded."
@@ -175,11 +171,9 @@ def _paths(run: Run, host: Node) -> Iterator[tuple[int, str]]:
         yield from ((depth, name + tail) for name in (*kind.lineage, *later) for tail in tails)
         if node[3] is not None:
             # Only the last step is tried by its key too, lest the paths double at each choice.
-            names = (
-                {element_name(node), node[4].removeprefix("_")}
-                if not depth
-                else {element_name(node)}
-            )
+            names = {element_name(node)}
+            if node is host:
+                names.add(node[4].removeprefix("_"))
             tails = [f".{name}{tail}" for name in names for tail in tails]
 
 

@@ -123,8 +123,8 @@ class Run:
         found = self._trial(node, element)
         if not found:
             return found
-        plain = set(self._trial(node, None))
-        return [issue for issue in found if issue not in plain]
+        plain = {(issue.pointer, issue.message) for issue in self._trial(node, None)}
+        return [issue for issue in found if (issue.pointer, issue.message) not in plain]
 
     def _trial(self, node: Node, element: "Element | None") -> list[Issue]:
         key = (id(node[0]), element)

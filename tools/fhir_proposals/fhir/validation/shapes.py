@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
-from fhir_proposals.fhir.validation import bindings, datatypes, urls, values
+from fhir_proposals.fhir.validation import bindings, bounds, datatypes, urls, values
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.fields import Field, Way
 from fhir_proposals.fhir.validation.invariants import Invariants, invariants_of
@@ -73,7 +73,7 @@ class Shape:
     @cached_property
     def placed_checks(self) -> tuple[Check, ...]:
         """The checks whose verdict may also depend on where the value is, or on the time."""
-        return (*values.type_checks(self), *values.limit_checks(self), *datatypes.checks(self))
+        return (*values.type_checks(self), *bounds.checks(self), *datatypes.checks(self))
 
     @cached_property
     def url_check(self) -> Check | None:

@@ -107,8 +107,9 @@ class Terminology:
                     if (code := text(concept, "code")) in displays:
                         displays[code] += _names(concept)
         folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is not True else {}
+        complete = held.get("content") == "complete"
         versions = (text(held, "version"), text(held, "laterVersion"))
-        return System(displays, held.get("content") == "complete", folded, versions)
+        return System(displays, complete, folded, versions)
 
     def _fault(self, url: str) -> str:
         if not url.startswith(("http:", "https:", "urn:")):

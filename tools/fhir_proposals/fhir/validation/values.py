@@ -1,31 +1,22 @@
-"""What a profile says of a value itself: its type, a fixed value or a pattern, and limits."""
+"""What a profile says of a value itself: its type, and a fixed value or a pattern."""
 
 from collections.abc import Iterator, Mapping
-from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from fhir_proposals.fhir.definitions import CORE_BASE
-from fhir_proposals.fhir.fhirpath import FhirPathError, Quantity
-from fhir_proposals.fhir.fhirpath import Node as PathNode
 from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.validation.bindings import is_required
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.expressions import truth
-from fhir_proposals.fhir.validation.nodes import Node, at, choice, extension_values, path_of, text
+from fhir_proposals.fhir.validation.nodes import Node, at, choice, extension_values, path_of
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
-_QUANTITIES = ("Quantity", "Duration", "Age", "Count", "Distance")
-_MOMENTS = ("date", "dateTime", "instant")
-_UCUM = "http://unitsofmeasure.org"
 _MUST_HAVE_VALUE = (
     "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition.mustHaveValue"
 )
-_CALENDAR = {"a": "year", "mo": "month"}
 
 
 def type_checks(shape: "Shape") -> Iterator[Check]:
@@ -37,11 +28,12 @@ def type_checks(shape: "Shape") -> Iterator[Check]:
             continue
         names = [name for name, _ in element.types()]
         profiles = catalog.type_profiles(element, kind)
-        if urls := [] if profiles else element.declared(kind.lineage, "profile"):
+        if not profiles and (urls := element.declared(kind.lineage, "profile")):
+            # Each profile is for another type, so those are the types that are allowed.
             names = [catalog.type_of_profile(url) or url for url in urls]
-        if (is_choice and names and kind.name not in names) or (
-            kind.kind == "resource" and names and not set(names) & set(kind.lineage)
-        ):
+        is_other_choice = is_choice and kind.name not in names
+        is_other_resource = kind.kind == "resource" and set(names).isdisjoint(kind.lineage)
+        if names and (is_other_choice or is_other_resource):
             yield partial(_report_type, element, names)
         elif len(profiles) > 1 or (None in profiles.values() and kind.name != "Extension"):
             yield partial(_check_profiles, profiles)
@@ -149,117 +141,3 @@ def check_valueless(run: Run, sibling: Node, shape: "Shape") -> None:
                 message = f"{element.profile.label} requires a value, and this has only extensions."
                 run.report("required", sibling, message)
                 return
-
-
-def limit_checks(shape: "Shape") -> Iterator[Check]:
-    """The checks of length, range, precision and form."""
-    elements = [element for element in shape.elements if not element.profile.is_base]
-    if shape.is_primitive:
-        elements += [e.children["value"] for e in elements if "value" in e.children]
-    for element in elements:
-        definition, label = element.definition, element.profile.label
-        for bound in ("minValue", "maxValue"):
-            suffix, limit = choice(definition, bound)
-            if suffix and (suffix not in _QUANTITIES or "value" in limit):
-                limit_type = suffix if suffix in _QUANTITIES else suffix[0].lower() + suffix[1:]
-                yield partial(
-                    _check_bound, label, bound, (limit, limit_type, None, None, None, None)
-                )
-        for name, (measure, sentence) in _SIZES.items():
-            limits = [definition[name]] if name in definition else []
-            for limit in limits or extension_values(definition, CORE_BASE + name):
-                yield partial(
-                    _check_size, f"{label} {sentence}", measure, name == "minLength", limit
-                )
-        holders = [definition, *(d for name, d in element.types() if name == shape.type.name)]
-        for holder in holders if shape.is_primitive else ():
-            for pattern in extension_values(holder, CORE_BASE + "regex"):
-                yield partial(_check_regex, label, pattern)
-
-
-def _length(node: Node) -> int | None:
-    return None if isinstance(node[0], dict) else len(str(node[0]))
-
-
-def _decimal_places(node: Node) -> int | None:
-    number = node[0].get("value") if isinstance(node[0], dict) else node[0]
-    return None if number is None else len(str(number).lower().partition("e")[0].partition(".")[2])
-
-
-def _bytes(node: Node) -> int | None:
-    value = node[0]
-    data = value.get("data") if isinstance(value, dict) else value
-    if isinstance(data, str):
-        return len("".join(data.split()).rstrip("=")) * 3 // 4
-    size = value.get("size") if isinstance(value, dict) else None
-    return size if isinstance(size, int) else None
-
-
-_SIZES = {
-    "maxLength": (_length, "allows at most {} characters"),
-    "minLength": (_length, "requires at least {} characters"),
-    "maxDecimalPlaces": (_decimal_places, "allows at most {} decimal places"),
-    "maxSize": (_bytes, "allows at most {} bytes"),
-}
-
-
-def _check_size(
-    sentence: str, measure: Any, is_least: bool, limit: Any, run: Run, node: Node
-) -> None:
-    size = measure(node)
-    if size is not None and (size < limit if is_least else size > limit):
-        run.report("size", node, f"{sentence.replace('{}', str(limit))}, and this has {size}.")
-
-
-def _check_regex(label: str, pattern: str, run: Run, node: Node) -> None:
-    try:
-        whole = f"^(?:{pattern})(?![\\s\\S])"
-        if not truth(run, "toString().matches(%pattern)", node, pattern=whole):
-            run.report("regex", node, f"{label} requires this to match {quoted(pattern)}.")
-    except FhirPathError as error:
-        run.report("regex", node, f"{quoted(pattern)} could not be applied. {error.message}")
-
-
-def _check_bound(label: str, bound: str, limit: Node, run: Run, node: Node) -> None:
-    is_least = bound == "minValue"
-    if isinstance(node[0], dict) and "value" not in node[0]:
-        return
-    # A duration as the limit of a date counts back, or forward, from now.
-    relative = node[1] in _MOMENTS and limit[1] in _QUANTITIES
-    edge = f"(now() {'-' if is_least else '+'} %limit)" if relative else "%limit"
-    subject = "value" if isinstance(node[0], dict) and limit[1] not in _QUANTITIES else "$this"
-    shown = _shown_limit(limit[0]) + ((" ago" if is_least else " from now") if relative else "")
-    try:
-        breached = truth(
-            run,
-            f"{subject} {'<' if is_least else '>'} {edge}",
-            node,
-            limit=_variable(limit, relative),
-        )
-    except FhirPathError:
-        breached = None
-    if breached:
-        side = "at least" if is_least else "at most"
-        run.report("range", node, f"{label} requires this to be {side} {shown}.")
-    elif breached is None and text(node[0], "system") == text(limit[0], "system") == _UCUM:
-        run.report(
-            "range", node, f"{label} limits this in {limit[0].get('code')}, another kind of unit."
-        )
-    elif breached is None:
-        run.report("unchecked", node, f"This cannot be compared with its limit of {shown}.")
-
-
-def _shown_limit(limit: Any) -> str:
-    if isinstance(limit, dict):
-        return f"{limit.get('value')} {limit.get('code') or limit.get('unit', '')}".strip()
-    return str(limit)
-
-
-def _variable(limit: Node, relative: bool) -> Any:
-    """A limit as FHIRPath needs it. Dates move by calendar years and months, not by UCUM's."""
-    value = limit[0]
-    if relative and value.get("code") in _CALENDAR:
-        return PathNode(
-            Quantity(Decimal(value["value"]), _CALENDAR[value["code"]]), "System.Quantity"
-        )
-    return PathNode(*limit)

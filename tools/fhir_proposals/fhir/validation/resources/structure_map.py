@@ -14,15 +14,15 @@ def _check(run: Run, mapping: Node) -> None:
         if groups.setdefault(text(group[0], "name"), group) is not group:
             run.report("definition", group, "Another group has the same name.")
     aliases = {
-        text(each, "alias"): run.catalog.type_of_profile(text(each, "url")) or ""
-        for each in objects(mapping[0], "structure")
+        text(structure, "alias"): run.catalog.type_of_profile(text(structure, "url")) or ""
+        for structure in objects(mapping[0], "structure")
+        if "alias" in structure
     }
     for group in each(mapping, "group"):
-        variables = {
-            (text(each, "mode"), text(each, "name")): aliases.get(kind, kind) if kind else ""
-            for each in objects(group[0], "input")
-            for kind in [text(each, "type")]
-        }
+        variables: Variables = {}
+        for given in objects(group[0], "input"):
+            kind = text(given, "type")
+            variables[text(given, "mode"), text(given, "name")] = aliases.get(kind, kind)
         for rule in each(group, "rule"):
             # A group of an imported map is not at hand, so then a call cannot be checked.
             _check_rule(run, rule, dict(variables), {} if "import" in mapping[0] else groups)
