@@ -2,6 +2,7 @@
 
 from tests.fhir.validation.scenarios.making import (
     ABSENT,
+    BASE,
     LOINC,
     case,
     concept,
@@ -150,6 +151,11 @@ SCENARIOS = [
         "a display may come from a supplement",
         method(COLOURS, "red", display="Crimson"),
         unlike_hl7="It reads a supplement only where a profile or a value set names it.",
+    ),
+    case(
+        "a label's system may have an odd scheme",
+        observation(meta={"security": [{"system": "a:b", "code": "a"}]}),
+        warning="code-system",
     ),
     case("a system is exact", tagged("http://loinc.org/", "1-8"), "code-system"),
     case("a system keeps its scheme", tagged("https://loinc.org", "1-8"), "code-system"),

@@ -183,6 +183,7 @@ SCENARIOS = [
         "full-url",
     ),
     case("a fullUrl is used once", bundle("collection", stored(CLINIC), stored(CLINIC)), "bdl-7"),
+    case("a reference in a Bundle has its id", collection(about("Patient/")), "reference"),
     case("a relative reference in a Bundle is Type/id", collection(about("1")), "reference"),
     case(
         "a Reference outside the entries is not relative",

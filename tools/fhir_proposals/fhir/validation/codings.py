@@ -7,7 +7,7 @@ from fhir_proposals.fhir.validation.urls import is_absolute
 from fhir_proposals.fhir.validation.wording import quoted
 
 
-def check_coding(run: Run, node: Node) -> None:
+def check_coding(run: Run, node: Node, is_bound: bool = False) -> None:
     """Check the `system` and `code` of a Coding or a Quantity, and a Coding's `display`."""
     value = node[0]
     url, code = value.get("system"), value.get("code")
@@ -24,7 +24,7 @@ def check_coding(run: Run, node: Node) -> None:
         # The codes of one version say nothing of another's.
         system, url = System({}), f"{url}|{version}"
     if system.fault or system.meant:
-        _report_system(run, node, system)
+        _report_system(run, node, system, is_bound)
     elif system.displays and (held := system.spelling(code)):
         if node[1] == "Coding" and "display" in value:
             _check_display(run, node, system.displays[held])
@@ -41,11 +41,14 @@ def check_coding(run: Run, node: Node) -> None:
         run.unchecked.append(url)
 
 
-def _report_system(run: Run, node: Node, system: System) -> None:
+def _report_system(run: Run, node: Node, system: System, is_bound: bool) -> None:
     message = system.fault or f"{quoted(node[0]['system'])} is not the URI of a code system."
     hint = f"Did you mean {quoted(system.meant)}?" if system.meant else ""
     # HL7's validator lets this through in a CodeableConcept, where other codings may do.
     tolerated = node[4] == "coding" and not system.is_supplement
+    # Where a binding judges the code, it also takes a URI of any scheme.
+    url = node[0]["system"]
+    tolerated |= is_bound and is_absolute(url) and not url.startswith(("http:", "https:", "urn:"))
     run.report("code-system", at(node, "system"), message, hint, "warning" if tolerated else None)
 
 

@@ -1,9 +1,10 @@
 """The rules of particular data types, which R4 states in prose rather than as invariants."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
-from fhir_proposals.fhir.validation import references
+from fhir_proposals.fhir.validation import bindings, references
 from fhir_proposals.fhir.validation.codings import check_coding
 from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of, text
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
@@ -18,7 +19,9 @@ if TYPE_CHECKING:
 def checks(shape: "Shape") -> Iterator[Check]:
     """The checks that a value gets for its type."""
     name = shape.type.name
-    if name in _BY_TYPE:
+    if name in ("Coding", "Quantity"):
+        yield partial(check_coding, is_bound=True) if bindings.checks(shape) else check_coding
+    elif name in _BY_TYPE:
         yield _BY_TYPE[name]
     elif name == "Reference":
         yield references.check_for(shape)
@@ -98,8 +101,6 @@ def _check_narrative(run: Run, node: Node) -> None:
 
 _BY_TYPE: dict[str, Check] = {
     "Attachment": _check_attachment,
-    "Coding": check_coding,
     "Identifier": _check_identifier,
-    "Quantity": check_coding,
     "xhtml": _check_narrative,
 }

@@ -175,7 +175,8 @@ def _can_resolve(
         return entry is None or has_base or "fullUrl" not in entry[0]
     is_conditional = reference.partition("?")[0] in run.definitions.resource_types
     is_conditional &= "?" in reference
-    is_formed = reference.count("/") in (1, 3) and not is_conditional
+    parts = reference.split("/")
+    is_formed = len(parts) in (2, 4) and all(parts) and not is_conditional
     if bundle and entry is None:
         if bundle_type not in _RESPONSES and node[3][4] != "signature":
             message = "A Reference outside the entries' resources cannot be relative."
