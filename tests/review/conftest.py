@@ -21,4 +21,5 @@ def ward(tap, sandbox_verdicts):
     ward = Ward(client_through(tap.respond))
     ward.host.verdicts.update(sandbox_verdicts)
     yield ward
-    sandbox_verdicts.update(ward.host.verdicts)
+    # A test may make the sandbox fail, which says nothing about the next test's.
+    sandbox_verdicts.update({claim: True for claim, held in ward.host.verdicts.items() if held})

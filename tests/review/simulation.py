@@ -48,6 +48,9 @@ class Actor:
     faults: dict = field(default_factory=dict)
     """By the number of the request, or by "commit" for the first clinical transaction."""
     requests: int = 0
+    start: int | str = 0
+    """It waits until the first actor has made this many requests, or is about to "commit"."""
+    committing: bool = False
     dead: bool = False
     offline: bool = False
     finished: bool = False
@@ -75,8 +78,8 @@ class Simulation:
             else self.ward.titration(dose, delete=True)
         )
 
-    def add(self, name, faults=None):
-        actor = Actor(name, dict(faults or {}))
+    def add(self, name, faults=None, start=0):
+        actor = Actor(name, dict(faults or {}), start=start)
         client = client_through(lambda request: self._send(actor, request))
         host = self.ward.host_with(client=client)
         host.verdicts.update(_VERDICTS if self.probed else {})
@@ -124,6 +127,7 @@ class Simulation:
             raise Killed
         if actor.offline:
             raise httpx.ConnectError("down")
+        actor.committing |= is_commit(request)
         self._pause(actor)
         fault = actor.faults.pop(actor.requests, None)
         if fault is None and is_commit(request):
@@ -141,23 +145,26 @@ class Simulation:
         actor.dead = fault.startswith("kill")
         raise Killed if actor.dead else httpx.ReadError("cut")
 
-    def run(self, start_after=None):
-        """Interleave the actors. `start_after` holds one back until the first has got so far."""
-        start_after, first = start_after or {}, self.actors[0]
-        while live := [actor for actor in self.actors if not actor.finished]:
-            ready = [
-                actor
-                for number, actor in enumerate(self.actors)
-                if actor in live
-                and (first.finished or first.requests >= start_after.get(number, 0))
-            ]
+    def run(self):
+        """Interleave the actors until all have finished."""
+        first = self.actors[0]
+
+        def may_start(actor):
+            if actor.start == "commit":
+                return first.finished or first.committing
+            return first.finished or first.requests >= actor.start
+
+        while ready := [a for a in self.actors if not a.finished and may_start(a)]:
             if self.delayed and self.random.random() < 0.1:
                 self.sandbox.respond(self.delayed.pop(0))
             actor = self.random.choice(ready)
-            for _ in range(self.random.choice((1, 1, 2, 4, 50 if actor is not first else 1))):
-                if not actor.finished:
-                    actor.turn.release()
-                    assert self._paused.acquire(timeout=60), f"{actor.name} hangs"
+            strides = (1, 1, 2, 4) if actor is first else (1, 2, 4, 50)
+            for _ in range(self.random.choice(strides)):
+                committing = actor.committing
+                actor.turn.release()
+                assert self._paused.acquire(timeout=60), f"{actor.name} hangs"
+                if actor.finished or actor.committing != committing:
+                    break
 
     def markers(self):
         if self.task:
@@ -252,24 +259,29 @@ class Simulation:
         assert claimed or unsure or not applied, "failure was reported, and it was written"
 
 
+def cast(dice):
+    """The kind of proposal, whether its review is synchronous, and who else is at work."""
+    kind, synchronous = dice.choice(["titration", "creates"]), dice.random() < 0.25
+    # With no Task there is nothing to revise or withdraw, and a second executor has its own marker.
+    candidates = (*["executor"] * 4, *RIVALS[3:]) if synchronous else RIVALS
+    rivals = dice.choices(candidates, k=dice.choice([1, 1, 2, 3]))
+    return kind, synchronous, list(dict.fromkeys(rivals))
+
+
 def random_run(seed):
     """Build, run and judge the scenario of one seed. Gives what happened, for a tally."""
     dice = random.Random(seed)
-    synchronous = dice.random() < 0.2
-    simulation = Simulation(
-        seed, kind=dice.choice(["titration", "creates"]), synchronous=synchronous
-    )
+    kind, synchronous, rivals = cast(dice)
+    simulation = Simulation(seed, kind=kind, synchronous=synchronous)
 
     def faults():
-        places = [dice.choice(["commit", dice.randrange(32)]) for _ in range(dice.randrange(4))]
+        places = [dice.choice(["commit", dice.randrange(24)]) for _ in range(dice.randrange(4))]
         return {place: dice.choice(FAULTS) for place in places}
 
     simulation.add("executor", faults())
-    rivals = dice.choices(
-        ("executor", *RIVALS[3:]) if synchronous else RIVALS, k=dice.choice([1, 1, 2, 3])
-    )
-    for name in dict.fromkeys(rivals):
-        simulation.add(name, faults() if name in RIVALS[:3] else None)
-    starts = {n: dice.choice([0, dice.randrange(28)]) for n in range(1, len(simulation.actors))}
-    simulation.run(starts)
+    for name in rivals:
+        # The narrowest window, between the last check and the transaction, is aimed at often.
+        start = dice.choice([0, dice.randrange(20), "commit"])
+        simulation.add(name, faults() if name in RIVALS[:3] else None, start)
+    simulation.run()
     return rivals, simulation.judge()

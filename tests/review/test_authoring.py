@@ -171,6 +171,22 @@ def test_a_reference_to_no_review_is_explained(ward, name):
         withdraw(ward.host, name)
 
 
+def test_a_task_that_another_tool_wrote_can_be_approved(ward):
+    stored = ward.client.create(ward.titration()).reference
+    fulfill = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
+    task = ward.add(
+        "Task",
+        status="requested",
+        intent="proposal",
+        code={"coding": [fulfill]},
+        focus={"reference": stored},
+        restriction={"period": {"end": "2999"}},
+        **{"for": {"reference": ward.patient}},
+    )
+    assert (ward.approve(task).issues, ward.dose) == ((), 20)
+    assert validate(ward.read(task), ["ChangeProposalReviewTask"]).valid
+
+
 def test_someone_elses_task_is_left_alone(ward):
     task = ward.add("Task", status="requested", intent="order", focus={"reference": ward.order})
     with pytest.raises(Error, match="not the review of a proposal"):

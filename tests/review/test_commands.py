@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 from fhir_proposals.cli import confirming, reviewing
@@ -119,6 +120,13 @@ def test_a_reviewer_is_not_asked_about_what_cannot_be_approved(do, ward, termina
     result = do("approve", task, "--reviewer", ward.doctor, input="y\napprove\n")
     assert (result.exit_code, "[y/N]" in result.stderr, "mcg" in result.stderr) == (1, False, True)
     assert do("show", task).exit_code == 1
+
+
+def test_a_reviewer_is_told_why_the_last_attempt_failed(do, ward, tap, terminal):
+    task, tap.at_commit = ward.submit(), [lambda request: httpx.Response(422)]
+    ward.approve(task)
+    asked = do("approve", task, "--reviewer", ward.doctor, input="n\n")
+    assert asked.stderr.startswith("The last attempt failed")
 
 
 def test_rejecting_at_a_terminal_offers_the_reasons(do, ward, terminal):

@@ -310,6 +310,8 @@ def test_a_server_that_turns_out_not_to_be_atomic_is_reported_and_not_retried(wa
     result = ward.approve(task)
     assert (len(tap.commits), result.issues[0].rule) == (1, "partly-applied")
     assert "Nothing was changed" not in result.message
+    with pytest.raises(UnsafeServer, match="all or nothing"):
+        ward.approve(ward.submit(ward.creates()))
 
 
 @pytest.mark.parametrize(

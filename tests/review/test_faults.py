@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import random
+import re
 import signal
 from collections import Counter
 from dataclasses import replace
@@ -11,7 +13,7 @@ import pytest
 from fhir_proposals.review import execution
 from fhir_proposals.store.sandbox import running
 from tests.review import process
-from tests.review.simulation import RIVALS, Simulation, random_run
+from tests.review.simulation import RIVALS, Simulation, cast, random_run
 
 SEEDS = int(os.environ.get("FHIR_PROPOSALS_FAULT_SEEDS", 500))
 
@@ -145,22 +147,25 @@ def a_rebase_of_anything(monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "weaken",
+    ("weaken", "kind", "rival", "harm"),
     [
-        an_unpinned_marker,
-        an_unpinned_patch,
-        an_unpinned_delete,
-        failure_reported_without_a_fence,
-        no_look_for_a_second_marker,
-        a_rebase_of_anything,
+        (an_unpinned_marker, "creates", "withdrawal", "despite a withdrawal|late request"),
+        (an_unpinned_patch, "titration", "new unit", "another unit"),
+        (an_unpinned_delete, "titration", "edit of the deleted", "a lost edit"),
+        (failure_reported_without_a_fence, "creates", None, "failure was reported"),
+        (no_look_for_a_second_marker, "creates", "executor", "a duplicate write"),
+        (a_rebase_of_anything, "titration", "new unit", "another unit"),
     ],
 )
-def test_the_same_runs_catch_a_weakened_executor(weaken, monkeypatch):
+def test_the_same_runs_catch_a_weakened_executor(weaken, kind, rival, harm, monkeypatch):
     weaken(monkeypatch)
     for seed in range(SEEDS):
-        try:
-            random_run(seed)
-        except AssertionError as error:
-            print(f"Seed {seed}: {error}")
-            return
+        # To save time, only the runs that could show this weakness.
+        drawn, _, rivals = cast(random.Random(seed))
+        if drawn == kind and rival in (None, *rivals):
+            try:
+                random_run(seed)
+            except AssertionError as error:
+                if re.search(harm, str(error)):
+                    return
     pytest.fail("No run noticed.")

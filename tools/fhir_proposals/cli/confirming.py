@@ -12,6 +12,7 @@ import click
 
 from fhir_proposals.cli.reviewing import finish, forked, say, suggestion, view_text
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.groups import Selection
@@ -96,7 +97,10 @@ def at_terminal() -> bool:
 def display(host: "Host", review: "Review", reviewer: str | None) -> datetime:
     """Show the view on the terminal, and give the time at which it was shown."""
     from fhir_proposals.review.looking import since_last_look
+    from fhir_proposals.review.receipts import outcome_issues
 
+    for issue in outcome_issues(review.marker) if review.marker else ():
+        say(f"The last attempt failed: {visible(issue.message)}\n")
     if revision := since_last_look(host, review, reviewer and host.local(reviewer)):
         say("\n".join([f"Revised since version {revision[0]}:", *(f"  {x}" for x in revision[1])]))
         say()

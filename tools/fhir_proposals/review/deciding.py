@@ -231,6 +231,8 @@ def _as_decided(review: Review, marker: Marker) -> Marker:
         return marker
     versions = {"proposal-version": [stored.version], "proposal-digest": [stored.digest]}
     projected = task.projected(stored.bundle, stored.reference)
+    # A Task must have one, even while a proposal with no summary is being rejected.
+    projected["description"] = projected["description"] or marker.resource.get("description")
     return marker.with_elements(**projected).with_inputs(versions)
 
 

@@ -225,6 +225,8 @@ def _give_up(
         return back_to_review(current, failed.issues) if fenced else current
 
     partly = [issue for issue in failed.issues if issue.rule == "partly-applied"]
+    if partly:
+        host.verdicts["is atomic"] = False
     code, why = _FAILURES[failed.failure]
     try:
         marker = amend(host, marker, returned)
