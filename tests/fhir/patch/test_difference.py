@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fhir_proposals.fhir.jsonio import Number, clone
-from fhir_proposals.fhir.patch import PatchError, diff, read_operations
+from fhir_proposals.fhir.patch import PatchError, apply_patch, diff, read_operations
 from tests.fhir.fhirpath.support import ABSENT, MALFORMED, PATIENT, WITH_SIBLINGS
 from tests.fhir.patch.support import assert_round_trip, changed
 
@@ -102,3 +102,19 @@ def test_applying_a_diff_gives_the_second_version():
 def test_a_difference_that_no_patch_can_say_is_refused_and_never_dropped(after):
     with pytest.raises(PatchError):
         diff(PATIENT, after)
+
+
+@pytest.mark.parametrize(
+    "rearranged",
+    [
+        lambda items: items[::-1],
+        lambda items: items[:400:-1],
+        lambda items: [each for item in items for each in (item + 0.5, item)],
+    ],
+)
+def test_a_long_list_that_is_wholly_rearranged_gives_a_patch_that_applies(rearranged):
+    def names(numbers):
+        return {"resourceType": "Patient", "name": [{"family": f"N{n}"} for n in numbers]}
+
+    before, after = names(range(900)), names(rearranged(list(range(900))))
+    assert apply_patch(before, diff(before, after)) == after

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.fhirpath import Node, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, same
+from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.patch.apply import type_of_resource
 from fhir_proposals.fhir.patch.editor import holder_of, length_of
 from fhir_proposals.fhir.patch.errors import PatchError
@@ -16,12 +17,16 @@ from fhir_proposals.fhir.patch.parts import part_keys
 
 Json = dict[str, Any]
 
+_MOST_SHIFTING = 50_000
+"""Moves and inserts, times the length of their list. Many more would pass a patch's step limit."""
+
 
 def diff(before: Resource, after: Resource, definitions: Definitions | None = None) -> Resource:
     """A patch that turns `before` into `after`, `id` and `meta` included.
 
     An item of a list is selected by what identifies it where that is unambiguous, and otherwise
-    by its index. Raises `PatchError` when the two differ in something that R4 does not define.
+    by its index. Raises `PatchError` when the two differ in something that R4 does not define,
+    or in more places than a patch may have operations.
     """
     definitions = definitions or core()
     before, after = as_resource(before), as_resource(after)
@@ -29,6 +34,9 @@ def diff(before: Resource, after: Resource, definitions: Definitions | None = No
     if after.get("resourceType") != name:
         raise _inexpressible(name, "A patch cannot change the type of a resource.")
     operations = list(_Differ(definitions).members(name, Node(before, name), Node(after, name)))
+    if len(operations) > MAX_ENTRIES:
+        message = f"The versions differ in more places than a patch's limit of {MAX_ENTRIES:,}."
+        raise _inexpressible(name, message)
     return {"resourceType": "Parameters", **({"parameter": operations} if operations else {})}
 
 
@@ -115,6 +123,9 @@ class _Differ:
         """Whether editing says it better than replacing: something stays, or one thing changes."""
         if old.type != new.type or old.type in PRIMITIVES:
             return False
+        # A server rewrites a urn:uuid in a Reference, but may not in a plain string.
+        if new.type == "Reference" and old.value.get("reference") != new.value.get("reference"):
+            return False
         if new.type in self.definitions.resource_types and old.value.get("id") != new.value.get(
             "id"
         ):
@@ -126,6 +137,10 @@ class _Differ:
         """The operations on a list: edits, deletes, moves and inserts, in that order."""
         inner = f"{path}.{_spelt(child.name)}"
         pairs, predicates = match(olds, news), Predicates(olds, news, self.definitions)
+        shifted = len(news) - len(longest_rise(list(pairs.values())))
+        appended = len(news) - 1 - max(pairs.values(), default=-1)
+        if (shifted - appended) * len(news) > _MOST_SHIFTING:
+            return list(self.overwritten(path, child, olds, news))
         operations: list[Json] = []
         for i, j in pairs.items():
             old, new = olds[i], news[j]
@@ -149,6 +164,21 @@ class _Differ:
                 operations.append(_operation("insert", inner, self.part(new), index=j))
             length += 1
         return operations
+
+    def overwritten(
+        self, path: str, child: Child, olds: list[Node], news: list[Node]
+    ) -> Iterator[Json]:
+        """The operations on a list, position by position: longer to read, but cheap to apply."""
+        inner = f"{path}.{_spelt(child.name)}"
+        for i, (old, new) in enumerate(zip(olds, news, strict=False)):
+            if old.type in PRIMITIVES:
+                yield from self.element(f"{inner}[{i}]", old, new, child)
+            elif not _unchanged(old, new):
+                yield _operation("replace", f"{inner}[{i}]", self.part(new))
+        for i in reversed(range(len(news), len(olds))):
+            yield _operation("delete", f"{inner}[{i}]")
+        for new in news[len(olds) :]:
+            yield _operation("add", path, self.part(new), name=child.name)
 
     def part(self, node: Node) -> Json:
         """The members of a part that carries an element."""
