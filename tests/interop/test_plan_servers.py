@@ -42,7 +42,7 @@ def test_a_plan_follows_the_chart_as_it_drifts(request, server):
     client.update(noted)
     before = transport.requests
     second = plan(proposal, client)
-    assert transport.requests - before == 4
+    assert transport.requests - before == 5
     assert outcomes(second)[0] == "rebase"
     assert build_view(second).hash == build_view(first).hash
 
@@ -51,3 +51,23 @@ def test_a_plan_follows_the_chart_as_it_drifts(request, server):
     stored(booking)
     client.delete(f"Flag/{banner['id']}")
     assert outcomes(plan(proposal, client)) == ["conflict", "exists", "exists", "absent"]
+
+    coded = order()["medicationCodeableConcept"]
+    product = stored({"resourceType": "Medication", "code": coded})
+    problem = stored({"resourceType": "Condition", "subject": subject})
+    pointers = {
+        "medicationCodeableConcept": None,
+        "medicationReference": {"reference": f"Medication/{product['id']}"},
+        "reasonReference": [{"reference": f"Condition/{problem['id']}"}],
+    }
+    stored(order(subject=subject, **pointers))
+    result = {"resourceType": "Observation", "status": "final", "code": coded, "subject": subject}
+    builder = Builder()
+    builder.create(order(subject=subject))
+    for record in (problem, stored(lab(subject=subject)), stored(booking), stored(result)):
+        builder.delete(record)
+    third = plan(builder.build(), client)
+    assert outcomes(third) == ["exists", "delete", "delete", "delete", "delete"]
+    rules = {issue.rule for issue in third.all_issues}
+    assert "still-referenced" in rules
+    assert "referrers-unchecked" not in rules

@@ -184,3 +184,9 @@ def errors(result):
     """The rules of a plan's or a selection's errors."""
     issues = getattr(result, "all_issues", result.issues)
     return {issue.rule for issue in issues if issue.is_error}
+
+
+def warnings(result):
+    """The rules of a plan's warnings, less the guide's advice to authors."""
+    rules = {issue.rule for issue in result.all_issues if issue.severity == "warning"}
+    return rules - bundled().rules.keys()

@@ -129,3 +129,20 @@ def test_a_mistake_is_an_error_that_names_it(steps, says):
     with pytest.raises(BuildError, match=says):  # noqa: PT012
         steps(builder)
         builder.build()
+
+
+@pytest.mark.parametrize("was", [{"reference": "ServiceRequest/panel"}, {"display": "Old panel"}])
+def test_an_update_can_point_a_reference_at_a_create(was):
+    before, builder = order(basedOn=[was]), Builder()
+    created = builder.create(lab(code={"text": "Lipids"}))
+    builder.update(before, order(basedOn=[was | {"reference": created}]))
+    assert outcomes(plan(builder.build(), chart(before))) == ["create", "update"]
+
+
+@pytest.mark.parametrize(("name", "outcome"), [("#drug", "update"), ("#other", "invalid")])
+def test_a_patchs_reference_to_a_contained_resource_is_judged_in_the_result(name, outcome):
+    inner = {"resourceType": "Medication", "id": "drug", "code": {"text": "Lisinopril"}}
+    pointer = {"medicationCodeableConcept": None, "medicationReference": {"reference": name}}
+    builder = Builder()
+    builder.update(order(), order(contained=[inner], **pointer))
+    assert outcomes(plan(builder.build(), chart())) == [outcome]

@@ -21,6 +21,7 @@ from tests.proposal.clinic import (
     planned,
     post,
     proposal,
+    stored,
     stored_lab,
     titrate,
     visit,
@@ -94,21 +95,41 @@ def test_a_server_that_answers_a_versioned_read_with_the_latest_has_no_history()
 
 
 def test_a_patch_that_is_valid_only_on_the_pinned_version_does_not_rebase():
-    def appointment(version, **elements):
-        return {**visit(**elements), "id": "visit", "meta": {"versionId": str(version)}}
+    def task(version, **elements):
+        return stored("Task", "call", version, status="ready", intent="order", **elements)
 
-    later = operation("replace", "Appointment.start", valueInstant="2027-03-01T09:10:00Z")
-    unscheduled = {k: v for k, v in appointment(2).items() if k != "end"}
-    drop_start = operation("delete", "Appointment.start")
-    result = planned(patch("Appointment/visit", later), records=[appointment(1), appointment(2)])
+    # A Task cannot have been last modified before it was authored.
+    dated = patch("Task/call", operation("add", "Task", "authoredOn", valueDateTime="2027-03-02"))
+    result = planned(dated, records=[task(1), task(2, lastModified="2027-03-03")])
     assert outcomes(result) == ["rebase"]
-    # Start and end come together. The pinned version had no end, and someone has added one.
-    pinned = {**unscheduled, "meta": {"versionId": "1"}}
-    result = planned(patch("Appointment/visit", drop_start), records=[pinned, appointment(2)])
+    result = planned(dated, records=[task(1), task(2, lastModified="2027-03-01")])
     assert (result.entries[0].outcome, result.entries[0].reason) == (
         "conflict",
         "invalid-after-rebase",
     )
+
+
+@pytest.mark.parametrize(
+    ("status", "since", "outcome"),
+    [
+        ("active", {"dosageInstruction": [dosage(100)]}, "conflict"),
+        ("active", {"note": NOTE}, "rebase"),
+        ("stopped", {"dosageInstruction": [dosage(100)]}, "rebase"),
+    ],
+)
+def test_putting_an_order_in_force_relies_on_all_of_it(status, since, outcome):
+    change = operation("replace", "MedicationRequest.status", valueCode=status)
+    records = [order(status="on-hold"), order(2, status="on-hold", **since)]
+    result = planned(patch("MedicationRequest/lisinopril", change), records=records)
+    assert outcomes(result) == [outcome]
+
+
+def test_booking_an_appointment_that_has_been_moved_is_a_conflict():
+    later = visit(start="2027-03-08T09:00:00Z", end="2027-03-08T09:20:00Z")
+    records = [stored("Appointment", "visit", n, **v) for n, v in ((1, visit()), (2, later))]
+    book = operation("replace", "Appointment.status", valueCode="booked")
+    (entry,) = planned(patch("Appointment/visit", book), records=records).entries
+    assert (entry.outcome, entry.reason) == ("conflict", "subject")
 
 
 def test_a_harmless_rebase_after_approval_has_the_same_effect():

@@ -7,6 +7,7 @@ from fhir_proposals.fhir.jsonio import Number, clone, dumps, same
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import content
 from fhir_proposals.proposal.planner import plan
+from fhir_proposals.proposal.policy import parse_policy
 from fhir_proposals.proposal.view import build_view, render_html, render_json, render_text
 from tests.proposal.clinic import (
     ADA,
@@ -295,8 +296,8 @@ def test_a_finished_order_or_another_patients_is_no_duplicate():
 
 
 def test_what_a_skipped_create_would_have_said_differently_is_flagged():
-    (entry,) = planned(post(lab(priority="stat")), records=[stored_lab()]).entries
-    assert "differs in its priority" in entry.issues[-1].message
+    (entry,) = planned(post(lab(note=[{"text": "Fasting"}])), records=[stored_lab()]).entries
+    assert "differs in its note" in entry.issues[-1].message
 
 
 def test_the_same_drug_at_another_dose_is_a_conflict_and_not_skipped():
@@ -348,7 +349,12 @@ def test_an_order_that_cannot_be_checked_for_duplicates_says_so():
 def test_an_entrys_text_stays_one_value_in_a_search():
     store = Counting(chart())
     crafted = new(order(medicationCodeableConcept=drug("1,29046&status=x|y", "Other")))
-    assert outcomes(plan(proposal(post(crafted)), store)) == ["create"]
+    policy = parse_policy(f"""version: 1{ANYTHING}
+duplicates:
+  - types: [MedicationRequest]
+    search: MedicationRequest?subject={{subject}}&code={{medication}}&status=active
+""")
+    assert outcomes(plan(proposal(post(crafted)), store, policy)) == ["create"]
     assert store.calls[0][0].count("&") == 2
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
+from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.view import (
@@ -495,3 +496,26 @@ def test_a_revision_says_each_change_once_and_names_the_evidence():
         "Change 1 was revised: “New order: Basic metabolic panel, stat”",
         "  + Priority: stat",
     ]
+
+
+@pytest.mark.parametrize(
+    ("elements", "line"),
+    [
+        (
+            {"dosageInstruction": [dosage(10) | {"route": drug("1", "Oral")}]},
+            "Lisinopril: route added: “Oral”",
+        ),
+        (
+            {"dosageInstruction": [{"text": "x", "doseAndRate": dosage(10)["doseAndRate"]}]},
+            "Lisinopril: dosage timing removed: once a day; dosage text added: “x”",
+        ),
+        (
+            {"_status": {"extension": [{"url": "urn:oid:2.999.8", "valueString": "stopped"}]}},
+            "Lisinopril: status extension added",
+        ),
+    ],
+)
+def test_a_line_does_not_say_that_more_was_added_or_removed_than_was(elements, line):
+    builder = Builder()
+    builder.update(order(), order(**elements))
+    assert build_view(plan(builder.build(), chart())).entries[0].line == line

@@ -15,6 +15,7 @@ from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.metadata import extension, objects
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.references import is_local, reference_to, version_of
+from fhir_proposals.proposal.results import weighed
 from fhir_proposals.proposal.validation import validate
 from fhir_proposals.proposal.view.summaries import joined, summarise
 
@@ -153,7 +154,7 @@ class Builder:
             "type": "transaction",
             "entry": self._entries,
         })  # fmt: skip
-        issues = validate(bundle, definitions=self._definitions).issues
+        issues = weighed(validate(bundle, definitions=self._definitions).issues)
         if errors := [issue for issue in issues if issue.is_error]:
             raise BuildError("The proposal would not be valid.", errors)
         return bundle

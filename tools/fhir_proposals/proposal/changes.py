@@ -49,6 +49,8 @@ class Step(NamedTuple):
     """In the new list, or in the old one for an item that was removed."""
     siblings: bool = False
     """Whether that list has several items, before or after."""
+    whole: bool = False
+    """Whether this is the outermost element that is added or removed as a whole."""
 
 
 class Change(NamedTuple):
@@ -116,6 +118,8 @@ def content(resource: Resource) -> Resource:
 
 def _compare(old: Any, new: Any, root: str, steps: tuple[Step, ...], found: list[Change]) -> None:
     present = [side for side in (old, new) if side is not _ABSENT]
+    if len(present) == 1 and not any(step.whole for step in steps):
+        steps = (*steps[:-1], steps[-1]._replace(whole=True))
     step = steps[-1]
     if all(isinstance(side, list) and side for side in present) and step.position is None:
         _compare_items(_or(old, []), _or(new, []), root, steps, found)

@@ -1,15 +1,26 @@
 """What planning needs to read of a patient's record, wherever that record is kept."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
+from urllib.parse import quote
 
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.memory import MemoryStore
+from fhir_proposals.proposal.references import is_local, reference_to, subjects
+
+_REFERENCE_VALUE = re.compile(r"(?:(?<==)|(?<=%2C))(?=[A-Z][A-Za-z]+%2F)")
+"""The start of each `Type/id` among the values of a URL-encoded search."""
 
 
 class Chart(Protocol):
-    """Read-only access in bulk, so that round trips need not grow with a proposal's entries."""
+    """Read-only access in bulk, so that round trips need not grow with a proposal's entries.
+
+    A chart that refuses a call raises a `CannotRun` whose `status` is the HTTP status.
+    """
 
     def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
         """Read each `Type/id` or `Type/id/_history/v`. None means absent or deleted."""
@@ -26,9 +37,30 @@ class Addressed(Protocol):
         """The reference without this chart's base URL, or None if it names another host."""
 
 
+class _Export(MemoryStore):
+    """A folder's records, which may come from a server that writes absolute references."""
+
+    @cached_property
+    def _base(self) -> str:
+        """The URL, if any, under which every record that names a patient names one held here."""
+        named = {subject for record in self.resources() for subject in subjects(record)}
+        parts = [subject.rpartition("Patient/") for subject in named if "Patient/" in subject]
+        bases = {base if self.read(kind + rest) else "" for base, kind, rest in parts}
+        return bases.pop() if len(bases) == 1 else ""
+
+    def relative(self, reference: str) -> str | None:
+        local = reference.removeprefix(self._base)
+        return local if is_local(local) else None
+
+    def search(self, query: str) -> list[Resource]:
+        spellings = {query: None, _REFERENCE_VALUE.sub(quote(self._base, safe=""), query): None}
+        found = chain.from_iterable(map(super().search, spellings))
+        return list({reference_to(record): record for record in found}.values())
+
+
 def folder_chart(path: Path | str) -> Chart:
     """A folder of resources. Files with one id and different versions are its history."""
-    return MemoryStore.from_folder(Path(path))
+    return _Export.from_folder(Path(path))
 
 
 def memory_chart(resources: Iterable[Any]) -> Chart:

@@ -27,6 +27,8 @@ _WHO_OR_WHAT = frozenset({
     "contained",
 })  # fmt: skip
 _WHO_OR_WHAT_BY_TYPE = {
+    "Appointment": ("start", "end", "slot"),
+    "Observation": ("effective",),
     "Patient": ("identifier", "name", "birthDate", "gender"),
     "RelatedPerson": ("identifier", "name", "birthDate"),
     "Goal": ("description",),
@@ -38,6 +40,9 @@ _WHO_OR_WHAT_BY_TYPE = {
 }
 _SELF_QUALIFYING = ("Address", "ContactPoint", "HumanName", "Identifier")
 """R4 marks their `use` as a modifier, but it modifies only that one address or name."""
+_IN_FORCE = {"status": ("active", "final"), "docStatus": ("final",), "intent": ("order",)}
+"""A patch that sets one of these vouches for the whole record, whatever its paths read."""
+_COMMENTARY = frozenset({"meta", "text", "note"})
 
 Strictness = bool | Callable[[Resource, Resource], bool]
 """Pin and fail rather than rebase: always, never, or judged on a patch's before and after."""
@@ -166,6 +171,8 @@ def _obstacle(
     about = _WHO_OR_WHAT.union(_WHO_OR_WHAT_BY_TYPE.get(pinned["resourceType"], ()))
     touched = {operation.touches for operation in intended.changes}
     read = {name for operation in intended.changes for name in operation.reads}
+    if _puts_in_force(pinned, intended.resource):
+        read |= {change.steps[0].name for change in moved} - _COMMENTARY
 
     def among(names: frozenset[str] | set[str] | set[str | None]) -> str:
         return listing(_top_level([change for change in moved if change.steps[0].name in names]))
@@ -185,6 +192,13 @@ def _obstacle(
     if what := among(read):
         return "read", f"This {thing}'s {what} {since}, and this change relies on it."
     return None
+
+
+def _puts_in_force(before: Resource, after: Resource) -> bool:
+    return any(
+        after.get(name) in values and after.get(name) != before.get(name)
+        for name, values in _IN_FORCE.items()
+    )
 
 
 def _is_partial(resource: Resource) -> bool:

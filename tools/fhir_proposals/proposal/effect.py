@@ -6,6 +6,9 @@ from fhir_proposals.proposal.drift import same_changes
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan, strictest
 from fhir_proposals.proposal.references import reference_to
 
+_WARNINGS_FROM_THE_CHART = ("similar-exists", "still-referenced")
+"""These leave an outcome as it is, but a reviewer who had seen them might have said no."""
+
 
 def changed_effects(shown: Plan, fresh: Plan, indexes: Iterable[int] | None = None) -> list[str]:
     """Why `fresh` no longer does what `shown` did, for the entries given. A rebase is no reason."""
@@ -34,6 +37,9 @@ def _differences(shown: EntryPlan, fresh: EntryPlan) -> Iterator[str]:
         yield "It would now change other fields or values than those shown."
     if list(map(reference_to, shown.existing)) != list(map(reference_to, fresh.existing)):
         yield "It now collides with another record than the one shown."
+    for issue in fresh.issues:
+        if issue.rule in _WARNINGS_FROM_THE_CHART and issue not in shown.issues:
+            yield issue.message
     if not set(fresh.needs) <= set(shown.needs):
         yield "It now depends on another of the proposal's changes."
     if strictest([shown.demands, fresh.demands]) != shown.demands:

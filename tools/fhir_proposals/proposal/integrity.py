@@ -36,18 +36,20 @@ class Integrity:
         deleted = {entry.target: entry for entry in entries if entry.method == "DELETE"}
         return cls(reading, created, deleted)
 
-    def patients(self, entries: Sequence[EntryPlan], evidence: Sequence[str]) -> list[str]:
-        """Every patient whose record the entries are part of. Failing any, the evidence's."""
+    def patients(self, entries: Sequence[EntryPlan]) -> list[str]:
+        """Every patient whose record the entries are part of."""
         named = (
             subject
             for entry in entries
             if (resource := entry.basis or entry.proposed) is not None
             for subject in self._subjects(resource, entry)
         )
-        cited = filter(None, map(self.reading.records.get, evidence))
-        in_evidence = (subject for record in cited for subject in self._subjects(record))
-        patients = list(filter(self._is_patient, dict.fromkeys(named)))
-        return patients or list(filter(self._is_patient, in_evidence))[:1]
+        return list(filter(self._is_patient, dict.fromkeys(named)))
+
+    def patient_behind(self, cited: Sequence[str]) -> list[str]:
+        """The first patient, if any, whom these records are about."""
+        records = filter(None, map(self.reading.records.get, cited))
+        return [s for record in records for s in self._subjects(record) if self._is_patient(s)][:1]
 
     def checked(self, entry: EntryPlan, patient: str | None) -> EntryPlan:
         """An entry, blocked if it strays from `patient` or leaves a reference dangling."""
@@ -83,6 +85,9 @@ class Integrity:
             if reference in self.reading.records and record is None:
                 message = f"The evidence {reference} is not in the chart."
                 yield Issue("warning", "evidence-missing", message, "Bundle.meta", ("meta",))
+            elif reference in self.reading.withheld:
+                message = f"The server would not show the evidence {reference}."
+                yield Issue("warning", "evidence-withheld", message, "Bundle.meta", ("meta",))
             elif record is not None and self.belongs_elsewhere(record, patient):
                 message = f"The evidence {reference} is from another patient's record."
                 yield Issue("error", "other-patient", message, "Bundle.meta", ("meta",))
@@ -164,6 +169,12 @@ class Integrity:
         elif "?" in reference:
             message = f"{reference} is a search, so what it refers to cannot be known beforehand."
             yield entry.issue("conditional-reference", message)
+        elif reference in self.reading.withheld:
+            message = (
+                f"The server would not show {reference}. Check that it is the right record, and"
+                " not another patient's."
+            )
+            yield entry.issue("reference-withheld", message, "warning")
         elif reference not in self.reading.records and "://" in reference:
             message = f"{reference} is on another server, and was not checked."
             yield entry.issue("reference-unchecked", message, "warning")

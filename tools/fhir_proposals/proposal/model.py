@@ -164,6 +164,8 @@ class Plan:
     security_labels: tuple[Resource, ...]
     """The labels that a stored copy of the proposal must carry."""
     watches: tuple[Watch, ...]
+    withheld: frozenset[str] = frozenset()
+    """References that the chart would not let the plan read."""
 
     @property
     def ok(self) -> bool:

@@ -8,8 +8,9 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.issues import Issue, has_errors
-from fhir_proposals.fhir.jsonio import Resource, as_resource
+from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.memory.links import rewrite_links
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.chart import Chart
@@ -29,11 +30,11 @@ from fhir_proposals.proposal.references import (
     is_local,
     reference_to,
     references,
-    repointed,
     security_labels,
     unversioned,
     version_of,
 )
+from fhir_proposals.proposal.referrers import with_referrers
 from fhir_proposals.proposal.results import Standards, with_valid_results
 from fhir_proposals.proposal.words import listing
 
@@ -54,8 +55,9 @@ def plan(
     """Work out what a proposal would do to a chart as it stands.
 
     `policy` is the starter policy unless given. Each of `profiles` is checked on every resulting
-    resource of its type. However many entries there are, the chart gets at most three
-    `read_many` calls and one `search_many`. A faulty proposal raises nothing: its plan says why.
+    resource of its type. However many entries there are, the chart gets at most five
+    `read_many` calls and two `search_many`, unless it refuses one. A faulty proposal raises
+    nothing: its plan says why.
     """
     bundle = as_resource(proposal)
     policy = starter_policy() if policy is None else policy
@@ -69,14 +71,22 @@ def plan(
     entries = with_valid_results(entries, standards)
 
     integrity = Integrity.of(entries, reading)
-    patients = integrity.patients(entries, metadata.evidence)
+    patients = integrity.patients(entries)
+    mentioned = [reference for entry in entries for reference in _mentioned(entry)]
+    reading.read([metadata.author, *mentioned], needed=patients[:1])
+    if not patients:
+        patients = integrity.patient_behind([*metadata.evidence, *mentioned])
+        reading.read((), needed=patients)
     patient = next(iter(patients), None)
-    reading.read([*patients, metadata.author, *(r for e in entries for r in _mentioned(e))])
     entries = integrity.with_needs([integrity.checked(entry, patient) for entry in entries])
     issues += _patient_issues(patients, reading.records)
     issues += integrity.evidence_issues(metadata.evidence, patient)
 
     entries, watches = _with_policy(entries, policy, patient)
+    entries = with_referrers(entries, reading, patient)
+    if has_errors(issues) and not any(entry.outcome.blocks for entry in entries):
+        # The fault is no one entry's, and outcomes alone must not say that all is well.
+        entries = [replace(entry, outcome=Outcome.INVALID) for entry in entries]
     groups = find_groups(entries)
     group_of = {index: group.id for group in groups for index in group.entries}
     existing = {e.full_url: reference_to(e.existing[0]) for e in entries if e.existing}
@@ -97,6 +107,7 @@ def plan(
         },
         security_labels=_labels(entries, sources),
         watches=watches,
+        withheld=frozenset(reading.withheld),
     )
 
 
@@ -149,7 +160,7 @@ def _with_targets(
 ) -> list[EntryPlan]:
     """Classify each patch and delete. History is read only for targets that have moved on."""
     pinning = [entry for entry in entries if entry.pinned_version is not None]
-    reading.read([*(entry.target for entry in pinning), *evidence])
+    reading.read(evidence, needed=[entry.target for entry in pinning])
     history = {
         entry.index: f"{entry.target}/_history/{entry.pinned_version}"
         for entry in pinning
@@ -221,7 +232,8 @@ def _patient_issues(
         message = f"A proposal is for one patient, and this one concerns {listing(patients)}."
         yield Issue("error", "several-patients", message, "Bundle", hint="Split it by patient.")
     elif patients and patients[0] in records and records[patients[0]] is None:
-        yield Issue("error", "patient-missing", f"{patients[0]} is not in the chart.", "Bundle")
+        # An entry that would write this reference is refused for it. Others did not cause it.
+        yield Issue("warning", "patient-missing", f"{patients[0]} is not in the chart.", "Bundle")
 
 
 def _with_policy(
@@ -248,7 +260,10 @@ def _with_policy(
 
 def _finished(entry: EntryPlan, group: str, existing: Mapping[str, str]) -> EntryPlan:
     """Only an entry that writes keeps something to write, and it is the plan's own copy."""
-    after = repointed(entry.after, existing) if entry.outcome.writes else None
+    after = clone(entry.after) if entry.outcome.writes else None
+    if after and existing:
+        # A server rewrites a urn wherever it is a link, but is never told of a skipped create.
+        after = rewrite_links(after, lambda link, _: existing.get(link, link), core())
     return replace(entry, group=group, after=after)
 
 

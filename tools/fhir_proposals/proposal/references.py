@@ -44,14 +44,23 @@ def security_labels(resource: Resource | None) -> list[Resource]:
 
 
 def references(value: Any) -> list[str]:
-    """The distinct literal references in a JSON value, outermost first."""
+    """The distinct literal references in a JSON value, outermost first.
+
+    R4 has three elements named `reference` that hold a plain URL, and these are passed over: that
+    of a DetectedIssue, of an Expression (which has a `language`), and of `Immunization.education`.
+    """
     found = []
     containers: list[Any] = [value] if isinstance(value, dict | list) else []
     for container in containers:
         is_object = isinstance(container, dict)
-        if is_object and isinstance(literal := container.get("reference"), str):
-            found.append(literal)
         items = container.values() if is_object else container
+        if is_object and "education" in container:
+            items = [item for key, item in container.items() if key != "education"]
+        literal = container.get("reference") if is_object else None
+        if isinstance(literal, str) and not (
+            "resourceType" in container or "language" in container
+        ):
+            found.append(literal)
         containers += [item for item in items if isinstance(item, (dict, list))]
     return list(dict.fromkeys(found))
 

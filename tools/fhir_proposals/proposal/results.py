@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fhir_proposals.fhir.definitions import Definitions
@@ -18,6 +18,24 @@ from fhir_proposals.proposal.words import listing, noun
 
 _INDEX = re.compile(r"\[\d+\]")
 _SERVER_OWNED = (("id",), ("resourceType",), ("meta", "versionId"), ("meta", "lastUpdated"))
+_NOT_KNOWN_TO_BE_WRONG = ("extension-unknown", "url-example")
+"""Errors for a publisher. In a chart they mean a guide that is not loaded, or test data."""
+_DEPEND_ON_THE_PLACE = ("ref-1", "extension-context")
+"""A patch's value is a fragment, so these are judged in the result, where it has its place."""
+
+
+def weighed(issues: Iterable[Issue]) -> list[Issue]:
+    """A proposal's validation issues, as they bear on whether it can be carried out."""
+    return [
+        _as_warning(issue) if issue.pointer[:3:2] == ("entry", "resource") else issue
+        for issue in issues
+        if not (issue.rule in _DEPEND_ON_THE_PLACE and issue.pointer[3:4] == ("parameter",))
+    ]
+
+
+def _as_warning(issue: Issue) -> Issue:
+    harmless = issue.rule in _NOT_KNOWN_TO_BE_WRONG and "modifierExtension" not in issue.pointer
+    return issue._replace(severity="warning") if harmless else issue
 
 
 @dataclass(frozen=True)
@@ -47,12 +65,12 @@ class Standards:
     def proposal_issues(self, bundle: Resource) -> Sequence[Issue]:
         """What is wrong with the proposal as a document, whatever the chart holds."""
         profiles = [bundled().url(BUNDLE), *self.profiles.get("Bundle", ())]
-        return self._validate(bundle, profiles)
+        return weighed(self._validate(bundle, profiles))
 
     def issues(self, resource: Resource) -> list[Issue]:
         """A resource's errors and warnings."""
         profiles = [CORE, *self.profiles.get(resource["resourceType"], ())]
-        found = self._validate(resource, profiles)
+        found = map(_as_warning, self._validate(resource, profiles))
         return [issue for issue in found if issue.severity != "information"]
 
     def _validate(self, resource: Resource, profiles: Sequence[str]) -> Sequence[Issue]:

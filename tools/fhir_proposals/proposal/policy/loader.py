@@ -101,7 +101,10 @@ def _policy(source: Source, reader: ScopeReader) -> Policy:
         ),
         duplicates=(
             *base.duplicates,
-            *(_duplicates(s, f, reader) for s, f in rules("duplicates", "types search", "same")),
+            *(
+                _duplicates(s, f, reader)
+                for s, f in rules("duplicates", "types search", "same match unless")
+            ),
         ),
         completeness=(
             *base.completeness,
@@ -144,7 +147,12 @@ def _check_version(source: Source) -> None:
 def _duplicates(scope: Scope, fields: _Fields, reader: ScopeReader) -> SearchRule:
     rule = reader.search(fields["search"], scope, own_type=True)
     same = reader.paths(fields["same"], scope.types) if "same" in fields else ()
-    return replace(rule, same=tuple(names for _, names in same))
+    return replace(
+        rule,
+        same=tuple(names for _, names in same),
+        match=reader.match(fields["match"], scope.types) if "match" in fields else None,
+        unless=reader.pair_condition(fields["unless"], scope.types) if "unless" in fields else None,
+    )
 
 
 def _completeness(scope: Scope, fields: _Fields, reader: ScopeReader) -> CompletenessRule:

@@ -130,6 +130,10 @@ class SearchRule:
     reason: str = ""
     same: tuple[Names, ...] = ()
     """Where a duplicate must agree with the create. One that does not is a conflict."""
+    match: Path | None = None
+    """What a record must share a value of with the create, besides being found."""
+    unless: Path | None = None
+    """When a record that matches is another order after all."""
 
 
 @dataclass(frozen=True)

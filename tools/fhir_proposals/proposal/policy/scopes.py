@@ -79,7 +79,18 @@ class ScopeReader:
         self, source: Source, types: Collection[str] | None, *, collections: bool = False
     ) -> Path:
         """FHIRPath that answers true or false."""
-        return self._expression(source, source.text(), types, collections=collections, test=True)
+        others = ("created", "updated", "deleted") if collections else ()
+        return self._expression(
+            source, source.text(), types, collections=collections, test=True, others=others
+        )
+
+    def match(self, source: Source, types: Collection[str] | None) -> Path:
+        """FHIRPath that gives values from one resource, and has no variables."""
+        return self._expression(source, source.text(), types, own=())
+
+    def pair_condition(self, source: Source, types: Collection[str] | None) -> Path:
+        """A condition on a new resource and `%existing`, a record of its type."""
+        return self._expression(source, source.text(), types, own=("after", "existing"), test=True)
 
     def _expression(
         self,
@@ -89,15 +100,17 @@ class ScopeReader:
         *,
         collections: bool = False,
         test: bool = False,
+        own: Collection[str] = ("before", "after"),
+        others: Collection[str] = (),
     ) -> Path:
-        others = ("created", "updated", "deleted") if collections else () if test else ("patient",)
+        """`own` names the variables that are of the rule's type, and `others` the rest."""
         try:
             expression = compile_path(text)
         except FhirPathError as error:
             source.fail(str(error))
 
         def fault(type_name: str) -> str:
-            variables = {"before": type_name, "after": type_name, **dict.fromkeys(others)}
+            variables = dict.fromkeys(own, type_name) | dict.fromkeys(others)
             try:
                 # `require` has no focus, so checking it on a type without elements finds slips.
                 result = expression.check("boolean" if collections else type_name, variables)
@@ -130,7 +143,9 @@ class ScopeReader:
             if not value or any("{" in piece or "}" in piece for piece in pieces[::2]):
                 source.fail(f"'{key}' needs a value: text, or FHIRPath between {{ and }}.")
             parts = [
-                self._expression(source, piece, scope.types) if place % 2 else unquote(piece)
+                self._expression(source, piece, scope.types, others=("patient",))
+                if place % 2
+                else unquote(piece)
                 for place, piece in enumerate(pieces)
             ]
             parameters.append((key, tuple(part for part in parts if part != "")))

@@ -1,21 +1,76 @@
-"""Fill in a policy's searches from an entry. Whatever the entry says stays one search value."""
+"""Take from a resource the values that a policy searches and matches by."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from fhir_proposals.fhir.errors import Error
-from fhir_proposals.fhir.fhirpath import Environment, Path
+from fhir_proposals.fhir.fhirpath import Environment, Hooks, Node, Path
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.metadata import objects
-from fhir_proposals.proposal.policy.model import SearchRule, Write
+from fhir_proposals.proposal.policy.model import RuleFailed, SearchRule, Write
 from fhir_proposals.proposal.references import is_local, unversioned
 
 _SPECIAL = re.compile(r"[\\,|$]")
 
 
+class Marks(NamedTuple):
+    """What a rule's `match` finds in a resource."""
+
+    codes: frozenset[str]
+    """Codes, identifiers and references, in search syntax."""
+    names: frozenset[str] = frozenset()
+    """Texts and displays. Two things of one name may be the same, but only a code says so."""
+    is_complete: bool = True
+    """Whether every reference that it follows could be read."""
+
+    def contradicts(self, other: "Marks") -> bool:
+        """Whether some system codes both, and differently: one ingredient in two strengths."""
+        shared = _systems(self.codes & other.codes)
+        return bool(_systems(self.codes) & _systems(other.codes) - shared)
+
+
+_FOUND_IS_ENOUGH = Marks(frozenset({"found"}))
+
+
+def marks_of(
+    rule: SearchRule, resource: Resource, resolve: Callable[[str], Resource | None]
+) -> Marks:
+    """Evaluate a rule's `match`. Without one, all that its search finds match one another."""
+    if rule.match is None:
+        return _FOUND_IS_ENOUGH
+    unread = []
+
+    def follow(reference: str, _: Node) -> Resource | None:
+        if (target := resolve(reference)) is None:
+            unread.append(reference)
+        return target
+
+    values = _values(rule, rule.match, resource, Environment(resource, hooks=Hooks(follow)))
+    return Marks(
+        frozenset(term for value in values for term in _terms(value)),
+        frozenset(name for value in values for name in _names(value)),
+        not unread,
+    )
+
+
+def references_followed(rule: SearchRule, resource: Resource) -> list[str]:
+    """What `marks_of` would resolve, so that it can all be read in one step beforehand."""
+    followed: list[str] = []
+    with suppress(RuleFailed):  # It fails again when it counts, and denies the entry then.
+        marks_of(rule, resource, followed.append)
+    return followed
+
+
 def search_for(rule: SearchRule, write: Write, patient: str | None = None) -> str | None:
-    """The URL-encoded search, or None if the entry lacks a value that it needs."""
+    """The URL-encoded search, or None if the entry lacks a value that it needs.
+
+    Whatever the entry says stays one search value.
+    """
+    # A patient whom the proposal creates has no records to find.
+    patient = patient if patient and is_local(patient) else None
     pairs = []
     for name, parts in rule.parameters:
         values = [""]
@@ -30,11 +85,28 @@ def search_for(rule: SearchRule, write: Write, patient: str | None = None) -> st
 
 def _found(rule: SearchRule, expression: Path, write: Write, patient: str | None) -> list[str]:
     environment = Environment(variables={**write.variables(), "patient": patient})
+    values = _values(rule, expression, write.after or write.before, environment)
+    return list(dict.fromkeys(term for value in values for term in _terms(value)))
+
+
+def _values(
+    rule: SearchRule, expression: Path, focus: Resource | None, environment: Environment
+) -> list[Any]:
     try:
-        values = expression.values(write.after or write.before, environment)
+        return expression.values(focus, environment)
     except Error as error:
         raise rule.scope.failure(str(error)) from None
-    return list(dict.fromkeys(term for value in values for term in _terms(value)))
+
+
+def _names(value: Any) -> Iterator[str]:
+    for holder in (value, *objects(value, "coding")) if isinstance(value, dict) else ():
+        texts = (holder.get("text"), holder.get("display"))
+        yield from (" ".join(text.casefold().split()) for text in texts if isinstance(text, str))
+
+
+def _systems(codes: frozenset[str]) -> set[str]:
+    """References, which have no system, count as one."""
+    return {code.rpartition("|")[0] if "|" in code else "references" for code in codes}
 
 
 def _terms(value: Any) -> Iterator[str]:

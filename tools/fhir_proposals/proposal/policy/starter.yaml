@@ -6,8 +6,10 @@ decisions-protected: false
 
 allow:
   - types:
+      - AdverseEvent
       - AllergyIntolerance
       - Appointment
+      - BodyStructure
       - CarePlan
       - CareTeam
       - ClinicalImpression
@@ -15,6 +17,7 @@ allow:
       - CommunicationRequest
       - Condition
       - Coverage
+      - DetectedIssue
       - DeviceRequest
       - DeviceUseStatement
       - DiagnosticReport
@@ -24,7 +27,10 @@ allow:
       - FamilyMemberHistory
       - Flag
       - Goal
+      - ImagingStudy
       - Immunization
+      - ImmunizationRecommendation
+      - Media
       - MedicationAdministration
       - MedicationDispense
       - MedicationRequest
@@ -37,11 +43,15 @@ allow:
       - ServiceRequest
       - Specimen
       - Task
-    actions: [create, update, delete]
+      - VisionPrescription
+    actions: [create, update, delete, contain]
   - types: [Patient]
     actions: [update]
     paths: [address, communication, contact, generalPractitioner, maritalStatus, telecom, text]
+  # Other patients' orders may refer to a stored Medication, so it is never changed or deleted.
   - types: [Medication]
+    actions: [create, contain]
+  - types: [Device, Location, Organization, Practitioner, PractitionerRole, Substance]
     actions: [contain]
 
 deny:
@@ -92,18 +102,25 @@ tiers:
 duplicates:
   - types: [ServiceRequest]
     when: status = 'active' or status = 'draft'
-    search: ServiceRequest?subject={subject}&code={code}&status=active
+    search: ServiceRequest?subject={%patient}&status=active
+    match: code
     same: [doNotPerform, bodySite]
+    # A mere plan does not stand in for an order, a routine test for an urgent one, or a test
+    # for one that is due more than a week before or after it.
+    unless: >-
+      (%existing.intent in ('proposal' | 'plan' | 'directive' | 'option')
+        and intent != %existing.intent)
+      or (priority in ('urgent' | 'asap' | 'stat') and priority !~ %existing.priority)
+      or (occurrence.ofType(dateTime) | occurrence.ofType(Period).start) >
+        %existing.select(occurrence.ofType(dateTime) | occurrence.ofType(Period).start) + 7 days
+      or (occurrence.ofType(dateTime) | occurrence.ofType(Period).start) <
+        %existing.select(occurrence.ofType(dateTime) | occurrence.ofType(Period).start) - 7 days
   - types: [MedicationRequest]
     when: status = 'active' or status = 'draft'
-    search: >-
-      MedicationRequest?subject={subject}&code={medication.ofType(CodeableConcept)}&status=active
-    same: &regimen [doNotPerform, dosageInstruction]
-  - types: [MedicationRequest]
-    when: status = 'active' or status = 'draft'
-    search: >-
-      MedicationRequest?subject={subject}&medication={medication.ofType(Reference)}&status=active
-    same: *regimen
+    search: MedicationRequest?subject={%patient}&status=active
+    match: medication | medication.ofType(Reference).resolve().ofType(Medication).code
+    same: [doNotPerform, dosageInstruction]
+    unless: "%existing.intent in ('proposal' | 'plan' | 'option') and intent != %existing.intent"
   - types: [Appointment]
     when: start.exists() and (status in ('proposed' | 'pending' | 'booked'))
     search: >-

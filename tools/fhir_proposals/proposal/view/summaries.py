@@ -108,10 +108,14 @@ def _clauses(changes: Sequence[Change]) -> str:
 
 
 def _what_changed(change: Change) -> object:
-    """The fields of one new or removed item make one clause."""
-    if change.kind in ("add", "remove"):
-        return change.kind, change.steps[0]
-    return change.location
+    """The fields of one new or removed element make one clause."""
+    return change.kind, _outermost(change).steps
+
+
+def _outermost(change: Change) -> Change:
+    """A change, cut short at the element that it adds or removes as a whole."""
+    depth = next((n for n, step in enumerate(change.steps, 1) if step.whole), None)
+    return change._replace(steps=change.steps[:depth])
 
 
 def _restates(run: Sequence[Change]) -> bool:
@@ -136,8 +140,10 @@ def _clause(run: Sequence[Change]) -> str:
     if change.kind == "move":
         return f"{_label(change)} reordered"
     done = {"add": "added", "remove": "removed"}.get(change.kind)
+    if (outer := _outermost(change)).steps[-1].type == "Element":
+        return f"{_label(outer)} extension {done}"  # The value itself stays as it is.
     if len(run) > 1:
-        return f"{element_words(change.steps[0].name)} {done}{_gist(run)}"
+        return f"{_label(outer)} {done}{_gist(run)}"
     if done:
         value = _said(change, change.before if change.kind == "remove" else change.after)
         return f"{_label(change)} {done}: {value}" if value else f"{_label(change)} {done}"
