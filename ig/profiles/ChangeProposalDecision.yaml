@@ -70,8 +70,10 @@ rules:
     severity: error
     sentence: A decision has one verdict.
     reason: One that both approved and rejected would count as whichever a reader looked for first.
-    hint: Keep either approve or reject.
-    expression: coding.where(system = '${CS}/proposal-activity').count() <= 1
+    hint: Give one coding of this guide's proposal-activity system, either approve or reject.
+    expression: >-
+      coding.where(system = '${CS}/proposal-activity').count() = 1
+      and coding.where(system = '${CS}/proposal-activity' and (code = 'approve' or code = 'reject')).exists()
     example: The activity is both approve and reject.
 
   cpd-groups:

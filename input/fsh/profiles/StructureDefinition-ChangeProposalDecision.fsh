@@ -85,7 +85,7 @@ Invariant: cpd-verdict
 Description: "A decision has one verdict."
 Severity: #error
 * requirements = "One that both approved and rejected would count as whichever a reader looked for first."
-* expression = "coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity').count() <= 1"
+* expression = "coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity').count() = 1 and coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity' and (code = 'approve' or code = 'reject')).exists()"
 
 Invariant: cpd-reviewer
 Description: "The reviewer is a person, named by a literal reference."
