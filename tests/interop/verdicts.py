@@ -24,7 +24,7 @@ class Verdicts:
     ours: list[Issue]
     theirs: Judgement
     newer_code: bool = False
-    """HL7's validator withdraws its errors once it has the terminology that it loads when online."""
+    """HL7's validator has no error once it has the terminology that it loads when online."""
 
     @property
     def our_errors(self) -> list[Issue]:

@@ -41,6 +41,18 @@ Description: "A transaction that is stored, and not executed, until a person app
 * entry ^slicing.ordered = false
 * entry ^slicing.rules = #open
 * entry ^short = "One create, patch or delete"
+* entry.modifierExtension ..0
+* entry.fullUrl MS
+* entry.fullUrl ^short = "A urn:uuid of its own (required by cp-fullurl)"
+* entry.request.modifierExtension ..0
+* entry.request.url MS
+* entry.request.url ^short = "Type for a POST, otherwise Type/id"
+* entry.request.ifNoneMatch ..0
+* entry.request.ifModifiedSince ..0
+* entry.request.ifMatch MS
+* entry.request.ifMatch ^short = "The pin, which is the version that the author read"
+* entry.request.ifNoneExist MS
+* entry.request.ifNoneExist ^short = "Makes a create safe to replay"
 * entry contains patch 0..* MS
 * entry[patch] ^short = "A change to one existing resource"
 * entry[patch].resource MS
@@ -56,25 +68,13 @@ Description: "A transaction that is stored, and not executed, until a person app
 * entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent named intent 0..1 MS
 * entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group named group 0..1 MS
 * entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-expected-value named expectedValue 0..* MS
-* entry.modifierExtension ..0
-* entry.fullUrl MS
-* entry.fullUrl ^short = "A urn:uuid of its own (required by cp-fullurl)"
 * entry.resource MS
 * entry.resource ^short = "The resource to create, or the patch"
 * entry.request MS
 * entry.request obeys cp-method and cp-url and cp-pin and cp-precondition and cp-request-plain and cp-replay
 * entry.request ^short = "What to do, and to what"
-* entry.request.modifierExtension ..0
 * entry.request.method MS
 * entry.request.method ^short = "POST | PATCH | DELETE"
-* entry.request.url MS
-* entry.request.url ^short = "Type for a POST, otherwise Type/id"
-* entry.request.ifNoneMatch ..0
-* entry.request.ifModifiedSince ..0
-* entry.request.ifMatch MS
-* entry.request.ifMatch ^short = "The pin, which is the version that the author read"
-* entry.request.ifNoneExist MS
-* entry.request.ifNoneExist ^short = "Makes a create safe to replay"
 
 Invariant: cp-summary
 Description: "A proposal has a summary."

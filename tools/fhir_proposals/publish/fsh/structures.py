@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
@@ -22,7 +21,7 @@ def structure_fsh(structure: Resource, definitions: Definitions) -> str:
     elements = structure["differential"]["element"]
     without = (*IN_KEYWORDS, *_FROM_THE_PARENT, *_IN_RULES)
     rules = list(assigner.carets(structure, "StructureDefinition", without))
-    for element in _slices_first(elements):
+    for element in _in_rule_order(elements):
         rules += _element_rules(dict(element), assigner)
     keywords = {
         "Extension" if structure["type"] == "Extension" else "Profile": structure["name"],
@@ -34,22 +33,23 @@ def structure_fsh(structure: Resource, definitions: Definitions) -> str:
     return "\n".join([item(keywords, rules), *(_invariant(c, assigner) for c in constraints)])
 
 
-def _slices_first(elements: list[Element]) -> list[Element]:
-    """Put each element's slices ahead of its children.
+def _in_rule_order(elements: list[Element]) -> list[Element]:
+    """The order in which SUSHI arrives at the same differential.
 
-    SUSHI starts a slice as a copy of what the rules have made so far. Declared after the children,
-    it would repeat their slices in the differential, and leave out the flags that it shares.
+    It starts a slice as a copy of the sliced element's children. It then repeats their own slices
+    in the differential, and leaves out what the slice restates. So the rules for those come last.
     """
-    first_seen: dict[str, int] = {}
+    in_slices = (re.fullmatch(r"([^:]+):[^.]+(\..+)", element["id"]) for element in elements)
+    restated = {(found[1], found[2]) for found in in_slices if found}
 
-    def place(element: Element) -> list[tuple[bool, int]]:
-        steps = accumulate(re.findall(r"[.:]?[^.:]+", element["id"]))
-        return [
-            (step.rfind(".") > step.rfind(":"), first_seen.setdefault(step, len(first_seen)))
-            for step in steps
-        ]
+    def comes_last(element: Element) -> bool:
+        sliced = "slicing" in element or ":" in element["id"]
+        return any(
+            element["id"] == parent + child or (sliced and element["id"].startswith(parent + "."))
+            for parent, child in restated
+        )
 
-    return sorted(elements, key=place)
+    return sorted(elements, key=comes_last)
 
 
 def _element_rules(element: Element, assigner: Assigner) -> Iterator[Rule]:
