@@ -10,6 +10,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.validation import TerminologyServer, Validator
+from fhir_proposals.fhir.validation.urls import is_example
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.proposal.validation import coded_rules, recognise
 from fhir_proposals.proposal.validation.explain import explained, linked
@@ -33,10 +34,11 @@ class Checker:
         self.definitions = definitions or self.guide.definitions
         if not self.definitions.resource("StructureDefinition", self.guide.url(recognise.BUNDLE)):
             self.definitions = self.definitions.extended(self.guide.resources)
-        # Sample data is full of example.org, but a proposal is meant for a real chart.
+        # Sample data is full of example.org, but a proposal is meant for a real chart, unless
+        # the guide itself is published at such a host for a trial.
         self.validator, self._strict_validator = (
             Validator(self.definitions, terminology=terminology, allow_example_urls=allowed)
-            for allowed in (True, False)
+            for allowed in (True, is_example(self.guide.canonical))
         )
         self._ours = {self.guide.url(name): name for name in self.guide.profiles}
 

@@ -19,6 +19,8 @@ _SYMPTOMS = {
     "cp-method": ("binding",),
     "cp-patch-body": ("type",),
     "cpd-reviewer": ("reference-type",),
+    "cpd-verdict": ("binding",),
+    "cpp-content": ("inv-1", "cp-patch-value"),
     "cpt-focus": ("reference-type",),
     "cpt-for": ("reference-type",),
 }
