@@ -23,7 +23,7 @@ from fhir_proposals.publish.site.links import broken_links
 from tests.conftest import ROOT
 from tests.publish.sources import copy_source, edit, snapshot
 
-CANONICAL = "https://fhir.hospital.test/guides/proposals"
+CANONICAL = "https://example.org/guides/proposals"
 COMMAND = [sys.executable, "-m", "fhir_proposals", "build"]
 GUIDE = bundled()
 
