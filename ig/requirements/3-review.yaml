@@ -141,7 +141,8 @@ drift-2:
     Drift SHALL be a conflict if the patch no longer gives a valid result, or if the pinned and the
     current version differ in a guarded element. Those are the top-level elements that the patch
     touches or reads, the modifier elements (but for the use of a name, address, contact point or
-    identifier), who or what the resource is about, and its security labels.
+    identifier), who or what the resource is about, and its security labels. If the patch puts the
+    resource in force, any difference beyond its notes, narrative and meta SHOULD be a conflict too.
   reason: Each of these can change what the same new value means.
 
 drift-3:
