@@ -1,5 +1,6 @@
 """The `fhir-proposals` command. A subcommand's module is imported only when it is used."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -75,4 +76,6 @@ def main() -> None:
     # FHIR is UTF-8, whatever the code page of a Windows pipe is.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    # Parsed JSON has no cycles, and the default would scan it all again every 700 objects.
+    gc.set_threshold(100_000)
     cli(prog_name="fhir-proposals")

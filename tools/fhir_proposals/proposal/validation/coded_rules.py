@@ -72,7 +72,15 @@ def lone_patch_issues(patch: Resource, definitions: Definitions) -> Iterator[Iss
         yield from map(_as_guide_rule, check_patch(target, patch, definitions, shape=False))
     else:
         message = "The paths were not type-checked, because none begins with a resource type."
-        yield Issue("information", "unchecked", message, "Parameters", code="incomplete")
+        yield Issue(
+            "information",
+            "unchecked",
+            message,
+            "Parameters",
+            (),
+            "Begin each with the type.",
+            code="incomplete",
+        )
 
 
 def _as_guide_rule(issue: Issue) -> Issue:

@@ -123,9 +123,8 @@ def judge(claims: list[Claim], proposals: list[Facts], guide: Guide) -> list[Iss
             f"This was not compared with its proposal: {which}{claims[0].reference} was not given."
         )
         path = claims[0].issue.path.partition(".")[0]
-        issue = Issue(
-            "information", "unchecked", message, path, code="incomplete", line=1, column=1
-        )
+        hint = "Validate the two together."
+        issue = Issue("information", "unchecked", message, path, (), hint, "incomplete", "", 1, 1)
         return [linked(issue, guide)]
     wrong = (
         [c.issue for c in claims if proposal.hashes.get(c.issue.rule, c.hash) != c.hash]
