@@ -133,6 +133,19 @@ def test_a_successor_that_loses_to_an_approval_is_withdrawn(ward, tap):
     assert (queue(ward.host), len(queue(ward.host, states=["withdrawn"]))) == ([], 1)
 
 
+def test_submitting_an_interrupted_successor_again_completes_it(ward, tap):
+    def respond(request):
+        return httpx.Response(401) if request.method == "PUT" else tap.respond(request)
+
+    old = submit(ward.host, ward.creates())
+    successor = ward.creates(replaces=old.proposal)
+    with pytest.raises(CannotRun):
+        submit(ward.host_with(client=client_through(respond)), successor)
+    task = ward.submit(successor)
+    assert [ward.state(old.task), ward.state(task)] == ["superseded", "pending-review"]
+    assert len(ward.client.search("Task")) == 2
+
+
 def test_an_author_who_is_not_on_this_server_is_named_and_not_linked(ward):
     task = ward.submit(ward.creates(author="https://agents.example/scribe"))
     provenance = ward.read(ward.approve(task).provenance)

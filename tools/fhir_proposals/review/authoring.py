@@ -107,7 +107,8 @@ def _enqueue(host: Host, new: Marker, stored: Stored, replaced: Sequence[Marker]
     if replaced:
         new = new.in_state("draft")
     body = new.body(host.now())
-    search = task_search(host, body["identifier"][0], "requested,accepted,in-progress")
+    # This also finds the draft of an interrupted submission, which is then completed.
+    search = task_search(host, body["identifier"][0], "draft,requested,accepted,in-progress")
     try:
         made = host.patiently(lambda: host.client.create(body, if_none_exist=search.split("?")[1]))
     except (Forbidden, Rejected):

@@ -196,7 +196,7 @@ def since_last_look(
 def _as_drafted(host: Host, bundle: Resource) -> Resource:
     """A copy without what a server gave it, and with an identifier to be known by."""
     if bundle.get("resourceType") != "Bundle":
-        raise Invalid(f"A proposal is a Bundle, and this is a {bundle.get('resourceType')}.", [])
+        raise Invalid(f'A proposal is a "Bundle", not a "{bundle.get("resourceType")}".', [])
     meta = bundle.get("meta", {})
     lists = [
         (meta, "security"),
