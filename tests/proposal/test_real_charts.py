@@ -204,3 +204,12 @@ def test_a_fault_of_the_whole_proposal_shows_in_the_outcomes():
     result = plan({**proposal(titrate(), post(lab())), "type": "batch"}, chart())
     assert outcomes(result) == ["invalid", "invalid"]
     assert [entry.after for entry in result.entries] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("inner", "outcome"),
+    [({"resourceType": "Practitioner"}, "create"), (new(order()), "denied")],
+)
+def test_the_starter_lets_a_record_contain_its_author_but_not_an_order(inner, outcome):
+    entry = lab(contained=[{**inner, "id": "x"}], supportingInfo=[{"reference": "#x"}])
+    assert outcomes(planned(post(entry))) == [outcome]

@@ -21,6 +21,8 @@ from fhir_proposals.proposal.words import element_words
 
 MOST_SHOWN = 5
 """Records that one create collides with. One is enough to stop it."""
+_MOST_CLASHES = 50
+"""After so many the create is a conflict, though an identical record might yet have come."""
 
 Likeness = Literal["identical", "clashing", "similar", "unrelated"]
 
@@ -111,7 +113,7 @@ class Duplicates:
                 if likeness != "unrelated":
                     getattr(found, likeness)[reference_to(candidate.record)] = candidate.record
                     found.differences += differences
-                if len(found.identical) >= MOST_SHOWN or len(found.clashing) > 10 * MOST_SHOWN:
+                if len(found.identical) >= MOST_SHOWN or len(found.clashing) >= _MOST_CLASHES:
                     return found
         return found
 

@@ -44,14 +44,27 @@ allow:
       - Specimen
       - Task
       - VisionPrescription
-    actions: [create, update, delete, contain]
+    actions: [create, update, delete]
   - types: [Patient]
     actions: [update]
     paths: [address, communication, contact, generalPractitioner, maritalStatus, telecom, text]
   # Other patients' orders may refer to a stored Medication, so it is never changed or deleted.
   - types: [Medication]
     actions: [create, contain]
-  - types: [Device, Location, Organization, Practitioner, PractitionerRole, Substance]
+  # What a record commonly describes in place. An order is never among them: contained, it would
+  # pass by the rules for creating one.
+  - types:
+      - CareTeam
+      - Condition
+      - Device
+      - Goal
+      - Location
+      - Observation
+      - Organization
+      - Practitioner
+      - PractitionerRole
+      - Specimen
+      - Substance
     actions: [contain]
 
 deny:

@@ -1,0 +1,72 @@
+"""Read the target of each patch and delete, and classify its drift."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.changes import compare, content
+from fhir_proposals.proposal.drift import classify
+from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.policy import Policy
+from fhir_proposals.proposal.policy.judge import is_pinned
+from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.references import (
+    version_of,
+)
+
+
+def with_targets(
+    entries: Sequence[EntryPlan], evidence: Sequence[str], reading: Reading, policy: Policy
+) -> list[EntryPlan]:
+    """Classify each patch and delete. History is read only for targets that have moved on."""
+    pinning = [entry for entry in entries if entry.pinned_version is not None]
+    reading.read(evidence, needed=[entry.target for entry in pinning])
+    history = {
+        entry.index: f"{entry.target}/_history/{entry.pinned_version}"
+        for entry in pinning
+        if version_of(reading.records[entry.target]) != entry.pinned_version
+    }
+    reading.read(history.values())
+    return [
+        entry
+        if entry.pinned_version is None
+        else _classified(entry, reading.records, history.get(entry.index, entry.target), policy)
+        for entry in entries
+    ]
+
+
+def _classified(
+    entry: EntryPlan, records: Mapping[str, Resource | None], pinned_at: str, policy: Policy
+) -> EntryPlan:
+    current, pinned = records[entry.target], records.get(pinned_at)
+    # A server without history may answer a versioned read with whatever version it has.
+    if version_of(pinned) != entry.pinned_version:
+        pinned = None
+    drift = classify(entry.entry, pinned=pinned, current=current, strict=partial(is_pinned, policy))
+    basis = pinned or current
+    if entry.method == "DELETE":
+        changes = compare(content(basis), None) if basis else ()
+    else:
+        changes = compare(pinned, drift.proposed) if drift.proposed else ()
+    issues = entry.issues
+    if drift.outcome.blocks:
+        issues += (entry.issue(drift.reason, drift.message),)
+    elif drift.reason:
+        harmless = drift.outcome is Outcome.REBASE
+        issues += (
+            entry.issue(drift.reason, drift.message, "information" if harmless else "warning"),
+        )
+    return replace(
+        entry,
+        outcome=drift.outcome,
+        reason=drift.reason,
+        current_version=version_of(current),
+        pinned=pinned,
+        before=current,
+        after=drift.after,
+        proposed=drift.proposed,
+        changes=changes,
+        rebased=drift.moved,
+        issues=issues,
+    )
