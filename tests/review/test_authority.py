@@ -82,6 +82,21 @@ def test_a_reviewer_who_may_write_all_but_one_type_changes_nothing(ward, signed_
     assert ward.approve(task, host=signed_in(ward.doctor)).applied
 
 
+def test_grounds_that_a_token_may_not_read_are_said_and_never_taken_as_unchanged(ward, signed_in):
+    builder = ward.builder()
+    ward.update(builder, ward.order, lambda order: dose_of(order).update(value=20))
+    types = (*RECORDS, "Bundle", "Patient", "Practitioner", "Device", "MedicationRequest")
+    host = signed_in(ward.nurse, *(f"user/{name}.cruds" for name in types))
+    task = ward.submit(builder.build())
+    ward.add_allergy()
+    sweep(ward.host)
+    assert [item.action for item in sweep(host)] == ["error"]
+    assert read_marker(host, task).input("grounds-changed")
+    review = ward.look(task, host)
+    assert (review.notices, "look for yourself" in review.text()) == ((), True)
+    assert ward.approve(task, ward.nurse, host=host).applied
+
+
 def test_a_token_cannot_approve_in_someone_elses_name(ward, signed_in):
     before, task = ward.chart(), ward.submit()
     with pytest.raises(NotAllowed):

@@ -228,6 +228,13 @@ def test_approving_the_same_file_after_an_interruption_leads_to_apply(ward, tap)
     assert reconcile(ward.host, decision).state == "superseded"
 
 
+def test_a_record_that_names_its_patient_by_absolute_url_can_be_changed(ward):
+    subject = link(f"{ward.client.base_url}/{ward.patient}")
+    ward.edit(ward.order, lambda order: order.update(subject=subject))
+    task = ward.submit()
+    assert (ward.approve(task).issues, ward.dose, ward.look(task).ok) == ((), 20, True)
+
+
 def test_looking_writes_nothing(ward, tap):
     proposal, task = ward.titration(30), ward.submit()
     tap.requests.clear()

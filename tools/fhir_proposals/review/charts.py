@@ -3,14 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.chart import Addressed, Chart
 
 
-class Remembered:
+class _Through:
+    def __init__(self, chart: Chart):
+        self._chart = chart
+
+    def relative(self, reference: str) -> str | None:
+        return self._chart.relative(reference) if isinstance(self._chart, Addressed) else None
+
+
+class Remembered(_Through):
     """Asks for nothing twice, so that several plans share their round trips and see one chart."""
 
     def __init__(self, chart: Chart):
-        self._chart = chart
+        super().__init__(chart)
         self._read: dict[str, Resource | None] = {}
         self._found: dict[str, list[Resource]] = {}
 
@@ -25,11 +33,11 @@ class Remembered:
         return {query: self._found[query] for query in queries}
 
 
-class Earlier:
+class Earlier(_Through):
     """The chart before a proposal ran: its targets at `versions`, and none of its creates."""
 
     def __init__(self, chart: Chart, versions: Mapping[str, str]):
-        self._chart = chart
+        super().__init__(chart)
         self._versions = versions
 
     def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:

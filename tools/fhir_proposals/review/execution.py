@@ -127,7 +127,9 @@ def _checked_again(host: Host, approval: Approval, marker: Marker) -> list[Entry
     plan = planned(host, review.proposal, chart)
     indexes = [entry.index for entry in approval.chosen.entries]
     reasons = changed_effects(review.plan, plan, indexes)
-    reasons += read_grounds(host, plan, chart).moved_since(review.grounds.fingerprint())
+    grounds = read_grounds(host, plan, chart)
+    reasons += grounds.moved_since(review.grounds.fingerprint())
+    reasons += (line for line in grounds.unchecked if line not in review.grounds.unchecked)
     issues = [_issue("drift", reason) for reason in reasons]
     if plan.groups != review.plan.groups:
         raise _Failed("drift", issues or [_issue("drift", "The entries now group differently.")])

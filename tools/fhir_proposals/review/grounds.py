@@ -7,11 +7,14 @@ from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
+from fhir_proposals.proposal.reading import Reading
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.shapes import reference_to, version_of
 
 _FORMAT = 1
 _EVIDENCE = "evidence"
+_WITHHELD = "?"
+"""Stands for the version of evidence that a token may not read. It is no legal version."""
 
 Fingerprint = dict[str, dict[str, str]]
 """For the evidence and for each search, the version of every resource found."""
@@ -26,13 +29,19 @@ class Grounds:
     reasons: Mapping[str, str]
     cited: Mapping[str, str]
     """The versions of the evidence that the author named."""
+    withheld: frozenset[str] = frozenset()
+    """Evidence that this token may not read. The view says so."""
+    unchecked: tuple[str, ...] = ()
+    """A sentence for each watched search that the server would not run."""
 
     def fingerprint(self) -> Fingerprint:
         """What to compare with later."""
-        return {
+        versions = {
             source: {reference: version_of(item) for reference, item in resources.items()}
             for source, resources in self.found.items()
         }
+        versions.setdefault(_EVIDENCE, {}).update(dict.fromkeys(self.withheld, _WITHHELD))
+        return versions
 
     def to_text(self) -> str:
         """What the author relied on, as a Task keeps it."""
@@ -49,6 +58,9 @@ class Grounds:
                 continue
             why = self.reasons[source].rstrip(". ")
             for reference in sorted({*then, *now}):
+                unknown = reference in self.withheld or then.get(reference) == _WITHHELD
+                if unknown and source == _EVIDENCE:
+                    continue
                 if reference not in now:
                     gone = "is not in the chart" if source == _EVIDENCE else "no longer applies"
                     sentences.append(f"{why}: {reference} {gone}.")
@@ -65,10 +77,10 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
     for uri in plan.metadata.evidence:
         if (reference := host.local(uri)) and reference not in targets:
             cited[reference] = uri.partition("/_history/")[2]
-    evidence = chart.read_many(list(cited)) if cited else {}
-    searches = [watch.search for watch in plan.watches]
-    results = chart.search_many(searches) if searches else {}
-    found = {_EVIDENCE: {reference: item for reference, item in evidence.items() if item}}
+    reading = Reading(chart)
+    reading.read(cited)
+    results = reading.search((watch.search for watch in plan.watches), optional=True)
+    found = {_EVIDENCE: {name: item for name in cited if (item := reading.records.get(name))}}
     for search, resources in results.items():
         found[search] = {reference_to(r): r for r in resources if reference_to(r) not in targets}
     reasons = {watch.search: watch.reason for watch in plan.watches}
@@ -76,6 +88,12 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
         found,
         {**reasons, _EVIDENCE: "The evidence changed"},
         {reference: version for reference, version in cited.items() if version},
+        frozenset(reading.withheld),
+        tuple(
+            f"The server would not let this be checked, so look for yourself: {watch.reason}"
+            for watch in plan.watches
+            if watch.search not in results
+        ),
     )
 
 

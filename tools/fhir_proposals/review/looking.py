@@ -81,7 +81,8 @@ class Review:
     @cached_property
     def shown(self) -> View:
         """The view, for a renderer of your own."""
-        return build_view(self.plan, notices=self.notices, notes=self.notes)
+        notices = self.notices + self.grounds.unchecked
+        return build_view(self.plan, notices=notices, notes=self.notes)
 
     @property
     def view(self) -> str:

@@ -102,6 +102,9 @@ def _sweep_one(host: Host, marker: Marker, chart: Remembered, grace: timedelta) 
     if resource is None:
         raise CannotRun(f"The stored proposal {focus} is not on the server.")
     review = review_of(host, marker, storage.unpack(resource), chart)
+    if review.grounds.unchecked or review.grounds.withheld:
+        # What cannot be seen must not clear a flag.
+        raise CannotRun("The server would not show all of its evidence and watched searches.")
     flags, kinds = _flags(review)
     action = "unchanged"
     if flags != task.inputs(marker.resource, "grounds-changed", host.guide):
