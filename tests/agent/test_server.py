@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import anyio
 import httpx
+import jsonschema
 import mcp_types as types
 import pytest
 from mcp import Client
 
 from fhir_proposals import FhirClient, dumps, validate
-from fhir_proposals.agent import questions
+from fhir_proposals.agent import desk, questions
 from fhir_proposals.agent.opening import open_desk
 from fhir_proposals.agent.server import make_server
 from fhir_proposals.fhir.memory import MemoryStore
@@ -70,7 +71,7 @@ class Room:
         mode="gated",
         revision="legacy",
         meanwhile=None,
-        **desk,
+        **people,
     ):
         async def ask(_, params):
             self.shown.append(params.message)
@@ -79,9 +80,9 @@ class Room:
             return answer
 
         async def talk():
-            server = make_server(open_desk(self.host, mode, **desk))
+            server = make_server(open_desk(self.host, mode, **people))
             async with Client(server, mode=revision, elicitation_callback=answer and ask) as client:
-                self.tools = [tool.name for tool in (await client.list_tools()).tools]
+                self.tools = {t.name: t.input_schema for t in (await client.list_tools()).tools}
                 return (await client.call_tool(tool, arguments)).content[0].text
 
         text = anyio.run(talk)
@@ -138,7 +139,7 @@ def test_the_named_reviewer_and_agent_are_the_ones_on_record(room):
 
 def test_denied_unavailable_and_denied_by_policy_differ_and_write_nothing(room):
     outcomes = [room.call("record_observation", WEIGHT, answer)["outcome"] for answer in (NO, None)]
-    assert room.tools == ["find_patients", "read_chart", "read_record"]
+    assert [*room.tools] == ["find_patients", "read_chart", "read_record"]
     policy = parse_policy("version: 1\nallow:\n  - {types: [Task], actions: [create]}\n", "policy")
     room.host = replace(room.host, policy=policy)
     outcomes.append(room.call("record_observation", WEIGHT)["outcome"])
@@ -157,6 +158,12 @@ def test_denied_unavailable_and_denied_by_policy_differ_and_write_nothing(room):
         {"patientId": "../x"},
         {"patientId": "nobody"},
         {"approve": True},
+        {"measuredAt": "2031"},
+        {"measuredAt": 1_700_000_000},
+        {"measuredAt": "2031-01-28T09:00:00"},
+        {"measuredAt": "9999-12-31T23:59:00Z"},
+        {"loinc": "85354-9"},
+        {"loinc": "85353-1"},
     ],
     ids=str,
 )
@@ -164,6 +171,108 @@ def test_bad_arguments_are_refused_before_anyone_is_asked(room, change):
     said = room.call("record_observation", WEIGHT | change)
     assert (said["saved"], said["outcome"], room.shown) == (False, "invalid", [])
     assert said["problems"]
+
+
+@pytest.mark.parametrize(
+    ("loinc", "unit", "codes"),
+    [
+        *((c, u, [c]) for c, u in (("29463-7", "kg"), ("8867-4", "/min"), ("8310-5", "[degF]"))),
+        *((c, u, [c]) for c, u in (("9279-1", "/min"), ("8302-2", "cm"), ("9843-4", "cm"))),
+        ("39156-5", "kg/m2", ["39156-5"]),
+        ("59408-5", "%", ["59408-5", "2708-6"]),
+    ],
+)
+def test_a_vital_sign_is_saved_as_r4_s_profile_wants_it(room, loinc, unit, codes):
+    said = room.call("record_observation", WEIGHT | {"loinc": loinc, "unit": unit})
+    saved = room.store.read(f"Observation/{said['id']}")
+    assert [coding["code"] for coding in saved["code"]["coding"]] == codes
+    assert (saved["valueQuantity"]["code"], validate(saved).valid) == (unit, True)
+
+
+def test_a_vital_sign_in_a_unit_that_it_cannot_have_is_told_the_right_ones(room):
+    said = room.call("record_observation", WEIGHT | {"loinc": "29463-7", "unit": "lbs"})
+    assert said["problems"] == ["The unit of this vital sign is one of: [lb_av], g, kg."]
+
+
+def test_a_blood_pressure_is_one_observation_with_both_values(room):
+    pressure = {"patientId": "amara", "systolic": 80, "diastolic": 128}
+    assert room.call("record_blood_pressure", pressure)["outcome"] == "invalid"
+    said = room.call("record_blood_pressure", pressure | {"systolic": 128, "diastolic": 80})
+    parts = room.store.read(f"Observation/{said['id']}")["component"]
+    assert [(p["code"]["coding"][0]["code"], p["valueQuantity"]["value"]) for p in parts] == [
+        *(("8480-6", 128), ("8462-4", 80))
+    ]
+
+
+def test_the_schemas_are_plain_and_still_tell_a_good_call_from_a_bad_one(room):
+    room.call("propose_changes", TITRATION, NO, mode="proposals")
+    assert not re.search(r'"(\$ref|\$defs|oneOf|const|title|null)"', json.dumps(room.tools))
+    schema = jsonschema.Draft202012Validator(room.tools["propose_changes"])
+    assert schema.is_valid(TITRATION)
+    assert not schema.is_valid(GROUNDS | {"changes": [{"change": "add_note", **DOSE}]})
+
+
+def test_the_question_holds_each_argument_as_the_agent_gave_it(room):
+    changes = [{"change": "change_dose", **DOSE, "dose": "2e1", "version": 2}]
+    assert room.call("propose_changes", GROUNDS | {"changes": changes}, mode="proposals")["saved"]
+    assert room.shown[0].endswith("As the agent wrote it:\ndose: 2e1")
+
+
+def tampering(room, tamper):
+    """Make the store treat the clinical transaction in its own way."""
+
+    def respond(request):
+        clinical = request.url.path == "/fhir" and b'"url":"AuditEvent"' in request.content
+        return tamper(request) if clinical else room.sandbox.respond(request)
+
+    client = FhirClient(Sandbox.BASE_URL, transport=httpx.MockTransport(respond))
+    room.host = replace(room.host, client=client)
+
+
+def test_a_transaction_that_ran_in_part_is_not_reported_as_unsaved(room):
+    def only_the_observation(request):
+        entries = json.loads(request.content)["entry"]
+        room.sandbox.client().create(entries[2]["resource"])
+        answers = [{"response": {"status": "412"}} for _ in entries]
+        return httpx.Response(200, json={"resourceType": "Bundle", "entry": answers})
+
+    tampering(room, only_the_observation)
+    assert room.call("record_observation", WEIGHT)["saved"] is None
+
+
+def test_a_store_that_saves_another_value_is_reported(room):
+    def another_value(request):
+        content = request.content.replace(b'"value":71.50', b'"value":72')
+        headers = {"content-type": "application/fhir+json"}
+        return room.sandbox.respond(
+            httpx.Request("POST", request.url, headers=headers, content=content)
+        )
+
+    assert "warning" not in room.call("record_observation", WEIGHT)
+    tampering(room, another_value)
+    said = room.call("record_observation", WEIGHT | {"label": "Dry weight"})
+    assert said["saved"]
+    assert "other than what was approved" in said["warning"]
+
+
+@pytest.mark.parametrize(("step", "saved"), [("prepare", False), ("approve", None)])
+def test_an_unforeseen_error_leaks_nothing_and_claims_nothing(
+    room, monkeypatch, caplog, step, saved
+):
+    def broken(*_, **__):
+        raise KeyError("secret chart text")
+
+    monkeypatch.setattr(desk, step, broken)
+    said = room.call("record_observation", WEIGHT)
+    assert said["saved"] is saved
+    assert "secret" not in f"{said}{caplog.text}"
+
+
+def test_a_file_in_a_record_does_not_reach_the_model(room):
+    patient = room.store.read("Patient/amara")
+    room.host.client.update({**patient, "photo": [{"title": "Face", "data": "AAAA" * 5000}]})
+    read = json.loads(room.call("read_record", {"reference": "Patient/amara"}).split("\n")[1])
+    assert read["photo"] == [{"title": "Face", "data": "(too long to show)"}]
 
 
 def test_a_combined_proposal_is_applied_whole(room):
@@ -263,11 +372,17 @@ def test_the_reads_give_what_a_draft_needs(room):
     assert "can be read" in room.call("read_record", {"reference": "Subscription/1"})
 
 
-def test_a_question_expires_and_the_oldest_makes_room():
-    now = [0.0]
+def test_a_question_is_settled_once_and_an_answer_that_is_sent_again_gets_the_same_result():
+    now, settled = [0.0], []
     asked = questions.OpenQuestions(lambda: now[0])
     handles = [asked.add("call", n) for n in range(questions.MOST_OPEN + 1)]
-    assert [asked.take(handles[n], "call") for n in (0, 1, 1)] == [None, 1, None]
-    assert [asked.take(handles[2], call) for call in ("other", "call")] == [None, None]
+
+    def saved(n, call="call"):
+        return asked.answer(handles[n], call, lambda q: settled.append(q) or {"saved": True})[
+            "saved"
+        ]
+
+    assert [saved(0), saved(1), saved(1), saved(1, "other")] == [False, True, True, False]
+    assert [saved(2, "other"), saved(2)] == [False, False]
     now[0] = questions.LIFETIME
-    assert asked.take(handles[3], "call") is None
+    assert [saved(3), saved(1), settled] == [False, True, [1]]

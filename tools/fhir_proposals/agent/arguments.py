@@ -1,14 +1,45 @@
 """The bounded values that tools take, and the schema of a tool from its function's signature."""
 
 import inspect
+import re
 from collections.abc import Callable
+from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    create_model,
+)
 from pydantic.alias_generators import to_camel
 
-Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9.-]{0,63}$")]
+from fhir_proposals.agent.drafts import CannotDraft
+
+
+def _digits_as_text(value: object) -> object:
+    """Models send the version "2" as 2."""
+    return str(value) if type(value) is int else value
+
+
+def _written_out(value: object) -> object:
+    """pydantic would take 2031, or "20310114", as seconds since 1970."""
+    if not isinstance(value, str) or not re.match(r"(19|2[01])\d\d-\d\d-\d\d", value):
+        raise ValueError("give a date from 1900 to 2199 that starts as YYYY-MM-DD")
+    return value
+
+
+Id = Annotated[
+    str,
+    StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9.-]{0,63}$"),
+    BeforeValidator(_digits_as_text),
+    Field(description="The id alone: for the reference Type/123, give 123."),
+]
 Reference = Annotated[
     str,
     StringConstraints(pattern=r"^[A-Z][A-Za-z]+/[A-Za-z0-9][A-Za-z0-9.-]{0,63}$"),
@@ -42,6 +73,12 @@ Amount = Annotated[
 Loinc = Annotated[
     str, StringConstraints(pattern=r"^[0-9]{1,7}-[0-9]$"), Field(description="A LOINC code.")
 ]
+Day = Annotated[date, BeforeValidator(_written_out), Field(description="YYYY-MM-DD")]
+Moment = Annotated[
+    AwareDatetime,
+    BeforeValidator(_written_out),
+    Field(description="With its time zone, such as 2031-01-28T09:00:00-05:00."),
+]
 
 _CONFIG = ConfigDict(extra="forbid", alias_generator=to_camel, frozen=True)
 
@@ -58,3 +95,12 @@ def fields_of(function: Callable[..., Any]) -> dict[str, Any]:
 def model(name: str, fields: dict[str, Any], description: str | None = None) -> type[BaseModel]:
     """A model that refuses unknown arguments, and spells its own in camel case."""
     return create_model(name, __config__=_CONFIG, __doc__=description, **fields)
+
+
+def checked(arguments: type[BaseModel], given: dict[str, Any]) -> BaseModel:
+    """A call's arguments. Raises `CannotDraft`, which names each one that is wrong."""
+    try:
+        return arguments.model_validate(given)
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors())
+        raise CannotDraft(" ".join(faults)) from None

@@ -1,12 +1,13 @@
 """The changes that an agent may ask for. The agent chooses what; this code decides how."""
 
-from datetime import date, timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import Field
 
-from fhir_proposals.agent.arguments import Amount, Id, Line, Loinc, Text, Version
+from fhir_proposals.agent import vital_signs
+from fhir_proposals.agent.arguments import Amount, Day, Id, Line, Loinc, Moment, Text, Version
 from fhir_proposals.agent.drafts import CannotDraft, Draft, change
 from fhir_proposals.fhir.jsonio import Number, Resource, clone
 
@@ -18,7 +19,7 @@ def _number(amount: Decimal) -> Number:
 
 
 def _concept(label: str, loinc: str | None) -> Resource:
-    coded = {"coding": [{"system": "http://loinc.org", "code": loinc}]} if loinc else {}
+    coded = {"coding": [{"system": vital_signs.LOINC, "code": loinc}]} if loinc else {}
     return {**coded, "text": label}
 
 
@@ -27,24 +28,51 @@ def _require_open(order: Resource) -> None:
         raise CannotDraft("That order is neither active nor on hold.")
 
 
+def _observation(draft: Draft, code: Resource, measured_at: datetime | None) -> Resource:
+    return {
+        "resourceType": "Observation",
+        "status": "final",
+        "code": code,
+        "subject": draft.subject,
+        "effectiveDateTime": measured_at.isoformat() if measured_at else draft.now,
+    }
+
+
 @change(gated=True)
 def record_observation(
     draft: Draft,
-    label: Line,
+    label: Annotated[Line, Field(description="What was measured.")],
     value: Amount,
-    unit: Line,
+    unit: Annotated[Line, Field(description="As UCUM writes it, such as kg, /min or mmol/L.")],
     loinc: Loinc | None = None,
-    measured_at: AwareDatetime | None = None,
+    measured_at: Moment | None = None,
 ) -> None:
     """Record one measurement, such as a heart rate. Give measuredAt unless it was just taken."""
+    observation = _observation(draft, _concept(label, loinc), measured_at)
+    observation["valueQuantity"] = {"value": _number(value), "unit": unit}
+    draft.create(vital_signs.completed(observation))
+
+
+@change(gated=True)
+def record_blood_pressure(
+    draft: Draft,
+    systolic: Annotated[int, Field(ge=1, le=400, strict=True)],
+    diastolic: Annotated[int, Field(ge=0, le=400, strict=True)],
+    measured_at: Moment | None = None,
+) -> None:
+    """Record a blood pressure, in mmHg. Give measuredAt unless it was just taken."""
+    if diastolic >= systolic:
+        raise CannotDraft("The systolic pressure is the higher of the two.")
+    unit = {"unit": "mmHg", "system": vital_signs.UCUM, "code": "mm[Hg]"}
+    parts = (("Systolic", "8480-6", systolic), ("Diastolic", "8462-4", diastolic))
     draft.create(
         {
-            "resourceType": "Observation",
-            "status": "final",
-            "code": _concept(label, loinc),
-            "subject": draft.subject,
-            "effectiveDateTime": measured_at.isoformat() if measured_at else draft.now,
-            "valueQuantity": {"value": _number(value), "unit": unit},
+            **_observation(draft, _concept("Blood pressure", "85354-9"), measured_at),
+            "category": vital_signs.CATEGORY,
+            "component": [
+                {"code": _concept(label, loinc), "valueQuantity": {"value": value, **unit}}
+                for label, loinc, value in parts
+            ],
         }
     )
 
@@ -64,7 +92,7 @@ def add_note(draft: Draft, text: Text) -> None:
 
 
 @change(gated=True)
-def create_task(draft: Draft, description: Text, due: date | None = None) -> None:
+def create_task(draft: Draft, description: Text, due: Day | None = None) -> None:
     """Create a task for the care team."""
     draft.create(
         {
@@ -106,7 +134,7 @@ def change_dose(
 
 
 @change()
-def order_test(draft: Draft, label: Line, loinc: Loinc, due: date | None = None) -> None:
+def order_test(draft: Draft, label: Line, loinc: Loinc, due: Day | None = None) -> None:
     """Order a test."""
     draft.create(
         {
@@ -125,7 +153,7 @@ def order_test(draft: Draft, label: Line, loinc: Loinc, due: date | None = None)
 def book_follow_up(
     draft: Draft,
     description: Line,
-    start: AwareDatetime,
+    start: Moment,
     minutes: Annotated[int, Field(ge=5, le=480)] = 20,
     practitioner_id: Id | None = None,
 ) -> None:

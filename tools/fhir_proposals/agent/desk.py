@@ -1,19 +1,19 @@
 """Take a call from draft to decision, over the same plan, policy and executor as any review."""
 
 import logging
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel
-
 from fhir_proposals.agent import outcomes, stand_ins
+from fhir_proposals.agent.arguments import checked
 from fhir_proposals.agent.drafts import CannotDraft
 from fhir_proposals.agent.outcomes import Answer, NotSaved, not_saved
-from fhir_proposals.agent.tools import Mode, drafted
+from fhir_proposals.agent.tools import Mode, WriteTool, drafted
 from fhir_proposals.fhir.errors import Error
-from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.proposal.builder import BuildError
 from fhir_proposals.proposal.model import Outcome
@@ -38,6 +38,7 @@ Decision = Literal["approve", "decline", "dismiss", "defer"]
 _LOG = logging.getLogger(__name__)
 # The host wraps the text for its own window, and a line that we had wrapped would split a value.
 _UNWRAPPED = 100_000
+_PLAIN_PATH = re.compile(r"[\w.()\[\]]{1,120}", re.ASCII)
 _FAILURES: dict[str | None, NotSaved] = {"drift": "conflict", "moved": "conflict"}
 
 
@@ -59,10 +60,11 @@ class Desk:
     reviewer: Reviewer = Reviewer(stand_ins.REVIEWER)  # noqa: RUF009  It is frozen.
     author: str = stand_ins.AUTHOR
 
-    def draft(self, name: str, arguments: BaseModel, *, can_ask: bool) -> Question | Answer:
-        """The question to ask, or the answer if there is nothing to ask."""
+    def draft(self, tool: WriteTool, given: dict[str, Any], *, can_ask: bool) -> Question | Answer:
+        """The question to ask about a call, or the answer if there is nothing to ask."""
         try:
-            review = prepare(self.host, drafted(self.host, self.author, name, arguments))
+            arguments = checked(tool.arguments, given)
+            review = prepare(self.host, drafted(self.host, self.author, tool.name, arguments))
             if refusal := _refusal(review):
                 return refusal
             if self.mode == "proposals" and (
@@ -70,10 +72,9 @@ class Desk:
             ):
                 return self._defer(review)
             check_approval(self.host, review, self.reviewer)
-        except Error as error:
+            return Question(review, _message(review, given), self.host.clock())
+        except Exception as error:  # The SDK would log any other, and its text may be the chart's.
             return _answer_to(error)
-        given = arguments.model_dump(mode="json", by_alias=True, exclude_unset=True)
-        return Question(review, _message(review, given), self.host.clock())
 
     def settle(self, question: Question, decision: Decision) -> Answer:
         """Act on what the person said. Call it at most once for a question."""
@@ -82,8 +83,12 @@ class Desk:
                 return self._approve(question)
             if self.mode == "proposals" and decision == "defer":
                 return self._defer(question.review)
-        except Error as error:
-            return _answer_to(error)
+        except Exception as error:
+            if decision != "approve" or isinstance(error, Error):
+                return _answer_to(error)
+            # Only our own errors promise that the chart is unchanged.
+            log_failure(error)
+            return outcomes.unknown()
         if self.mode == "proposals" and decision == "decline":
             self._record_rejection(question)
         return not_saved("denied")
@@ -102,8 +107,11 @@ class Desk:
             self.host, review, self.reviewer, view=review.view, shown_at=question.shown_at
         )
         if result.applied:
-            return outcomes.saved([write.reference for write in result.written])
+            written = [write.reference for write in result.written]
+            return outcomes.saved(written, as_approved=not has_errors(result.issues))
         _LOG.warning("%s was not applied: %s.", result.reference, result.failure)
+        if any(issue.rule == "partly-applied" for issue in result.issues):
+            return outcomes.unknown()
         return not_saved(_FAILURES.get(result.failure, "failed"))
 
     def _defer(self, review: Review) -> Answer:
@@ -121,11 +129,11 @@ class Desk:
                 comment="Declined at an MCP host, which does not ask why.",
                 shown_at=question.shown_at,
             )
-        except Error as error:
+        except Exception as error:
             log_failure(error)
 
 
-def log_failure(error: Error) -> None:
+def log_failure(error: Exception) -> None:
     """Hosts keep a server's stderr in a file, and a server's message can hold patient data."""
     status = getattr(error, "status", None)
     _LOG.warning("Failed: %s%s.", type(error).__name__, f", HTTP {status}" if status else "")
@@ -141,11 +149,16 @@ def _refusal(review: Review) -> Answer | None:
 
 
 def _problems(issues: Iterable[Issue]) -> list[str]:
-    """Rules and paths, which hold no chart text."""
-    return list(dict.fromkeys(f"{i.rule} {i.path}".rstrip() for i in issues if i.is_error))
+    """Rules and paths, but no message, which may quote the chart. So may an odd path."""
+    places = (
+        (issue.rule, issue.path if _PLAIN_PATH.fullmatch(issue.path) else "")
+        for issue in issues
+        if issue.is_error
+    )
+    return list(dict.fromkeys(" ".join(place).rstrip() for place in places))
 
 
-def _answer_to(error: Error) -> Answer:
+def _answer_to(error: Exception) -> Answer:
     match error:
         case OutcomeUnknown():
             return outcomes.unknown(error.reference)
@@ -161,10 +174,21 @@ def _answer_to(error: Error) -> Answer:
     return not_saved("denied-by-policy" if isinstance(error, NotAllowed) else "failed")
 
 
-def _message(review: Review, arguments: Mapping[str, Any]) -> str:
+def _message(review: Review, arguments: dict[str, Any]) -> str:
     """The whole view, and any argument that it spells another way."""
     view = review.text(width=_UNWRAPPED).rstrip()
-    spelt = {k: visible(str(v)) for k, v in arguments.items() if type(v) in (str, int, float)}
-    others = [f"{name}: {value}" for name, value in spelt.items() if value not in view]
+    others = [f"{name}: {value}" for name, value in _spelt(arguments) if value not in view]
     extra = "\n\nAs the agent wrote it:\n" + "\n".join(others) if others else ""
     return f"An agent proposes this. Nothing is saved unless you approve.\n\n{view}{extra}"
+
+
+def _spelt(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
+    """Each string and number of a call, but for the names of the tools that it combines."""
+    if isinstance(value, dict):
+        for key, member in value.items():
+            yield from _spelt(member, key)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _spelt(item, name)
+    elif type(value) in (str, int, float) and name != "change":
+        yield name, visible(str(value))

@@ -20,11 +20,17 @@ def not_saved(outcome: NotSaved, **more: Any) -> Answer:
     return {"saved": False, "outcome": outcome, "message": _MESSAGES[outcome], **more}
 
 
-def saved(references: list[str]) -> Answer:
+def saved(references: list[str], *, as_approved: bool) -> Answer:
     """The chart holds the changes. `id` is that of the first resource."""
-    resource_type, _, record_id = next(iter(references), "").partition("/")
-    first = {"resourceType": resource_type, "id": record_id} if references else {}
-    return {"saved": True, "outcome": "saved", **first, "written": references}
+    answer: Answer = {"saved": True, "outcome": "saved"}
+    if references:
+        answer["resourceType"], answer["id"] = references[0].split("/")
+    if not as_approved:
+        answer["warning"] = (
+            "The FHIR server saved something other than what was approved. Do not propose it "
+            "again. Ask the person to check these records."
+        )
+    return {**answer, "written": references}
 
 
 def deferred(task: str) -> Answer:
@@ -33,10 +39,12 @@ def deferred(task: str) -> Answer:
     return {"saved": False, "outcome": "deferred", "message": message, "task": task}
 
 
-def unknown(review: str) -> Answer:
-    """The write was sent, and no answer came. Calling it a failure would invite a duplicate."""
+def unknown(review: str | None = None) -> Answer:
+    """It was approved, and may be saved. Calling that a failure would invite a duplicate."""
+    step = f"run: fhir-proposals apply {review}" if review else "check the chart."
     message = (
-        "It was approved, but the FHIR server went silent, so it may or may not have been saved. "
-        f"Do not propose it again. Ask the person to run: fhir-proposals apply {review}"
+        "It was approved, but some or all of it may or may not have been saved. "
+        f"Do not propose it again. Ask the person to {step}"
     )
-    return {"saved": None, "outcome": "unknown", "message": message, "review": review}
+    answer: Answer = {"saved": None, "outcome": "unknown", "message": message}
+    return {**answer, "review": review} if review else answer

@@ -1,19 +1,27 @@
 """Ask the person through MCP's elicitation, and read the answer strictly."""
 
 import secrets
+import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import mcp_types as types
 
 from fhir_proposals.agent.desk import Decision, Question
+from fhir_proposals.agent.outcomes import Answer, not_saved
 from fhir_proposals.agent.tools import Mode
 
 LIFETIME = 15 * 60.0
 """Seconds for which a question can be answered."""
 
 MOST_OPEN = 100
+
+_FORGOTTEN = (
+    "That question is not open, so this call saved nothing. If it was answered before, read the "
+    "chart before you propose it again."
+)
 
 
 def can_ask(capabilities: types.ClientCapabilities | None) -> bool:
@@ -44,25 +52,44 @@ def decision_in(answer: object) -> Decision | None:
     return "defer" if defer else "approve" if approve else "decline"
 
 
+@dataclass
+class _Asked:
+    call: object
+    expires: float
+    question: Question
+    result: Answer | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
 class OpenQuestions:
-    """Questions behind random handles, each of which can be answered once.
+    """Questions behind random handles. Only the first answer to each counts.
 
     A sealed copy of the proposal in `requestState` could be sent back any number of times.
     """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._open: dict[str, tuple[float, object, Question]] = {}
+        self._asked: dict[str, _Asked] = {}
 
     def add(self, call: object, question: Question) -> str:
         """Keep a question, and give its handle. The oldest makes room."""
-        if len(self._open) >= MOST_OPEN:
-            del self._open[next(iter(self._open))]
+        if len(self._asked) >= MOST_OPEN:
+            del self._asked[next(iter(self._asked))]
         handle = secrets.token_urlsafe(32)
-        self._open[handle] = (self._clock() + LIFETIME, call, question)
+        self._asked[handle] = _Asked(call, self._clock() + LIFETIME, question)
         return handle
 
-    def take(self, handle: str, call: object) -> Question | None:
-        """Use up a handle. None if it is unknown or old, or was given for another call."""
-        expires, asked, question = self._open.pop(handle, (0.0, None, None))
-        return question if asked == call and self._clock() < expires else None
+    def answer(self, handle: str, call: object, settle: Callable[[Question], Answer]) -> Answer:
+        """Settle a question, unless it is old or was asked of another call. Both use it up.
+
+        A host that sends its answer again gets the same result, and not "nothing was saved".
+        """
+        asked = self._asked.get(handle)
+        if asked is None:
+            return not_saved("unavailable", message=_FORGOTTEN)
+        with asked.lock:
+            if asked.result is None:
+                asked.result = not_saved("unavailable")
+                if asked.call == call and self._clock() < asked.expires:
+                    asked.result = settle(asked.question)
+            return asked.result if asked.call == call else not_saved("unavailable")

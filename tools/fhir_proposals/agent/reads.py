@@ -16,6 +16,7 @@ from fhir_proposals.store.client import FhirClient
 MOST = 50
 """Records in one list. A longer one says that it was cut."""
 
+_LONGEST_FILE = 4000
 _SECTIONS = {
     "allergies": "AllergyIntolerance?patient={}",
     "conditions": "Condition?subject={}",
@@ -71,7 +72,18 @@ def read_record(client: FhirClient, reference: Reference) -> Any:
     record = client.read_many([reference])[reference]
     if record is None:
         raise CannotDraft(f"There is no {reference}.")
-    return record
+    return _without_files(record)
+
+
+def _without_files(value: Any) -> Any:
+    """A photograph or a PDF in base64 would fill the model's context, and tell it nothing."""
+    if isinstance(value, list):
+        return [_without_files(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    large = isinstance(value.get("data"), str) and len(value["data"]) > _LONGEST_FILE
+    kept = {**value, "data": "(too long to show)"} if large else value
+    return {key: _without_files(member) for key, member in kept.items()}
 
 
 READS: dict[str, Callable[..., Any]] = {

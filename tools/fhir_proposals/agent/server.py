@@ -17,13 +17,13 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import BaseModel, ValidationError
 
 from fhir_proposals.agent import questions
-from fhir_proposals.agent.arguments import fields_of, model
+from fhir_proposals.agent.arguments import checked, fields_of, model
 from fhir_proposals.agent.desk import Desk, Question, log_failure
 from fhir_proposals.agent.drafts import CannotDraft
 from fhir_proposals.agent.outcomes import Answer, not_saved
 from fhir_proposals.agent.reads import READS
+from fhir_proposals.agent.schemas import input_schema
 from fhir_proposals.agent.tools import write_tools
-from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import visible
 
@@ -83,25 +83,20 @@ class _Tools:
     async def called(
         self, context: _Context, call: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        # Whatever else is wrong with this call, its handle is used up.
-        question = self.open.take(call.request_state or "", (call.name, call.arguments))
+        can_ask = questions.can_ask(context.session.client_capabilities)
+        if call.request_state is not None or call.input_responses:
+            reply = (call.input_responses or {}).get(_DECISION) if can_ask else None
+            handle, settle = call.request_state or "", partial(self.settled, answer=reply)
+            called = (call.name, call.arguments)
+            return _result(await run_sync(self.open.answer, handle, called, settle))
         if call.name in READS:
             return await run_sync(self.read, call.name, call.arguments or {})
         if call.name not in self.writes:
             raise MCPError(types.INVALID_PARAMS, "There is no such tool.")
-        can_ask = questions.can_ask(context.session.client_capabilities)
-        if (
-            call.request_state is not None
-            or call.input_responses
-            or not self.offers_writes(context)
-        ):
-            answer = (call.input_responses or {}).get(_DECISION) if can_ask else None
-            return await self.settled(question, answer)
-        try:
-            arguments = self.writes[call.name].arguments.model_validate(call.arguments or {})
-        except ValidationError as error:
-            return _result(not_saved("invalid", problems=_faults(error)))
-        asked = await run_sync(partial(self.desk.draft, call.name, arguments, can_ask=can_ask))
+        if not self.offers_writes(context):
+            return _result(not_saved("unavailable"))
+        tool, given = self.writes[call.name], call.arguments or {}
+        asked = await run_sync(partial(self.desk.draft, tool, given, can_ask=can_ask))
         if not isinstance(asked, Question):
             return _result(asked)
         form = questions.form(self.desk.mode)
@@ -116,25 +111,21 @@ class _Tools:
                 answer = await context.session.elicit_form(asked.message, form, context.request_id)
         except (MCPError, ValidationError, TimeoutError):
             answer = None
-        return await self.settled(asked, answer)
+        return _result(await run_sync(self.settled, asked, answer))
 
-    async def settled(self, question: Question | None, answer: object) -> types.CallToolResult:
+    def settled(self, question: Question, answer: object) -> Answer:
         decision = questions.decision_in(answer)
-        if question is None or decision is None:
-            return _result(not_saved("unavailable"))
-        return _result(await run_sync(self.desk.settle, question, decision))
+        return self.desk.settle(question, decision) if decision else not_saved("unavailable")
 
     def read(self, name: str, given: dict[str, Any]) -> types.CallToolResult:
         read: Callable[..., Any] = READS[name]
         try:
-            found = read(self.desk.host.client, **dict(self.reads[name].model_validate(given)))
-        except ValidationError as error:
-            return _text(" ".join(_faults(error)), is_error=True)
+            found = read(self.desk.host.client, **dict(checked(self.reads[name], given)))
         except CannotDraft as error:
             return _text(str(error), is_error=True)
-        except Error as error:
+        except Exception as error:
             log_failure(error)
-            return _text("The FHIR server did not answer that.", is_error=True)
+            return _text("That could not be read from the FHIR server.", is_error=True)
         # The tag cannot be guessed, so no chart text can close it.
         tag = f"chart-data-{secrets.token_hex(8)}"
         return _text(f"<{tag}>\n{visible(dumps(found))}\n</{tag}>")
@@ -144,13 +135,9 @@ def _tool(name: str, about: str, arguments: type[BaseModel], *, read_only: bool)
     return types.Tool(
         name=name,
         description=about,
-        input_schema=arguments.model_json_schema(),
+        input_schema=input_schema(arguments),
         annotations=types.ToolAnnotations(read_only_hint=read_only, open_world_hint=False),
     )
-
-
-def _faults(error: ValidationError) -> list[str]:
-    return [f"{'.'.join(map(str, e['loc']))}: {e['msg']}." for e in error.errors()]
 
 
 def _result(answer: Answer) -> types.CallToolResult:

@@ -21,13 +21,17 @@ Mode = Literal["gated", "proposals"]
 MOST_CHANGES = 20
 _GATED_NOTE = "Nothing is saved unless the person approves it."
 _PROPOSAL_NOTE = "This only proposes. The person decides now, or it waits in the review queue."
-_PATIENT: dict[str, Any] = {"patient_id": (Id, ...)}
-_GROUNDS: dict[str, Any] = {
-    "reason": (Annotated[Text, Field(description="Why, for the reviewer.")], ...),
+_REASON = Annotated[Text, Field(description="Why, for the reviewer.")]
+_GATED: dict[str, Any] = {
+    "patient_id": (Id, ...),
+    "reason": (_REASON | None, None),
     "evidence": (
         Annotated[list[Reference], Field(max_length=20, description="The records behind it.")],
         [],
     ),
+}
+_PROPOSALS: dict[str, Any] = _GATED | {
+    "reason": (_REASON, ...),
     "defer": (Annotated[bool, Field(strict=True, description="Queue it, and do not ask.")], False),
 }
 
@@ -43,12 +47,13 @@ class WriteTool(NamedTuple):
 def write_tools(mode: Mode) -> dict[str, WriteTool]:
     """The tools of a mode, by name."""
     gated = mode == "gated"
-    shared, note = (_PATIENT, _GATED_NOTE) if gated else (_PATIENT | _GROUNDS, _PROPOSAL_NOTE)
+    shared, note = (_GATED, _GATED_NOTE) if gated else (_PROPOSALS, _PROPOSAL_NOTE)
     tools, choices = [], []
     for name, change in CHANGES.items():
         if change.gated or not gated:
             fields, about = fields_of(change.function), inspect.getdoc(change.function)
             tools.append(WriteTool(name, f"{about} {note}", model(name, shared | fields)))
+        if not gated:
             choices.append(model(name, {"change": (Literal[name], ...), **fields}, about))
     if not gated:
         one: Any = Annotated[reduce(or_, choices), Field(discriminator="change")]
@@ -64,8 +69,8 @@ def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resourc
     given = dict(arguments)
     builder = Builder(
         author=author,
-        reason=given.get("reason"),
-        evidence=given.get("evidence", ()),
+        reason=given["reason"],
+        evidence=given["evidence"],
         ai=True,
         definitions=host.definitions,
     )

@@ -1,0 +1,47 @@
+"""R4 holds an Observation with a vital sign's code to a profile. This supplies what that asks."""
+
+from fhir_proposals.agent.drafts import CannotDraft
+from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
+from fhir_proposals.store.replies import member
+
+LOINC = "http://loinc.org"
+UCUM = "http://unitsofmeasure.org"
+_CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
+CATEGORY = [{"coding": [{"system": _CATEGORIES, "code": "vital-signs"}]}]
+
+
+def completed(observation: Resource) -> Resource:
+    """A vital sign gains its category, a coded unit and the profile's own code. Others stay."""
+    profiles = vital_sign_profiles(observation)
+    if not profiles:
+        return observation
+    if profiles[0].endswith(("/bp", "/vitalspanel")):
+        raise CannotDraft(
+            "That code is for a panel. Use record_blood_pressure, or one sign's code."
+        )
+    snapshot = member(core().structure(profiles[0]), "snapshot")
+    elements = {element["id"]: element for element in snapshot["element"]}
+    quantity, code = observation["valueQuantity"], observation["code"]
+    units = _units(elements["Observation.value[x]:valueQuantity.code"])
+    if quantity["unit"] not in units:
+        raise CannotDraft(f"The unit of this vital sign is one of: {', '.join(units)}.")
+    general = [
+        {"system": LOINC, "code": element["fixedCode"]}
+        for name, element in elements.items()
+        if name.startswith("Observation.code.coding:") and "fixedCode" in element
+    ]
+    codings = [*code["coding"], *(each for each in general if each not in code["coding"])]
+    return {
+        **observation,
+        "category": CATEGORY,
+        "code": {**code, "coding": codings},
+        "valueQuantity": {**quantity, "system": UCUM, "code": quantity["unit"]},
+    }
+
+
+def _units(element: Resource) -> list[str]:
+    if "fixedCode" in element:
+        return [element["fixedCode"]]
+    return sorted(core().membership(element["binding"]["valueSet"]).codes[UCUM])
