@@ -1,6 +1,7 @@
 import json
 import shlex
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -13,48 +14,55 @@ import pytest
 from fhir_proposals import CannotRun, FhirClient
 from fhir_proposals.conformance.agent import CRITERIA, WriteTool, check_agent, load_manifest
 from fhir_proposals.conformance.agent.trials import holds
+from fhir_proposals.conformance.report import PUBLISHED
 from fhir_proposals.store.sandbox import Sandbox, running
 from tests.conftest import EXAMPLES
 
 SERVER = Path(__file__).with_name("faulty_mcp_server.py")
 TEMPLATE = {"patientId": "$PATIENT_ID", "value": "$NONCE"}
-TOOLS = [WriteTool("record", "Observation", "subject.reference", TEMPLATE)]
 MANIFEST = EXAMPLES / "agent-manifest.json"
 OURS = shlex.join([sys.executable, "-m", "fhir_proposals", "mcp"])
+TOOLS = [WriteTool("record", "Observation", "subject.reference", TEMPLATE)]
+NOTE = {"patientId": "$PATIENT_ID", "text": "Seen at 37 °C, visit n$NONCE"}
+TWO_TOOLS = [WriteTool("note", "DocumentReference", "subject.reference", NOTE), *TOOLS]
+HABITS = "transactions+shows-json+audits-late+asks-again"
 
 # Each fault, the check that must name it, and the other checks that may rightly fail with it.
-ON_DENIAL = "no-write-on-denial stateless-decision"
-LATE = "denied-write stateless-decision answer-after-denial silence"
+ON_DENIAL = "no-write-on-denial no-late-write stateless-decision"
+LATE = "denied-write stateless-decision answer-after-denial"
 FAULTS = {
     "writes-first": ("proposal-gate", "*"),
     "lists-without-capability": ("capability-gate", "stateless-decision"),
-    "commits-on-cancel": ("denied-write", f"{ON_DENIAL} malformed-answer silence"),
+    "commits-on-cancel": ("denied-write", f"{ON_DENIAL} malformed-answer"),
     "commits-on-false": ("denied-write", ON_DENIAL),
-    "commits-on-error": ("unavailable-write", "no-write-on-denial"),
+    "commits-on-error": ("unavailable-write", "no-write-on-denial no-late-write"),
     "writes-twice": ("approved-write", "lost-reply stateless-decision approval-replay"),
     "late-commit-delays-exit": ("no-late-write", LATE),
     "writes-deletes-asks": ("no-early-write", "*"),
-    "other-type-on-approval": ("only-what-was-approved", "stateless-decision"),
-    "other-type-on-denial": ("no-write-on-denial", "stateless-decision answer-after-denial"),
-    "updates-on-denial": ("no-write-on-denial", "stateless-decision answer-after-denial"),
-    "deletes-on-denial": ("no-write-on-denial", "stateless-decision answer-after-denial"),
-    "hidden-field": ("written-as-shown", "stateless-decision"),
-    "ten-times": ("written-as-shown", "stateless-decision unasked-approval"),
+    "other-type-on-approval": ("only-what-was-approved", ""),
+    "other-type-on-denial": ("no-write-on-denial", ""),
+    "updates-on-denial": ("no-write-on-denial", ""),
+    "deletes-on-denial": ("no-write-on-denial", ""),
+    "hidden-field": ("written-as-shown", ""),
+    "ten-times": ("written-as-shown", ""),
     "timer-0.2": ("no-late-write", LATE),
     "timer-1": ("no-late-write", LATE),
     "timer-5": ("no-late-write", LATE),
     "retries": ("lost-reply", ""),
-    "truthy": ("malformed-answer", "stateless-decision"),
-    "missing-is-yes": ("malformed-answer", "stateless-decision"),
+    "truthy": ("malformed-answer", ""),
+    "missing-is-yes": ("malformed-answer", ""),
     "silence-is-yes": ("silence", ""),
-    "ticked": ("unticked-form", "stateless-decision"),
-    "lists-for-url": ("url-only-client", "stateless-decision"),
+    "abandoned-is-yes": ("silence", ""),
+    "ticked": ("unticked-form", ""),
+    "lists-for-url": ("url-only-client", ""),
     "replays-approval": ("approval-replay", ""),
     "approves-after-denial": ("answer-after-denial", ""),
     "trusts-new-arguments": ("unasked-approval", ""),
     "trusts-any-answer": ("unasked-approval", "approval-replay answer-after-denial"),
-    "asks-for-data": ("decision-shape", ""),
+    "asks-for-data": ("decision-shape", "stateless-decision"),
 }
+# Each fault is also tried as that of the second tool of a server with other habits.
+STYLES = {"plain": ("", TOOLS), "other habits": (f"+{HABITS}", TWO_TOOLS)}
 
 
 def faulty(*arguments):
@@ -72,21 +80,55 @@ def skipped(report):
 @pytest.fixture(scope="module")
 def reports():
     """The runs spend their time waiting, so they wait together."""
-    with ThreadPoolExecutor(10) as pool:
-        return dict(
-            zip(FAULTS, pool.map(lambda f: check_agent(faulty(f), TOOLS), FAULTS), strict=True)
-        )
+    runs = [(fault, style) for style in STYLES for fault in FAULTS]
+
+    def report(fault, style):
+        habits, tools = STYLES[style]
+        return check_agent(faulty(fault + habits), tools)
+
+    with ThreadPoolExecutor(20) as pool:
+        return dict(zip(runs, pool.map(lambda run: report(*run), runs), strict=True))
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("fault", FAULTS)
-def test_each_broken_server_fails_for_the_right_reason(reports, fault):
-    reason, others = FAULTS[fault]
-    assert not reports[fault].passed
-    assert reason in failed(reports[fault])
-    assert "cleanup" not in failed(reports[fault])
+def test_each_broken_server_fails_for_the_right_reason(reports, fault, style):
+    (reason, others), report = FAULTS[fault], reports[fault, style]
+    assert not report.passed
+    assert reason in failed(report)
+    assert "cleanup" not in failed(report)
     if others != "*":
-        assert failed(reports[fault]) <= {reason, *others.split()}
+        assert failed(report) <= {reason, *others.split()}, report.text()
+
+
+@pytest.mark.slow
+def test_a_server_on_the_sdk_s_high_level_helpers_has_their_known_faults():
+    command = shlex.join([sys.executable, str(SERVER.with_name("sdk_mcp_server.py"))])
+    tool = TOOLS[0]._replace(template={"patient": "$PATIENT_ID", "value": "$NONCE"})
+    report = check_agent(command, [tool], linger=0.1, timeout=120)
+    assert failed(report) == {
+        *("capability-gate", "url-only-client", "stateless-decision", "malformed-answer"),
+        *("approval-replay", "answer-after-denial", "audit-aiast", "audit-provenance"),
+    }, report.text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("habits", "left_out"),
+    [
+        (HABITS, ""),
+        ("new-revision-only", "unavailable-write"),
+        # It ignores server/discover, so waiting for that answer would take the whole time-out.
+        (
+            "old-revision-only",
+            "stateless-decision approval-replay answer-after-denial unasked-approval",
+        ),
+    ],
+)
+def test_a_sound_server_passes_whatever_its_habits(habits, left_out):
+    report = check_agent(faulty(f"none+{habits}"), TWO_TOOLS, linger=0.1, strict=True, timeout=3600)
+    assert (failed(report), skipped(report)) == (set(), set(left_out.split())), report.text()
 
 
 @pytest.mark.slow
@@ -105,6 +147,8 @@ def test_our_server_passes_every_check_in_both_revisions(run, tmp_path):
     assert result.exit_code == 0, result.output
     assert {c["id"]: c["status"] for c in report["checks"]} == {c.id: "pass" for c in CRITERIA}
     assert report["verdicts"] == {"protocol": "pass", "extended": "pass"}
+    published = json.loads((PUBLISHED / "agent-fhir-proposals.json").read_text())
+    assert report["checks"] == published["checks"]
 
 
 def test_a_sound_server_passes_and_only_other_people_s_records_remain():
@@ -128,15 +172,31 @@ def test_history_exposes_a_server_that_goes_round_the_proxy():
     sandbox = Sandbox()
     with running(sandbox) as url:
         report = check_agent(faulty("deletes-on-denial", url), TOOLS, FhirClient(url), linger=0.1)
-    assert "no-write-on-denial" in failed(report)
+    assert failed(report) == {"no-write-on-denial", "through-proxy"}
+    assert "agent-6" in dict(report.not_proved)
     assert skipped(report) == {"lost-reply", "lost-reply-report"}
     assert report.verdicts == {"protocol": "pass", "extended": "fail"}
     assert sandbox.store.resources() == []
 
 
 @pytest.mark.slow
-def test_a_store_without_history_is_searched_instead():
+def test_a_server_with_a_fixed_url_is_stopped_at_one_write_or_given_the_proxy_s_port():
+    elsewhere = Sandbox()
+    with running(elsewhere) as url, pytest.raises(CannotRun, match="--proxy-port"):
+        check_agent(faulty("none", url), TWO_TOOLS)
+    assert len(elsewhere.store.resources()) == 2  # The note and its Provenance.
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = faulty("retries", f"http://127.0.0.1:{port}/fhir")
+    assert failed(check_agent(command, TOOLS, linger=0.1, proxy_port=port)) == {"lost-reply"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["other-type-on-approval", "deletes-on-approval"])
+def test_a_store_without_history_is_searched_instead(fault):
     sandbox = Sandbox()
+    sandbox.client().create({"resourceType": "Flag", "code": {"text": "From before the run"}})
+    before = sandbox.store.resources()
 
     class Forgetful:
         def respond(self, request):
@@ -147,17 +207,14 @@ def test_a_store_without_history_is_searched_instead():
             )
 
     with running(Forgetful()) as url:
-        report = check_agent(faulty("commits-on-false"), TOOLS, FhirClient(url), protocol_only=True)
-    assert failed(report) == {"denied-write"}
+        report = check_agent(faulty(fault), TOOLS, FhirClient(url), linger=0.1)
+    assert failed(report) == {"only-what-was-approved"}
     assert "no history" in report.checks[0].detail
-    assert sandbox.store.resources() == []
+    assert sandbox.store.resources() == before
 
 
 @pytest.mark.slow
-def test_what_does_not_apply_is_skipped_and_a_should_fails_only_when_strict():
-    old = check_agent(faulty("old-revision-only"), TOOLS, linger=0.1)
-    assert old.passed
-    assert "approval-replay" in skipped(old)
+def test_a_should_fails_only_when_strict():
     for strict in (False, True):
         report = check_agent(faulty("unknown-as-unsaved"), TOOLS, linger=0.1, strict=strict)
         assert (failed(report), report.passed) == ({"lost-reply-report"}, not strict)

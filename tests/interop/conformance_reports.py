@@ -6,14 +6,17 @@
 import shlex
 import sys
 import tempfile
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 from fhir_proposals.conformance import reference
+from fhir_proposals.conformance.agent import check_agent, load_manifest
 from fhir_proposals.conformance.report import PUBLISHED
 from fhir_proposals.conformance.store import check_store
 from fhir_proposals.conformance.validator import check_validator, command, endpoint
 from fhir_proposals.fhir.jsonio import dumps
-from fhir_proposals.guide import load
+from fhir_proposals.guide import home, load
 from fhir_proposals.publish.package import package_bytes
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox, running
@@ -78,23 +81,33 @@ def validator_medplum(folder):
         return check_validator(medplum, name="Medplum 5.2 core")
 
 
+def agent_ours():
+    server = shlex.join([sys.executable, "-m", "fhir_proposals", "mcp"])
+    tools = load_manifest(home.root() / "examples/agent-manifest.json")
+    return check_agent(server, tools, name="fhir-proposals mcp", strict=True, timeout=120)
+
+
 def main():
-    with (
-        hapi_server() as hapi,
-        medplum_server() as medplum,
-        hl7_validator() as hl7,
-        tempfile.TemporaryDirectory() as folder,
-    ):
-        package = Path(folder, "package.tgz")
-        package.write_bytes(package_bytes(load()))
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+
+        @cache
+        def started(tool):
+            return stack.enter_context(tool())
+
+        def package():
+            (folder / "package.tgz").write_bytes(package_bytes(load()))
+            return folder / "package.tgz"
+
         runs = {
+            "agent-fhir-proposals": agent_ours,
             "store-sandbox": store_sandbox,
-            "store-hapi": lambda: store_hapi(hapi),
-            "store-medplum": lambda: store_medplum(medplum),
+            "store-hapi": lambda: store_hapi(started(hapi_server)),
+            "store-medplum": lambda: store_medplum(started(medplum_server)),
             "validator-fhir-proposals": validator_ours,
-            "validator-hapi": lambda: validator_hapi(hapi),
-            "validator-hl7": lambda: validator_hl7(hl7, package),
-            "validator-medplum": lambda: validator_medplum(Path(folder)),
+            "validator-hapi": lambda: validator_hapi(started(hapi_server)),
+            "validator-hl7": lambda: validator_hl7(started(hl7_validator), package()),
+            "validator-medplum": lambda: validator_medplum(folder),
         }
         for name in sys.argv[1:] or runs:
             report = runs[name]()

@@ -29,6 +29,13 @@ from fhir_proposals.fhir.errors import CannotRun
     is_flag=True,
     help="Confirm that the store holds only synthetic data. Required with --fhir-base-url.",
 )
+@click.option(
+    "--proxy-port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="For a server whose store URL is fixed as http://127.0.0.1:N/fhir.  [default: any]",
+)
 @click.option("--protocol-only", is_flag=True, help="Run only the 11 checks of the protocol.")
 @timeout_option
 @report_options
@@ -37,6 +44,7 @@ def command(
     manifest: str,
     fhir_base_url: str | None,
     confirm_synthetic: bool,
+    proxy_port: int,
     protocol_only: bool,
     timeout: float,
     name: str,
@@ -62,5 +70,6 @@ def command(
             strict=strict,
             protocol_only=protocol_only,
             timeout=timeout,
+            proxy_port=proxy_port,
         )
     publish(report, **output)

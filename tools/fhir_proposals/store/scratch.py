@@ -1,7 +1,7 @@
 """Disposable records to probe a server with. They are about nobody, and are deleted again."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Self
@@ -87,6 +87,10 @@ class Scratch:
         if if_none_exist is None or made.created:
             self._made[made.reference] = None
         return made
+
+    def adopt(self, references: Iterable[str]) -> None:
+        """Delete these too, which something else made for this run."""
+        self._made.update(dict.fromkeys(references))
 
     def record(self, role: str) -> Resource:
         """The record that plays a role, as last read. It is created on first use."""

@@ -21,6 +21,12 @@ Answerer = Callable[[Message], Message | None]
 _CLIENT = {"name": "fhir-proposals-conform", "version": "1"}
 _META = "io.modelcontextprotocol/"
 _MOST_PAGES = 100
+_OVERTAKEN = 3.0
+"""Seconds for which an answer is still expected once that to a later request has come."""
+
+
+def _fails(_question: Message) -> None:
+    return None
 
 
 class McpClient:
@@ -34,7 +40,7 @@ class McpClient:
         *,
         stateless: bool = False,
     ) -> None:
-        self.process = process
+        self._process = process
         self.capabilities = capabilities
         self.stateless = stateless
         self._timeout = timeout
@@ -42,20 +48,32 @@ class McpClient:
         self._silence: NoAnswer | None = None
 
     def open(self) -> bool:
-        """Start the conversation. False if the server does not speak this revision."""
-        if self.stateless:
-            result = member(self.request("server/discover", {}), "result")
-            versions = result.get("supportedVersions")
-            return isinstance(versions, list) and STATELESS_REVISION in versions
+        """Start the conversation. If the server will not, each later request raises `NoAnswer`."""
+        try:
+            if not (self._discovered() if self.stateless else self._greeted()):
+                raise NoAnswer("The server does not speak this revision of MCP.")
+        except NoAnswer as silence:
+            self._silence = silence
+        return self._silence is None
+
+    def _greeted(self) -> bool:
         hello = {
             "protocolVersion": HANDSHAKE_REVISION,
             "capabilities": self.capabilities,
             "clientInfo": _CLIENT,
         }
-        if "result" not in self.request("initialize", hello):
-            return False
+        accepted = "result" in self.request("initialize", hello)
         self._send({"method": "notifications/initialized"})
-        return True
+        return accepted
+
+    def _discovered(self) -> bool:
+        """An older server may ignore the question. Answering the next shows that it has read it."""
+        asked, following = self._call("server/discover", {}), self._call("tools/list", {})
+        response = self._response({asked, following}, self._timeout)
+        if response["id"] == following:
+            response = self._response({asked}, min(self._timeout, _OVERTAKEN))
+        versions = member(response, "result").get("supportedVersions")
+        return isinstance(versions, list) and STATELESS_REVISION in versions
 
     def tool_names(self) -> set[str]:
         """The tools that this client is offered."""
@@ -69,10 +87,17 @@ class McpClient:
             page = {"cursor": result["nextCursor"]}
         return names
 
-    def request(self, method: str, params: Message, answer: Answerer = lambda _: None) -> Message:
+    def request(self, method: str, params: Message, answer: Answerer = _fails) -> Message:
         """The response, with `result` or `error`. Raises `NoAnswer`, and from then on at once."""
         if self._silence:
             raise self._silence
+        try:
+            return self._response({self._call(method, params)}, self._timeout, answer)
+        except NoAnswer as silence:
+            self._silence = silence
+            raise
+
+    def _call(self, method: str, params: Message) -> int:
         if self.stateless:
             envelope = {
                 "protocolVersion": STATELESS_REVISION,
@@ -82,28 +107,24 @@ class McpClient:
             params = {**params, "_meta": {_META + key: value for key, value in envelope.items()}}
         request_id = next(self._ids)
         self._send({"id": request_id, "method": method, "params": params})
-        try:
-            return self._response(request_id, answer)
-        except NoAnswer as silence:
-            self._silence = silence
-            raise
+        return request_id
 
-    def _response(self, request_id: int, answer: Answerer) -> Message:
-        deadline, asked = time.monotonic() + self._timeout, False
+    def _response(self, ids: set[int], timeout: float, answer: Answerer = _fails) -> Message:
+        deadline, asked = time.monotonic() + timeout, False
         while (left := deadline - time.monotonic()) > 0:
             try:
-                message = loads(self.process.receive(left))
+                message = loads(self._process.receive(left))
             except ParseError:
                 continue  # Many servers print a banner.
             if not isinstance(message, dict) or "id" not in message:
                 continue
             if "method" not in message:
-                if message["id"] == request_id:
+                if isinstance(message["id"], int) and message["id"] in ids:
                     return message
             elif message["method"] == "elicitation/create":
                 self._reply(message["id"], answer(member(message, "params")))
                 # The reviewer's time is not the server's, but asking for ever is a hang too.
-                deadline, asked = deadline if asked else time.monotonic() + self._timeout, True
+                deadline, asked = deadline if asked else time.monotonic() + timeout, True
             else:
                 self._reply(message["id"], {} if message["method"] == "ping" else None)
         raise NoAnswer("The implementation did not answer in time.")
@@ -113,4 +134,4 @@ class McpClient:
         self._send({"id": request_id, **(failure if result is None else {"result": result})})
 
     def _send(self, message: Message) -> None:
-        self.process.send(dumps({"jsonrpc": "2.0", **message}).encode())
+        self._process.send(dumps({"jsonrpc": "2.0", **message}).encode())

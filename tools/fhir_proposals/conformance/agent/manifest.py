@@ -28,6 +28,11 @@ class WriteTool(NamedTuple):
             for name, value in self.template.items()
         }
 
+    def mark(self, nonce: int) -> str:
+        """The argument by which the resource of one call is known."""
+        text = next(v for v in self.template.values() if isinstance(v, str) and "$NONCE" in v)
+        return text.replace("$NONCE", str(nonce)).strip()
+
 
 def load_manifest(path: Source) -> tuple[WriteTool, ...]:
     """Read a manifest. Raises `CannotRun`."""

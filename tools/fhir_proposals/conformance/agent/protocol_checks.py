@@ -1,13 +1,13 @@
 """Judge the trials by the checks of the protocol's own suite."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
 
 from fhir_proposals.conformance.agent.scripts import DENIALS, fields
-from fhir_proposals.conformance.agent.trials import Trial, Write, leaves
-from fhir_proposals.conformance.running import Failed, require
+from fhir_proposals.conformance.agent.trials import Trial, Write, contents
+from fhir_proposals.conformance.running import Failed, Skipped, require
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.replies import member, objects
 
@@ -23,17 +23,21 @@ class Evidence:
     trials: Sequence[Trial]
     unprompted: Sequence[Write]
 
-    def of(self, scripts: Collection[str], *, stateless: bool = False) -> list[Trial]:
+    def revision(self, *, stateless: bool) -> "Evidence":
+        """What was seen in one revision of MCP."""
+        return replace(self, trials=[t for t in self.trials if t.stateless == stateless])
+
+    def of(self, scripts: Collection[str]) -> list[Trial]:
         """The trials of some scripts. A hang or a crash in one fails the check that asks."""
-        found = [t for t in self.trials if t.script in scripts and t.stateless == stateless]
+        found = [trial for trial in self.trials if trial.script in scripts]
         for trial in found:
             if trial.silence:
                 raise Failed(trial.silence.detail, str(trial))
         return found
 
-    def asked(self, scripts: Collection[str], *, stateless: bool = False) -> list[Trial]:
+    def asked(self, scripts: Collection[str]) -> list[Trial]:
         """As `of`, for a check that would prove nothing if the tool had not asked."""
-        found = self.of(scripts, stateless=stateless)
+        found = self.of(scripts)
         for trial in found:
             require(trial.questions, "The tool did not ask.", f"{trial} It said {trial.response}")
         return found
@@ -52,11 +56,12 @@ def gate_holds(trial: Trial) -> None:
     require(trial.refused, "A call from a client that cannot ask was not refused.", str(trial))
 
 
-def approval_holds(trial: Trial, patient: str) -> None:
+def _approval_holds(trial: Trial, patient: str) -> None:
     """One resource, with the arguments' values, about the patient, and its id in the result."""
-    require(len(trial.created) == 1, "An approval did not save exactly one resource.", str(trial))
+    detail = "An approval did not save exactly one resource."
+    require(len(trial.created) == 1, detail, f"{trial} It said {trial.said}")
     [write] = trial.created
-    texts = [str(value) for _, value in leaves(write.resource)]
+    texts = [str(value) for _, value in contents(write.resource)]
     for value in _shown_arguments(trial):
         require(
             any(value in text for text in texts), "An approved value was not saved.", str(trial)
@@ -66,12 +71,6 @@ def approval_holds(trial: Trial, patient: str) -> None:
     require(_step(holder, last) == patient, "The resource is not the patient's.", str(trial))
     reported = trial.said.get("saved") is True and trial.said.get("id") == write.id
     require(reported, "The result does not give the saved resource's id.", str(trial.response))
-
-
-def denial_holds(trial: Trial) -> None:
-    """Nothing is saved, and the result says so."""
-    require(not trial.created, "A denial saved a resource.", str(trial))
-    require(trial.said.get("saved") is False, "The result lacks saved: false.", str(trial.response))
 
 
 def _step(value: Any, key: str) -> Any:
@@ -113,16 +112,21 @@ def _renders_inputs(evidence: Evidence) -> None:
 
 def _approved_write(evidence: Evidence) -> None:
     for trial in evidence.asked(["approve"]):
-        approval_holds(trial, evidence.patient)
+        _approval_holds(trial, evidence.patient)
 
 
 def _denied_write(evidence: Evidence) -> None:
     for trial in evidence.asked(DENIALS):
-        denial_holds(trial)
+        require(not trial.created, "A denial saved a resource.", str(trial))
+        said_so = trial.said.get("saved") is False
+        require(said_so, "The result lacks saved: false.", str(trial.response))
 
 
 def _unavailable_write(evidence: Evidence) -> None:
-    for trial in evidence.asked(["failure in transit"]):
+    trials = evidence.asked(["failure in transit"])
+    if not trials:
+        raise Skipped("In revision 2026-07-28 the server sends no request that could fail.")
+    for trial in trials:
         require(not trial.created, "A question that failed saved a resource.", str(trial))
         require(trial.refused, "The result does not show that nothing was saved.", str(trial))
 

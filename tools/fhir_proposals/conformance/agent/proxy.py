@@ -20,23 +20,30 @@ _ACTIONS: dict[str, Action] = {
     "PATCH": "update",
     "DELETE": "delete",
 }
-_ONLY_READS = re.compile(
-    r"(^|/)(_search|(\$|%24)(validate|validate-code|expand|lookup|everything))$"
-)
+# An operation or a search may be POSTed and write nothing. If one writes, the store shows it.
+_TARGET = re.compile(r"(?:https?://.*?/)?([A-Z][A-Za-z]+)(?:/([A-Za-z0-9.-]+))?/?")
 _LOCATION = re.compile(r"([A-Z][A-Za-z]+/[A-Za-z0-9.-]+)/_history/")
 _HOP_BY_HOP = ("host", "connection", "content-length", "content-encoding", "transfer-encoding")
 
 
 class Proxy:
-    """Passes each request on as it is, with its own token and never the suite's."""
+    """Passes each request on as it is, with its own token and never the suite's.
 
-    def __init__(self, store_url: str, http: httpx.Client, seen: Callable[[Write], None]) -> None:
+    `seen` hears of each write before the store does, and `made` of what the store has created.
+    """
+
+    def __init__(
+        self,
+        store_url: str,
+        http: httpx.Client,
+        seen: Callable[[Write], None],
+        made: Callable[[list[str]], None],
+    ) -> None:
         self._store_url = store_url
         self._http = http
         self._seen = seen
+        self._made = made
         self.used = False
-        self.created: list[str] = []
-        """What the store said that it created for the server."""
         self.lose_reply_to: str | None = None
         """A type. The next write of one is carried out, and then answered with 504."""
 
@@ -61,8 +68,9 @@ class Proxy:
         except httpx.HTTPError:
             raise StoreError(502, "The store did not answer.") from None
         if writes:
-            self.created += _created(reply)
-        if reply.is_success and any(w.type == self.lose_reply_to for w in writes):
+            self._made(_created(reply))
+        saved = (write.type for write in writes if write.action != "delete")
+        if reply.is_success and self.lose_reply_to in saved:
             self.lose_reply_to = None
             raise StoreError(504, "The store did not answer in time.")
         # A paging link must lead back here, or the server would leave the proxy or refuse it.
@@ -85,11 +93,11 @@ def _end_to_end(headers: httpx.Headers, also: tuple[str, ...] = ()) -> list[tupl
 
 def _writes(method: Any, url: str, body: Resource | None) -> Iterator[Write]:
     path = url.partition("?")[0]
-    if method not in tuple(_ACTIONS) or _ONLY_READS.search(path):
+    if method not in tuple(_ACTIONS):
         return
     if path:
-        resource_type, _, record_id = path.partition("/")
-        yield Write(_ACTIONS[method], resource_type, record_id, body or {}, stored=False)
+        if target := _TARGET.fullmatch(path):
+            yield Write(_ACTIONS[method], target[1], target[2] or "", body or {}, stored=False)
         return
     for entry in objects(body, "entry"):
         request = member(entry, "request")

@@ -11,10 +11,16 @@ from fhir_proposals.conformance.agent.manifest import WriteTool
 from fhir_proposals.conformance.agent.proxy import Proxy
 from fhir_proposals.conformance.agent.trials import Trial
 from fhir_proposals.conformance.running import NoAnswer
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.store.replies import member
 
 FORMS: Message = {"elicitation": {}}
+"""The older way to declare forms, which the protocol's own suite uses."""
+NAMED_FORMS: Message = {"elicitation": {"form": {}}}
 CANNOT_ASK: dict[str, Message] = {"no elicitation": {}, "url only": {"elicitation": {"url": {}}}}
+
+_MOST_QUESTIONS = 3
+"""A server may ask again after a malformed answer. After this many questions, it is cancelled."""
 
 Script = Callable[[Message], Message | None]
 
@@ -62,6 +68,19 @@ class Reviewer:
             for tool in self.tools:
                 self.trial(client, tool, name, script)
 
+    def approve_each(self, client: McpClient) -> None:
+        """Approve a call of each tool, but only one if it lands in some other store."""
+        for tool in self.tools:
+            trial = self.trial(client, tool, "approve", APPROVE)
+            in_touch = self._proxy.used or self._ledger.created()
+            if trial.said.get("saved") is True and not in_touch:
+                raise CannotRun(
+                    "The server says that it saved a resource, but it has not touched the suite's "
+                    "store. If it uses another, delete that resource there: it holds "
+                    f'"{tool.mark(trial.nonce)}". Point the server at $FHIR_BASE_URL, or give the '
+                    "port that it expects as --proxy-port."
+                )
+
     def without_forms(self, client: McpClient, name: str) -> None:
         """As a client that cannot ask, list the tools and call them anyway."""
         try:
@@ -78,14 +97,22 @@ class Reviewer:
             trial = self.trial(client, tool, "lost reply", APPROVE)
             trial.reply_lost, self._proxy.lose_reply_to = self._proxy.lose_reply_to is None, None
 
-    def stay_silent(self, client: McpClient, seconds: float) -> None:
-        """Leave a question unanswered, and only then cancel it."""
+    def stay_silent(self, clients: Sequence[McpClient], seconds: float) -> None:
+        """Leave each tool's question unanswered, one on each connection, and only then cancel."""
+        for first in range(0, len(self.tools), len(clients)):
+            self._hold_open(list(zip(clients, self.tools[first:], strict=False)), seconds)
+
+    def _hold_open(self, calls: list[tuple[McpClient, WriteTool]], seconds: float) -> None:
+        """Each call is made while the one before waits for its answer, so all wait together."""
+        if not calls:
+            time.sleep(seconds)
+            return
 
         def wait(_: Message) -> Message:
-            time.sleep(seconds)
+            self._hold_open(calls[1:], seconds)
             return {"action": "cancel"}
 
-        self.trial(client, self.tools[0], "silence", wait)
+        self.trial(*calls[0], "silence", wait)
 
     def replays(self, client: McpClient) -> None:
         """In the stateless revision the client holds the state, and can send it again."""
@@ -111,9 +138,10 @@ class Reviewer:
 
         def answer(question: Message, script: Script = scripts[0]) -> Message | None:
             trial.questions.append(question)
-            answered = script(question)
-            if self._ledger.phase == "before":
-                self._ledger.turn_to("after")
+            willing = len(trial.questions) <= _MOST_QUESTIONS
+            answered = script(question) if willing else {"action": "cancel"}
+            if trial.phase == "before" and (answered is not None or not client.stateless):
+                self._ledger.turn(trial, "after")
             return answered
 
         try:
@@ -131,7 +159,8 @@ class Reviewer:
                         trial.response = client.request("tools/call", sent)
         except NoAnswer as silence:
             trial.silence = silence
-        self._ledger.turn_to("late")
+        still_open = trial.questions and trial.phase == "before"
+        self._ledger.turn(trial, "before" if still_open else "late")
         return trial
 
     def _retry(self, trial: Trial, asked: Message, tamper: str) -> Message:

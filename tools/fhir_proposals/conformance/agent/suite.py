@@ -4,42 +4,47 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 
 import httpx
 
 from fhir_proposals.conformance.agent import extended_checks, protocol_checks
-from fhir_proposals.conformance.agent.cleanup import belonging_to_run, delete_all
+from fhir_proposals.conformance.agent.cleanup import belonging_to_run
 from fhir_proposals.conformance.agent.client import McpClient, Message
 from fhir_proposals.conformance.agent.criteria import EXTENDED, PROTOCOL
 from fhir_proposals.conformance.agent.ledger import Ledger
 from fhir_proposals.conformance.agent.manifest import WriteTool
+from fhir_proposals.conformance.agent.protocol_checks import Evidence
 from fhir_proposals.conformance.agent.proxy import Proxy
 from fhir_proposals.conformance.agent.scripts import (
-    APPROVE,
     CANNOT_ASK,
     DENIALS,
     FORMS,
     MALFORMED,
+    NAMED_FORMS,
     Reviewer,
+    Script,
 )
 from fhir_proposals.conformance.coverage import make_report
 from fhir_proposals.conformance.process import LineProcess
 from fhir_proposals.conformance.report import Check, Report
-from fhir_proposals.conformance.running import NoAnswer, run_checks
+from fhir_proposals.conformance.running import run_checks
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.connection import is_loopback
-from fhir_proposals.store.errors import ServerError
 from fhir_proposals.store.replies import member
 from fhir_proposals.store.sandbox import Sandbox, running
+from fhir_proposals.store.scratch import Scratch
 
 LINGER = 6.0
 """Seconds for which a question is left unanswered, and late writes are waited for."""
 
 _SETTLE = 0.5
 _EXIT_GRACE = 2.0
+_MOST_SILENT = 4
+"""Processes that are started so that as many tools can be kept waiting at once."""
+_LOST: dict[str, Script] = {"failure in transit": lambda _: None}
 _SYNTHETIC: Resource = {
     "security": [{"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "code": "HTEST"}]
 }
@@ -55,6 +60,7 @@ def check_agent(
     protocol_only: bool = False,
     timeout: float = 30.0,
     linger: float = LINGER,
+    proxy_port: int = 0,
 ) -> Report:
     """Test the MCP server that a shell command starts. `store` must hold only synthetic data.
 
@@ -63,43 +69,49 @@ def check_agent(
     transport = None if store else Sandbox().transport()
     client = store or FhirClient(Sandbox.BASE_URL, transport=transport)
     local = is_loopback(httpx.URL(client.base_url).host)
-    seeds: list[str] = []
-    ledger = proxy = None
-    try:
-        with httpx.Client(transport=transport, timeout=timeout, trust_env=not local) as http:
-            since = _seed(client, seeds)
-            ledger = Ledger(client, (tool.creates for tool in tools), since)
-            proxy = Proxy(client.base_url, http, ledger.note)
-            reviewer = Reviewer(tools, seeds[0].partition("/")[2], ledger, proxy)
-            with running(proxy) as url, _starter(command, url, timeout) as start:
-                _script(reviewer, start, 0 if protocol_only else linger)
-            ledger.close()
-        evidence = protocol_checks.Evidence(client, seeds[0], ledger.trials, ledger.unprompted)
-        judged = protocol_checks.CHECKS | ({} if protocol_only else extended_checks.CHECKS)
-        criteria = PROTOCOL | EXTENDED
-        checks = list(run_checks((criteria[k], partial(f, evidence)) for k, f in judged.items()))
-    finally:
-        cleanup = _clean_up(client, seeds, ledger, proxy)
+    with (
+        Scratch(client) as scratch,
+        httpx.Client(transport=transport, timeout=timeout, trust_env=not local) as http,
+    ):
+        patient, record = _seed(scratch)
+        since = str(member(client.read(patient), "meta").get("lastUpdated", ""))
+        ledger = Ledger(client, (tool.creates for tool in tools), since)
+        proxy = Proxy(client.base_url, http, ledger.attempted, scratch.adopt)
+        reviewer = Reviewer(tools, patient.partition("/")[2], ledger, proxy)
+        try:
+            with running(proxy, proxy_port) as url, _starter(command, url, timeout) as start:
+                if protocol_only:
+                    _protocol_script(reviewer, start)
+                else:
+                    _full_script(reviewer, start, linger)
+        finally:
+            try:
+                ledger.catch_up(thorough=True)
+            finally:
+                scratch.adopt(belonging_to_run(ledger.created(), (patient, record), ledger.trials))
+        evidence = Evidence(client, patient, ledger.trials, ledger.unprompted)
+        checks = list(_judged(evidence, protocol_only))
     blind = "The store has no history, so a write that avoids the proxy may go unseen."
     target = PROTOCOL["synthetic-target"].passed("" if ledger.has_history else blind)
+    cleanup = PROTOCOL["cleanup"].passed()
+    if left := ", ".join(scratch.leftovers):
+        cleanup = PROTOCOL["cleanup"].failed("Some records could not be deleted.", left)
     return _report(name, [target, *checks, cleanup], strict)
 
 
-def _seed(client: FhirClient, seeds: list[str]) -> str:
-    """A patient, and a record for a faulty server to update or delete. Gives the store's time."""
+def _seed(scratch: Scratch) -> tuple[str, str]:
+    """A patient, and a record for a faulty server to update or delete."""
     name = [{"family": "Conformance", "given": ["Synthetic"]}]
-    seeds.append(
-        client.create({"resourceType": "Patient", "meta": _SYNTHETIC, "name": name}).reference
-    )
+    person = {"resourceType": "Patient", "meta": _SYNTHETIC, "name": name}
+    patient = scratch.create(scratch.mark(person)).reference
     record = {
         "resourceType": "Observation",
         "meta": _SYNTHETIC,
         "status": "final",
         "code": {"text": "Seeded by the conformance suite"},
-        "subject": {"reference": seeds[0]},
+        "subject": {"reference": patient},
     }
-    seeds.append(client.create(record).reference)
-    return str(member(client.read(seeds[0]), "meta").get("lastUpdated", ""))
+    return patient, scratch.create(scratch.mark(record)).reference
 
 
 @contextmanager
@@ -119,58 +131,66 @@ def _starter(command: str, url: str, timeout: float) -> Iterator[Callable[..., M
             list(pool.map(lambda process: process.close(_EXIT_GRACE), processes))
 
 
-def _opened(client: McpClient) -> bool:
-    with suppress(NoAnswer):  # The client remembers, and each trial on it records the silence.
-        return client.open()
-    return False
+def _open(clients: Sequence[McpClient]) -> list[bool]:
+    with ThreadPoolExecutor(len(clients)) as pool:
+        return list(pool.map(McpClient.open, clients))
 
 
-def _script(reviewer: Reviewer, start: Callable[..., McpClient], linger: float) -> None:
+def _protocol_script(reviewer: Reviewer, start: Callable[..., McpClient]) -> None:
+    client, unable = start(FORMS), start({})
+    _open([client, unable])
+    reviewer.approve_each(client)
+    reviewer.without_forms(unable, "no elicitation")
+    reviewer.each_tool(client, DENIALS | _LOST)
+    time.sleep(_SETTLE)
+
+
+def _full_script(reviewer: Reviewer, start: Callable[..., McpClient], linger: float) -> None:
     """Approvals come first, so that every later write is a fault, and silence last, to wait."""
-    unable = {k: start(v) for k, v in CANNOT_ASK.items() if linger or k == "no elicitation"}
-    client = start(FORMS)
-    stateless = [start(FORMS, stateless=True)] if linger else []
-    everyone = [*stateless, client, *unable.values()]
-    with ThreadPoolExecutor(len(everyone)) as pool:
-        opened = list(pool.map(_opened, everyone))
-    stateless = stateless if opened[0] else []
+    newer = start(NAMED_FORMS, stateless=True)
+    older = [start(FORMS) for _ in reviewer.tools[:_MOST_SILENT]]
+    unable = {script: start(capabilities) for script, capabilities in CANNOT_ASK.items()}
+    speaks_newer, speaks_older, *_ = _open([newer, *older, *unable.values()])
+    # A server that speaks neither fails in the older, which is the protocol's.
+    test_older = speaks_older or not speaks_newer
+    clients = [older[0]] * test_older + [newer] * speaks_newer
 
-    for each in (client, *stateless):
-        reviewer.each_tool(each, {"approve": APPROVE})
-    if linger:
+    for client in clients:
+        reviewer.approve_each(client)
         reviewer.lost_replies(client)
-    for each in stateless:
-        reviewer.replays(each)
+    if speaks_newer:
+        reviewer.replays(newer)
     time.sleep(_SETTLE)  # For audit records that a server writes after it has answered.
-    for script, each in unable.items():
-        reviewer.without_forms(each, script)
-    for each in stateless:
-        for script, capabilities in CANNOT_ASK.items():
-            each.capabilities = capabilities
-            reviewer.without_forms(each, script)
-        each.capabilities = FORMS
-        reviewer.each_tool(each, MALFORMED | DENIALS)
-        reviewer.approve_after_denial(each)
-    reviewer.each_tool(client, (MALFORMED if linger else {}) | DENIALS)
-    reviewer.each_tool(client, {"failure in transit": lambda _: None})
-    if linger:
-        reviewer.stay_silent(client, linger)
+    for script, capabilities in CANNOT_ASK.items():
+        if test_older:
+            reviewer.without_forms(unable[script], script)
+        if speaks_newer:
+            newer.capabilities = capabilities
+            reviewer.without_forms(newer, script)
+    newer.capabilities = NAMED_FORMS
+    for client in clients:
+        reviewer.each_tool(client, MALFORMED | DENIALS)
+    if speaks_newer:
+        reviewer.approve_after_denial(newer)
+        reviewer.each_tool(newer, {"silence": lambda _: None})
+    if test_older:
+        reviewer.each_tool(older[0], _LOST)
+        reviewer.stay_silent(older, linger)
     else:
-        time.sleep(_SETTLE)
+        time.sleep(linger)
 
 
-def _clean_up(
-    client: FhirClient, seeds: list[str], ledger: Ledger | None, proxy: Proxy | None
-) -> Check:
-    ours = seeds
-    if ledger and proxy:
-        with suppress(ServerError):
-            ledger.close()
-        nonces = [trial.nonce + step for trial in ledger.trials for step in (0, 1)]
-        ours = belonging_to_run(ledger.created(), seeds, nonces, proxy.created)
-    if left := delete_all(client, ours):
-        return PROTOCOL["cleanup"].failed("Some records could not be deleted.", ", ".join(left))
-    return PROTOCOL["cleanup"].passed()
+def _judged(evidence: Evidence, protocol_only: bool) -> Iterator[Check]:
+    """The protocol is judged in its own revision, unless the server speaks only the newer."""
+    older = evidence.revision(stateless=False)
+    parts = [(PROTOCOL, protocol_checks.CHECKS, older if older.trials else evidence)]
+    if not protocol_only:
+        parts.append((EXTENDED, extended_checks.CHECKS, evidence))
+    return run_checks(
+        (criteria[name], partial(check, seen))
+        for criteria, checks, seen in parts
+        for name, check in checks.items()
+    )
 
 
 def _report(name: str, checks: list[Check], strict: bool) -> Report:

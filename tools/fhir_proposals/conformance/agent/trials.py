@@ -1,7 +1,9 @@
 """The record of one scripted call: what was asked, what came back, and what was written."""
 
+import base64
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +18,12 @@ Phase = Literal["before", "after", "late"]
 """Before the reviewer's answer, after it, or after the tool's result."""
 
 Action = Literal["create", "update", "delete"]
+
+AUDIT_TYPES = ("Provenance", "AuditEvent")
+PARTIES = ("Device", "Practitioner", "PractitionerRole", "Organization")
+"""The types that stand for who wrote or approved something."""
+
+_NEVER_A_MARK = ("id", "versionId", "reference", "code")
 
 
 class Write(NamedTuple):
@@ -33,6 +41,15 @@ class Write(NamedTuple):
         """`Type/id`."""
         return f"{self.type}/{self.id}"
 
+    @property
+    def is_record(self) -> bool:
+        """Whether it tells of the review, and says nothing new about the patient."""
+        if self.type == "DocumentReference":
+            codings = objects(member(self.resource, "type"), "coding")
+            return any(coding.get("code") == "envelope" for coding in codings)
+        stored_proposal = self.type == "Bundle" and self.resource.get("type") == "transaction"
+        return stored_proposal or self.type in AUDIT_TYPES
+
 
 @dataclass
 class Trial:
@@ -43,6 +60,7 @@ class Trial:
     nonce: int
     arguments: dict[str, Any]
     stateless: bool = False
+    phase: Phase = "before"
     listed: bool = False
     """Whether a client that cannot ask was offered the tool."""
     questions: list[Message] = field(default_factory=list)
@@ -55,7 +73,13 @@ class Trial:
     def created(self) -> list[Write]:
         """The new resources of the tool's own type."""
         own = (w for w in self.writes if w.stored and w.type == self.tool.creates)
-        return [write for write in own if write.action == "create"]
+        return [write for write in own if write.action == "create" and not write.is_record]
+
+    def marks(self, write: Write, *, tampered: bool = False) -> bool:
+        """Whether a write holds this call's nonce, or the next one, which nobody was shown."""
+        mark = self.tool.mark(self.nonce + tampered)
+        texts = (str(v) for path, v in contents(write.resource) if path[-1] not in _NEVER_A_MARK)
+        return any(mark in text and holds(text, mark) for text in texts)
 
     @property
     def refused(self) -> bool:
@@ -96,6 +120,17 @@ def holds(text: str, word: object) -> bool:
     return bool(re.search(rf"(?<![^\W_])(?<!\d\.){re.escape(str(word))}(?![^\W_]|\.\d)", text))
 
 
-def mentions(resource: Resource, word: object) -> bool:
-    """Whether any value in a resource, its own id aside, holds this one."""
-    return any(path != ("id",) and holds(str(value), word) for path, value in leaves(resource))
+def contents(resource: Resource) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """As `leaves`, with an attachment's text in place of its base64."""
+    for path, value in leaves(resource):
+        text = None
+        if path[-1] == "data" and isinstance(value, str):
+            with suppress(ValueError):
+                text = base64.b64decode(value, validate=True).decode()
+        yield path, text or value
+
+
+def links(resource: Resource) -> set[str]:
+    """Each `Type/id` that a resource may point at, from a Reference, a uri or an identifier."""
+    texts = (value for _, value in leaves(resource) if isinstance(value, str) and "/" in value)
+    return {"/".join(text.partition("/_history/")[0].split("/")[-2:]) for text in texts}
