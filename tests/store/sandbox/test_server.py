@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import httpx
@@ -15,10 +16,11 @@ from fhirpy.base.exceptions import OperationOutcome, ResourceNotFound
 from fhir_proposals.fhir.limits import MAX_BYTES
 from fhir_proposals.guide import bundled
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.errors import Conflict, Rejected
+from fhir_proposals.store.errors import Conflict, Rejected, Unavailable
 from fhir_proposals.store.sandbox import Sandbox, running, server
 from tests.conftest import EXAMPLES
 from tests.fhir.memory.samples import resource
+from tests.store.test_terminology import LOINC, answer
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +128,35 @@ def test_serve_names_a_port_that_is_taken_and_a_chart_that_is_missing(run, tmp_p
     assert (result.exit_code, "Cannot listen on port" in result.stderr) == (2, True)
     result = run("serve", "--chart", tmp_path / "typo")
     assert (result.exit_code, "typo does not exist" in result.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_serve_checks_codes_against_the_terminology_server_that_it_is_given():
+    def terminology(request):
+        url = request.url.copy_with(path=request.url.path.replace("/fhir", "/tx"))
+        return answer(httpx.Request(request.method, url, content=request.content))
+
+    def faults(base, code, display):
+        coding = {"system": LOINC, "code": code, "display": display}
+        outcome = FhirClient(base).validate(resource("Basic", code={"coding": [coding]}))
+        return {c["code"] for i in outcome["issue"] for c in i["details"].get("coding", ())}
+
+    command = [sys.executable, "-m", "fhir_proposals", "serve", "--port", "0", "--tx"]
+    with ExitStack() as tx_is_up:
+        tx = tx_is_up.enter_context(running(SimpleNamespace(respond=terminology)))
+        with subprocess.Popen([*command, tx], stdout=subprocess.PIPE, text=True) as process:
+            try:
+                base = process.stdout.readline().strip()
+                usual = faults(base, "2823-3", "Potassium")
+                assert "terminology-unchecked" not in usual
+                assert faults(base, "2823-3", "Sodium") - usual == {"code-display"}
+                assert faults(base, "0000-0", "Potassium") - usual == {"code-unknown"}
+                tx_is_up.close()
+                with pytest.raises(Unavailable) as down:
+                    faults(base, "2951-2", "Sodium")
+                assert down.value.status == 502
+            finally:
+                process.terminate()
 
 
 @pytest.mark.slow

@@ -99,14 +99,17 @@ class MemoryStore:
         with self._lock:
             return _copies(v for name in self._table.types() for v in self._table.living(name))
 
-    def handle(self, request: Request, guard: Guard = _OPEN) -> Response:
-        """Answer one interaction. Raises `StoreError`."""
+    def handle(self, request: Request, guard: Guard = _OPEN, *, copy: bool = True) -> Response:
+        """Answer one interaction. Raises `StoreError`.
+
+        Without `copy` the answer holds the store's own resources, which must not be changed.
+        """
         with self._committing():
             if request.method == "GET":
                 response = self._reader.get(request, guard)
             else:
                 response = self._writer.write(request, guard)
-        return _copy(response)
+        return _copy(response) if copy else response
 
     def transaction(self, bundle: Resource, guard: Guard = _OPEN, base: str = "") -> list[Response]:
         """Carry out all of a Bundle's entries, or raise `StoreError` and carry out none."""
@@ -114,12 +117,14 @@ class MemoryStore:
             responses = Transaction(self._writer, guard, base).run(bundle)
         return [_copy(response) for response in responses]
 
-    def batch(self, bundle: Resource, guard: Guard = _OPEN, base: str = "") -> list[Response]:
+    def batch(
+        self, bundle: Resource, guard: Guard = _OPEN, base: str = "", *, copy: bool = True
+    ) -> list[Response]:
         """Carry out each of a Bundle's entries on its own. One that fails gives its outcome."""
         responses = []
         for entry in entries_of(bundle):
             try:
-                responses.append(self.handle(request_in(entry, base), guard))
+                responses.append(self.handle(request_in(entry, base), guard, copy=copy))
             except StoreError as error:
                 responses.append(Response(error.status, error.outcome()))
         return responses

@@ -134,9 +134,8 @@ class Sandbox:
             body = body_of(request)
         url = f"{path}?{query}" if query else path
         pin, condition = request.headers.get("if-match"), request.headers.get("if-none-exist")
-        return self.store.handle(
-            Request(method, url, body, pin, condition, _base_of(request)), guard
-        )
+        asked = Request(method, url, body, pin, condition, _base_of(request))
+        return self.store.handle(asked, guard, copy=False)  # The answer is only serialised.
 
     def _validate(
         self, request: httpx.Request, resource_type: str, resource_id: str, guard: Guard
@@ -157,8 +156,11 @@ class Sandbox:
         kind = bundle.get("type") if bundle["resourceType"] == "Bundle" else None
         if kind not in ("transaction", "batch"):
             raise StoreError(400, "Only a Bundle of type transaction or batch is sent to the base.")
-        run = self.store.transaction if kind == "transaction" else self.store.batch
-        entries: list[Any] = [response_entry(each, base) for each in run(bundle, guard, base)]
+        if kind == "transaction":
+            responses = self.store.transaction(bundle, guard, base)
+        else:
+            responses = self.store.batch(bundle, guard, base, copy=False)
+        entries: list[Any] = [response_entry(each, base) for each in responses]
         if _wants_no_resources(request):
             for asked, answer in zip(bundle.get("entry", ()), entries, strict=True):
                 if "resource" in answer and asked["request"]["method"] != "GET":
