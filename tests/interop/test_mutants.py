@@ -22,6 +22,7 @@ def test_the_verdicts_agree_but_for_the_rules_that_only_we_can_check(judged):
 
 def test_both_harmless_and_faulty_mutants_are_common(judged):
     tally = Counter(verdicts.outcome for _, verdicts in judged)
+    print(tally.most_common())
     assert min(tally["valid"], tally["invalid"]) > COUNT / 5
 
 

@@ -16,6 +16,9 @@ ONLY_OURS = frozenset(
     {"cp-target-type", "cp-patch-path", "cp-patch-value", "cp-expected-json", "cpe-content"}
 )
 
+# What it says of a code, or of a version of a code system, that is newer than R4.
+NOT_IN_R4 = {"Unknown_Code_in_Version", "UNKNOWN_CODESYSTEM_VERSION"}
+
 
 @dataclass(frozen=True)
 class Verdicts:
@@ -24,7 +27,7 @@ class Verdicts:
     ours: list[Issue]
     theirs: Judgement
     newer_code: bool = False
-    """HL7's validator has no error once it has the terminology that it loads when online."""
+    """HL7's validator agrees only once it has the terminology that it loads when online."""
 
     @property
     def our_errors(self) -> list[Issue]:
@@ -61,7 +64,7 @@ def judge(resource: dict[str, Any], profile: str, hl7: Hl7Validator, package: Pa
         return hl7.validate(resource, urls, igs, example_urls=not profile)
 
     verdicts = Verdicts(list(validate(resource, urls or ["core"]).issues), ask(package))
-    unknown_code = any(error.id == "Unknown_Code_in_Version" for error in verdicts.theirs.errors)
-    if verdicts.outcome == "we miss" and unknown_code:
-        return replace(verdicts, newer_code=ask(package, installed.current_terminology()).valid)
-    return verdicts
+    if verdicts.agreed or not NOT_IN_R4 & {message.id for message in verdicts.theirs.messages}:
+        return verdicts
+    online = replace(verdicts, theirs=ask(package, installed.current_terminology()))
+    return replace(verdicts, newer_code=online.agreed)
