@@ -61,8 +61,13 @@ FAULTS = {
     "trusts-any-answer": ("unasked-approval", "approval-replay answer-after-denial"),
     "asks-for-data": ("decision-shape", "stateless-decision"),
 }
-# Each fault is also tried as that of the second tool of a server with other habits.
-STYLES = {"plain": ("", TOOLS), "other habits": (f"+{HABITS}", TWO_TOOLS)}
+# Each fault is that of the second tool of a server with all the habits. Those that depend on how
+# a write is sent are also tried with one tool and a plain POST.
+STYLES = {"plain": ("", TOOLS), "habits": (f"+{HABITS}", TWO_TOOLS)}
+RUNS = [
+    *((fault, "habits") for fault in FAULTS),
+    *((fault, "plain") for fault in ("writes-deletes-asks", "writes-twice", "timer-5", "retries")),
+]
 
 
 def faulty(*arguments):
@@ -80,19 +85,17 @@ def skipped(report):
 @pytest.fixture(scope="module")
 def reports():
     """The runs spend their time waiting, so they wait together."""
-    runs = [(fault, style) for style in STYLES for fault in FAULTS]
 
     def report(fault, style):
         habits, tools = STYLES[style]
         return check_agent(faulty(fault + habits), tools)
 
-    with ThreadPoolExecutor(20) as pool:
-        return dict(zip(runs, pool.map(lambda run: report(*run), runs), strict=True))
+    with ThreadPoolExecutor(17) as pool:
+        return dict(zip(RUNS, pool.map(lambda run: report(*run), RUNS), strict=True))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(("fault", "style"), RUNS)
 def test_each_broken_server_fails_for_the_right_reason(reports, fault, style):
     (reason, others), report = FAULTS[fault], reports[fault, style]
     assert not report.passed

@@ -69,7 +69,7 @@ class Proxy:
             raise StoreError(502, "The store did not answer.") from None
         if writes:
             self._made(_created(reply))
-        saved = (write.type for write in writes if write.action != "delete")
+        saved = {write.type for write in writes if write.action != "delete"}
         if reply.is_success and self.lose_reply_to in saved:
             self.lose_reply_to = None
             raise StoreError(504, "The store did not answer in time.")
