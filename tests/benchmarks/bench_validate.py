@@ -45,7 +45,10 @@ def texts(entries: int, count: int) -> list[bytes]:
 
 
 def warm(package: Path) -> Iterator[Row]:
-    """Each peer is timed inside its own process, on input in the form that it takes."""
+    """Each peer is timed inside its own process, on input in the form that it takes.
+
+    HL7's time includes making an InstanceValidator, as its engine does for each resource.
+    """
     checker = Checker()
     with medplum_validator() as medplum, running(fast_hl7()) as lines:
         hl7 = Hl7Validator(lines)

@@ -78,7 +78,7 @@ def _portable(example):
     )
 
 
-@pytest.mark.parametrize("example", filter(_portable, GUIDE.examples), ids=lambda e: e.path)
+@pytest.mark.parametrize("example", [*filter(_portable, GUIDE.examples)], ids=lambda e: e.path)
 def test_hapi_with_the_package_installed_judges_the_example_as_the_guide_does(example, installed):
     resource = RESOURCES[example.path]
     response = installed.post(

@@ -83,7 +83,10 @@ public class Judge {
     core.prepare();
   }
 
-  /** A copy of the core engine with the request's guides, which no other request sees. */
+  /**
+   * A copy of the core engine with the request's guides, which no other request sees. The copies
+   * share R4's own definitions, and a malformed profile can damage those for the JVM's life.
+   */
   private ValidationEngine engineFor(Request request) throws Exception {
     ValidationEngine engine = engines.get(request.igsDigest());
     if (engine != null) {
