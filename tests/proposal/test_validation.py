@@ -8,6 +8,7 @@ import fhir_proposals
 from fhir_proposals import CannotRun, Checker, dumps, read_resource, to_xml, validate
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.guide import bundled
+from fhir_proposals.guide.labels import AI_ASSERTED
 from tests.conftest import EXAMPLES
 from tests.fhir.test_snapshot import profile
 
@@ -155,6 +156,13 @@ def test_an_envelope_is_judged_by_what_it_holds(content, words):
     [issue] = [issue for issue in validate(envelope).issues if issue.is_error]
     assert issue.rule == "cpe-content"
     assert words in issue.message
+
+
+@pytest.mark.parametrize(("code", "expected"), [("AIAST", []), ("CLINAST", ["binding-extensible"])])
+def test_the_label_that_the_guide_asks_for_draws_no_warning(code, expected):
+    reason = [{"coding": [{**AI_ASSERTED, "code": code}]}]
+    provenance = changed(EXAMPLES / "records/provenance-disenrolment.json", ("reason",), reason)
+    assert found(validate(provenance)) == expected
 
 
 def test_an_unknown_profile_cannot_run_and_a_near_one_is_offered():

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource
 from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.guide import Guide
+from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.validation.coded_rules import broken
 from fhir_proposals.proposal.validation.shapes import at, text
 
@@ -34,6 +35,7 @@ def explained(
         found for issue in issues for found in _at_culprits(issue, resource, guide, definitions)
     ]
     issues = _without_symptoms(_with_extension_faults(issues, resource, guide))
+    issues = [issue for issue in issues if not _objects_to_ai_label(issue, resource)]
     return list({(i.rule, i.pointer, i.message): i for i in issues}.values())
 
 
@@ -70,6 +72,15 @@ def _at_culprits(
         for index, node in enumerate(nodes)
         if node.pointer and (first.setdefault(str(node.value), index) < index or not rule.repeats)
     ] or [issue]
+
+
+def _objects_to_ai_label(issue: Issue, resource: Resource) -> bool:
+    """The guide asks for AIAST in two places whose value sets in R4 are older than that code."""
+    if issue.rule != "binding-extensible":
+        return False
+    value = at(resource, *issue.pointer)
+    coding = at(value, "coding", 0) or value
+    return all(at(coding, key) == wanted for key, wanted in AI_ASSERTED.items())
 
 
 def _without_symptoms(issues: list[Issue]) -> list[Issue]:
