@@ -65,13 +65,11 @@ menu:
 resources:
   StructureDefinition/ChangeProposalBundle:
     name: Change proposal
-    description: A transaction that is stored, and not executed, until a person approves
-      it.
+    description: A transaction that waits in storage, unexecuted, for a person's approval.
     exampleBoolean: false
   StructureDefinition/ChangeProposalPatch:
     name: Change proposal patch
-    description: A FHIRPath Patch in which each operation has exactly the parts that
-      its type needs.
+    description: A FHIRPath Patch with no part missing, repeated or to spare.
     exampleBoolean: false
   StructureDefinition/ChangeProposalReviewTask:
     name: Change proposal review Task

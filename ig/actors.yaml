@@ -62,25 +62,32 @@ executor:
   resources:
     Bundle:
       expectation: SHALL
-      documentation: Reads the approved version.
-      interactions: {read: SHALL, vread: SHOULD}
+      documentation: Reads the approved version, and finds any second copy of the proposal.
+      interactions: {read: SHALL, vread: SHOULD, search-type: SHOULD}
+      search: {identifier: SHOULD}
     DocumentReference:
       expectation: SHALL
-      documentation: Reads the approved version from its envelope.
-      interactions: {read: SHALL, vread: SHOULD}
+      documentation: Does the same with envelopes.
+      interactions: {read: SHALL, vread: SHOULD, search-type: SHOULD}
+      search: {identifier: SHOULD}
     Task:
       expectation: SHOULD
       documentation: Updates the Task, pinned, as the commit marker. Not needed for synchronous review.
-      interactions: {read: SHALL, update: SHALL}
+      interactions: {read: SHALL, update: SHALL, search-type: SHALL}
+      search: {identifier: SHALL}
     Provenance:
       expectation: SHALL
       documentation: Writes the Provenance of the changes. In synchronous review the decision is the commit marker.
       interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHOULD}
-      search: {entity: SHOULD}
+      search: {target: SHOULD, _tag: SHOULD, entity: SHOULD}
     AuditEvent:
       expectation: SHALL
       documentation: Records attempts, rebases and deletions.
       interactions: {create: SHALL}
+    Basic:
+      expectation: SHOULD
+      documentation: Probes the Store with records of its own, which concern no patient.
+      interactions: {create: SHALL, read: SHALL, update: SHALL, delete: SHALL, patch: MAY}
 
 store:
   title: Store
@@ -94,7 +101,8 @@ store:
     Bundle:
       expectation: SHOULD
       documentation: Stores a transaction Bundle without executing or altering it.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, history-instance: SHOULD}
+      interactions:
+        {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, history-instance: SHOULD, search-type: SHOULD}
       search: {identifier: SHOULD}
     DocumentReference:
       expectation: SHALL
@@ -124,3 +132,7 @@ store:
       documentation: Accepts audit records from an Executor.
       interactions: {create: SHALL, search-type: SHOULD}
       search: {entity: SHOULD, subtype: SHOULD}
+    Basic:
+      expectation: SHOULD
+      documentation: Accepts an Executor's probes, and treats them as it treats the chart.
+      interactions: {create: SHALL, read: SHALL, update: SHALL, delete: SHALL, patch: MAY}

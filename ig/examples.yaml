@@ -3,8 +3,8 @@
 titration:
   title: A dose titration, with its blood test and follow-up
   description: >-
-    Her blood pressure is above goal although she takes her tablets. After the visit an AI agent
-    proposes a higher dose, the blood test that must follow it, a review once the result is in, and
+    Amara Testa's blood pressure is above goal although she takes her tablets. After the visit an AI
+    agent proposes a higher dose, the blood test that must follow it, a review once the result is in, and
     a new date for the goal. Dr Lindqvist decides that afternoon.
   files:
     proposals/dose-titration.json:

@@ -2,7 +2,8 @@
 #   python -m fhir_proposals.guide
 #   python -m fhir_proposals.publish.fsh
 
-# Before publishing, replace `canonical` and `feedback` with addresses that you own.
+# Before publishing, replace `canonical` with an address that you own. Add `feedback`, an https: or
+# mailto: address, so that readers know where to send comments.
 canonical: https://fhir-change-proposals.github.io/ig
 package-id: change-proposals.fhir.r4
 name: ChangeProposals
@@ -13,7 +14,6 @@ date: 2027-01-02
 publisher: The fhir-change-proposals project
 license: CC0-1.0
 fhir-version: 4.0.1
-feedback: https://github.com/fhir-change-proposals/ig/issues
 release-note: The first draft, for trial and comment.
 description: >-
   How software, an AI agent included, proposes changes to a patient's record as a FHIR transaction
@@ -42,8 +42,8 @@ terms:
   type: "[A-Z][A-Za-z]+"
   # The end of a reference, after its type.
   instance: /${id}(/_history/${id})?$
-  # In Java and Python, but not in JavaScript, $ also matches before a final line break. Every
-  # pattern that ends in $ is therefore paired with this test.
+  # Engines disagree on whether $ matches before a final line break, so every pattern that ends
+  # in $ is paired with this test.
   printable: matches('[^!-~]').not()
   participant: http://terminology.hl7.org/CodeSystem/provenance-participant-type
   snapshot-proposal: >-

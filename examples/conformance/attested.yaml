@@ -22,7 +22,7 @@
     It concerns what an Executor sends and how it recovers. The guide defines no interface through
     which a test could drive one.
   requirements: [safety-6, safety-7, group-3, execution-1, execution-2, execution-3, execution-4,
-                 execution-5, execution-6, audit-1, audit-2, audit-3]
+                 execution-5, execution-6, execution-7, audit-1, audit-2, audit-3]
 
 - reason: It rests on how people and programs are authenticated, which differs in each deployment.
   requirements: [safety-8, authority-1, authority-2, authority-3, authority-4, authority-5,

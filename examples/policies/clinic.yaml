@@ -25,7 +25,7 @@ completeness:
       %before.dosageInstruction.doseAndRate.dose.ofType(Quantity)
     require: >-
       %created.ofType(ServiceRequest).where(status = 'active').exists()
-    reason: A dose increase comes with a monitoring order.
+    reason: Raising a dose needs a test to follow it.
 
 watch:
   - types: [MedicationRequest]

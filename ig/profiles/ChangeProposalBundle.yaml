@@ -1,6 +1,6 @@
 base: Bundle
 title: Change proposal
-description: A transaction that is stored, and not executed, until a person approves it.
+description: A transaction that waits in storage, unexecuted, for a person's approval.
 purpose: >-
   A reviewer can only approve what is certain. This profile takes out of FHIR's transaction
   everything whose effect is decided at execution, so that each entry names one resource, one
@@ -24,7 +24,7 @@ elements:
   Bundle.implicitRules: {card: 0..0}
   Bundle.identifier:
     short: Names the proposal, through all its versions
-  Bundle.type: {pattern: transaction}
+  Bundle.type: {pattern: transaction, short: transaction}
   Bundle.entry:
     card: 1..*
     slice-by: request.method
@@ -260,10 +260,10 @@ rules:
 
   cp-identifier:
     severity: warning
-    sentence: A proposal should have an identifier.
+    sentence: A proposal should have an identifier, with a system and a value.
     reason: It lets a proposal that is submitted twice be recognised, and queued once.
     hint: Add Bundle.identifier, with a system and a value that no other proposal has.
-    expression: identifier.exists()
+    expression: identifier.system.exists() and identifier.value.exists()
     example: The Bundle has no identifier.
 
   cp-intent:

@@ -10,7 +10,7 @@ elements:
     short: The proposal's labels
   DocumentReference.identifier:
     short: The proposal's identifier
-  DocumentReference.status: {pattern: current}
+  DocumentReference.status: {pattern: current, short: current}
   DocumentReference.type:
     card: 1..1
     pattern: proposal-record#envelope

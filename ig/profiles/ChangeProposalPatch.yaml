@@ -1,6 +1,6 @@
 base: Parameters
 title: Change proposal patch
-description: A FHIRPath Patch in which each operation has exactly the parts that its type needs.
+description: A FHIRPath Patch with no part missing, repeated or to spare.
 purpose: >-
   Servers differ in what they do with a missing, repeated or surplus part. A patch that has none
   means the same to the reviewer's view and to whatever executes it.
@@ -55,6 +55,19 @@ rules:
     each: parameter.part
     holds: ${one-content} and repeat(part).all(${one-content})
     example: The part named "value" is empty.
+
+  cpp-plain:
+    severity: error
+    sentence: A patch has no modifier extension, and only the value that it writes may have extensions.
+    reason: >-
+      An extension can stand in for a path or an index, which then seems present and says nothing.
+      A server that applies the patch would ignore a modifier.
+    hint: Remove modifierExtension, and any _valueString, _valueCode or _valueInteger outside the part "value".
+    each: parameter
+    holds: >-
+      modifierExtension.empty() and repeat(part).modifierExtension.empty()
+      and part.where(name != 'value').value.extension.empty()
+    example: The path carries an extension.
 
   cpp-add:
     severity: error

@@ -22,7 +22,7 @@ elements:
   Task.businessStatus:
     short: The proposal's state. Absent means pending-review
     binding: proposal-state
-  Task.intent: {pattern: proposal}
+  Task.intent: {pattern: proposal, short: proposal}
   Task.code:
     card: 1..1
     short: fulfill, and this guide's code for a review
@@ -123,6 +123,15 @@ rules:
     expression: >-
       reference.where(matches('^urn:uuid:|(^|/)Patient${instance}') and ${printable}).exists()
     example: The patient is given only by name.
+
+  cpt-expiry:
+    context: Task.restriction.period
+    severity: error
+    sentence: The expiry has no extensions.
+    reason: An extension can stand in for the date, so that the proposal would never expire.
+    hint: Remove _end, and give end a date and time.
+    expression: end.extension.empty()
+    example: The expiry carries an extension.
 
   cpt-queue-code:
     context: Task.code

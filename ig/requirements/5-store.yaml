@@ -8,8 +8,8 @@ store-2:
   title: Give back what was stored
   actors: [store]
   sentence: >-
-    A Store SHALL give back a stored proposal with the same digest, either as a Bundle or inside an
-    envelope. It SHOULD do so as a Bundle.
+    A Store SHALL give back a stored proposal with the same digest, at least inside an envelope. It
+    SHOULD do so as a Bundle.
   reason: A decision is bound to the digest.
 
 store-3:
@@ -18,37 +18,34 @@ store-3:
   sentence: >-
     A Store SHALL apply a transaction wholly or not at all, and answer a failed one with an error
     status.
-  reason: Otherwise the commit marker says nothing about the changes beside it.
+  reason: Otherwise the commit marker proves nothing.
 
 store-4:
   title: Honour pins on updates
   actors: [store]
   sentence: >-
-    A Store SHALL give each change to a resource a new meta.versionId, and SHALL fail a transaction
-    in which the ifMatch of a PUT or PATCH is not the current version, with 412 or 409.
-  reason: This is what prevents a lost edit, and a second execution.
+    A Store SHALL give each change a new meta.versionId, and SHALL fail a transaction with 412 or
+    409 if the pin of a PUT or PATCH is stale.
+  reason: This prevents a lost edit, and a second execution.
 
 store-5:
   title: Honour pins on deletes
   actors: [store]
-  sentence: >-
-    A Store SHOULD fail a transaction in which the ifMatch of a DELETE is not the current version.
-  reason: R4 does not require it, but without it no proposal that deletes can be executed safely.
+  sentence: A Store SHOULD fail a transaction if the pin of a DELETE is stale.
+  reason: R4 does not require it, but no deletion is safe without it.
 
 store-6:
   title: Keep history
   actors: [store]
-  sentence: >-
-    A Store SHOULD answer a read of an earlier version, for clinical resources and for proposals.
-  reason: >-
-    Without it nothing can be rebased, and nobody can read what an earlier decision was about.
+  sentence: A Store SHOULD serve earlier versions of clinical resources and of proposals.
+  reason: Rebasing and audit both read them.
 
 store-7:
   title: Rewrite internal references
   actors: [store]
   sentence: >-
     A Store SHALL replace each urn:uuid reference in a transaction with the id that it assigns,
-    inside any patch that it accepts too.
+    inside patches too.
   reason: Entries refer to resources that have no id until then.
 
 store-8:
@@ -63,17 +60,16 @@ store-9:
   actors: [store]
   sentence: >-
     A Store MAY accept JSON Patch or FHIRPath Patch in a transaction. If it does, it SHOULD apply
-    the patch exactly, leaving the rest of the resource as it was.
-  reason: >-
-    An Executor can always fall back on a pinned PUT, but only if it can tell that it needs to.
+    the patch exactly, and change nothing else.
+  reason: An Executor can fall back on PUT after a refusal, but not after a wrong result.
 
 store-10:
   title: Search afresh
   actors: [store]
   sentence: >-
-    A Store SHALL support the searches that its CapabilityStatement in this guide requires, and
-    answer from current data when asked with Cache-Control: no-cache.
-  reason: Queues, duplicate checks and reconciliation all look for what has just been written.
+    A Store SHALL support the searches that its CapabilityStatement here requires, and answer from
+    current data when asked with Cache-Control: no-cache.
+  reason: Queues and duplicate checks look for what has just been written.
 
 store-11:
   title: Enforce access on each entry

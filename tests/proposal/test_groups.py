@@ -31,7 +31,7 @@ completeness:
       %after.dosageInstruction.doseAndRate.dose.ofType(Quantity) >
       %before.dosageInstruction.doseAndRate.dose.ofType(Quantity)
     require: "%created.ofType(ServiceRequest).where(status = 'active').exists()"
-    reason: A dose increase comes with a monitoring order.
+    reason: Raising a dose needs a test to follow it.
 """
 
 
@@ -87,9 +87,7 @@ def test_a_completeness_rule_denies_an_entry_that_lacks_its_companion():
 def test_a_subset_that_breaks_a_completeness_rule_cannot_be_approved():
     result = planned(titrate(), post(lab()), policy=MONITORING)
     assert [select(result, groups).ok for groups in (None, ["1"], ["2"])] == [True, False, True]
-    assert (
-        select(result, ["1"]).issues[0].message == "A dose increase comes with a monitoring order."
-    )
+    assert select(result, ["1"]).issues[0].message == "Raising a dose needs a test to follow it."
 
 
 def test_a_companion_that_already_exists_counts_as_the_chart_has_it():

@@ -19,7 +19,7 @@ Usage: #definition
 * implementationGuide[0] = "https://fhir-change-proposals.github.io/ig/ImplementationGuide/change-proposals.fhir.r4"
 * rest[0]
   * mode = #server
-  * documentation = "Must Support: It stores the element and gives it back unchanged.\n\n- **audit-5** A Store SHOULD keep each decided version of a proposal, and its decisions, for as long as the resources that it wrote. Rejected and expired proposals SHOULD have a stated retention period.\n- **store-1** A Store SHALL NOT execute a Bundle that is created or updated at /Bundle.\n- **store-2** A Store SHALL give back a stored proposal with the same digest, either as a Bundle or inside an envelope. It SHOULD do so as a Bundle.\n- **store-3** A Store SHALL apply a transaction wholly or not at all, and answer a failed one with an error status.\n- **store-4** A Store SHALL give each change to a resource a new meta.versionId, and SHALL fail a transaction in which the ifMatch of a PUT or PATCH is not the current version, with 412 or 409.\n- **store-5** A Store SHOULD fail a transaction in which the ifMatch of a DELETE is not the current version.\n- **store-6** A Store SHOULD answer a read of an earlier version, for clinical resources and for proposals.\n- **store-7** A Store SHALL replace each urn:uuid reference in a transaction with the id that it assigns, inside any patch that it accepts too.\n- **store-8** A Store SHALL honour ifNoneExist on an identifier, creating nothing if one resource matches.\n- **store-9** A Store MAY accept JSON Patch or FHIRPath Patch in a transaction. If it does, it SHOULD apply the patch exactly, leaving the rest of the resource as it was.\n- **store-10** A Store SHALL support the searches that its CapabilityStatement in this guide requires, and answer from current data when asked with Cache-Control: no-cache.\n- **store-11** A Store SHALL check the caller's access for every entry of a transaction, and SHOULD give an Author no access to write to the chart.\n- **store-12** A Store SHOULD let a decision be created, changed or deleted only by the agent that it names."
+  * documentation = "Must Support: It stores the element and gives it back unchanged.\n\n- **audit-5** A Store SHOULD keep each decided version of a proposal, and its decisions, as long as the resources that it wrote. Rejected and expired proposals SHOULD have a stated retention period.\n- **store-1** A Store SHALL NOT execute a Bundle that is created or updated at /Bundle.\n- **store-2** A Store SHALL give back a stored proposal with the same digest, at least inside an envelope. It SHOULD do so as a Bundle.\n- **store-3** A Store SHALL apply a transaction wholly or not at all, and answer a failed one with an error status.\n- **store-4** A Store SHALL give each change a new meta.versionId, and SHALL fail a transaction with 412 or 409 if the pin of a PUT or PATCH is stale.\n- **store-5** A Store SHOULD fail a transaction if the pin of a DELETE is stale.\n- **store-6** A Store SHOULD serve earlier versions of clinical resources and of proposals.\n- **store-7** A Store SHALL replace each urn:uuid reference in a transaction with the id that it assigns, inside patches too.\n- **store-8** A Store SHALL honour ifNoneExist on an identifier, creating nothing if one resource matches.\n- **store-9** A Store MAY accept JSON Patch or FHIRPath Patch in a transaction. If it does, it SHOULD apply the patch exactly, and change nothing else.\n- **store-10** A Store SHALL support the searches that its CapabilityStatement here requires, and answer from current data when asked with Cache-Control: no-cache.\n- **store-11** A Store SHALL check the caller's access for every entry of a transaction, and SHOULD give an Author no access to write to the chart.\n- **store-12** A Store SHOULD let a decision be created, changed or deleted only by the agent that it names."
   * resource[0]
     * extension[0]
       * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
@@ -52,6 +52,11 @@ Usage: #definition
         * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
         * valueCode = #SHOULD
       * code = #history-instance
+    * interaction[5]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHOULD
+      * code = #search-type
     * searchParam[0]
       * extension[0]
         * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
@@ -258,6 +263,37 @@ Usage: #definition
         * valueCode = #SHOULD
       * name = "subtype"
       * type = #token
+  * resource[5]
+    * extension[0]
+      * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+      * valueCode = #SHOULD
+    * type = #Basic
+    * documentation = "Accepts an Executor's probes, and treats them as it treats the chart."
+    * interaction[0]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #create
+    * interaction[1]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #read
+    * interaction[2]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #update
+    * interaction[3]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #SHALL
+      * code = #delete
+    * interaction[4]
+      * extension[0]
+        * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
+        * valueCode = #MAY
+      * code = #patch
   * interaction[0]
     * extension[0]
       * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"

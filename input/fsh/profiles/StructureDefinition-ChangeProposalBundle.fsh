@@ -4,7 +4,7 @@ Profile: ChangeProposalBundle
 Parent: Bundle
 Id: ChangeProposalBundle
 Title: "Change proposal"
-Description: "A transaction that is stored, and not executed, until a person approves it."
+Description: "A transaction that waits in storage, unexecuted, for a person's approval."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle"
 * ^version = "0.1.0"
 * ^status = #draft
@@ -34,6 +34,7 @@ Description: "A transaction that is stored, and not executed, until a person app
 * identifier ^short = "Names the proposal, through all its versions"
 * type MS
 * type = #transaction
+* type ^short = "transaction"
 * entry 1.. MS
 * entry obeys cp-fullurl and cp-create-type and cp-patch-body and cp-delete-body and cp-if-none-exist and cp-hidden-reference and cp-intent
 * entry ^slicing.discriminator[0].type = #value
@@ -125,10 +126,10 @@ Severity: #warning
 * expression = "meta.extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-evidence').exists()"
 
 Invariant: cp-identifier
-Description: "A proposal should have an identifier."
+Description: "A proposal should have an identifier, with a system and a value."
 Severity: #warning
 * requirements = "It lets a proposal that is submitted twice be recognised, and queued once."
-* expression = "identifier.exists()"
+* expression = "identifier.system.exists() and identifier.value.exists()"
 
 Invariant: cp-fullurl
 Description: "Every entry has a fullUrl that is a urn:uuid."

@@ -20,6 +20,7 @@ Description: "Holds a proposal's exact bytes, on a server that refuses or alters
 * identifier ^short = "The proposal's identifier"
 * status MS
 * status = #current
+* status ^short = "current"
 * type 1.. MS
 * type = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#envelope
 * subject MS

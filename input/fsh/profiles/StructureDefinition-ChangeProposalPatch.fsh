@@ -4,7 +4,7 @@ Profile: ChangeProposalPatch
 Parent: Parameters
 Id: ChangeProposalPatch
 Title: "Change proposal patch"
-Description: "A FHIRPath Patch in which each operation has exactly the parts that its type needs."
+Description: "A FHIRPath Patch with no part missing, repeated or to spare."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPatch"
 * ^version = "0.1.0"
 * ^status = #draft
@@ -12,7 +12,7 @@ Description: "A FHIRPath Patch in which each operation has exactly the parts tha
 * ^date = "2027-01-02"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Servers differ in what they do with a missing, repeated or surplus part. A patch that has none means the same to the reviewer's view and to whatever executes it."
-* . obeys cpp-operation and cpp-type and cpp-path and cpp-content and cpp-add and cpp-insert and cpp-delete and cpp-replace and cpp-move
+* . obeys cpp-operation and cpp-type and cpp-path and cpp-content and cpp-plain and cpp-add and cpp-insert and cpp-delete and cpp-replace and cpp-move
 * . ^short = "Change proposal patch"
 * implicitRules ..0
 * parameter 1.. MS
@@ -41,6 +41,12 @@ Description: "Each part, at any depth, has exactly one of a value, a resource, o
 Severity: #error
 * requirements = "Otherwise it does not say what to write. R4 has the same rule, but HL7's validator stops applying it to parts once Parameters has a profile."
 * expression = "parameter.part.all(iif(part.exists(), value.empty() and resource.empty(), value.exists() xor resource.exists()) and repeat(part).all(iif(part.exists(), value.empty() and resource.empty(), value.exists() xor resource.exists())))"
+
+Invariant: cpp-plain
+Description: "A patch has no modifier extension, and only the value that it writes may have extensions."
+Severity: #error
+* requirements = "An extension can stand in for a path or an index, which then seems present and says nothing. A server that applies the patch would ignore a modifier."
+* expression = "parameter.all(modifierExtension.empty() and repeat(part).modifierExtension.empty() and part.where(name != 'value').value.extension.empty())"
 
 Invariant: cpp-add
 Description: "Beside its type and path, an add has exactly a name and a value."

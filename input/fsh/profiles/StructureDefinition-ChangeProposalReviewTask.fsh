@@ -30,6 +30,7 @@ Description: "Asks for a stored proposal to be reviewed, and tracks it until it 
 * businessStatus ^short = "The proposal's state. Absent means pending-review"
 * intent MS
 * intent = #proposal
+* intent ^short = "proposal"
 * code 1.. MS
 * code = http://hl7.org/fhir/CodeSystem/task-code#fulfill
 * code obeys cpt-queue-code
@@ -56,6 +57,7 @@ Description: "Asks for a stored proposal to be reviewed, and tracks it until it 
 * reasonCode ^short = "The proposal's reason, as text"
 * restriction 1.. MS
 * restriction.period 1.. MS
+* restriction.period obeys cpt-expiry
 * restriction.period.end 1.. MS
 * restriction.period.end ^short = "The expiry"
 * restriction.period.end ^definition = "After this moment the proposal can no longer be approved or executed."
@@ -154,3 +156,9 @@ Description: "The Task is for a Patient, named by a literal reference."
 Severity: #error
 * requirements = "Access control and the patient's own queue both find the Task by it."
 * expression = "reference.where(matches('^urn:uuid:|(^|/)Patient/[A-Za-z0-9.-]{1,64}(/_history/[A-Za-z0-9.-]{1,64})?$') and matches('[^!-~]').not()).exists()"
+
+Invariant: cpt-expiry
+Description: "The expiry has no extensions."
+Severity: #error
+* requirements = "An extension can stand in for the date, so that the proposal would never expire."
+* expression = "end.extension.empty()"

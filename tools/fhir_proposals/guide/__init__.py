@@ -33,13 +33,15 @@ __all__ = [
 ]
 
 
-def load(ig_dir: Path | str | None = None, canonical: str | None = None) -> Guide:
+def load(
+    ig_dir: Path | str | None = None, canonical: str | None = None, feedback: str | None = None
+) -> Guide:
     """Read a guide's source and generate its resources in full. Raises `SourceError`.
 
-    `ig_dir` defaults to this project's `ig/`, and `canonical` to the one written there.
+    `ig_dir` defaults to this project's `ig/`, and `canonical` and `feedback` to those written there.
     """
     # Imported here so that `bundled()` does not pay for YAML and the generators.
     from fhir_proposals.guide.home import root
     from fhir_proposals.guide.loader import read_guide
 
-    return read_guide(root() / "ig" if ig_dir is None else Path(ig_dir), canonical)
+    return read_guide(root() / "ig" if ig_dir is None else Path(ig_dir), canonical, feedback)

@@ -29,8 +29,11 @@ from fhir_proposals.guide.terminology import lifecycle_terms, read_codes, read_l
 # any of them would read as syntax.
 _CANONICAL = re.compile(r"https?://[A-Za-z0-9.-]+(:\d+)?(/[A-Za-z0-9._~-]+)*")
 _CANONICAL_FORM = "an http or https URL with a plain path and no query, such as https://host.org/ig"
+_FEEDBACK = re.compile(r"(https?://|mailto:)[!-~]+")
+_FEEDBACK_FORM = "an http, https or mailto: address"
 _FORMS = {
     "canonical": (_CANONICAL.pattern, _CANONICAL_FORM),
+    "feedback": (_FEEDBACK.pattern, _FEEDBACK_FORM),
     "package-id": (r"[a-z][a-z0-9-]*(\.[a-z][a-z0-9-]*)+", "lower-case words joined by dots"),
     "name": (r"[A-Z][A-Za-z0-9_]*", "one word that starts with a capital"),
     "version": (r"\d+\.\d+\.\d+(-[A-Za-z0-9.]+)?", "a version such as 1.2.0"),
@@ -41,12 +44,13 @@ _FORMS = {
 _ABOUT_KEYS = [field.name.replace("_", "-") for field in fields(About)]
 
 
-def read_guide(folder: Path, canonical: str | None) -> Guide:
+def read_guide(folder: Path, canonical: str | None, feedback: str | None) -> Guide:
     """Read, check and generate everything."""
+    required = [key for key in _ABOUT_KEYS if key != "feedback"]
     head = read_source(folder / "guide.yaml", {}).fields(
-        " ".join(_ABOUT_KEYS) + " profiles pages terms"
+        " ".join(required) + " profiles pages terms", "feedback"
     )
-    about = _about(head, canonical)
+    about = _overridden(_about(head), canonical, feedback)
     terms = _terms(head["terms"], about)
 
     actors_source = read_source(folder / "actors.yaml", terms)
@@ -90,20 +94,27 @@ def read_guide(folder: Path, canonical: str | None) -> Guide:
     )
 
 
-def _about(head: dict[str, Source], canonical: str | None) -> About:
+def _about(head: dict[str, Source]) -> About:
     for key, (pattern, form) in _FORMS.items():
-        if not re.fullmatch(pattern, head[key].text()):
+        if key in head and not re.fullmatch(pattern, head[key].text()):
             head[key].fail(f"The {key} must be {form}.")
     try:
         date.fromisoformat(head["date"].text())
     except ValueError:
         head["date"].fail("There is no such date.")
-    about = About(*(head[key].text() for key in _ABOUT_KEYS))
-    if canonical is None:
-        return about
-    if not _CANONICAL.fullmatch(canonical.rstrip("/")):
-        raise CannotRun(f"The canonical must be {_CANONICAL_FORM}, not {canonical!r}.")
-    return replace(about, canonical=canonical.rstrip("/"))
+    return About(*(head[key].text() if key in head else "" for key in _ABOUT_KEYS))
+
+
+def _overridden(about: About, canonical: str | None, feedback: str | None) -> About:
+    if canonical is not None:
+        if not _CANONICAL.fullmatch(canonical.rstrip("/")):
+            raise CannotRun(f"The canonical must be {_CANONICAL_FORM}, not {canonical!r}.")
+        about = replace(about, canonical=canonical.rstrip("/"))
+    if feedback is not None:
+        if not _FEEDBACK.fullmatch(feedback):
+            raise CannotRun(f"The feedback must be {_FEEDBACK_FORM}, not {feedback!r}.")
+        about = replace(about, feedback=feedback)
+    return about
 
 
 def _terms(source: Source, about: About) -> dict[str, str]:

@@ -48,6 +48,11 @@ class Requirement(NamedTuple):
     sentence: str
     reason: str
 
+    @property
+    def levels(self) -> list[str]:
+        """Which of SHALL, SHOULD and MAY the sentence uses. `verb` is only the strongest."""
+        return [level for level in ("SHALL", "SHOULD", "MAY") if level in self.sentence]
+
 
 class Actor(NamedTuple):
     """A role that software can conform to. Its id is also its CapabilityStatement's."""
@@ -107,7 +112,7 @@ class Identity:
     license: str
     fhir_version: str
     feedback: str
-    """Where readers can report a problem."""
+    """Where readers can send comments. Empty if the publisher has given no address."""
     release_note: str
 
 
