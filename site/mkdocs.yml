@@ -4,6 +4,7 @@ use_directory_urls: false
 
 theme:
   name: material
+  custom_dir: theme
   language: en
   font: false  # Otherwise each page asks Google for fonts.
   logo: assets/logo.svg

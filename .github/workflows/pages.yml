@@ -1,5 +1,6 @@
 # Publishes the guide on GitHub Pages. In the repository's settings, set the Pages source to
-# "GitHub Actions". The canonical URL becomes the address at which Pages serves the site.
+# "GitHub Actions". The canonical URL becomes the address at which Pages serves the site, and
+# readers are sent to the repository's issues with their comments.
 name: Publish the guide
 
 on:
@@ -34,7 +35,8 @@ jobs:
       - name: Build
         env:
           CANONICAL: ${{ steps.pages.outputs.base_url }}
-        run: fhir-proposals build --out output --canonical "$CANONICAL"
+          FEEDBACK: ${{ github.server_url }}/${{ github.repository }}/issues
+        run: fhir-proposals build --out output --canonical "$CANONICAL" --feedback "$FEEDBACK"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: output

@@ -141,13 +141,19 @@ def test_search_finds_a_rule_an_element_and_words_and_enter_goes_to_an_exact_id(
 def test_the_requirements_can_be_filtered(page):
     page.goto("conformance.html")
     page.get_by_role("combobox", name="Actor").select_option("store")
-    page.get_by_role("combobox", name="Level").select_option("SHALL")
+    page.get_by_role("combobox", name="Level").select_option("SHOULD")
     wanted = [
-        r.id for r in GUIDE.requirements.values() if "store" in r.actors and "SHALL" in r.verb
+        r.id for r in GUIDE.requirements.values() if "store" in r.actors and "SHOULD" in r.sentence
     ]
     expect(page.locator("#requirement-table tbody tr:visible td:first-child")).to_have_text(wanted)
     page.get_by_label("Containing").fill("no such words")
     expect(page.locator("form output")).to_have_text(f"0 of {len(GUIDE.requirements)}")
+
+
+def test_a_guide_with_no_address_for_feedback_says_so_and_invents_none(page):
+    page.goto("changes.html#feedback")
+    expect(page.locator("article")).to_contain_text("gave no address for comments")
+    expect(page.get_by_role("link", name="Give feedback")).to_have_count(0)
 
 
 def test_a_canonical_path_leads_to_the_profile_with_its_trees_and_sources(page, folder):

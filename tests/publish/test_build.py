@@ -25,6 +25,7 @@ from tests.publish.sources import copy_source, edit, snapshot
 
 CANONICAL = "https://example.org/guides/proposals"
 COMMAND = [sys.executable, "-m", "fhir_proposals", "build"]
+FEEDBACK = "https://example.org/comments?guide=1&v=2"
 GUIDE = bundled()
 
 
@@ -37,7 +38,9 @@ def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         source = copy_source(folder / "a checkout")
-        built = build(folder / "out", source=source, canonical=CANONICAL, previous=previous)
+        built = build(
+            folder / "out", source=source, canonical=CANONICAL, feedback=FEEDBACK, previous=previous
+        )
     assert "npm install" in built.notes[0]
     return built.out
 
@@ -100,6 +103,18 @@ def test_the_changes_page_shows_the_comparison(site):
     assert "1 change, 1 breaking" in text_of(site / "changes.html")
 
 
+def test_every_page_leads_to_the_address_for_feedback(site):
+    link = f'<a href="{html.escape(FEEDBACK)}">'
+    assert link + "Give feedback" in (site / "manual/build.html").read_text()
+    assert link + html.escape(FEEDBACK) in (site / "changes.html").read_text()
+
+
+def test_the_page_for_a_missing_address_needs_no_other_file(site):
+    page = (site / "404.html").read_text()
+    assert f'href="{CANONICAL}/index.html"' in page
+    assert not re.search("<link|src=", page)
+
+
 def test_a_proposals_page_shows_its_plan(site):
     assert (
         'src="plans/Bundle-dose-titration.html"'
@@ -129,6 +144,7 @@ def test_the_guide_does_not_differ_from_its_own_package(run, tmp_path):
     ("options", "cause"),
     [
         (["--canonical", "not a url"], "canonical"),
+        (["--feedback", "javascript:alert(1)"], "mailto:"),
         (["--previous", "gone.tgz"], "gone.tgz"),
         (["--pyodide", "."], "not the pyodide npm package"),
         (["--markdown", "output/source"], "overlap"),
@@ -143,7 +159,8 @@ def test_a_bad_option_stops_the_build_before_it_writes(run, tmp_path, monkeypatc
 
 @pytest.mark.slow
 def test_another_process_in_another_place_builds_the_same_bytes(site, tmp_path):
-    options = ["--canonical", CANONICAL, "--previous", site.parent / "previous.tgz"]
+    options = ["--canonical", CANONICAL, "--feedback", FEEDBACK]
+    options += ["--previous", site.parent / "previous.tgz"]
     elsewhere = {"PYTHONHASHSEED": "7", "TZ": "Pacific/Kiritimati", "FHIR_PROPOSALS_PYODIDE": ""}
     copy_source(tmp_path)
     done = subprocess.run(

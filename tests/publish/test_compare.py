@@ -8,8 +8,11 @@ from hypothesis import strategies as st
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.packages import Package
+from fhir_proposals.fhir.packages import Package, read_package
+from fhir_proposals.guide import load
 from fhir_proposals.publish.compare import compare
+from fhir_proposals.publish.package import package_bytes
+from tests.publish.sources import copy_source, edit
 
 BASE = "https://one.test/ig"
 MANIFEST = {"name": "test.guide", "version": "1.0.0", "canonical": BASE}
@@ -56,6 +59,15 @@ def bound(strength, name="a"):
     return {"binding": {"strength": strength, "valueSet": f"{BASE}/ValueSet/{name}"}}
 
 
+def capped(said):
+    url = CORE_BASE + "elementdefinition-maxValueSet"
+    return {"binding": said["binding"] | {"extension": [{"url": url, "valueCanonical": BASE}]}}
+
+
+def bundled_only(said):
+    return {"type": [said["type"][0] | {"aggregation": ["bundled"]}]}
+
+
 def invariant(severity, expression="true"):
     rule = {"key": "t-1", "severity": severity, "human": "Text", "expression": expression}
     return {"constraint": [rule]}
@@ -85,6 +97,9 @@ TIGHTENINGS = [
     ("Task", "invariant t-1", invariant("warning"), invariant("error"), False),
     ("Task", "invariant t-1", invariant("error"), invariant("error", "id.exists()"), True),
     ("Task.input", "slicing", sliced(), sliced("closed"), False),
+    ("Task.code", "maxValueSet", bound("preferred"), capped(bound("preferred")), False),
+    ("Task.focus", "aggregation", targets("Goal"), bundled_only(targets("Goal")), False),
+    ("Task.priority", "meaningWhenMissing", {}, {"meaningWhenMissing": "Urgent"}, True),
 ]
 
 
@@ -103,15 +118,17 @@ def test_a_package_does_not_differ_from_itself(chosen):
     assert compare(*same) == []
 
 
-@pytest.mark.parametrize("least", [0, 1])
-def test_a_new_slice_is_one_change_which_breaks_only_if_it_is_required(least):
+@pytest.mark.parametrize(
+    ("least", "most", "breaks"), [(0, "*", False), (1, "*", True), (0, "1", True)]
+)
+def test_a_new_slice_is_one_change_which_breaks_if_it_is_required_or_limited(least, most, breaks):
     slices = {
         "Task.input": sliced(),
-        "Task.input:a": {"sliceName": "a", "min": least, "max": "1"},
+        "Task.input:a": {"sliceName": "a", "min": least, "max": most},
         "Task.input:a.type": pattern("a"),
     }
     old, new = package(profile({"Task.input": sliced()})), package(profile(slices))
-    assert found(old, new) == [("Task.input:a", "slice", bool(least))]
+    assert found(old, new) == [("Task.input:a", "slice", breaks)]
     assert found(new, old) == [("Task.input:a", "slice", False)]
 
 
@@ -189,13 +206,46 @@ def test_a_requirement_breaks_when_it_asks_more(old, new, aspect, breaking):
     assert changes == [("r-1", aspect, breaking)]
 
 
+def transition(*actors):
+    return [{"source": "draft", "target": "withdrawn", "actors": list(actors)}]
+
+
+def test_an_actor_that_loses_a_transition_breaks():
+    wide, narrow = (package(transitions=transition(*a)) for a in (["author", "store"], ["author"]))
+    assert found(wide, narrow) == [("draft → withdrawn", "actor", True)]
+    assert found(narrow, wide) == [("draft → withdrawn", "actor", False)]
+
+
+def test_a_new_meaning_of_must_support_breaks():
+    old, new = (
+        package(artifact("CapabilityStatement", rest=[{"mode": "server", "documentation": text}]))
+        for text in ("Must Support: Keep it.\n\nOne", "Must Support: Show it.\n\nTwo")
+    )
+    assert found(old, new) == [("", "must support", True)]
+
+
+def test_an_edit_to_the_normative_text_is_found_and_a_new_line_break_is_not(tmp_path):
+    def packaged():
+        (tmp_path / "package.tgz").write_bytes(package_bytes(guide, tmp_path))
+        return read_package(tmp_path / "package.tgz")
+
+    guide = load(copy_source(tmp_path) / "ig")
+    old = packaged()
+    edit(tmp_path / "ig/pages/review.md", "by Unicode code point", "by UTF-16 code unit")
+    edit(tmp_path / "ig/pages/review.md", "The unit of approval", "The unit\nof approval")
+    edit(tmp_path / "ig/pages/tutorial.md", "The chart has not changed.", "Nothing has changed.")
+    [change] = compare(old, packaged())
+    assert (change.artifact, change.subject, change.breaking) == ("Specification", "review", True)
+    assert change.after.startswith("3. Write it") and change.after.endswith("array's order.")
+
+
 def test_a_new_coded_rule_a_lost_transition_and_a_new_interaction_break():
     def actor(*codes):
         task = {"type": "Task", "interaction": [{"code": code} for code in codes]}
         return artifact("CapabilityStatement", rest=[{"mode": "server", "resource": [task]}])
 
     rule = {"id": "t-2", "severity": "error", "sentence": "Text", "expression": ""}
-    old = package(actor("read"), transitions=[["draft", "withdrawn"]])
+    old = package(actor("read"), transitions=transition("author"))
     assert found(old, package(actor("read", "vread"), rules=[rule])) == [
         ("server Task interaction vread", "capability", True),
         ("t-2", "rule", True),

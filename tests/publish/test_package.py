@@ -58,4 +58,4 @@ def test_the_requirements_can_be_read_by_a_program(files):
         "SHALL",
     )
     assert "cp-patch-path" in [rule["id"] for rule in listed["rules"]]
-    assert ["approved", "executing"] in listed["transitions"]
+    assert ("approved", "executing") in [(t["source"], t["target"]) for t in listed["transitions"]]

@@ -18,6 +18,7 @@ _PATH = click.Path(path_type=Path)
     help="Where to publish.",
 )
 @click.option("--canonical", metavar="URL", help="Publish under this canonical URL.")
+@click.option("--feedback", metavar="URL", help="Where readers send comments: https: or mailto:.")
 @click.option(
     "--previous", type=_PATH, metavar="PACKAGE", help="Show what changed since this package.tgz."
 )
@@ -38,6 +39,7 @@ _PATH = click.Path(path_type=Path)
 def command(
     out: Path,
     canonical: str | None,
+    feedback: str | None,
     previous: Path | None,
     pyodide: Path | None,
     markdown: Path | None,
@@ -59,6 +61,7 @@ def command(
             out,
             source=source,
             canonical=canonical,
+            feedback=feedback,
             previous=previous,
             pyodide=pyodide,
             markdown=markdown,

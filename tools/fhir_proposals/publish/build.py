@@ -36,6 +36,7 @@ def build(
     *,
     source: Path | str | None = None,
     canonical: str | None = None,
+    feedback: str | None = None,
     previous: Path | str | None = None,
     pyodide: Path | str | None = None,
     markdown: Path | str | None = None,
@@ -43,9 +44,9 @@ def build(
 ) -> Built:
     """Publish the guide of `source`, a folder with `ig/`, `site/` and `examples/`, into `out`.
 
-    `previous` is an earlier package to compare with, `pyodide` the folder of that npm package, and
-    `markdown` a folder in which to keep what the site is rendered from. `progress` is given a line
-    for each step.
+    `feedback` is the address for readers' comments, `previous` an earlier package to compare with,
+    `pyodide` the folder of that npm package, and `markdown` a folder in which to keep what the site
+    is rendered from. `progress` is given a line for each step.
 
     Raises `Refused` for a fault in the guide, else `CannotRun`. `out` is then unchanged.
     """
@@ -69,7 +70,7 @@ def build(
         project, site = Path(scratch, "project"), Path(scratch, "site")
 
         step(f"Generating the artifacts from {source / 'ig'}")
-        guide = load(source / "ig", canonical)
+        guide = load(source / "ig", canonical, feedback)
 
         step(f"Validating {len(guide.resources)} artifacts and {len(guide.examples)} examples")
         verdicts = check_artifacts(guide)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import tarfile
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource, dumps
-from fhir_proposals.guide import Guide
+from fhir_proposals.guide import Guide, home
 from fhir_proposals.proposal.examples import read_examples
 
 _INDEXED = ("resourceType", "id", "url", "version", "kind", "type", "derivation")
@@ -17,14 +18,14 @@ _RULE_FIELDS = ("id", "severity", "profile", "context", "sentence", "reason", "h
 
 
 def package_files(guide: Guide, root: Path | None = None) -> dict[str, bytes]:
-    """The package's files by path, for a guide from `load`. `root` holds `examples/`."""
+    """The package's files by path, for a guide from `load`. `root` holds `ig/` and `examples/`."""
     examples = read_examples(guide, root)
     valid = [examples[example.path] for example in guide.examples if not example.breaks]
     files = {
         "package/package.json": _manifest(guide),
         **_folder("package", guide.resources),
         **_folder("package/example", valid),
-        "package/other/requirements.json": _requirements(guide),
+        "package/other/requirements.json": _requirements(guide, root or home.root()),
     }
     return {path: (dumps(content, indent=2) + "\n").encode() for path, content in files.items()}
 
@@ -76,10 +77,22 @@ def _folder(name: str, resources: Iterable[Resource]) -> dict[str, Any]:
     }
 
 
-def _requirements(guide: Guide) -> dict[str, Any]:
+def _requirements(guide: Guide, root: Path) -> dict[str, Any]:
     """What R4 has no resource for, so that tools can read it and versions can be compared."""
     return {
         "requirements": [requirement._asdict() for requirement in guide.requirements.values()],
         "rules": [{key: getattr(r, key) for key in _RULE_FIELDS} for r in guide.rules.values()],
-        "transitions": [[step.source, step.target] for step in guide.lifecycle.transitions],
+        "transitions": [step._asdict() for step in guide.lifecycle.transitions],
+        "pages": {
+            page.name: _passages(guide, root / "ig/pages" / f"{page.name}.md")
+            for page in guide.pages
+            if page.section == "spec"
+        },
     }
+
+
+def _passages(guide: Guide, page: Path) -> list[str]:
+    """A page's paragraphs, list items and table rows, however their lines are broken."""
+    text = page.read_text(encoding="utf-8-sig").replace(guide.written_canonical, guide.canonical)
+    passages = (" ".join(part.split()) for part in re.split(r"\n(?=\s*\n|[-|]|\d+\. )", text))
+    return [passage for passage in passages if passage.strip("|-")]

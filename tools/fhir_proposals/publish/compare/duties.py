@@ -1,6 +1,7 @@
-"""Compare what is asked of systems: requirements, checked rules, the lifecycle, capabilities."""
+"""Compare what is asked of systems: requirements, rules, lifecycle, prose and capabilities."""
 
 from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
@@ -46,23 +47,48 @@ def compare_rules(old: Catalogue, new: Catalogue) -> Iterator[Change]:
         texts = [rule and f"{rule['severity']}: {rule['sentence']}" for rule in (was, now)]
         breaking = now is not None and now["severity"] == "error"
         yield from value_change(name, "rule", texts[0], texts[1], breaking)
+        if was and now:
+            for key in ("profile", "context"):
+                yield from value_change(name, key, was.get(key), now.get(key), breaking)
+            yield from rewordings(name, was, now, ("reason", "hint"))
 
 
 def compare_transitions(old: Catalogue, new: Catalogue) -> Iterator[Change]:
-    """A transition that is no longer permitted breaks."""
+    """A transition that is no longer permitted, to anyone or to one actor, breaks."""
     before, after = (
-        [f"{source} → {target}" for source, target in side.get("transitions", ())]
+        {f"{step['source']} → {step['target']}": step for step in side.get("transitions", ())}
         for side in (old, new)
     )
-    return member_changes("", "transition", before, after, adding_breaks=False)
+    yield from member_changes("", "transition", before, after, adding_breaks=False)
+    for name in (name for name in after if name in before):
+        was, now = before[name], after[name]
+        yield from member_changes(name, "actor", was["actors"], now["actors"], adding_breaks=False)
+        yield from rewordings(name, was, now, ("when",))
+
+
+def compare_pages(old: Catalogue, new: Catalogue) -> Iterator[Change]:
+    """The normative pages define the requirements' terms and procedures, so any edit may break."""
+    before, after = old.get("pages", {}), new.get("pages", {})
+    for name in before | after:
+        was, now = before.get(name, []), after.get(name, [])
+        for kind, *ends in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+            if kind != "equal":
+                gone, come = was[ends[0] : ends[1]], now[ends[2] : ends[3]]
+                yield Change(name, "text", "\n".join(gone), "\n".join(come), True)
 
 
 def compare_capabilities(old: Resource, new: Resource) -> Iterator[Change]:
-    """A capability that becomes a SHALL breaks."""
+    """A capability that becomes a SHALL breaks, and so does a new meaning of Must Support."""
     before, after = dict(_capabilities(old)), dict(_capabilities(new))
     for name in before | after:
         now = after.get(name)
         yield from value_change(name, "capability", before.get(name), now, now == "SHALL")
+    yield from value_change("", "must support", _must_support(old), _must_support(new), True)
+
+
+def _must_support(statement: Resource) -> str:
+    texts = (rest.get("documentation", "") for rest in statement.get("rest", ()))
+    return " ".join(text.partition("\n")[0] for text in texts if text.startswith("Must Support:"))
 
 
 def expectation(item: Mapping[str, Any]) -> str:

@@ -19,7 +19,7 @@ class Change(NamedTuple):
     breaking: bool
     """Whether an instance or a system that conformed before may no longer conform."""
     artifact: str = ""
-    """`StructureDefinition/x`, `Requirements`, `Rules`, `Lifecycle` or `Package`."""
+    """`StructureDefinition/x`, `Requirements`, `Rules`, `Lifecycle`, `Specification`, `Package`."""
 
 
 def shown(value: Any) -> str:

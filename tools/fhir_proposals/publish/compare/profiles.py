@@ -26,11 +26,15 @@ _STRENGTHS = ("example", "preferred", "extensible", "required")
 _SLICING_RULES = ("open", "openAtEnd", "closed")
 # These hold for every element or extension, whether or not a snapshot repeats them.
 _EVERYWHERE = ("ele-1", "ext-1")
+_WORDING = ("short", "definition", "comment", "requirements")
+# What an instance means depends on these, so a change either way breaks.
+_MEANING = ("contentReference", "defaultValue", "meaningWhenMissing", "orderMeaning")
+_MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
 
 
 def compare_profiles(old: Resource, new: Resource) -> Iterator[Change]:
     """Every difference between two structures, both with snapshots."""
-    for key in ("type", "baseDefinition", "abstract"):
+    for key in ("type", "kind", "derivation", "baseDefinition", "abstract"):
         yield from value_change("", key, old.get(key), new.get(key), True)
     yield from member_changes("", "context", _contexts(old), _contexts(new), adding_breaks=False)
     yield from member_changes(
@@ -44,7 +48,7 @@ def compare_profiles(old: Resource, new: Resource) -> Iterator[Change]:
     for key, element in after.items():
         if key in before:
             yield from _element_changes(key, before[key], element)
-            yield from rewordings(key, before[key], element, ("short", "definition", "comment"))
+            yield from rewordings(key, before[key], element, _WORDING)
         else:
             yield from _added(key, before, after)
     for key in before:
@@ -66,7 +70,9 @@ def _added(key: str, before: Elements, after: Elements) -> Iterator[Change]:
     if "sliceName" in element or inherited is None:
         aspect = "slice" if "sliceName" in element else "element"
         demanded = element.get("min", 0) > 0 or element.get("mustSupport", False)
-        yield Change(key, aspect, "", _outline(element), demanded or element.get("max") == "0")
+        # An instance may already hold more of what a new slice matches than the slice allows.
+        limited = _most(element) < _most(inherited) if inherited else element.get("max") == "0"
+        yield Change(key, aspect, "", _outline(element), demanded or limited)
         if inherited is not None:
             yield from _invariants(key, inherited, element)
     elif not _tells_slices_apart(key, after):
@@ -124,6 +130,11 @@ def _element_changes(key: str, old: Element, new: Element) -> Iterator[Change]:
     yield from value_change(key, "maxLength", old.get("maxLength"), new.get("maxLength"), shorter)
     for bound in sorted(k for k in {*old, *new} if k.startswith(("minValue", "maxValue"))):
         yield from value_change(key, bound, old.get(bound), new.get(bound), bound in new)
+    for name in sorted(k for k in {*old, *new} if k.startswith(_MEANING)):
+        yield from value_change(key, name, old.get(name), new.get(name), True)
+    for name in ("aggregation", "versioning"):
+        had, has = ([t[name] for t in e.get("type", ()) if name in t] or None for e in (old, new))
+        yield from value_change(key, name, had, has, has is not None)
 
 
 def _most(element: Element) -> float:
@@ -193,6 +204,13 @@ def _binding(key: str, old: Element, new: Element) -> Iterator[Change]:
     constrains = now >= _STRENGTHS.index("extensible")
     breaking = constrains and (now > was or old.get("valueSet") != new.get("valueSet"))
     yield from value_change(key, "binding", text(old), text(new), breaking)
+    had, has = (_max_value_set(binding) for binding in (old, new))
+    yield from value_change(key, "maxValueSet", had, has, has is not None)
+
+
+def _max_value_set(binding: Element) -> str | None:
+    limits = (e for e in binding.get("extension", ()) if e["url"] == _MAX_VALUE_SET)
+    return next((e.get("valueCanonical") or e.get("valueUri") for e in limits), None)
 
 
 def _slicing(key: str, old: Element, new: Element) -> Iterator[Change]:
@@ -225,4 +243,4 @@ def _invariants(key: str, old: Element, new: Element) -> Iterator[Change]:
         breaking = now.get("severity") == "error"
         yield from value_change(key, f"invariant {name}", text(was), text(now), breaking)
         if was and now:
-            yield from rewordings(f"{key} {name}", was, now, ("human",))
+            yield from rewordings(f"{key} {name}", was, now, ("human", "requirements"))

@@ -51,6 +51,7 @@ def _changes(old: Package, new: Package) -> Iterator[Change]:
     yield from _within("Requirements", duties.compare_requirements(*catalogues))
     yield from _within("Rules", duties.compare_rules(*catalogues))
     yield from _within("Lifecycle", duties.compare_transitions(*catalogues))
+    yield from _within("Specification", duties.compare_pages(*catalogues))
 
 
 def _within(artifact: str, changes: Iterable[Change]) -> Iterator[Change]:

@@ -27,8 +27,7 @@ def broken_links(site: Path, canonical: str, also: Iterable[str] = ()) -> list[F
     pages = {
         name: (site / name).read_text(encoding="utf-8")
         for name in sorted(files)
-        # The theme's 404 page may be served at any depth, so its links start at the host.
-        if name.endswith(".html") and name != "404.html"
+        if name.endswith(".html")
     }
     anchors = {name: set(map(unescape, _ID.findall(html))) for name, html in pages.items()}
 

@@ -55,6 +55,8 @@ def site_project(content: Content) -> dict[str, bytes]:
     names = [f"{name}.{form}" for name in artifacts for form in ("json", "xml")]
     docs["definitions.zip"] = zip_bytes({name: docs[name] for name in names})
     files = {f"docs/{name}": data for name, data in docs.items()}
+    # The theme takes a template of this name from `custom_dir` in place of its own.
+    files["theme/404.html"] = environment.get_template("404.html").render().encode()
     return files | {"mkdocs.yml": _configuration(content, texts).encode()}
 
 
@@ -135,7 +137,7 @@ def _configuration(content: Content, pages: Mapping[str, str]) -> str:
             f"{guide.fhir_version}. Licence: {guide.license}. FHIR® is a registered trademark of "
             "HL7, which does not endorse this guide."
         )
-        + f' <a href="{escape(guide.feedback)}">Give feedback</a>',
+        + (f' <a href="{escape(guide.feedback)}">Give feedback</a>' if guide.feedback else ""),
         "nav": navigation(content, pages),
     }
     shared = read_page(content.source / "site/mkdocs.yml")
