@@ -134,6 +134,13 @@ proposal-snapshot:
         extension.where(url = 'digest').value.ofType(string)
         .all(matches('^sha256:[0-9a-f]{64}$') and ${printable})
       example: The digest lacks its prefix.
+    cps-plain:
+      severity: error
+      sentence: A snapshot's version has no extensions.
+      reason: An extension can stand in for the value, so that the record would name no version.
+      hint: Remove _valueId, and give the stored proposal's meta.versionId.
+      expression: extension.where(url = 'version').value.extension.empty()
+      example: The version carries an extension.
 
 view-hash:
   title: View hash

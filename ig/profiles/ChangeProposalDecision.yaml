@@ -87,6 +87,16 @@ rules:
       .empty() or activity.coding.where(system = '${CS}/proposal-activity').count() > 1
     example: The approval lists no group.
 
+  cpd-plain:
+    severity: error
+    sentence: The view hash and the parts of an approved group have no extensions on their values.
+    reason: An extension can stand in for a value, so that the decision would not say what was seen or approved.
+    hint: Remove _valueString and _valueUnsignedInt, and give each value.
+    expression: >-
+      extension.where(url = '${SD}/view-hash').value.extension.empty()
+      and extension.where(url = '${SD}/approved-group').extension.value.extension.empty()
+    example: The view hash carries an extension.
+
   cpd-reason:
     severity: error
     sentence: A rejection has a coded reason.

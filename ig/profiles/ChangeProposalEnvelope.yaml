@@ -39,6 +39,15 @@ rules:
     expression: subject.exists()
     example: The envelope has no subject.
 
+  cpe-plain:
+    context: DocumentReference.content.attachment
+    severity: error
+    sentence: An envelope's data has no extensions.
+    reason: An extension can stand in for the data, so that the envelope would hold nothing.
+    hint: Remove _data, and give the proposal's JSON as base64.
+    expression: data.extension.empty()
+    example: The data carries an extension.
+
   cpe-content:
     context: DocumentReference.content.attachment.data
     severity: error

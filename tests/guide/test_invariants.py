@@ -10,6 +10,9 @@ from fhir_proposals.publish.second_opinion import disagreements
 GUIDE = bundled()
 PROPOSAL = "proposals/dose-titration.json"
 TASK = "records/task-pending-review.json"
+DECISION = "records/decision-approve.json"
+ENVELOPE = "records/envelope.json"
+FHIR_JSON = {"contentType": "application/fhir+json"}
 PATCH = ("entry", 3, "request")
 POST = ("entry", 1, "request")
 PARTS = ("entry", 3, "resource", "parameter", 0, "part")
@@ -80,6 +83,14 @@ EDGES = [
     *cases(PROPOSAL, ("entry", 1, "resource", "subject"), None, {"_reference": ABSENT}),
     *cases(TASK, ("focus", "reference"), "cpt-focus", "Goal/1", "NotABundle/1", "Bundle?x=1"),
     *cases(TASK, ("focus", "reference"), None, "Bundle/1/_history/2", "https://fhir.test/Bundle/1"),
+    *cases(ENVELOPE, ("content", 0, "attachment"), "cpe-plain", {**FHIR_JSON, "_data": ABSENT}),
+    *cases(
+        DECISION,
+        ("extension", 0, "extension", 1),
+        "cps-plain",
+        {"url": "version", "_valueId": ABSENT},
+    ),
+    *cases(DECISION, ("extension", 2, "extension", 1, "_valueUnsignedInt"), "cpd-plain", ABSENT),
     *cases(TASK, ("for", "reference"), "cpt-for", "Group/1"),
     *cases(TASK, ("status",), "cpt-state", "completed", "on-hold"),
 ]

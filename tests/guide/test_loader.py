@@ -94,3 +94,16 @@ def test_another_canonical_replaces_ours_everywhere(full):
 def test_a_canonical_that_would_break_an_expression_or_a_link_is_refused(canonical):
     with pytest.raises(CannotRun, match="canonical must be"):
         load(canonical=canonical)
+
+
+def test_a_page_that_is_not_listed_is_not_left_out_in_silence(ig):
+    (ig / "pages/glossary.md").write_text("# Glossary\n")
+    with pytest.raises(SourceError, match=r"guide\.yaml:\d+: .*glossary\.md is not in this list"):
+        load(ig)
+
+
+def test_a_no_break_space_does_not_turn_shall_not_into_shall(ig):
+    file = ig / "requirements/5-store.yaml"
+    text = file.read_text(encoding="utf-8").replace("SHALL NOT", "SHALL\N{NO-BREAK SPACE}NOT")
+    file.write_text(text, encoding="utf-8")
+    assert load(ig).requirements["store-1"].verb == "SHALL NOT"

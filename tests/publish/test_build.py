@@ -1,3 +1,5 @@
+"""What a whole build publishes. The quick suite runs one too, in the manual's page on it."""
+
 import csv
 import html
 import json
@@ -22,6 +24,8 @@ from fhir_proposals.publish.package import package_bytes
 from fhir_proposals.publish.site.links import broken_links
 from tests.conftest import ROOT
 from tests.publish.sources import copy_source, edit, snapshot
+
+pytestmark = pytest.mark.slow
 
 CANONICAL = "https://example.org/guides/proposals"
 COMMAND = [sys.executable, "-m", "fhir_proposals", "build"]
@@ -134,30 +138,6 @@ def test_without_pyodide_the_try_it_page_says_how_to_add_it(site):
     assert not (site / "try-it").exists()
 
 
-def test_the_guide_does_not_differ_from_its_own_package(run, tmp_path):
-    (tmp_path / "package.tgz").write_bytes(package_bytes(load()))
-    result = run("diff", tmp_path / "package.tgz")
-    assert (result.exit_code, result.stdout.endswith(": no changes\n")) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        (["--canonical", "not a url"], "canonical"),
-        (["--feedback", "javascript:alert(1)"], "mailto:"),
-        (["--previous", "gone.tgz"], "gone.tgz"),
-        (["--pyodide", "."], "not the pyodide npm package"),
-        (["--markdown", "output/source"], "overlap"),
-    ],
-)
-def test_a_bad_option_stops_the_build_before_it_writes(run, tmp_path, monkeypatch, options, cause):
-    monkeypatch.chdir(tmp_path)
-    result = run("build", *options)
-    assert (result.exit_code, cause in result.stderr) == (2, True)
-    assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.slow
 def test_another_process_in_another_place_builds_the_same_bytes(site, tmp_path):
     options = ["--canonical", CANONICAL, "--feedback", FEEDBACK]
     options += ["--previous", site.parent / "previous.tgz"]
@@ -208,7 +188,6 @@ def serving(folder):
     assert server.returncode == 0
 
 
-@pytest.mark.slow
 def test_serve_rebuilds_on_change_and_a_failed_rebuild_leaves_the_site_as_it_was(tmp_path):
     home = copy_source(tmp_path) / "ig/pages/index.md"
     with serving(tmp_path) as until:

@@ -236,7 +236,8 @@ def test_an_edit_to_the_normative_text_is_found_and_a_new_line_break_is_not(tmp_
     edit(tmp_path / "ig/pages/tutorial.md", "The chart has not changed.", "Nothing has changed.")
     [change] = compare(old, packaged())
     assert (change.artifact, change.subject, change.breaking) == ("Specification", "review", True)
-    assert change.after.startswith("3. Write it") and change.after.endswith("array's order.")
+    assert change.after == change.before.replace("Unicode code point", "UTF-16 code unit")
+    assert change.after.startswith("3. Write it")
 
 
 def test_a_new_coded_rule_a_lost_transition_and_a_new_interaction_break():

@@ -14,7 +14,7 @@ Context: Provenance, AuditEvent
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "A record must say exactly which content it is about. Some servers strip the version from a Reference, and a version alone does not prove that the content is unaltered."
 * . ..1
-* . obeys cps-proposal and cps-digest
+* . obeys cps-proposal and cps-digest and cps-plain
 * . ^short = "Proposal snapshot"
 * . ^definition = "One version of one stored proposal, with the digest of its content."
 * extension 3..
@@ -49,3 +49,9 @@ Description: "A digest is sha256: followed by 64 lower-case hexadecimal digits."
 Severity: #error
 * requirements = "Digests are compared as text, so there is one way to write each."
 * expression = "extension.where(url = 'digest').value.ofType(string) .all(matches('^sha256:[0-9a-f]{64}$') and matches('[^!-~]').not())"
+
+Invariant: cps-plain
+Description: "A snapshot's version has no extensions."
+Severity: #error
+* requirements = "An extension can stand in for the value, so that the record would name no version."
+* expression = "extension.where(url = 'version').value.extension.empty()"

@@ -12,7 +12,7 @@ Description: "Records that one reviewer approved or rejected one version of a pr
 * ^date = "2027-01-02"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Years later someone will ask who agreed to a change, and to what exactly. A decision answers that, for synchronous review too. It is evidence, and never by itself the authority to write."
-* . obeys cpd-target and cpd-groups and cpd-reason
+* . obeys cpd-target and cpd-groups and cpd-plain and cpd-reason
 * . ^short = "Change proposal decision"
 * meta 1.. MS
 * meta.security MS
@@ -74,6 +74,12 @@ Description: "An approval lists the groups that it approves, and a rejection lis
 Severity: #error
 * requirements = "If no list meant \"everything\", a list that was lost would widen the approval."
 * expression = "activity.coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity' and code = iif(%resource.extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group').exists(), 'reject', 'approve')) .empty() or activity.coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity').count() > 1"
+
+Invariant: cpd-plain
+Description: "The view hash and the parts of an approved group have no extensions on their values."
+Severity: #error
+* requirements = "An extension can stand in for a value, so that the decision would not say what was seen or approved."
+* expression = "extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash').value.extension.empty() and extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group').extension.value.extension.empty()"
 
 Invariant: cpd-reason
 Description: "A rejection has a coded reason."

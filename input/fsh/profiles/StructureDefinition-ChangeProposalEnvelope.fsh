@@ -28,6 +28,7 @@ Description: "Holds a proposal's exact bytes, on a server that refuses or alters
 * subject ^short = "The patient whom the proposal concerns"
 * content ..1 MS
 * content.attachment MS
+* content.attachment obeys cpe-plain
 * content.attachment ^short = "The proposal"
 * content.attachment.contentType 1.. MS
 * content.attachment.contentType = #application/fhir+json
@@ -41,3 +42,9 @@ Description: "An envelope should name its patient."
 Severity: #warning
 * requirements = "A server cannot see into the attachment, so only this puts the draft under the patient's access rules."
 * expression = "subject.exists()"
+
+Invariant: cpe-plain
+Description: "An envelope's data has no extensions."
+Severity: #error
+* requirements = "An extension can stand in for the data, so that the envelope would hold nothing."
+* expression = "data.extension.empty()"

@@ -38,7 +38,7 @@ def load(
 ) -> Guide:
     """Read a guide's source and generate its resources in full. Raises `SourceError`.
 
-    `ig_dir` defaults to this project's `ig/`, and `canonical` and `feedback` to those written there.
+    `ig_dir` defaults to this project's `ig/`, and the two addresses to those written there.
     """
     # Imported here so that `bundled()` does not pay for YAML and the generators.
     from fhir_proposals.guide.home import root

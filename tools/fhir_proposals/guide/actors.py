@@ -47,7 +47,7 @@ def read_requirements(files: Iterable[Source], actors: Collection[str]) -> dict[
         if key.id() in requirements:
             key.fail(f"The requirement {key.id()} is also in another file.")
         sentence = fields["sentence"].text()
-        verbs = _VERB.findall(sentence)
+        verbs = _VERB.findall(" ".join(sentence.split()))  # A no-break space must not lose a NOT.
         if not verbs:
             fields["sentence"].fail("A requirement says SHALL, SHOULD or MAY.")
         requirements[key.id()] = Requirement(

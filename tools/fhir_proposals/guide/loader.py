@@ -78,6 +78,7 @@ def read_guide(folder: Path, canonical: str | None, feedback: str | None) -> Gui
     rules = _checked_rules(structures, requirements, examples)
     examples += [read.example for read in rules]
     pages = tuple(read_pages(head["pages"], folder / "pages"))
+    _refuse_unlisted(folder.glob("pages/[!.]*.md"), [page.name for page in pages], head["pages"])
     return Guide(
         **asdict(about),
         written_canonical=head["canonical"].text(),
@@ -130,8 +131,7 @@ def _structures(
 ) -> tuple[list[Structure], list[Structure]]:
     files = {file.stem: file for file in (folder / "profiles").glob("[!.]*.yaml")}
     ids = [name.choice(files, "profile file") for name in listed.items()]
-    if unlisted := sorted(set(files) - set(ids)):
-        listed.fail(f"The file {files[unlisted[0]]} is not in this list.")
+    _refuse_unlisted(files.values(), ids, listed)
     sources = {name: read_source(files[name], terms) for name in ids}
     types = {name: profile_type(source) for name, source in sources.items()}
     names = Names(about, types, (), {(r["resourceType"], r["id"]): r for r in codes})
@@ -141,6 +141,13 @@ def _structures(
     ]
     names = names._replace(extensions=[extension.resource["id"] for extension in extensions])
     return [read_profile(name, source, names) for name, source in sources.items()], extensions
+
+
+def _refuse_unlisted(files: Iterable[Path], names: Collection[str], listed: Source) -> None:
+    """A file that its list forgets would be left out of the guide without a word."""
+    for file in sorted(files):
+        if file.stem not in names:
+            listed.fail(f"The file {file} is not in this list.")
 
 
 def _checked_rules(
