@@ -8,6 +8,7 @@ from contextlib import suppress
 import httpx
 import pytest
 
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.review import Reviewer, WrongState, approve, ask_servers, prepare
 from fhir_proposals.review.deciding import check_approval, check_server
 from fhir_proposals.store.client import FhirClient
@@ -69,6 +70,12 @@ class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):
         for reference in made:
             ward.client.delete(reference)
         assert not any(ward.client.read_many(made).values())
+
+    def test_a_reviewer_whom_it_does_not_know_is_told_so(self, ward):
+        before, task = ward.chart(), ward.submit(ward.creates())
+        with pytest.raises(CannotRun, match="There is no Practitioner/unknown on this server"):
+            ward.approve(task, "Practitioner/unknown")
+        assert (ward.chart(), ward.state(task)) == (before, "pending-review")
 
     def test_a_lost_reply_is_reconciled(self, ward, url):
         network, lost = httpx.HTTPTransport(), []

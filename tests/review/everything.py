@@ -95,7 +95,7 @@ def _deferred(ward, tap):
     ward.approve(task)
     tap.at_commit = [tap.lose_reply]
     assert ward.approve(task, groups=["1", "3"]).state == "partially-applied"
-    assert ward.approve(ward.submit(ward.creates())).applied
+    assert ward.approve(ward.submit(ward.creates(author="Device/unknown"))).applied
 
 
 def _synchronous(ward, tap):

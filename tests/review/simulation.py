@@ -24,7 +24,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.duplicates import synchronous_markers
+from fhir_proposals.review.marker import markers_among
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of
 from tests.review.wire import client_through, is_commit, is_write
@@ -169,7 +169,7 @@ class Simulation:
     def markers(self):
         if self.task:
             return [self.task]
-        return [m.reference for m in synchronous_markers(self.ward.host, self._tagged("decision"))]
+        return [m.reference for m in markers_among(self.ward.host, self._tagged("decision"))]
 
     def _tagged(self, code):
         return self.store.search(f"Provenance?_tag={code}")

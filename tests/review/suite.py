@@ -27,6 +27,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
+from fhir_proposals.review.deciding import check_approval
 from fhir_proposals.review.looking import since_last_look
 from fhir_proposals.review.marker import read_marker, save
 from tests.review.ward import dose_of, link
@@ -161,6 +162,14 @@ class Reviewing:
             ward.approve(task)
         assert ward.chart() == before
 
+    def test_an_author_whom_the_server_does_not_know_is_named_and_still_cannot_approve(self, ward):
+        stranger = f"Practitioner/unknown-{ward.patient.partition('/')[2]}"
+        task = ward.submit(ward.creates(), author=stranger)
+        revise(ward.host, task, ward.creates(30))
+        assert [item.task for item in queue(ward.host, author=stranger)] == [task]
+        with pytest.raises(NotAllowed, match="wrote this proposal"):
+            ward.approve(task, stranger)
+
     def test_an_approval_of_an_earlier_version_is_stale(self, ward):
         before, task = ward.chart(), ward.submit()
         seen = ward.look(task)
@@ -225,6 +234,17 @@ class Applying:
         replayed = reconcile(ward.host, task)
         assert [w.reference for w in replayed.written] == [w.reference for w in first.written]
         assert ward.chart() == after
+
+    def test_nor_does_overwriting_its_task_with_an_earlier_copy(self, ward):
+        task = ward.submit(ward.creates(author="Device/unknown"))
+        earlier = ward.read(task)
+        provenance = ward.approve(task).provenance
+        ward.client.update(earlier)
+        with pytest.raises(WrongState, match=f"already been applied, as {provenance}"):
+            check_approval(ward.host, ward.look(task), Reviewer(ward.nurse))
+        assert ward.approve(task, ward.nurse).failure == "moved"
+        assert len(ward.found("ServiceRequest")) == 1
+        assert f"{provenance} records" in reconcile(ward.host, task).message
 
     def test_harmless_drift_is_rebased_kept_and_logged(self, ward):
         task = ward.submit()

@@ -11,7 +11,19 @@ from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.validation import validate
-from fhir_proposals.review import Blocked, Invalid, WrongState, queue, revise, submit, withdraw
+from fhir_proposals.review import (
+    Blocked,
+    Invalid,
+    Reviewer,
+    WrongState,
+    approve,
+    prepare,
+    queue,
+    revise,
+    submit,
+    sweep,
+    withdraw,
+)
 from fhir_proposals.review.lifecycle import OPEN, by_way_of_review, check_path
 from fhir_proposals.review.task import expiry_of, project_task
 from tests.conftest import EXAMPLES
@@ -84,6 +96,7 @@ def test_other_content_under_the_same_identifier_is_sent_to_revise(ward):
         submit(ward.host, {**ward.titration(40), "identifier": first["identifier"]})
 
 
+@pytest.mark.slow
 def test_an_identifier_is_searched_for_as_text(ward):
     tasks = [
         ward.submit({**ward.creates(), "identifier": {"system": "urn:x", "value": value}})
@@ -229,3 +242,50 @@ def test_an_expiry_without_a_time_includes_the_whole_of_its_period(day):
 @pytest.mark.parametrize("end", ["content-revised", "withdrawn", "superseded", "expired"])
 def test_the_guide_allows_the_way_out_of_every_open_state(state, end):
     check_path("Task/1", state, by_way_of_review(state, end), bundled())
+
+
+def approved_on_the_spot(ward, proposal):
+    review = prepare(ward.host, proposal)
+    return approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+
+
+@pytest.mark.slow
+def test_a_successor_supersedes_however_it_arrives(ward):
+    first, second, third = (submit(ward.host, ward.creates()) for _ in range(3))
+    revise(ward.host, second.task, ward.creates(replaces=first.proposal))
+    done = approved_on_the_spot(ward, ward.creates(replaces=third.proposal))
+    assert [ward.state(first.task), ward.state(third.task)] == ["superseded"] * 2
+    with pytest.raises(WrongState, match="has been applied"):
+        ward.submit(ward.creates(replaces=ward.look(done.reference).stored.reference))
+
+
+@pytest.mark.slow
+def test_a_proposal_past_its_expiry_can_be_offered_again_before_any_sweep(ward):
+    proposals = [ward.creates() for _ in range(3)]
+    tasks = list(map(ward.submit, proposals))
+    ward.later = timedelta(days=8)
+    assert submit(ward.host, proposals[0]).task != tasks[0]
+    assert revise(ward.host, tasks[1], proposals[1]).review.expires > ward.clock()
+    assert approved_on_the_spot(ward, proposals[2]).applied
+    assert list(map(ward.state, tasks)) == ["expired", "content-revised", "expired"]
+
+
+@pytest.mark.slow
+def test_the_draft_of_an_interrupted_submission_is_closed_when_it_expires(ward, tap):
+    def respond(request):
+        return httpx.Response(401) if request.method == "PUT" else tap.respond(request)
+
+    old = submit(ward.host, ward.creates())
+    with pytest.raises(CannotRun):
+        submit(ward.host_with(client=client_through(respond)), ward.creates(replaces=old.proposal))
+    sweep(ward.host)
+    (draft,) = queue(ward.host, states=["draft"])
+    ward.later = timedelta(days=8)
+    sweep(ward.host)
+    assert ward.state(draft.task) == "withdrawn"
+
+
+def test_a_canary_is_not_taken_for_the_real_proposal_that_is_queued(ward):
+    ward.submit(proposal := ward.creates())
+    with pytest.raises(WrongState, match="canary"):
+        ward.submit(proposal, canary="Wrong test", confirm_synthetic=True)

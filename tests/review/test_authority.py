@@ -15,6 +15,7 @@ from fhir_proposals.review import (
     prepare,
     reconcile,
     records,
+    reject,
     revise,
     sweep,
 )
@@ -162,6 +163,7 @@ def test_a_protecting_store_refuses_the_forgery(ward, signed_in):
         forge(ward, ward.submit(), ward.nurse, signed_in(ward.agent))
 
 
+@pytest.mark.slow
 def test_the_last_of_two_reviewers_executes_and_both_are_on_record(ward, signed_in):
     task = ward.submit()
     nurse, doctor = (signed_in(n, policy=two_reviewers()) for n in (ward.nurse, ward.doctor))
@@ -196,6 +198,7 @@ def test_an_approval_counts_only_for_the_same_version_view_groups_and_task(ward)
     assert ward.dose == 10
 
 
+@pytest.mark.slow
 def test_every_reviewer_needs_the_qualification_that_policy_names(ward):
     host = ward.host_with(policy=two_reviewers(qualifications="[prescriber]"))
     task = ward.submit()
@@ -230,3 +233,13 @@ def test_a_task_filed_under_another_patient_cannot_be_approved(ward):
     ward.edit(task, lambda resource: resource.update({"for": link(ward.add("Patient"))}))
     with pytest.raises(WrongState, match="filed under"):
         ward.approve(task)
+
+
+@pytest.mark.slow
+def test_an_approval_from_before_a_rejection_does_not_count_if_it_is_listed_again(ward):
+    host, task = ward.host_with(policy=two_reviewers()), ward.submit(proposal := ward.titration())
+    regretted = ward.approve(task, ward.nurse, host=host).decision
+    reject(host, ward.look(task, host), Reviewer(ward.nurse), reason="safety-concern")
+    revise(host, task, proposal)
+    save(host, read_marker(host, task).with_outputs("decision", [regretted]))
+    assert (ward.approve(task, host=host).applied, ward.dose) == (False, 10)

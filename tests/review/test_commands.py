@@ -7,13 +7,14 @@ import select
 import signal
 import subprocess
 import sys
+from datetime import timedelta
 
 import httpx
 import pytest
 
 from fhir_proposals.cli import confirming, reviewing
 from fhir_proposals.fhir.jsonio import dumps
-from fhir_proposals.review import stats
+from fhir_proposals.review import Host, stats
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox, running
 from tests.review.ward import Ward
@@ -145,6 +146,7 @@ def test_a_file_is_reviewed_on_the_spot(do, ward, saved):
     assert "already been applied" in do("approve", path, *words).stderr
 
 
+@pytest.mark.slow
 def test_apply_asks_again_and_never_widens_a_partial_approval(do, ward, tap):
     task = ward.submit()
     words = ("--reviewer", ward.doctor, "--view", ward.look(task).view)
@@ -257,3 +259,28 @@ def test_a_watcher_that_is_terminated_deletes_its_subscriptions():
                 assert (process.wait(60), client.search("Subscription")) == (0, [])
             finally:
                 process.kill()
+
+
+def test_an_allergy_between_showing_a_file_and_approving_it_makes_the_hash_stale(do, ward, saved):
+    path = saved(ward.titration())
+    view = answer(do("show", path, "--format", "json"))["view"]
+    ward.add_allergy()
+    words = ("--reviewer", ward.doctor, "--view", view, "--format", "json")
+    assert (answer(do("approve", path, *words), 1)["error"], ward.dose) == ("stale-view", 10)
+
+
+def test_a_program_is_told_in_json_that_the_outcome_is_unknown_and_how_to_find_out(
+    do, ward, tap, monkeypatch
+):
+    monkeypatch.setattr(Host, "back_off", lambda *_: False)
+    task, tap.at_commit = ward.submit(ward.creates()), [tap.go_down_after]
+    words = ("--reviewer", ward.doctor, "--view", ward.look(task).view, "--format", "json")
+    said = answer(do("approve", task, *words), 2)
+    assert (said["error"], said["reference"]) == ("outcome-unknown", task)
+    assert said["message"].endswith(f"apply {task} --server {Sandbox.BASE_URL}")
+
+
+def test_show_does_not_offer_what_is_past_its_expiry(do, ward):
+    ward.later = timedelta(days=-8)
+    shown = do("show", ward.submit(ward.creates()))
+    assert (shown.exit_code, "To decide" in shown.output) == (1, False)

@@ -17,6 +17,7 @@ from fhir_proposals.review import (
     approve,
     prepare,
     reconcile,
+    reject,
     revise,
     sweep,
     withdraw,
@@ -400,3 +401,44 @@ def test_a_token_that_runs_out_leaves_a_way_back(ward, tap):
     with pytest.raises(CannotRun, match=rf"(?s)Nothing was changed.*apply {task}"):
         ward.approve(task, host=ward.host_with(client=client_through(respond)))
     assert reconcile(ward.host, task).state == "pending-review"
+
+
+@pytest.mark.parametrize("answer", [refusal(503, **{"Retry-After": "1"}), refusal(412)])
+def test_a_gateway_that_refuses_after_the_commit_is_not_taken_at_its_word(ward, tap, answer):
+    def commit_then_refuse(request):
+        tap.sandbox.respond(request)
+        tap.down = True
+        return answer(request)
+
+    task, tap.at_commit = ward.submit(ward.creates()), [commit_then_refuse]
+    with pytest.raises(OutcomeUnknown):
+        ward.approve(task)
+
+
+def test_a_claim_that_landed_behind_a_503_is_known_as_our_own(ward, tap):
+    def respond(request):
+        response = tap.respond(request)
+        claim = request.method == "PUT" and b"executing" in request.content
+        return refusal(503)(request) if claim and response.is_success else response
+
+    host = ward.host_with(client=client_through(respond))
+    assert ward.approve(ward.submit(ward.creates()), host=host).applied
+
+
+def test_rejecting_a_file_closes_its_interrupted_approval(ward, tap):
+    decision = interrupted_synchronous_review(ward, tap)
+    reconcile(ward.host, decision)
+    review = prepare(ward.host, ward.look(decision).proposal)
+    reject(ward.host, review, Reviewer(ward.doctor), reason="duplicate")
+    with pytest.raises(WrongState, match="superseded"):
+        ward.approve(decision)
+
+
+def test_an_outage_at_the_claim_says_that_the_chart_is_untouched_and_what_to_do(ward, tap):
+    def respond(request):
+        claim = request.method == "PUT" and b"executing" in request.content
+        return tap.go_down_after(request) if claim and not tap.down else tap.respond(request)
+
+    task = ward.submit(ward.creates())
+    with pytest.raises(CannotRun, match=rf"(?s)Nothing was changed.*apply {task}"):
+        ward.approve(task, host=ward.host_with(client=client_through(respond)))

@@ -101,3 +101,16 @@ def test_what_a_fork_refuses_is_not_submitted(ward):
 def test_the_chart_cannot_be_its_own_fork(ward):
     with pytest.raises(CannotRun, match="disposable"):
         ward.submit(fork=ward.client)
+
+
+def test_the_charts_own_server_under_another_url_is_refused_as_the_fork(ward, tap):
+    def respond(request):
+        request.url = httpx.URL(
+            str(request.url).replace("http://alias.test/fhir", Sandbox.BASE_URL)
+        )
+        return tap.respond(request)
+
+    alias = FhirClient("http://alias.test/fhir", transport=httpx.MockTransport(respond))
+    with pytest.raises(CannotRun, match="not the one that holds the chart"):
+        ward.submit(fork=alias)
+    assert (len(ward.client.history("Patient")), ward.client.search("Basic")) == (1, [])

@@ -124,6 +124,7 @@ def test_only_the_server_can_wake_a_watcher():
         assert not hook.woken()
 
 
+@pytest.mark.slow
 def test_stats_count_each_decision_once_and_canaries_apart(ward, tap):
     caught = ward.submit(ward.titration(200), canary="Wrong dose", confirm_synthetic=True)
     refused, approved = ward.submit(ward.titration(40)), ward.submit()
@@ -144,3 +145,12 @@ def test_stats_count_each_decision_once_and_canaries_apart(ward, tap):
         {"safety-concern": 1},
     )
     assert stats(ward.host, since=ward.clock() + timedelta(minutes=1)).reviewers == {}
+
+
+def test_a_flag_does_not_copy_the_words_of_a_restricted_record_to_the_task(ward):
+    task = ward.submit()
+    label = {"system": "http://terminology.hl7.org/CodeSystem/v3-Confidentiality", "code": "R"}
+    ward.edit(allergy := ward.add_allergy(), lambda r: r["meta"]["security"].append(label))
+    sweep(ward.host)
+    assert f"{allergy} is new" in queue(ward.host)[0].flags[0]
+    assert "Ramipril" not in str(ward.read(task))

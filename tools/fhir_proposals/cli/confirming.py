@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import reduce
@@ -112,7 +111,7 @@ def approve_as_asked(
     host: "Host", review: "Review", ref: str, deciding: Deciding, output_format: str
 ) -> NoReturn:
     """Approve under `--view`, or after asking at the terminal."""
-    from fhir_proposals.review import Blocked, approve, ask_servers
+    from fhir_proposals.review import Blocked, OutcomeUnknown, approve, ask_servers
     from fhir_proposals.review.deciding import check_approval, check_server
 
     view, shown_at, reviewer = deciding.view, deciding.shown_at, deciding.person()
@@ -147,22 +146,17 @@ def approve_as_asked(
             host, review, reviewer, view=view, groups=deciding.groups, shown_at=shown_at
         )
     except KeyboardInterrupt:
-        again = ("approve", ref, "--reviewer", reviewer.reference)
-        raise CannotRun(
-            "Interrupted, and the changes may have been saved. This finds out, and never applies "
-            f"them twice:\n{suggestion('apply', ref) if review.reference else suggestion(*again)}"
-        ) from None
+        # A file's decision is not known here, and approving it again names that.
+        again = suggestion("approve", ref, "--reviewer", reviewer.reference)
+        remedy = "" if review.reference else again
+        raise OutcomeUnknown(review.reference or "", "It was interrupted.", remedy) from None
     finish(result, output_format)
 
 
 def _warn_of_a_stranger(host: "Host", reviewer: "Reviewer") -> None:
     """The host vouches for a reviewer, who need not be on the server. But it may be a slip."""
-    from fhir_proposals.store.errors import Forbidden
-
-    name = host.local(reviewer.reference)
-    with suppress(Forbidden):
-        if name and host.client.read_many([name])[name] is None:
-            say(f"warning: There is no {name} on this server. Check --reviewer.")
+    for name in host.absent(filter(None, [host.local(reviewer.reference)])):
+        say(f"warning: There is no {name} on this server. Check --reviewer.")
 
 
 def _confirmed(review: "Review", chosen: "Selection") -> bool:

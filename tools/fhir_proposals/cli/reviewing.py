@@ -8,7 +8,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 import click
 
 from fhir_proposals.cli.options import connect, ig_option, server_option
+from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def on_server(command: _Command) -> _Command:
     def connected(server: str, **arguments: Any) -> None:
         from fhir_proposals.review import Host
 
-        with connect(server) as client:
+        with _explained(), connect(server) as client:
             command(Host(client), **arguments)
 
     return connected
@@ -110,7 +111,7 @@ def under_policy(command: _Command) -> _Command:
     def connected(
         server: str, policy: str | None, profiles: Sequence[str], igs: Sequence[str], **others: Any
     ) -> None:
-        with connect(server) as client:
+        with _explained(), connect(server) as client:
             command(policed_host(client, policy, profiles, igs), **others)
 
     return connected
@@ -119,11 +120,32 @@ def under_policy(command: _Command) -> _Command:
 @contextmanager
 def forked(url: str | None) -> Iterator["FhirClient | None"]:
     """A client for `--fork-server`. It is never sent the token of the chart's server."""
-    from fhir_proposals.store.client import FhirClient
+    if url is None:
+        yield None
+        return
+    with connect(url, "FHIR_FORK_TOKEN") as fork:
+        yield fork
 
-    with ExitStack() as stack:
-        token = os.environ.get("FHIR_FORK_TOKEN") or None
-        yield None if url is None else stack.enter_context(FhirClient(url, token))
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Make an error fit its caller: commands that can be pasted, and JSON for a program."""
+    from fhir_proposals.review.errors import as_json
+
+    try:
+        yield
+    except Error as error:
+        if (advice := _pasteable(str(error))) != str(error):
+            error.args = (advice,)
+        if click.get_current_context().params["output_format"] == "json":
+            print_json(as_json(error))
+        raise
+
+
+def _pasteable(message: str) -> str:
+    """Complete the commands that a message of the library suggests."""
+    advice = re.compile(r"^  fhir-proposals (apply|revise) ([\w/.-]+(?: FILE)?)$", re.MULTILINE)
+    return advice.sub(lambda found: suggestion(found[1], *found[2].split()), message)
 
 
 def opened(host: "Host", ref: str, author: str | None = None) -> "Review":
@@ -231,20 +253,20 @@ def print_submitted(submitted: "Submitted", verb: str, output_format: str) -> No
 
 def finish(result: "Result", output_format: str, *, ok: bool = True) -> NoReturn:
     """Report a step's result, and exit 1 if it is a finding."""
-    from fhir_proposals.review.errors import listed
+    from fhir_proposals.review.errors import issues_as_json, listed
 
     if output_format == "json":
-        issues = [{"rule": i.rule, "path": i.path, "message": i.message} for i in result.issues]
+        issues = issues_as_json(result.issues)
         print_json({**asdict(result), "applied": result.applied, "issues": issues})
     else:
-        click.echo("\n".join(map(visible, result.message.split("\n"))))
+        click.echo("\n".join(map(visible, _pasteable(result.message).split("\n"))))
         done = {"create": "Added", "update": "Changed", "delete": "Deleted"}
         for write in result.written:
             rebased = write.reference in result.rebased
             note = ", keeping someone else's later edit" if rebased else ""
             click.echo(visible(f"  {done[write.action]:<8} {write.reference}{note}"))
         if result.applied and result.issues:
-            click.echo("But the chart does not match what was approved:")
+            click.echo("But the chart may not hold what was approved:")
         for line in listed(result.issues):
             click.echo(line)
         if result.provenance:

@@ -50,6 +50,7 @@ def command(
             review = ask_servers(host, review, fork)
     revision = since_last_look(host, review, reviewer and host.local(reviewer), since)
     marker = review.marker
+    approvable = review.ok and not (marker and marker.is_overdue(host.clock()))
     decisions = (
         decisions_on(host, marker.reference if marker.is_task else marker.focus) if marker else []
     )
@@ -62,7 +63,7 @@ def command(
         for line in _heading(host, review, decisions, revision):
             click.echo(visible(line))
         click.echo(reviewing.view_text(review, sys.stdout))
-        if review.ok and review.state in lifecycle.WAITING:
+        if approvable and review.state in lifecycle.WAITING:
             words = (
                 ref,
                 "--reviewer",
@@ -71,7 +72,7 @@ def command(
             )
             reviewing.say(f"\nTo decide:\n{reviewing.suggestion('approve', *words)}")
             reviewing.say(reviewing.suggestion("reject", *words))
-    sys.exit(1 if is_open and not review.ok else 0)
+    sys.exit(1 if is_open and not approvable else 0)
 
 
 def _heading(

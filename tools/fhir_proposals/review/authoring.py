@@ -7,7 +7,7 @@ from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.review import lifecycle, shapes, storage, task
-from fhir_proposals.review.duplicates import open_reviews, supersede, superseded, task_search
+from fhir_proposals.review.duplicates import open_reviews, replaced_reviews, supersede, task_search
 from fhir_proposals.review.errors import Blocked, WrongState
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.looking import Review, prepare
@@ -64,23 +64,26 @@ def submit(
     owner = owner and host.named(owner, "an owner", OWNER_TYPES)
     review = prepare(host, proposal, author=author)
     earlier = open_reviews(host, review.proposal)
-    if earlier and earlier[0].is_task:
-        return _same_as(host, review, earlier[0])
+    if queued := [m for m in earlier if m.is_task and not m.is_overdue(host.clock())]:
+        return _same_as(host, review, queued[0], canary)
     review = _fit_for_review(host, review, fork)
     expires = _expiry(host, review, expires)
-    replaced = _replaced(host, review)
+    replaced = replaced_reviews(host, review.plan)
+    for overdue in (marker for marker in earlier if marker.is_task):
+        supersede(host, overdue)
 
     stored = storage.store(host, review.proposal, review.plan.patient)
     marker = _new_task(host, review, stored, expires).with_inputs(
         {"canary": [canary] if canary else []}
     )
-    based_on = [shapes.link(old.reference) for old in replaced]
+    based_on = [shapes.link(old.reference) for old in replaced if old.is_task]
     marker = marker.with_elements(owner=shapes.link(owner), basedOn=based_on)
     # An interrupted synchronous review is closed too, which leaves one way for this to run.
-    marker = _enqueue(host, marker, stored, (*replaced, *earlier))
+    interrupted = (old for old in earlier if not old.is_task)
+    marker = _enqueue(host, marker, stored, (*replaced, *interrupted))
     if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
         storage.discard(host, stored)
-        return _same_as(host, review, marker)
+        return _same_as(host, review, marker, canary)
     submitted = _submitted(review, marker, stored, created=True)
     return replace(submitted, superseded=tuple(old.reference for old in replaced))
 
@@ -93,9 +96,11 @@ def _new_task(host: Host, review: Review, stored: Stored, expires: datetime) -> 
         expires=expires,
         guide=host.guide,
     )
-    author = review.plan.metadata.author
-    described = _describing(host, Marker(projected, host.guide), review, stored)
-    return described.with_elements(authoredOn=host.now(), requester=author and host.author(author))
+    unsigned = Marker(projected, host.guide).with_elements(requester=None)
+    described = _describing(host, unsigned, review, stored)
+    # `Review.authors` starts with the one that the stored proposal names.
+    requester = next(iter(task.inputs(described.resource, "author", host.guide)), None)
+    return described.with_elements(authoredOn=host.now(), requester=requester)
 
 
 def _enqueue(host: Host, new: Marker, stored: Stored, replaced: Sequence[Marker]) -> Marker:
@@ -145,15 +150,19 @@ def revise(
             f"{review.plan.patient}. Withdraw it and submit a new proposal."
         )
     open_reviews(host, review.proposal)  # Refuses what has been applied under another Task.
+    replaced = [m for m in replaced_reviews(host, review.plan) if m.reference != marker.reference]
     restriction = task.restriction(_expiry(host, review, expires))
     old = storage.load(host, marker.focus)
     nothing_new = (
         marker.digest == old.digest == review.digest
         and marker.input("grounds") == review.grounds.to_text()
         and expires is None
+        and not marker.is_overdue(host.clock())
     )
     if nothing_new and marker.state in lifecycle.WAITING:
         return _submitted(review, marker, old, created=False)
+    for other in replaced:
+        supersede(host, other)
     stored = old
     if old.digest != review.digest:
         stored = storage.replace(host, old, review.proposal, review.plan.patient)
@@ -246,13 +255,12 @@ def _expiry(host: Host, review: Review, expires: datetime | None) -> datetime:
 
 def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> Marker:
     """A Task that describes this version of its proposal."""
-    earlier = shapes.references_in(task.inputs(marker.resource, "author", host.guide))
-    authors = map(host.author, dict.fromkeys((*earlier, *review.authors)))
+    authors = host.authors((*marker.authors, *review.authors))
     values: dict[str, list[Any]] = {
         "proposal-version": [stored.version],
         "proposal-digest": [stored.digest],
         "risk-tier": [host.guide.coding("risk-tier", review.plan.demands.risk)],
-        "author": [author for author in authors if "reference" in author],
+        "author": list(authors.values()),
         "grounds": [review.grounds.to_text()],
         "grounds-changed": list(review.notices),
     }
@@ -262,7 +270,8 @@ def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> M
 
 
 def _submitted(review: Review, marker: Marker, stored: Stored, *, created: bool) -> Submitted:
-    review = replace(review, marker=marker, stored=stored)
+    authors = tuple(dict.fromkeys((*review.authors, *marker.authors)))
+    review = replace(review, marker=marker, stored=stored, authors=authors)
     return Submitted(
         marker.reference,
         stored.reference,
@@ -274,7 +283,12 @@ def _submitted(review: Review, marker: Marker, stored: Stored, *, created: bool)
     )
 
 
-def _same_as(host: Host, review: Review, marker: Marker) -> Submitted:
+def _same_as(host: Host, review: Review, marker: Marker, canary: str | None) -> Submitted:
+    if bool(canary) != bool(marker.input("canary")):
+        raise WrongState(
+            f"{marker.reference} already holds this proposal, and only one of the two is a canary. "
+            "Withdraw it first."
+        )
     stored = storage.load(host, marker.focus)
     if stored.digest != review.digest:
         raise WrongState(
@@ -282,24 +296,3 @@ def _same_as(host: Host, review: Review, marker: Marker) -> Submitted:
             f"that version:\n  fhir-proposals revise {marker.reference} FILE"
         )
     return _submitted(review, marker, stored, created=False)
-
-
-def _replaced(host: Host, review: Review) -> list[Marker]:
-    """The Tasks of the proposals that this one replaces."""
-    markers = []
-    for uri in review.plan.metadata.replaces:
-        focus = host.named(uri, "a proposal to replace", ("Bundle", "DocumentReference"))
-        # A mistyped id must not leave the old proposal in the queue.
-        if host.client.read_many([focus])[focus] is None:
-            raise CannotRun(
-                f"This proposal replaces {focus}, which is not on the server. In "
-                "proposal-replaces, give what `submit` said that the earlier one was stored as."
-            )
-        code = shapes.record_token(host.guide, "review")
-        for resource in host.client.search(shapes.query("Task", focus=focus, code=code)):
-            marker = Marker(resource, host.guide)
-            if host.local(shapes.pointed_at(resource, "for")) != review.plan.patient:
-                raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
-            superseded(marker)  # Refuse an applied one before anything is stored.
-            markers.append(marker)
-    return markers

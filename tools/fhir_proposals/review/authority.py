@@ -9,7 +9,7 @@ from fhir_proposals.review.errors import NotAllowed
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.looking import Review
 from fhir_proposals.review.marker import Marker
-from fhir_proposals.review.records import read_decisions
+from fhir_proposals.review.records import decisions_on, kind_of, read_decisions
 
 REVIEWER_TYPES = ("Practitioner", "PractitionerRole", "Patient", "RelatedPerson")
 
@@ -67,17 +67,16 @@ def standing_approvals(
     listed = [local for local in map(host.local, marker.decisions) if local]
     found = host.client.read_many(listed).values() if listed else ()
     # The server protects what carries the decision's tag, so nothing else is believed.
-    system = host.guide.system("proposal-record")
-    tagged = (
-        item
-        for item in found
-        if item and shapes.code_in(item.get("meta", {}).get("tag", []), system) == "decision"
-    )
+    tagged = (item for item in found if item and kind_of(item, host.guide) == "decision")
+    # Whoever can write the Task could list again an approval that a rejection had ended.
+    history = decisions_on(host, marker.reference) if listed else []
+    rejected = [decision.decided for decision in history if not decision.approved]
     entries = {entry.index for entry in chosen.entries}
     decisions = [
         decision
         for decision in read_decisions(tagged, host.guide)
         if decision.approved
+        and all(time < decision.decided for time in rejected)
         and decision.task == marker.reference
         and (decision.proposal, decision.version) == (stored.reference, stored.version)
         and (decision.digest, decision.view) == (review.digest, review.view)

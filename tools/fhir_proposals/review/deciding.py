@@ -10,7 +10,7 @@ from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.authority import check_authority, identified, standing_approvals
-from fhir_proposals.review.duplicates import open_reviews, supersede
+from fhir_proposals.review.duplicates import open_reviews, replaced_reviews, rival_of, supersede
 from fhir_proposals.review.errors import Blocked, NotAllowed, StaleView, WrongState
 from fhir_proposals.review.execution import Approval, execute
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
@@ -19,7 +19,7 @@ from fhir_proposals.review.marker import Marker, amend, make_marker, read_marker
 from fhir_proposals.review.result import Result
 from fhir_proposals.review.storage import Stored
 from fhir_proposals.review.writes import clinical_entries
-from fhir_proposals.store.errors import Forbidden
+from fhir_proposals.store.errors import Forbidden, Rejected
 
 
 def check_approval(
@@ -31,8 +31,11 @@ def check_approval(
     """
     if review.marker is None:
         _synchronous_reviews(host, review)
+        replaced_reviews(host, review.plan)
     else:
         _check_open(host, review.marker)
+        if rival := rival_of(host, review.marker, review.proposal):
+            raise WrongState(rival)
     return _approvable(host, review, identified(host, reviewer), groups)
 
 
@@ -79,14 +82,16 @@ def approve(
     if marker is not None:
         _check_open(host, marker)
         _check_version(review, marker)
-    interrupted = [] if marker else _synchronous_reviews(host, review)
+        to_close = []
+    else:
+        to_close = _synchronous_reviews(host, review) + replaced_reviews(host, review.plan)
     _check_view(review, view)
     review = _as_it_is_now(host, review, marker)
     _check_view(review, view)
     chosen = _approvable(host, review, reviewer, groups)
     check_server(host, chosen)
     try:
-        for earlier in interrupted:
+        for earlier in to_close:
             supersede(host, earlier)
         stored = review.stored or storage.store(host, review.proposal, review.plan.patient)
         review = replace(review, stored=stored)
@@ -101,12 +106,8 @@ def approve(
             shown_at=shown_at,
             groups=by_group,
         )
-        decision = _record(host, record, stored)
-        others: dict[str, Reviewer] = {}
-        if marker is None:
-            marker = make_marker(host, decision)
-        else:
-            marker, others = _claim(host, review, marker, reviewer, chosen, decision)
+        decision = _record(host, record, stored, reviewer)
+        marker, others = _begin(host, review, marker, reviewer, chosen, decision)
     except Forbidden as error:
         raise NotAllowed(
             f"The server does not let this token record an approval by {reviewer.reference}. "
@@ -157,7 +158,8 @@ def reject(
 
     marker = _still_current(host, review)
     if marker is None:
-        _synchronous_reviews(host, review)
+        for earlier in _synchronous_reviews(host, review):
+            supersede(host, earlier)  # Or its interrupted approval could still be resumed.
     else:
         rejected(marker)  # Refuse a closed review before a decision is on record.
     stored = review.stored or storage.store(host, review.proposal, review.plan.patient)
@@ -171,7 +173,7 @@ def reject(
         shown_at=shown_at,
         rejection=why,
     )
-    decision = _record(host, record, stored)
+    decision = _record(host, record, stored, reviewer)
     message = "Rejected. Nothing was changed in the chart."
     if marker is None:
         return Result(decision, "rejected", message, decision=decision)
@@ -179,6 +181,27 @@ def reject(
     if marker.input("canary"):
         message += f" Well caught: this was a canary. Its planted fault: {marker.input('canary')}"
     return Result(marker.reference, marker.state, message, decision=decision)
+
+
+def _begin(
+    host: Host,
+    review: Review,
+    marker: Marker | None,
+    reviewer: Reviewer,
+    chosen: Selection,
+    decision: str,
+) -> tuple[Marker, dict[str, Reviewer]]:
+    """The marker once it has this decision, and the other approvals that count with it."""
+    try:
+        if marker is None:
+            return make_marker(host, decision), {}
+        return _claim(host, review, marker, reviewer, chosen, decision)
+    except TRANSIENT as error:
+        name = marker.reference if marker else decision
+        raise CannotRun(
+            f"Nothing was changed in the chart, but {name} may have been marked as executing. "
+            f"{error}\nIf approving again is refused for that, run:\n  fhir-proposals apply {name}"
+        ) from None
 
 
 def _claim(
@@ -211,12 +234,13 @@ def _claim(
 
 
 def _synchronous_reviews(host: Host, review: Review) -> list[Marker]:
-    """Earlier approvals of a proposal in hand that did not run. Refuses one that is queued."""
+    """The reviews of a proposal in hand that came to nothing. Refuses one that is queued."""
     markers = open_reviews(host, review.proposal)
-    if markers and markers[0].is_task:
-        raise WrongState(
-            f"This proposal is already in the queue as {markers[0].reference}. Decide on it there."
-        )
+    for marker in markers:
+        if marker.is_task and not marker.is_overdue(host.clock()):
+            raise WrongState(
+                f"This proposal is already in the queue as {marker.reference}. Decide on it there."
+            )
     return markers
 
 
@@ -240,7 +264,7 @@ def _task_of(marker: Marker | None) -> str | None:
     return marker.reference if marker and marker.is_task else None
 
 
-def _record(host: Host, record: Resource, stored: Stored) -> str:
+def _record(host: Host, record: Resource, stored: Stored, reviewer: Reviewer) -> str:
     """Store a decision once, even if a reply is lost."""
     sent = False
 
@@ -257,7 +281,15 @@ def _record(host: Host, record: Resource, stored: Stored) -> str:
             sent = True
             raise
 
-    return host.patiently(attempt)
+    try:
+        return host.patiently(attempt)
+    except Rejected:
+        if strangers := host.absent(filter(None, (reviewer.reference, reviewer.on_behalf_of))):
+            raise CannotRun(
+                f"There is no {strangers[0]} on this server, and it stores no decision by someone "
+                "it does not know. Nothing was changed in the chart."
+            ) from None
+        raise
 
 
 def _still_current(host: Host, review: Review) -> Marker | None:
@@ -275,8 +307,6 @@ def _still_current(host: Host, review: Review) -> Marker | None:
 def _as_it_is_now(host: Host, review: Review, marker: Marker | None) -> Review:
     if marker is None or review.stored is None:
         fresh = prepare(host, review.proposal)
-        moved = fresh.grounds.moved_since(review.grounds.fingerprint())
-        fresh = replace(fresh, notices=review.notices + moved)
     else:
         fresh = review_of(host, marker, review.stored, host.client)
     authors = tuple(dict.fromkeys((*fresh.authors, *review.authors)))
@@ -303,8 +333,9 @@ def _revised(marker: Marker) -> StaleView:
 def _check_view(review: Review, view: str) -> None:
     if view.strip().removeprefix("sha256:") != review.view.removeprefix("sha256:"):
         raise StaleView(
-            "That is not the hash of the current view: the proposal or the chart has changed "
-            "since it was shown, or the hash is another's. Nothing was changed. Look at it again."
+            "That is not the hash of the current view. Since it was shown, something has changed: "
+            "the proposal, its targets, its evidence, or what policy watches, such as allergies "
+            "and medication. Or the hash is another's. Nothing was changed. Look at it again."
         )
 
 
@@ -319,8 +350,8 @@ def _check_open(host: Host, marker: Marker) -> None:
         )
     if state not in (*lifecycle.WAITING, "failed"):
         raise WrongState(f"{name} is {lifecycle.spoken(state)}, so it cannot be approved.")
-    expires = task.expiry_of(marker.resource)
-    if expires is not None and expires <= host.clock():
+    if marker.is_overdue(host.clock()):
+        expires = task.expiry_of(marker.resource)
         raise WrongState(
             f"{name} expired on {expires:%Y-%m-%d at %H:%M %Z}. Its author can submit a fresh one."
         )

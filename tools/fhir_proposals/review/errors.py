@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
-from fhir_proposals.fhir.errors import CannotRun, Refused
+from fhir_proposals.fhir.errors import CannotRun, Error, Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.text import visible
 
@@ -55,10 +56,39 @@ class WrongState(Refused):
 class OutcomeUnknown(CannotRun):
     """The transaction was sent, and the server has not yet said whether it committed."""
 
-    def __init__(self, reference: str, cause: Exception):
+    def __init__(self, reference: str, cause: object, remedy: str = ""):
         self.reference = reference
         super().__init__(
             f"It is not yet known whether the changes were saved. {cause}\n"
             "Do not enter them by hand. When the server answers again, this finds out and "
-            f"never applies them twice:\n  fhir-proposals apply {reference}"
+            "never applies them twice:\n" + (remedy or f"  fhir-proposals apply {reference}")
         )
+
+
+# The first that fits names an error for a program.
+_CODES = {
+    Invalid: "invalid",
+    Blocked: "blocked",
+    NotAllowed: "not-allowed",
+    StaleView: "stale-view",
+    UnsafeServer: "unsafe-server",
+    WrongState: "wrong-state",
+    OutcomeUnknown: "outcome-unknown",
+    Refused: "refused",
+    Error: "cannot-run",
+}
+
+
+def as_json(error: Error) -> dict[str, Any]:
+    """An error as data, so that no program has to tell an unknown outcome by its wording."""
+    return {
+        "error": next(code for kind, code in _CODES.items() if isinstance(error, kind)),
+        "message": str(error),
+        "reference": error.reference if isinstance(error, OutcomeUnknown) else None,
+        "issues": issues_as_json(error.issues if isinstance(error, Blocked) else ()),
+    }
+
+
+def issues_as_json(issues: Iterable[Issue]) -> list[dict[str, str]]:
+    """Issues as data."""
+    return [{"rule": i.rule, "path": i.path, "message": i.message} for i in issues]

@@ -17,9 +17,9 @@ from fhir_proposals.fhir.memory.messages import etag
 from fhir_proposals.proposal.effect import changed_effects
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review import lifecycle, receipts, records, storage, task
+from fhir_proposals.review import lifecycle, receipts, records, storage
 from fhir_proposals.review.charts import Remembered
-from fhir_proposals.review.duplicates import rival_of
+from fhir_proposals.review.duplicates import rival_of, trail_of
 from fhir_proposals.review.errors import OutcomeUnknown, UnsafeServer
 from fhir_proposals.review.grounds import read_grounds
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
@@ -38,6 +38,7 @@ from fhir_proposals.store.errors import (
     ServerError,
     Unauthorized,
     Unavailable,
+    Unreachable,
 )
 
 # For each failure: its code in an AuditEvent, and what the reviewer is told.
@@ -89,38 +90,48 @@ def execute(host: Host, approval: Approval, marker: Marker) -> Result:
             if attempt:
                 marker = read_marker(host, marker.reference)
                 if not _is_running(marker, approval):
-                    return _overtaken(host, approval, marker)
+                    result = _overtaken(host, approval, marker)
+                    break
             entries = _checked_again(host, approval, marker)
             bundle = _transaction(host, approval, marker, entries)
             sent = True
             response = host.client.transaction(bundle)
         except (_Failed, Error) as error:
-            unanswered = (
-                sent and isinstance(error, TRANSIENT) and not isinstance(error, Unavailable)
-            )
-            in_doubt |= unanswered
-            failed = _classified(error)
             retry = isinstance(error, (*TRANSIENT, Conflict, NotFound, Gone))
+            # A gateway can answer 503 after the server committed, or resend and pass on the 412.
+            in_doubt |= sent and retry and not isinstance(error, Unreachable)
+            unanswered = isinstance(error, TRANSIENT) and not isinstance(error, Unavailable)
+            failed = _classified(error)
             if not retry or isinstance(error, PartlyApplied) or not host.back_off(attempt, error):
-                return _give_up(host, approval, marker, failed, in_doubt)
+                result = _give_up(host, approval, marker, failed, in_doubt)
+                break
             if sent:
                 _audit(host, approval, "unknown" if unanswered else _FAILURES[failed.failure][0])
             attempt += 1
         else:
             return receipts.committed(host, _done(approval, marker), entries, response)
+    if in_doubt and not result.applied:
+        _check_not_overwritten(host, marker)
+    return result
+
+
+def _check_not_overwritten(host: Host, marker: Marker) -> None:
+    """Software that writes without a pin can erase our commit from the marker before we look."""
+    with suppress(ServerError):
+        if executions := trail_of(host, focus=marker.focus).executions:
+            cause = f"{executions[0]} records an execution, and {marker.reference} does not."
+            raise OutcomeUnknown(marker.reference, cause)
 
 
 def _checked_again(host: Host, approval: Approval, marker: Marker) -> list[EntryPlan]:
     """Plan afresh. Gives the writes, rebased, if they still mean what the reviewer saw."""
     review, stored = approval.review, approval.stored
     if rival := rival_of(host, marker, stored.bundle):
-        twin = f"The same proposal is {lifecycle.spoken(rival.state)} as {rival.reference}."
-        raise _Failed("moved", [_issue("duplicate-review", twin)])
+        raise _Failed("moved", [_issue("duplicate-review", rival)])
     current = storage.load(host, marker.focus)
     if (current.reference, current.version) != (stored.reference, stored.version):
         raise _Failed("moved", [_issue("revised", "The proposal was revised.")])
-    expires = task.expiry_of(marker.resource)
-    if expires is not None and expires <= host.clock():
+    if marker.is_overdue(host.clock()):
         raise _Failed("moved", [_issue("expired", "The proposal expired.")])
 
     chart = Remembered(host.client)
@@ -243,7 +254,7 @@ def _give_up(
         result = _overtaken(host, approval, marker)
         return replace(result, issues=(*partly, *result.issues))
     _audit(host, approval, code)
-    message = why if partly else f"{why} Nothing was changed in the chart."
+    message = why if partly else f"{why} {_unchanged(failed)}"
     return Result(
         marker.reference,
         marker.state,
@@ -252,6 +263,12 @@ def _give_up(
         failed.issues,
         decision=approval.decision,
     )
+
+
+def _unchanged(failed: _Failed) -> str:
+    if any(issue.rule == "duplicate-review" for issue in failed.issues):
+        return "Your approval changed nothing in the chart."
+    return "Nothing was changed in the chart."
 
 
 def back_to_review(marker: Marker, issues: Sequence[Issue]) -> Marker:

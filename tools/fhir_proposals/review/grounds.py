@@ -9,12 +9,15 @@ from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.reading import Reading
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.shapes import reference_to, version_of
+from fhir_proposals.review.shapes import inherited_labels, reference_to, version_of
 
 _FORMAT = 1
 _EVIDENCE = "evidence"
 _WITHHELD = "?"
 """Stands for the version of evidence that a token may not read. It is no legal version."""
+
+_UNRESTRICTED = ("U", "L", "N", "HTEST")
+"""The security labels that ask for no more care than any chart gets."""
 
 Fingerprint = dict[str, dict[str, str]]
 """For the evidence and for each search, the version of every resource found."""
@@ -42,6 +45,11 @@ class Grounds:
         }
         versions.setdefault(_EVIDENCE, {}).update(dict.fromkeys(self.withheld, _WITHHELD))
         return versions
+
+    def versions(self) -> list[str]:
+        """Each record found, with its version. The hash of a view covers these."""
+        found = (item for resources in self.found.values() for item in resources.items())
+        return sorted({f"{name}/_history/{version_of(resource)}" for name, resource in found})
 
     def to_text(self) -> str:
         """What the author relied on, as a Task keeps it."""
@@ -107,6 +115,9 @@ def from_text(text: str | None) -> Fingerprint:
 
 
 def _label(resource: Resource) -> str:
+    # These sentences are kept on the Task, which does not carry this record's labels.
+    if any(label.get("code") not in _UNRESTRICTED for label in inherited_labels(resource)):
+        return reference_to(resource)
     concept = resource.get("code") or resource.get("medicationCodeableConcept")
     names = [concept, *concept.get("coding", [])] if isinstance(concept, dict) else []
     name = next(filter(None, (item.get("text") or item.get("display") for item in names)), None)

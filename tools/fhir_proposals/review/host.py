@@ -1,7 +1,7 @@
 """Where a review happens, and who does it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -12,7 +12,13 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.errors import BadResponse, ServerError, Unavailable, UnknownOutcome
+from fhir_proposals.store.errors import (
+    BadResponse,
+    Forbidden,
+    ServerError,
+    Unavailable,
+    UnknownOutcome,
+)
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.policy import Policy
@@ -84,10 +90,27 @@ class Host:
             )
         return local
 
-    def author(self, name: str) -> Resource:
-        """A Reference to an author. One who is not a party on this server is only displayed."""
-        local = self.local(name) or ""
-        return {"reference": local} if local.split("/")[0] in AUTHOR_TYPES else {"display": name}
+    def absent(self, references: Iterable[str]) -> list[str]:
+        """Those of some local references that the server is known not to hold."""
+        try:
+            found = self.client.read_many(list(references))
+        except Forbidden:
+            return []
+        return [name for name, resource in found.items() if resource is None]
+
+    def authors(self, names: Iterable[str]) -> dict[str, Resource]:
+        """A Reference to each author.
+
+        One who is not a party on this server is only displayed, since a server may refuse a record
+        that refers to what it lacks.
+        """
+        local = {name: self.local(name) or "" for name in names}
+        parties = {ref for ref in local.values() if ref.partition("/")[0] in AUTHOR_TYPES}
+        parties -= set(self.absent(sorted(parties)))
+        return {
+            name: {"reference": ref} if ref in parties else {"display": name}
+            for name, ref in local.items()
+        }
 
     def back_off(self, attempt: int, error: Exception) -> bool:
         """Wait before another try, as long as the server asked. False if there is to be none."""

@@ -5,6 +5,7 @@ from itertools import pairwise
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.review.errors import WrongState
+from fhir_proposals.review.shapes import code_in
 
 WAITING = ("pending-review", "content-revised")
 """A reviewer may decide."""
@@ -25,21 +26,34 @@ _BACK = {
     "failed": ("pending-review",),
 }
 
+_BY_STATUS = {
+    **dict.fromkeys(
+        ("requested", "received", "accepted", "ready", "in-progress", "failed"), "pending-review"
+    ),
+    **dict.fromkeys(("cancelled", "entered-in-error"), "withdrawn"),
+    "rejected": "rejected",
+    "draft": "draft",
+}
+
 
 def may_move(state: str, to: str, guide: Guide | None = None) -> bool:
     """Whether the guide allows this single step."""
     return (guide or bundled()).lifecycle.permits(state, to)
 
 
-def state_of(task: Resource, guide: Guide | None = None) -> str:
-    """The state of a review Task. Raises `WrongState` if its two statuses do not pair."""
-    state = (guide or bundled()).lifecycle.state_of(task)
-    if state is None:
-        raise WrongState(
-            f"Task/{task.get('id', '')} has the status {task.get('status')}, and no business "
-            "status of the guide that pairs with it."
-        )
-    return state
+def state_of(task: Resource, guide: Guide | None = None) -> str | None:
+    """The state of a review Task, or None if it has none.
+
+    Other software changes `status` and leaves the business status alone, so the two may not pair.
+    Then an end that either names is believed, and any other progress is not.
+    """
+    table = (guide or bundled()).lifecycle
+    if state := table.state_of(task):
+        return state
+    said = code_in(task.get("businessStatus", {}).get("coding", []), table.system)
+    if said in table.states and said not in (*OPEN, "draft"):
+        return said
+    return _BY_STATUS.get(task.get("status", ""))
 
 
 def by_way_of_review(state: str, *steps: str) -> tuple[str, ...]:

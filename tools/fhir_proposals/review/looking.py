@@ -23,7 +23,7 @@ from fhir_proposals.proposal.view import (
     render_text,
     with_summaries,
 )
-from fhir_proposals.review import grounds, shapes, storage, task
+from fhir_proposals.review import grounds, storage, task
 from fhir_proposals.review.charts import Earlier, Remembered
 from fhir_proposals.review.errors import Invalid
 from fhir_proposals.review.host import AUTHOR_TYPES, Host
@@ -82,7 +82,8 @@ class Review:
     def shown(self) -> View:
         """The view, for a renderer of your own."""
         notices = self.notices + self.grounds.unchecked
-        return build_view(self.plan, notices=notices, notes=self.notes)
+        versions = self.grounds.versions()
+        return build_view(self.plan, notices=notices, notes=self.notes, grounds=versions)
 
     @property
     def view(self) -> str:
@@ -245,6 +246,5 @@ def _authors(host: Host, bundle: Resource, marker: Marker | None = None) -> tupl
     signatures = objects(bundle.get("meta"), "extension")
     names = [str(item.get("valueUri", "")) for item in signatures if item.get("url") == url]
     if marker is not None and marker.is_task:
-        names.append(shapes.pointed_at(marker.resource, "requester"))
-        names += shapes.references_in(task.inputs(marker.resource, "author", host.guide))
+        names += marker.authors
     return tuple(dict.fromkeys(host.local(name) or name for name in names if name))

@@ -4,8 +4,9 @@ It is the Task or, in synchronous review, the decision. The clinical transaction
 a pin, and so does every other step. Of any two steps that start from the same version, one wins.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +17,7 @@ from fhir_proposals.review import lifecycle, shapes, task
 from fhir_proposals.review.errors import UnsafeServer, WrongState
 from fhir_proposals.review.host import ATTEMPTS, TRANSIENT, Host
 from fhir_proposals.store.client import Written
-from fhir_proposals.store.errors import Conflict, Gone, NotFound, Unavailable
+from fhir_proposals.store.errors import Conflict, Gone, NotFound
 
 _CONTAINED_IDS = {"transaction-response": "response", "outcome": "outcome"}
 
@@ -53,10 +54,13 @@ class Marker:
 
     @cached_property
     def state(self) -> str:
-        if self.is_task:
-            return lifecycle.state_of(self.resource, self.guide)
-        coding = shapes.extension_value(self.resource, self.guide.url("execution-state"))
-        return str(coding["code"])
+        state = _state_of(self.resource, self.guide)
+        if state is None:
+            raise WrongState(
+                f"Something else gave {self.reference} the status {self.resource.get('status')}, "
+                'which is no state of a review. It cannot run unless that is set to "requested".'
+            )
+        return state
 
     @property
     def focus(self) -> str:
@@ -79,6 +83,17 @@ class Marker:
     def decisions(self) -> list[str]:
         """The decisions on this version, oldest first. The last one started any execution."""
         return ([] if self.is_task else [self.reference]) + self.outputs("decision")
+
+    @property
+    def authors(self) -> list[str]:
+        """Everyone whom a Task names as having written a version."""
+        named = [self.resource.get("requester"), *task.inputs(self.resource, "author", self.guide)]
+        return list(filter(None, map(shapes.party_in, named)))
+
+    def is_overdue(self, now: datetime) -> bool:
+        """Whether its expiry has passed."""
+        expires = task.expiry_of(self.resource)
+        return expires is not None and expires <= now
 
     def input(self, code: str) -> str | None:
         """A Task's first input of this type."""
@@ -112,6 +127,11 @@ class Marker:
         others = [item for item in self.resource["extension"] if item.get("url") != url]
         extension = {"url": url, "valueCoding": self.guide.coding("proposal-state", state)}
         return self.with_elements(extension=[*others, extension])
+
+    def paired(self) -> "Marker":
+        """A Task whose two statuses agree again. It is this same object if they already do."""
+        agree = not self.is_task or self.guide.lifecycle.state_of(self.resource)
+        return self if agree else self.in_state(self.state)
 
     def with_elements(self, **elements: Any) -> "Marker":
         """Set top-level elements. An empty value removes one."""
@@ -151,7 +171,7 @@ class Marker:
 
     def body(self, now: str) -> Resource:
         """The resource to send in an update."""
-        stamped = {**self.resource, "lastModified": now} if self.is_task else self.resource
+        stamped = {**self.paired().resource, "lastModified": now} if self.is_task else self.resource
         return shapes.unversioned(stamped)
 
     def _snapshot(self, part: str) -> str | None:
@@ -176,6 +196,19 @@ class Marker:
         return {"url": self.guide.url("execution-output"), "valueReference": value}
 
 
+def _state_of(resource: Resource, guide: Guide) -> str | None:
+    if resource["resourceType"] == "Task":
+        return lifecycle.state_of(resource, guide) if resource.get("intent") == "proposal" else None
+    coding = shapes.extension_value(resource, guide.url("execution-state"))
+    code = str(coding.get("code")) if isinstance(coding, dict) else None
+    return code if code in guide.lifecycle.states else None
+
+
+def markers_among(host: Host, resources: Iterable[Resource]) -> list[Marker]:
+    """The review Tasks, and the decisions that are commit markers. The malformed are left out."""
+    return [Marker(item, host.guide) for item in resources if _state_of(item, host.guide)]
+
+
 def read_marker(host: Host, reference: str) -> Marker:
     """Read a review Task, or the decision of a synchronous review. A bare id is a Task's."""
     spelt = reference if "/" in reference else f"Task/{reference.strip()}"
@@ -187,7 +220,7 @@ def read_marker(host: Host, reference: str) -> Marker:
             f"There is no {local} on this server. `fhir-proposals queue` lists the reviews."
         ) from None
     if not marker.is_task:
-        if not shapes.extensions(marker.resource, host.guide.url("execution-state")):
+        if _state_of(marker.resource, host.guide) is None:
             raise CannotRun(
                 f"{local} is not the approval of a synchronous review. Give the review's Task."
             )
@@ -227,7 +260,7 @@ def save(host: Host, marker: Marker) -> Marker:
             raise Moved(current) from None
         except TRANSIENT as error:
             # The pin makes a repeat harmless: if the first write landed, the second conflicts.
-            may_have_landed |= not isinstance(error, Unavailable)
+            may_have_landed = True
             if not host.back_off(attempt, error):
                 raise
         attempt += 1

@@ -15,6 +15,7 @@ from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review import shapes, storage
 from fhir_proposals.review.charts import Earlier
+from fhir_proposals.review.duplicates import trail_of
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.looking import pins, planned
 from fhir_proposals.review.marker import Marker, amend, read_marker
@@ -72,9 +73,13 @@ def recovered(host: Host, marker: Marker, message: str = "") -> Result:
         decision=next(reversed(marker.decisions), None),
         provenance=next(filter(None, map(host.local, marker.outputs("provenance"))), None),
     )
-    if result.provenance is None:  # Another executor's, which kept no link.
-        return result
     try:
+        if result.provenance is None:  # Another executor's, which kept no link, or nobody's.
+            found = next(iter(trail_of(host, focus=marker.focus).executions), None)
+            if found:
+                return replace(result, provenance=found)
+            said = f"{marker.reference} says that it was applied."
+            return replace(result, message=said, issues=(_UNRECORDED,))
         provenance = host.client.read(result.provenance)
         writes, bases = _traced(host, provenance)
         stored = storage.load(host, marker.focus, marker.proposal_version)
@@ -104,6 +109,12 @@ def outcome_issues(marker: Marker) -> tuple[Issue, ...]:
         if item.get("severity") in ("error", "fatal")
     )
 
+
+_UNRECORDED = Issue(
+    "error",
+    "no-provenance",
+    "No Provenance records any write, so the changes may never have been made.",
+)
 
 _REBUILT = Issue(
     "information",

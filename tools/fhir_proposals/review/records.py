@@ -80,6 +80,19 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
         return None
 
 
+def kind_of(resource: Resource, guide: Guide) -> str:
+    """The guide's tag on a Provenance: `decision`, `execution`, or nothing."""
+    return shapes.code_in(resource.get("meta", {}).get("tag", []), guide.system("proposal-record"))
+
+
+def executed(resource: Resource, guide: Guide) -> str | None:
+    """The stored proposal whose writes this is the Provenance of, if it is one."""
+    snapshots = shapes.extensions(resource, guide.url("proposal-snapshot"))
+    if not snapshots or kind_of(resource, guide) != "execution":
+        return None
+    return str(shapes.extension_value(snapshots[0], "proposal"))
+
+
 def decision_search(guide: Guide, **filters: str) -> str:
     """The search for decisions."""
     tag = shapes.record_token(guide, "decision")
@@ -163,7 +176,7 @@ def provenance_record(
         if entry.target
     ]
     sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
-    whos = [host.author(name) for name in authors]
+    whos = list(host.authors(authors).values())
     by_ai = {**shapes.AI_ASSERTED, "version": "4.0.0"}
     return compact(
         {

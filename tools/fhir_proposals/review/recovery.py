@@ -1,7 +1,10 @@
 """Bring an interrupted execution to rest. Nothing here writes to the chart."""
 
+from dataclasses import replace
+
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.review import lifecycle, receipts
+from fhir_proposals.review.duplicates import trail_of
 from fhir_proposals.review.execution import back_to_review
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.looking import Review
@@ -23,7 +26,15 @@ def reconcile(host: Host, reference: str) -> Result:
     If it did, its records are completed. If not, it can no longer commit, and the proposal is back
     in review: a stored approval is evidence, so running it takes a reviewer's confirmation again.
     """
-    return settle(host, read_marker(host, reference))
+    marker = read_marker(host, reference)
+    result = settle(host, marker)
+    if not result.applied and (record := trail_of(host, focus=marker.focus).applied_as):
+        message = (
+            f"{marker.reference} is {lifecycle.spoken(result.state)}, but {record} records that "
+            "its proposal has been applied. It never runs twice."
+        )
+        return replace(result, message=message)
+    return result
 
 
 def settle(host: Host, marker: Marker) -> Result:
@@ -32,7 +43,7 @@ def settle(host: Host, marker: Marker) -> Result:
 
     def fenced(current: Marker) -> Marker:
         if current.state not in (*lifecycle.UNDER_WAY, "failed"):
-            return current
+            return current.paired()
         return back_to_review(current, receipts.outcome_issues(current) or [_INTERRUPTED])
 
     marker = amend(host, marker, fenced)

@@ -4,6 +4,7 @@ import re
 import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -18,12 +19,14 @@ from fhir_proposals.store.client import FhirClient, written
 from fhir_proposals.store.errors import (
     Conflict,
     Forbidden,
+    NotFound,
     PartlyApplied,
     Rejected,
     ServerError,
     UnknownOutcome,
 )
 from fhir_proposals.store.replies import errors_in
+from fhir_proposals.store.scratch import Scratch, text_of
 
 FORK_DEPTH = 3
 """How many references away from the proposal a record is still copied to the fork."""
@@ -124,7 +127,7 @@ def _issue(item: Resource, rule: str) -> Issue:
 
 
 def _fork_findings(host: Host, fork: FhirClient, entries: Sequence[EntryPlan]) -> Notes:
-    if fork.base_url == host.client.base_url:
+    if _is_same_server(host.client, fork):
         raise CannotRun("The fork must be a disposable server, not the one that holds the chart.")
     made: list[str] = []
     try:
@@ -139,6 +142,17 @@ def _fork_findings(host: Host, fork: FhirClient, entries: Sequence[EntryPlan]) -
         ) from None
     finally:
         _clean(fork, made)
+
+
+def _is_same_server(client: FhirClient, fork: FhirClient) -> bool:
+    """One server has many URLs, so see whether a scratch record on the fork shows up on it."""
+    if fork.base_url == client.base_url:
+        return True
+    with suppress(Forbidden, NotFound, Rejected), Scratch(fork) as scratch:
+        witness = scratch.record("witness")
+        name = shapes.reference_to(witness)
+        return text_of(client.read_many([name])[name]) == text_of(witness)
+    return False
 
 
 def _copy(

@@ -32,6 +32,12 @@ def pointed_at(holder: Resource, key: str) -> str:
     return str((holder.get(key) or {}).get("reference", ""))
 
 
+def party_in(reference: object) -> str:
+    """Whom a Reference names: literally or, failing that, by its display. Nothing if neither."""
+    named = reference if isinstance(reference, dict) else {}
+    return str(named.get("reference") or named.get("display") or "")
+
+
 def code_in(codings: list[Resource], system: str) -> str:
     """The code from `system` among some codings, or nothing."""
     return next((c.get("code", "") for c in codings if c.get("system") == system), "")

@@ -12,20 +12,22 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.charts import Remembered
-from fhir_proposals.review.duplicates import synchronous_markers
-from fhir_proposals.review.host import TRANSIENT, Host, instant, moment
+from fhir_proposals.review.host import Host, instant, moment
 from fhir_proposals.review.looking import Review, review_of
-from fhir_proposals.review.marker import Marker, Moved, save
+from fhir_proposals.review.marker import Marker, Moved, markers_among, save
 from fhir_proposals.review.recovery import settle
 from fhir_proposals.review.worklist import tasks
 from fhir_proposals.store import probe
-from fhir_proposals.store.errors import ServerError, Unauthorized
+from fhir_proposals.store.errors import ServerError
 
 GRACE = timedelta(minutes=10)
 """How long an execution is left alone. Ending one early is safe, but wastes an approval."""
 
 SYNCHRONOUS_WINDOW = timedelta(days=30)
 """How far back a sweep looks for interrupted synchronous reviews. `apply` has no such limit."""
+
+_ABOUT_THE_SERVER = (401, 429, 502, 503, 504)
+"""Answers that the next review would get too. Any other spoils only the one in hand."""
 
 Action = Literal["unchanged", "expired", "flagged", "cleared", "returned", "applied", "error"]
 
@@ -55,7 +57,7 @@ def sweep(
     """Look at every open review, or at those of some patients."""
     # All are listed first: changing a Task would move it between the pages of the search.
     if patients is None:
-        markers = [*tasks(host, lifecycle.OPEN), *_synchronous(host)]
+        markers = [*tasks(host, (*lifecycle.OPEN, "draft")), *_synchronous(host)]
         _remove_probes(host, grace)
     else:
         markers = [m for name in patients for m in tasks(host, lifecycle.OPEN, patient=name)]
@@ -75,24 +77,29 @@ def _sweep_page(host: Host, markers: Sequence[Marker], grace: timedelta) -> Iter
             yield _sweep_one(host, marker, chart, grace)
         except Moved:
             yield Swept(marker.reference, "unchanged", patient=_patient(host, marker))
-        except (*TRANSIENT, Unauthorized):
-            raise
-        except Error as error:
+        except ServerError as error:
+            if error.unanswered or error.status in _ABOUT_THE_SERVER:
+                raise
             # A server's own words may quote the chart.
-            status = error.status if isinstance(error, ServerError) else None
-            detail = f"The server answered {status}." if status else str(error)
-            yield Swept(marker.reference, "error", detail)
+            answer = error.status or "something other than what was asked for"
+            yield Swept(marker.reference, "error", f"The server answered {answer}.")
+        except Error as error:
+            yield Swept(marker.reference, "error", str(error))
 
 
 def _sweep_one(host: Host, marker: Marker, chart: Remembered, grace: timedelta) -> Swept:
     name, patient = marker.reference, _patient(host, marker)
-    expires = task.expiry_of(marker.resource)
-    overdue = expires is not None and expires <= host.clock()
     if marker.state in lifecycle.UNDER_WAY and not _older(host, marker.resource, grace):
         return Swept(name, "unchanged", patient=patient)
-    if overdue:
-        save(host, marker.moved(*lifecycle.by_way_of_review(marker.state, "expired")))
+    if marker.is_overdue(host.clock()):
+        # An interrupted `submit` can leave a draft, and the lifecycle lets no draft expire.
+        path = lifecycle.by_way_of_review(marker.state, "expired")
+        save(host, marker.moved(*(("withdrawn",) if marker.state == "draft" else path)))
         return Swept(name, "expired", patient=patient)
+    if marker.state == "draft":
+        return Swept(name, "unchanged", patient=patient)
+    if (paired := marker.paired()) is not marker:
+        marker = save(host, paired)
     if marker.state not in lifecycle.WAITING:
         action: Action = "applied" if settle(host, marker).applied else "returned"
         return Swept(name, action, "Its execution was interrupted.", patient)
@@ -149,7 +156,7 @@ def _patient(host: Host, marker: Marker) -> str:
 def _synchronous(host: Host) -> list[Marker]:
     since = "ge" + instant(host.clock() - SYNCHRONOUS_WINDOW)
     decisions = host.client.search(records.decision_search(host.guide, recorded=since))
-    return [m for m in synchronous_markers(host, decisions) if m.state in lifecycle.UNDER_WAY]
+    return [m for m in markers_among(host, decisions) if m.state in lifecycle.UNDER_WAY]
 
 
 def _remove_probes(host: Host, grace: timedelta) -> None:

@@ -41,12 +41,15 @@ def queue(
 ) -> list[Item]:
     """The reviews in these states: the highest risk first, then the soonest to expire."""
     filters = {}
-    for name, reference in (("patient", patient), ("owner", owner), ("requester", author)):
+    for name, reference in (("patient", patient), ("owner", owner), ("author", author)):
         if reference is not None:
             filters[name] = host.local(reference) or ""
             if not filters[name]:
                 raise CannotRun(f'"{reference}" is not a reference to this server, as Type/id is.')
+    # No search finds an author who is only displayed, as one who is not on the server is.
+    author = filters.pop("author", None)
     items = [_item(marker) for marker in tasks(host, states, **filters)]
+    items = [item for item in items if author is None or host.local(item.author) == author]
     tiers = {code: -rank for rank, code in enumerate(host.guide.codes("risk-tier"))}
     items.sort(key=lambda item: (tiers.get(item.risk, 1), item.expires or _NEVER, item.task))
     return [item for item in items if item.flags or not flagged]
@@ -68,7 +71,7 @@ def tasks(host: Host, states: Iterable[str], **filters: str) -> Iterator[Marker]
     for resource in host.client.iter_search(search):
         # A server that ignored `code` must not make a sweep expire other people's Tasks.
         kind = shapes.code_in(resource.get("code", {}).get("coding", []), system)
-        if kind == "review" and table.state_of(resource) in wanted:
+        if kind == "review" and lifecycle.state_of(resource, host.guide) in wanted:
             yield Marker(resource, host.guide)
 
 
@@ -80,7 +83,7 @@ def _item(marker: Marker) -> Item:
         state=marker.state,
         summary=resource.get("description", ""),
         patient=shapes.pointed_at(resource, "for"),
-        author=shapes.pointed_at(resource, "requester"),
+        author=shapes.party_in(resource.get("requester")),
         owner=shapes.pointed_at(resource, "owner"),
         risk=tier.get("code", "") if isinstance(tier, dict) else "",
         submitted=moment(resource.get("authoredOn")),

@@ -61,12 +61,14 @@ def build_view(
     renderer: Renderer | None = None,
     notices: Sequence[str] = (),
     notes: Mapping[int | None, Sequence[Issue]] | None = None,
+    grounds: Sequence[str] = (),
 ) -> View:
     """The view of a plan.
 
     `summariser` and `renderer` add to an entry's diff and cannot remove anything from it.
     `notices` are lines for the top of the view, and are part of its hash. `notes` are findings of
-    a server by entry index, or by None for the whole proposal, and are not.
+    a server by entry index, or by None for the whole proposal, and are not. `grounds` name the
+    versions of other records, a change to which must change the hash.
     """
     records = stable_records(plan)
     names = chart_names(plan, records)
@@ -95,6 +97,7 @@ def build_view(
         flags=tuple(flags),
         entries=entries,
         notes=tuple(_flags(writer.notes.get(None, ()))),
+        grounds=tuple(grounds),
     )
 
 

@@ -117,6 +117,8 @@ class View:
     flags: tuple[Flag, ...]
     entries: tuple[EntryView, ...]
     notes: tuple[Flag, ...]
+    grounds: tuple[str, ...] = ()
+    """The versions of the records that the decision rests on. They are hashed, and not shown."""
 
     @cached_property
     def hash(self) -> str:
@@ -124,7 +126,7 @@ class View:
         heading = (self.patient, self.patient_details, self.summary, self.facts, self.evidence)
         entries = [entry.binding() for entry in self.entries]
         bound = (self.plan.digest, *heading, self.groups, self.flags, self.demands, entries)
-        return f"sha256:{sha256(dumps(bound).encode()).hexdigest()}"
+        return f"sha256:{sha256(dumps((*bound, *self.grounds)).encode()).hexdigest()}"
 
     @property
     def tally(self) -> str:
