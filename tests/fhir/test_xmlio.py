@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads, same
 from fhir_proposals.fhir.xmlio import from_xml, read_xml, to_xml
@@ -21,6 +22,8 @@ AWKWARD = loads(r"""{
   "_birthDate": {"extension": [{"url": "urn:y", "valueCode": "unknown"}]},
   "multipleBirthInteger": 2
 }""")
+BODY = '<active value="true"/><gender value="male"/>'
+XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
 
 
 def patient(body):
@@ -69,6 +72,33 @@ def test_a_file_saved_on_windows_reads_the_same(encoding):
     assert from_xml(to_xml(resource).replace("\n", "\r\n").encode(encoding)) == resource
 
 
+@pytest.mark.parametrize(
+    ("before", "body", "rule"),
+    [
+        ("", '<gender value="male"/><active value="true"/>', "xml-order"),
+        ('<?xml version="1.0" encoding="ISO-8859-1"?>', BODY, "xml-form"),
+        ('<?xml version="2.0"?>', BODY, "xml-form"),
+        ('<?xml-stylesheet href="a.xsl"?>', BODY, "xml-form"),
+        ("", "<?note?>" + BODY, "xml-form"),
+        ("", BODY.replace("<active", f'<active {XSI} xsi:schemaLocation="a b"'), "xml-form"),
+    ],
+)
+def test_a_fault_that_loses_nothing_is_reported_but_does_not_stop_a_read(before, body, rule):
+    xml = before + patient(body)
+    assert [issue.rule for issue in read_xml(xml).issues] == [rule]
+    expected = {"resourceType": "Patient", "active": True, "gender": "male"}
+    assert from_xml(xml) == parse(xml).whole() == expected
+
+
+def test_a_resource_with_no_content_is_invalid_in_xml():
+    assert [issue.rule for issue in read_xml(patient("")).issues] == ["xml-form"]
+
+
+def test_a_narrative_may_mix_a_prefix_with_the_default_namespace():
+    xml = patient(f'<text xmlns:h="{XHTML}"><div xmlns="{XHTML}"><h:b>Hi</h:b></div></text>')
+    assert from_xml(xml)["text"]["div"] == f'<div xmlns="{XHTML}"><b>Hi</b></div>'
+
+
 def test_a_narrative_whose_prefix_is_declared_outside_it_stands_alone():
     xml = patient(f'<text xmlns:h="{XHTML}"><h:div><h:p>Hi</h:p></h:div></text>')
     assert from_xml(xml)["text"]["div"] == f'<div xmlns="{XHTML}"><p>Hi</p></div>'
@@ -77,7 +107,6 @@ def test_a_narrative_whose_prefix_is_declared_outside_it_stands_alone():
 @pytest.mark.parametrize(
     ("body", "rule", "hint"),
     [
-        ('<gender value="male"/><active value="true"/>', "xml-order", "before <gender>"),
         ('<active value="true"/><active value="false"/>', "xml-repeat", "Keep one"),
         ('<birthdate value="2000"/>', "xml-element", "<birthDate>"),
         ("<gender>male</gender>", "xml-text", 'value="..."'),

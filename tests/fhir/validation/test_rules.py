@@ -31,7 +31,7 @@ def test_the_manual_lists_each_rule_as_the_table_has_it():
 
 def test_each_rule_has_a_scenario_that_breaks_it():
     broken = {rule for scenario in SCENARIOS for rule in (*scenario.errors, scenario.warning)}
-    assert RULES.keys() - broken == {"terminology-unchecked", "unchecked", "limit"}
+    assert RULES.keys() - broken == {"terminology-unchecked", "limit"}
 
 
 def test_each_rule_has_a_severity_and_a_code_that_an_outcome_allows():

@@ -17,6 +17,8 @@ from fhir_proposals.fhir.limits import MAX_BYTES
 Source = str | os.PathLike[str]
 NDJSON_SUFFIXES = (".ndjson", ".jsonl")
 SUFFIXES = (".json", ".xml", *NDJSON_SUFFIXES)
+LOSSLESS = ("xml-order", "xml-form")
+"""Faults that make a text invalid, but leave no doubt about the resource that it holds."""
 
 
 class Document(NamedTuple):
@@ -44,7 +46,7 @@ class Document(NamedTuple):
 
     def whole(self) -> Resource:
         """The resource. Raises `Refused` if any of the content could not be read."""
-        for issue in self.issues:
+        for issue in (i for i in self.issues if i.rule not in LOSSLESS):
             where = f"{self.name}:{issue.line}:{issue.column}" if issue.line else self.name
             raise Refused(f"{where}: {issue.message} {issue.hint}".rstrip())
         assert self.resource is not None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, type_name
@@ -15,6 +16,8 @@ _ADDED_TO = ("constraint", "condition", "alias", "mapping", "example", "extensio
 _ONE_OF = ("fixed", "pattern", "minValue", "maxValue", "defaultValue")
 _BY_URL = {"discriminator": [{"type": "value", "path": "url"}], "ordered": False, "rules": "open"}
 _BY_TYPE = {**_BY_URL, "discriminator": [{"type": "type", "path": "$this"}], "rules": "closed"}
+# The URLs whose snapshots are being made. An element may be typed as the profile that it is in.
+_UNDER_WAY: ContextVar[tuple[str, ...]] = ContextVar("under_way", default=())
 
 
 class SnapshotError(CannotRun):
@@ -34,6 +37,10 @@ class _Misfit(Exception):
     """Why one element of the differential cannot be applied."""
 
 
+class _NoSuchElement(_Misfit):
+    """The differential names an element that the base does not have."""
+
+
 @dataclass
 class _Node:
     """An element. Its id and path follow from its place, and are written last."""
@@ -44,6 +51,8 @@ class _Node:
     slices: dict[str, "_Node"] = field(default_factory=dict)
     inherited: "_Node | None" = None
     """The element as the base has it."""
+    is_stated: bool = False
+    """Whether the differential has this very element, and not only its slices or children."""
     only_sliced_types: bool = False
     """A choice that the differential names as `valueQuantity` keeps only the types so named."""
 
@@ -53,19 +62,32 @@ class _Node:
         return _Node(self.name, dict(self.element), children, slices, self)
 
 
-def with_snapshot(profile: Resource, definitions: Definitions, *, strict: bool = True) -> Resource:
+def with_snapshot(
+    profile: Resource,
+    definitions: Definitions,
+    *,
+    strict: bool = True,
+    strays: list[str] | None = None,
+) -> Resource:
     """A copy of a StructureDefinition, with a snapshot. Raises `SnapshotError`.
 
     Without `strict`, a cardinality that is wider than the base's is let through, as HL7's tools do.
+    Given `strays`, an element that the base does not have is left out, and its id is added there.
     """
     url, place = profile.get("url", "without a URL"), "baseDefinition"
+    outer = _UNDER_WAY.set((*_UNDER_WAY.get(), url))
     try:
         root = _tree(profile.get("baseDefinition", ""), definitions).copy()
         differential = profile.get("differential", {}).get("element", [])
         if profile.get("derivation") == "specialization":
             root.name = differential[0]["path"].partition(".")[0]
         for place, change in _with_ids(differential):
-            _apply(root, place, change, profile, definitions, strict)
+            try:
+                _apply(root, place, change, profile, definitions, strict)
+            except _NoSuchElement:
+                if strays is None:
+                    raise
+                strays.append(place)
     except _Misfit as misfit:
         raise SnapshotError(url, place, str(misfit)) from None
     except RecursionError:
@@ -73,6 +95,8 @@ def with_snapshot(profile: Resource, definitions: Definitions, *, strict: bool =
     except (LookupError, TypeError, AttributeError, ValueError):
         reason = "this is not a well-formed definition. Validate the profile to see why."
         raise SnapshotError(url, place, reason) from None
+    finally:
+        _UNDER_WAY.reset(outer)
     elements = clone(list(_flatten(root, root.name, root.name)))
     result: Resource = in_order({**profile, "snapshot": {"element": elements}})
     return result
@@ -153,7 +177,7 @@ def _apply(
             base = {"path": change["path"], "min": change["min"], "max": change["max"]}
             node.children[name] = _Node(name, {"base": base})
         sliced, type_slice = _child(node, name)
-        if type_slice and "slicing" not in sliced.element:
+        if type_slice and "slicing" not in sliced.element and not sliced.is_stated:
             sliced.only_sliced_types = True
         node = _slice(sliced, slice_name or type_slice) if slice_name or type_slice else sliced
     if strict:
@@ -161,6 +185,7 @@ def _apply(
     _check_types(node.element, change, definitions)
     _adopt_type_profile(node, change, definitions)
     _merge(node.element, change, profile.get("url", ""))
+    node.is_stated = True
     if node is not sliced and node.name.endswith("[x]") and node.element["min"]:
         # A choice holds one value, so a required type rules out the others.
         sliced.element.update(min=1, type=node.element["type"])
@@ -173,7 +198,7 @@ def _child(parent: _Node, name: str) -> tuple[_Node, str]:
     for child in parent.children.values():
         if _choice_type(child, name):
             return child, name
-    raise _Misfit(f"{parent.name} has no element '{name}'.")
+    raise _NoSuchElement(f"{parent.name} has no element '{name}'.")
 
 
 def _choice_type(choice: _Node, key: str) -> list[Resource]:
@@ -220,11 +245,17 @@ def _children_from_type(node: _Node, root: _Node, definitions: Definitions) -> d
         profiles = types[0].get("profile", ())
         if len({t["code"] for t in types}) > 1:
             source = _tree("Element", definitions)
-        elif len(types) == len(profiles) == 1:
+        elif len(types) == len(profiles) == 1 and _can_unfold(profiles[0], definitions):
             source = _profiled(types[0], definitions)
         else:
             source = _tree(type_name(node.element, types[0]), definitions)
     return source.copy().children
+
+
+def _can_unfold(canonical: str, definitions: Definitions) -> bool:
+    """If not, the plain type's children stand in, and the validator still applies the profile."""
+    found = definitions.resource("StructureDefinition", canonical)
+    return found is not None and ("snapshot" in found or found["url"] not in _UNDER_WAY.get())
 
 
 def _profiled(declared: Resource, definitions: Definitions) -> _Node:
@@ -242,7 +273,7 @@ def _profiled(declared: Resource, definitions: Definitions) -> _Node:
 def _adopt_type_profile(node: _Node, change: Resource, definitions: Definitions) -> None:
     """A slice for an extension takes the extension's own description and limits."""
     types = change.get("type", ())
-    if len(types) != 1 or types[0]["code"] != "Extension" or len(types[0].get("profile", ())) != 1:
+    if [t.get("code") for t in types] != ["Extension"] or len(types[0].get("profile", ())) != 1:
         return
     # Not `structure`: an extension may hold itself, and its root needs no snapshot.
     extension = definitions.resource("StructureDefinition", types[0]["profile"][0])
@@ -281,11 +312,12 @@ def _bound(maximum: str) -> float:
 
 def _merge(element: Resource, change: Resource, source: str) -> None:
     for key, value in change.items():
-        if key in ("id", "path", "base"):
+        # A profile cannot point R4's recursive elements at its own version of their parent.
+        if key in ("id", "path", "base") or (key == "contentReference" and key in element):
             continue
         if key == "constraint":
-            kept = {c["key"]: c for c in element.get(key, ())}
-            element[key] = [*(kept | {c["key"]: {"source": source, **c} for c in value}).values()]
+            both = (*element.get(key, ()), *({"source": source, **c} for c in value))
+            element[key] = [*{c.get("key", n): c for n, c in enumerate(both)}.values()]
         elif key in _ADDED_TO:
             kept_items = element.get(key, [])
             element[key] = [*kept_items, *(item for item in value if item not in kept_items)]
@@ -303,9 +335,18 @@ def _merge(element: Resource, change: Resource, source: str) -> None:
             element[key] = value
 
 
+def _open_to_unsliced_types(choice: _Node) -> None:
+    """A stated choice is narrowed by its `type` alone, as in HL7's snapshots."""
+    sliced = {t["code"] for one in choice.slices.values() for t in one.element["type"]}
+    if any(t["code"] not in sliced for t in choice.element["type"]):
+        choice.element["slicing"] = {**choice.element.get("slicing", _BY_TYPE), "rules": "open"}
+
+
 def _flatten(node: _Node, element_id: str, path: str) -> Iterator[Resource]:
     if node.only_sliced_types:
         node.element["type"] = [t for name in node.slices for t in _choice_type(node, name)]
+    elif node.is_stated and node.name.endswith("[x]") and node.slices:
+        _open_to_unsliced_types(node)
     yield {**node.element, "id": element_id, "path": path}
     for name, child in node.children.items():
         yield from _flatten(child, f"{element_id}.{name}", f"{path}.{name}")

@@ -8,7 +8,8 @@ from tests.fhir.validation.scenarios import (
     profiles,
     references,
     slicing,
+    written_by_hand,
 )
 
-MODULES = (form, codes, references, extensions, profiles, slicing, definitions)
+MODULES = (form, codes, references, extensions, profiles, slicing, definitions, written_by_hand)
 SCENARIOS = [scenario for module in MODULES for scenario in module.SCENARIOS]

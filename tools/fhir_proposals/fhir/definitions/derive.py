@@ -17,9 +17,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from fhir_proposals.fhir.definitions.concepts import flatten
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, write_index
 from fhir_proposals.fhir.definitions.registry import CORE_BASE
-from fhir_proposals.fhir.definitions.value_sets import flatten
 from fhir_proposals.fhir.jsonio import Resource
 
 _R4 = "hl7.fhir.r4.examples-4.0.1.tgz"
@@ -65,11 +65,16 @@ def derive(packages: Path, target: Path = CORE_INDEX) -> None:
         version = Path(name).stem.rpartition("-")[2]
         if version[0].isdigit():
             sections["versions"][version] = {
-                path: [each.lstrip("!").partition("(")[0] for each in about.get("types", ())]
-                for path, about in paths.items()
-                if isinstance(about, dict)
+                path: _in_version(about) for path, about in paths.items() if isinstance(about, dict)
             }
     write_index(target, sections)
+
+
+def _in_version(about: Resource) -> Resource:
+    kept = _pick(about, ("elements", "modifier"))
+    if "types" in about:
+        kept["types"] = [each.lstrip("!").partition("(")[0] for each in about["types"]]
+    return kept
 
 
 def _read(package: Path, kinds: tuple[str, ...]) -> dict[str, Resource]:

@@ -1,8 +1,9 @@
 """Look up definitions: R4's own, and those of guides loaded on top of them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
+from fhir_proposals.fhir.definitions.concepts import Concepts
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, Index
 from fhir_proposals.fhir.definitions.types import Type, types_of
 from fhir_proposals.fhir.definitions.value_sets import Codes, Membership, membership
@@ -52,6 +53,8 @@ class Definitions:
             if version := resource.get("version"):
                 self._by_url[resource["resourceType"], f"{resource['url']}|{version}"] = resource
         self._snapshots: dict[int, Resource] = {}
+        self._strays: dict[int, list[str]] = {}
+        self._concepts: dict[int, Concepts] = {}
         self._memberships: dict[int, Membership] = {}
 
     def extended(self, resources: Iterable[Resource]) -> "Definitions":
@@ -97,8 +100,16 @@ class Definitions:
         if id(found) not in self._snapshots:
             from fhir_proposals.fhir.snapshot import with_snapshot
 
-            self._snapshots[id(found)] = with_snapshot(found, self, strict=False)
+            strays: list[str] = []
+            made = with_snapshot(found, self, strict=False, strays=strays)
+            base = self.structure(found["baseDefinition"])
+            self._strays[id(made)] = [*self.strays(base or {}), *strays]
+            self._snapshots.setdefault(id(found), made)
         return self._snapshots[id(found)]
+
+    def strays(self, structure: Resource) -> Sequence[str]:
+        """The elements left out of what `structure` gave, since its base does not have them."""
+        return self._strays.get(id(structure), ())
 
     def prose(self, url: str) -> Mapping[str, Mapping[str, str]]:
         """`short` and `definition` by element id, which R4's structures here leave out."""
@@ -107,6 +118,12 @@ class Definitions:
     def code_system(self, canonical: str) -> Resource | None:
         """A CodeSystem by URL."""
         return self.resource("CodeSystem", canonical)
+
+    def concepts(self, code_system: Resource) -> Concepts:
+        """The index of a CodeSystem that `code_system` gave."""
+        if id(code_system) not in self._concepts:
+            self._concepts[id(code_system)] = Concepts(code_system)
+        return self._concepts[id(code_system)]
 
     def codes(self, value_set: str) -> Codes | None:
         """A value set's codes by system, or None if they cannot all be listed."""
@@ -131,8 +148,11 @@ class Definitions:
         found = (self._r4.member(section, url) for section in sections)
         return self._by_url.get(("", url)) or next(filter(None, found), None)
 
-    def elements_in_version(self, version: str) -> Mapping[str, list[str]]:
-        """The elements of another FHIR release, such as `5.0`, each with its types."""
+    def elements_in_version(self, version: str) -> Mapping[str, Resource]:
+        """The elements of a FHIR release, such as `5.0`, by path.
+
+        One that an extension can carry has `types` or `elements`, and may be a `modifier`.
+        """
         return self._r4.member("versions", version) or {}
 
     def search_parameters(self, resource_type: str) -> dict[str, Resource]:

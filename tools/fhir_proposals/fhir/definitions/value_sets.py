@@ -1,9 +1,10 @@
 """List the codes of a value set, where the definitions at hand are enough to do so."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fhir_proposals.fhir.definitions.concepts import flatten
 from fhir_proposals.fhir.jsonio import Resource
 
 if TYPE_CHECKING:
@@ -46,13 +47,6 @@ def membership(value_set: Resource | None, definitions: "Definitions") -> Member
     return Membership(codes, frozenset(open_systems))
 
 
-def flatten(items: Iterable[Resource], key: str) -> Iterator[Resource]:
-    """Walk a tree of concepts (`concept`) or of an expansion's entries (`contains`)."""
-    for item in items:
-        yield item
-        yield from flatten(item.get(key, ()), key)
-
-
 def _members(
     value_set: Resource | None, definitions: "Definitions", inside: tuple[int, ...]
 ) -> _Part:
@@ -84,6 +78,8 @@ def _composed(compose: Any, definitions: "Definitions", inside: tuple[int, ...])
         doubtful = {member for member in whole.members if part.may_hold(member[0])}
         whole.members.difference_update(part.members, doubtful)
         whole.open.update(system for system, _ in doubtful)
+    if compose.get("inactive") is False:
+        whole.members.difference_update([m for m in whole.members if _is_inactive(m, definitions)])
     return whole
 
 
@@ -117,43 +113,15 @@ def _system_codes(clause: Resource, definitions: "Definitions") -> set[str]:
     code_system = definitions.code_system(clause["system"])
     if code_system is None or code_system.get("content") != "complete":
         raise _NotEnumerable
-    concepts = {c["code"]: c for c in flatten(code_system.get("concept", ()), "concept")}
-    codes = set(concepts)
+    concepts = definitions.concepts(code_system)
+    codes = set(concepts.by_code)
     for rule in clause.get("filter", ()):
-        codes &= _filtered(concepts, rule)
+        if (selected := concepts.filtered(rule)) is None:
+            raise _NotEnumerable
+        codes &= selected
     return codes
 
 
-def _filtered(concepts: Mapping[str, Resource], rule: Resource) -> set[str]:
-    operator, value = rule.get("op"), rule.get("value")
-    if rule.get("property") in ("concept", "code") and isinstance(value, str):
-        if operator == "is-a":
-            return {value} | _descendants(concepts, value)
-        if operator == "descendent-of":
-            return _descendants(concepts, value)
-        if operator == "is-not-a":
-            return set(concepts) - {value} - _descendants(concepts, value)
-        if operator in ("=", "in"):
-            return set(value.split(",") if operator == "in" else [value])
-        if operator == "not-in":
-            return set(concepts) - set(value.split(","))
-    raise _NotEnumerable
-
-
-def _descendants(concepts: Mapping[str, Resource], code: str) -> set[str]:
-    """A hierarchy is given by nesting, or by properties where a concept has several parents."""
-    children: dict[str, list[str]] = {}
-    for name, concept in concepts.items():
-        children.setdefault(name, []).extend(c["code"] for c in concept.get("concept", ()))
-        for link in concept.get("property", ()):
-            if link["code"] == "child":
-                children[name].append(link.get("valueCode"))
-            elif link["code"] in ("parent", "subsumedBy"):
-                children.setdefault(link.get("valueCode"), []).append(name)
-    found: set[str] = set()
-    waiting = [code]
-    while waiting:
-        new = set(children.get(waiting.pop(), ())) - found
-        found |= new
-        waiting.extend(new)
-    return found
+def _is_inactive(member: tuple[str, str], definitions: "Definitions") -> bool:
+    code_system = definitions.code_system(member[0])
+    return code_system is not None and definitions.concepts(code_system).is_inactive(member[1])

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
 _ADDITIONAL = "http://hl7.org/fhir/tools/StructureDefinition/additional-binding"
+_UNKNOWN = Membership({}, frozenset({ANY_SYSTEM}))
 _TOKEN = r"[\w!#$&^.+*-]+"
 _ISO_639_1 = (
     "a[abefkmnrsvyz]|b[aeghimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]"
@@ -182,7 +183,9 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
         if binding.required and node[1] != "Quantity":
             message = f"This needs a system and a code from the value set {name}."
             # HL7's validator does not hold half a Coding to its binding.
-            severity: Severity = "warning" if node[1] == "Coding" else "error"
+            # Nor does it hold anything to a value set that it cannot find.
+            is_unknown = binding.members == _UNKNOWN
+            severity: Severity = "warning" if node[1] == "Coding" or is_unknown else "error"
             run.report("binding", node, message, _offer(run, binding, Coding("", "")), severity)
         return
     if codings[0].code.startswith("http://hl7.org/fhirpath/") and not binding.required:

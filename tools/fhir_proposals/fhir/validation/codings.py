@@ -1,10 +1,15 @@
 """Check a code against its own code system, whatever its element is bound to."""
 
+from collections.abc import Sequence
+
 from fhir_proposals.fhir.validation.nodes import Node, at, text
+from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.terminology import Coding, System
 from fhir_proposals.fhir.validation.urls import is_absolute
 from fhir_proposals.fhir.validation.wording import quoted
+
+_IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
 
 
 def check_coding(run: Run, node: Node, is_bound: bool = False) -> None:
@@ -21,13 +26,18 @@ def check_coding(run: Run, node: Node, is_bound: bool = False) -> None:
     version = text(value, "version") if "version" in value else ""
     system = terminology.in_version(url, version)
     if system is None:
+        if node[4] != "coding" and not is_bound and terminology.system(url).is_loaded:
+            message = f"{url} is loaded, but not in version {quoted(version)}."
+            run.report("code-system", at(node, "version"), message, "Correct it, or leave it out.")
         # The codes of one version say nothing of another's.
         system, url = System({}), f"{url}|{version}"
     if system.fault or system.meant:
         _report_system(run, node, system, is_bound)
     elif system.displays and (held := system.spelling(code)):
         if node[1] == "Coding" and "display" in value:
-            _check_display(run, node, system.displays[held])
+            _check_display(run, node, system, Coding(url, held, version))
+    elif url == _IDENTIFIER_TYPES and matcher("NN[A-Z]{3}")(code):
+        return  # The list has NNxxx, which stands for a national number of any country.
     elif system.complete:
         message = f"{url} has no code {quoted(code)}."
         run.report("code-unknown", at(node, "code"), message, run.suggest(code, system.displays))
@@ -52,8 +62,11 @@ def _report_system(run: Run, node: Node, system: System, is_bound: bool) -> None
     run.report("code-system", at(node, "system"), message, hint, "warning" if tolerated else None)
 
 
-def _check_display(run: Run, node: Node, names: tuple[str, ...]) -> None:
+def _check_display(run: Run, node: Node, system: System, coding: Coding) -> None:
     display = text(node[0], "display")
+    names: Sequence[str] = system.displays[coding.code]
+    if system.is_loaded and (language := text(run.scope.node[0], "language")):
+        names = run.catalog.terminology.displays_in(coding, language) or names
     if display in names or not display or not names:
         return
     if display.lower() not in (name.lower() for name in names):

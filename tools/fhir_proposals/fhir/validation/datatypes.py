@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.validation import bindings, references
 from fhir_proposals.fhir.validation.codings import check_coding
-from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of, text
+from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.nodes import Node, at, objects, pointer_of, text
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.urls import is_absolute
@@ -23,10 +25,22 @@ def checks(shape: "Shape") -> Iterator[Check]:
         yield partial(check_coding, is_bound=True) if bindings.checks(shape) else check_coding
     elif name in _BY_TYPE:
         yield _BY_TYPE[name]
+    elif name in ("Narrative", "Extension") and any(map(_governs_narrative, shape.elements)):
+        from fhir_proposals.fhir.validation import narrative_extensions
+
+        yield from narrative_extensions.checks(shape)
     elif name == "Reference":
         yield references.check_for(shape)
     elif shape.base_path == "Element.id" and not _is_of_element_definition(shape):
         yield _check_element_id
+
+
+def _governs_narrative(element: Element) -> bool:
+    """Whether a profile says more of a narrative, or this is the extension that links into one."""
+    if element.is_root:
+        return element.profile.url == CORE_BASE + "textLink"
+    urls = (text(extension, "url") for extension in objects(element.definition, "extension"))
+    return any(url.startswith(CORE_BASE + "narrative-") for url in urls)
 
 
 def _is_of_element_definition(shape: "Shape") -> bool:
@@ -94,7 +108,7 @@ def _check_narrative(run: Run, node: Node) -> None:
         run.report(rule, node, message)
     run.scope.local_references.update(narrative.links)
     for name in narrative.links:
-        if name not in narrative.anchors and name not in run.anchors():
+        if name not in narrative.anchors and not run.has_anchor(name):
             message = f"The narrative links to {quoted('#' + name)}, but nothing has that id."
             run.report("local-link", node, message)
 

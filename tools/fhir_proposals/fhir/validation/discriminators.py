@@ -79,10 +79,12 @@ def _values(catalog: "Catalog", place: _Place) -> list[Any]:
     return [*place.values, *(value for value in stated if value is not None)]
 
 
-def _extension_url(element: Element) -> str | None:
+def _extension_url(catalog: "Catalog", element: Element) -> str | None:
     """The URL of the extension that an element is, whether or not its definition is loaded."""
-    if "url" in element.children and (url := expected_value(element.children["url"])[0]):
-        return str(url)
+    # A profile of an extension keeps the URL of the extension that it constrains.
+    for source in _with_profiles(catalog, [element]):
+        if "url" in source.children and (url := expected_value(source.children["url"])[0]):
+            return str(url)
     urls = element.declared(("Extension",), "profile")
     return urls[0].partition("|")[0] if len(urls) == 1 else None
 
@@ -97,13 +99,13 @@ def _step(catalog: "Catalog", place: _Place, name: str, argument: str) -> _Place
         wanted = argument.removeprefix("FHIR.")
         typed = [s for e in place.elements for s in e.slices if wanted in dict(s.types())]
         return _Place([*place.elements, *typed], place.values)
-    if name == "url" and (urls := [u for e in place.elements if (u := _extension_url(e))]):
+    if name == "url" and (urls := [u for e in place.elements if (u := _extension_url(catalog, e))]):
         return _Place([], urls[:1])
     parents = _with_profiles(catalog, place.elements)
     children = [child for parent in parents for child in _children_named(parent, name)]
     slices = [each for child in children for each in child.slices]
     if name == "extension" and argument:
-        return _Place([each for each in slices if _extension_url(each) == argument], [])
+        return _Place([each for each in slices if _extension_url(catalog, each) == argument], [])
     telling = [each for child in children for each in child.slices if _binds_all(child, each)]
     inner = [item for value in _values(catalog, place) for item in _inside(value, name)]
     return _Place([*children, *telling], inner)

@@ -11,12 +11,12 @@ from fhir_proposals.fhir.validation.nodes import (
     Node,
     ancestry,
     at,
-    choice,
     element_name,
     objects,
     text,
     texts,
 )
+from fhir_proposals.fhir.validation.other_versions import CROSS_VERSION, check_carried
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.urls import is_absolute, is_canonical_resource, is_example
@@ -25,7 +25,6 @@ from fhir_proposals.fhir.validation.wording import listed, quoted
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
-_CROSS_VERSION = r"http://hl7\.org/fhir/([0-9]\.[0-9])/StructureDefinition/extension-(.+)"
 # HL7's own tools and DICOM write these, and its validator accepts them with no definition loaded.
 _TOLERATED = (
     r"http://hl7\.org/fhir/(?:(?:tools|build)/StructureDefinition/.+|StructureDefinition/"
@@ -51,8 +50,8 @@ def extension_definition(
     if profile is None:
         if not is_absolute(url):
             _check_part(run, node, holder, slices)
-        elif other_version := matcher(_CROSS_VERSION)(url):
-            _check_cross_version(run, node, other_version[1], other_version[2])
+        elif other_version := matcher(CROSS_VERSION)(url):
+            check_carried(run, node, other_version[1], other_version[2])
         else:
             _report_unknown(run, node, url)
     elif profile.type != "Extension" or profile.is_base:
@@ -92,21 +91,6 @@ def _defined_parts(extension: "Shape") -> Element | None:
     return None
 
 
-def _check_cross_version(run: Run, node: Node, version: str, path: str) -> None:
-    elements = run.definitions.elements_in_version(version)
-    path = path.replace("%5Bx%5D", "[x]")
-    types = elements.get(path, elements.get(path + "[x]"))
-    actual = choice(node[0], "value")[0].lower()
-    if types is None:
-        message = f"FHIR {version} has no element {quoted(path)} for this extension to carry."
-        run.report("extension-unknown", node, message, run.suggest(path, elements, cutoff=0.9))
-    elif node[4] == "extension" and actual and types and all(map(run.definitions.type, types)):
-        if actual not in map(str.lower, types):
-            run.report("type", node, f"In FHIR {version}, {path} is {listed(types)}.")
-    else:
-        run.report("unchecked", node, f"The content of {path} from FHIR {version} was not checked.")
-
-
 def _report_unknown(run: Run, node: Node, url: str) -> None:
     is_tolerated = matcher(_TOLERATED)(url) and node[4] != "modifierExtension"
     if is_tolerated or (run.catalog.allow_example_urls and is_example(url)):
@@ -136,12 +120,14 @@ def _check_context(run: Run, node: Node, holder: "Shape", profile: Profile) -> N
     if holder.base_path == "Resource.id":
         run.report("extension-context", node, "The id of a resource cannot have extensions.")
         return
-    named = {_element_context(c) for c in contexts if c.get("type") == "element"}
+    stated = [text(c, "expression") for c in contexts if c.get("type") == "element"]
+    named = {_element_context(each) for each in stated if _is_in_its_profile(run, each)}
     depth = next((n for n, path in _paths(run, host) if path in named or path in _SAMPLES), None)
     try:
-        if depth is None and contexts and not any(_selects(run, c, host) for c in contexts):
+        if depth is None and not any(_selects(run, c, host) for c in contexts):
             allowed = listed(dict.fromkeys(text(context, "expression") for context in contexts))
-            run.report("extension-context", node, f"{profile.label} is allowed only on {allowed}.")
+            where = f"only on {allowed}" if contexts else "nowhere, since it states no context"
+            run.report("extension-context", node, f"{profile.label} is allowed {where}.")
             return
         for condition in conditions:
             if not truth(run, condition, _as_focus(host), extension=PathNode(*node)):
@@ -151,13 +137,24 @@ def _check_context(run: Run, node: Node, holder: "Shape", profile: Profile) -> N
         message = f"The context of {profile.url} could not be evaluated. {error.message}"
         run.report("extension-context", node, message)
     # A shape fixes its type and its parent's, but not what is further up.
-    if depth is not None and depth <= 1 and not conditions:
+    if depth is not None and depth <= 1 and not conditions and "#" not in "".join(stated):
         holder.contexts.add(profile.url)
 
 
-def _element_context(context: dict[str, Any]) -> str:
+def _is_in_its_profile(run: Run, context: str) -> bool:
+    """Whether the resource conforms to the profile of a context written as `url#path`."""
+    url = context.rpartition("#")[0]
+    profile, resource = run.catalog.profile(url) if url else None, run.scope.node
+    if profile is None:
+        return not url
+    if profile.is_base or profile.type != resource[1]:
+        return True
+    return not run.breaches(resource, profile.root)
+
+
+def _element_context(context: str) -> str:
     """The path that an element context names, less any profile, slice names and `[x]`."""
-    steps = text(context, "expression").rpartition("#")[2].split(".")
+    steps = context.rpartition("#")[2].split(".")
     return ".".join(step.partition(":")[0].removesuffix("[x]") for step in steps)
 
 

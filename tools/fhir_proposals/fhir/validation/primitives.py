@@ -77,7 +77,8 @@ def primitive_fault(type_name: str, value: object) -> str | None:
         return _text_fault(type_name, value)
     if type_name in _LEAST_INTEGER:
         least = _LEAST_INTEGER[type_name]
-        if not isinstance(value, int) or not least <= value <= _GREATEST_INTEGER:
+        whole = 0 if type_name == "integer" and str(value) == "-0" else value
+        if not isinstance(whole, int) or not least <= whole <= _GREATEST_INTEGER:
             return (
                 f"This is not a valid {type_name}, which is a whole number from {least} to "
                 f"{_GREATEST_INTEGER} with no decimal point or exponent."

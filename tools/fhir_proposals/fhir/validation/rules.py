@@ -214,9 +214,13 @@ contained-id error invalid
   Each contained resource has an id of its own.
   > Give it an id that no other contained resource has.
 
+narrative-control error business-rule
+  A narrative marks its sources and has sections by language, where a profile asks for that.
+  > Give each language its own <div xml:lang="...">, or none, as the profile says.
+
 local-link error not-found
-  A canonical URL or a narrative's link of the form `#id` names something in the resource. For
-  another URI this is a warning.
+  A canonical URL or a narrative's link of the form `#id` names something in the resource or
+  its Bundle. For another URI this is a warning.
   > Correct the id.
 
 uri error value

@@ -110,9 +110,13 @@ class Run:
         table: Table = self._tables[key]
         return table
 
-    def anchors(self) -> set[str]:
-        """What `#name` can name in the current resource: any id, and the narratives' anchors."""
-        return self.table(_anchors, self.scope.root)
+    def has_anchor(self, name: str) -> bool:
+        """Whether `#name` is any id, or a narrative's anchor, in this resource or in its Bundle."""
+        root = self.scope.root
+        if name in self.table(_anchors, root):
+            return True
+        is_entry = root[3] is not None and root[3][1] == "Bundle.entry"
+        return is_entry and name in self.table(_anchors, root[3][3])
 
     def breaches(self, node: Node, element: "Element") -> list[Issue]:
         """The errors that a definition finds in a value, without reporting them.

@@ -100,11 +100,16 @@ class Shape:
     @cached_property
     def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
         """A test that passes only primitives in which the full check would find nothing."""
-        if self.placed_checks or self.invariants:
+        if self.placed_checks or self.invariants or self.sibling_faults:
             return (), bool
         if self.is_enumerated:
             return (str,), self.passed.__contains__
         return ((str,), urls.quick_test(self)) if self.url_check else quick_test(self.type.name)
+
+    @cached_property
+    def sibling_faults(self) -> tuple[Fault, ...]:
+        """What a primitive lacks if it has no `_` sibling: a profile may require an extension."""
+        return tuple(missing(self.catalog, child, needing) for child, needing in self._required)
 
     def elements_of(self, child: Child, key: str) -> tuple[Element, ...]:
         """The definitions of one child. Some snapshots name a choice by its key."""

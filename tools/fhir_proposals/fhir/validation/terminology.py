@@ -5,8 +5,9 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.definitions.value_sets import flatten
+from fhir_proposals.fhir.definitions.concepts import flatten
 from fhir_proposals.fhir.validation.nodes import objects, text
+from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.wording import quoted
 
 _WELL_KNOWN = (
@@ -15,6 +16,7 @@ _WELL_KNOWN = (
     "http://unitsofmeasure.org",
     "http://www.nlm.nih.gov/research/umls/rxnorm",
 )
+_HL7_PAGE = r"https?://(?:build\.fhir\.org.*|(?:www\.)?hl7\.org/fhir.*\.html)"
 
 
 class Coding(NamedTuple):
@@ -60,6 +62,8 @@ class System(NamedTuple):
     meant: str = ""
     """The well-known system of which this is a near miss."""
     is_supplement: bool = False
+    is_loaded: bool = False
+    """Whether it comes from a guide, and not from R4 or HL7 Terminology."""
 
     def is_version(self, version: str) -> bool:
         """Whether a version, if one is named, is held. Patch numbers are not compared."""
@@ -87,6 +91,23 @@ class Terminology:
         found = self.system(f"{url}|{version}")
         return found if found.is_version(version) or not any(found.versions) else None
 
+    def displays_in(self, coding: Coding, language: str) -> list[str]:
+        """A code's displays in one language, or failing those its usual one.
+
+        Empty where that cannot be told: the index of R4's own systems does not keep languages.
+        """
+        held = self._definitions.code_system(f"{coding.system}|{coding.version}")
+        concept = held and self._definitions.concepts(held).by_code.get(coding.code)
+        if not held or not concept or not (own := text(held, "language")):
+            return []
+        names = [(own, text(concept, "display"))]
+        names += (
+            (text(d, "language") or own, text(d, "value")) for d in objects(concept, "designation")
+        )
+        wanted = language.partition("-")[0]
+        fitting = [name for tag, name in names if name and tag.partition("-")[0] == wanted]
+        return fitting or [name for tag, name in names if name and tag == own]
+
     def _ask(self, coding: Coding, value_set: str | None) -> CodeVerdict:
         return self.server.validate_code(coding, value_set) if self.server else CodeVerdict(None)
 
@@ -109,13 +130,17 @@ class Terminology:
         folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is not True else {}
         complete = held.get("content") == "complete"
         versions = (text(held, "version"), text(held, "laterVersion"))
-        return System(displays, complete, folded, versions)
+        is_loaded = any(held is each for each in self._definitions.loaded("CodeSystem"))
+        return System(displays, complete, folded, versions, is_loaded=is_loaded)
 
     def _fault(self, url: str) -> str:
         if not url.startswith(("http:", "https:", "urn:")):
             return f"A system is an absolute http, https or urn URI, which {quoted(url)} is not."
-        if url.startswith(_WELL_KNOWN) or self._definitions.resource("ValueSet", url) is None:
+        if url.startswith(_WELL_KNOWN):
             return ""
+        if self._definitions.resource("ValueSet", url) is None:
+            is_page = matcher(_HL7_PAGE)(url)
+            return f"{quoted(url)} is a web page, and not a code system's URI." if is_page else ""
         return f"{quoted(url)} is a value set. A system names the code system that has the code."
 
     def _meant(self, url: str) -> str:

@@ -98,7 +98,7 @@ def _check_local(run: Run, node: Node, element: str, shape: "Shape") -> None:
     target = contained_target(run, name)
     if target is not None and node[1] == "canonical":
         _check_target_type(run, node, target[1], shape)
-    elif target is None and name and element != "Meta.source" and name not in run.anchors():
+    elif target is None and name and element != "Meta.source" and not run.has_anchor(name):
         matters = node[1] == "canonical" or element.startswith("ValueSet.compose.")
         message = f"Nothing in this resource has the id {quoted(name)}."
         run.report("local-link", node, message, severity=None if matters else "warning")
@@ -128,4 +128,10 @@ def _check_destination(run: Run, node: Node) -> None:
         known = run.catalog.code_systems if node[4] == "system" else ()
         message = f"HL7 defines nothing at {quoted(url)}."
         hint = run.suggest(url, known, cutoff=0.95)
-        run.report("url-unknown", node, message, hint, "warning" if lenient else None)
+        # HL7's validator always looks up a system that is not in a CodeableConcept.
+        is_certain = not lenient or (node[4] == "system" and _stands_alone(node[3]))
+        run.report("url-unknown", node, message, hint, None if is_certain else "warning")
+
+
+def _stands_alone(coded: Node) -> bool:
+    return coded[1] in ("Coding", "Quantity") and coded[4] != "coding"

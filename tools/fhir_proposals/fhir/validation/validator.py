@@ -64,19 +64,21 @@ class Validator:
         return not has_errors(self.validate(resource, (profile,)))
 
     def _blame_definitions(self) -> None:
-        """Raise `CannotRun` for a loaded definition that is malformed.
+        """Raise `CannotRun` for the loaded definitions that are malformed.
 
         Definitions are taken on trust until something fails, since checking them all would take
         far longer than most validations do.
         """
-        plain = Validator(allow_example_urls=True)
+        plain, faults = Validator(allow_example_urls=True), []
         for kind in ("StructureDefinition", "ValueSet", "CodeSystem", "Questionnaire"):
             for resource in self.definitions.loaded(kind):
-                for issue in plain.validate(resource):
-                    if issue.rule in _MALFORMED:
-                        name = f"The {kind} {quoted(resource['url'])}"
-                        message = f"{name} cannot be used. At {issue.path}: {issue.message}"
-                        raise CannotRun(message) from None
+                issues = (issue for issue in plain.validate(resource) if issue.rule in _MALFORMED)
+                if issue := next(issues, None):
+                    name = f"The {kind} {quoted(resource['url'])}"
+                    faults.append(f"{name} cannot be used. At {issue.path}: {issue.message}")
+        # Some malformed definitions do no harm, so the first need not be the one to blame.
+        if faults:
+            raise CannotRun(" ".join(faults)) from None
 
     def _profile(self, canonical: str) -> Profile:
         profile = self._catalog.profile(canonical)

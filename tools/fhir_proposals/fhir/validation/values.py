@@ -1,22 +1,30 @@
 """What a profile says of a value itself: its type, and a fixed value or a pattern."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.validation.bindings import is_required
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import Node, at, choice, extension_values, path_of
+from fhir_proposals.fhir.validation.nodes import (
+    Node,
+    at,
+    choice,
+    extension_values,
+    objects,
+    path_of,
+    text,
+)
+from fhir_proposals.fhir.validation.other_versions import CROSS_VERSION
+from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
-_MUST_HAVE_VALUE = (
-    "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition.mustHaveValue"
-)
+_FROM_R5 = "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition."
 
 
 def type_checks(shape: "Shape") -> Iterator[Check]:
@@ -26,6 +34,8 @@ def type_checks(shape: "Shape") -> Iterator[Check]:
     for element in shape.elements:
         if element.profile.is_base:
             continue
+        if element.is_root and (strays := catalog.definitions.strays(element.profile.structure)):
+            yield partial(_report_strays, element, strays)
         names = [name for name, _ in element.types()]
         profiles = catalog.type_profiles(element, kind)
         if not profiles and (urls := element.declared(kind.lineage, "profile")):
@@ -37,6 +47,12 @@ def type_checks(shape: "Shape") -> Iterator[Check]:
             yield partial(_report_type, element, names)
         elif len(profiles) > 1 or (None in profiles.values() and kind.name != "Extension"):
             yield partial(_check_profiles, profiles)
+
+
+def _report_strays(root: Element, strays: Sequence[str], run: Run, node: Node) -> None:
+    message = f"{root.profile.label} constrains {listed(map(quoted, strays), 'and')}, "
+    message += "which its base does not have. That was left out."
+    run.report("unchecked", node, message, "Correct the path in the profile.")
 
 
 def _report_type(element: Element, names: list[str], run: Run, node: Node) -> None:
@@ -125,19 +141,30 @@ def _differences(node: Node, expected: Any, is_fixed: bool) -> Iterator[tuple[No
 
 def check_valueless(run: Run, sibling: Node, shape: "Shape") -> None:
     """Check a primitive that has only its `_` sibling."""
+    urls = {text(extension, "url") for extension in objects(sibling[0], "extension")}
     if "extension" not in sibling[0]:
         run.report("ele-1", sibling, "This element has neither a value nor an extension.")
     elif shape.base_path == "Extension.url":
         run.report("required", sibling, "An extension must have a URL.", 'Add "url".')
     elif is_required(shape):
-        run.report("binding", sibling, "This needs a code. An extension cannot stand in for one.")
-    else:
-        for element in shape.elements:
-            inner = element.children.get("value")
-            is_needed = (inner and inner.min) or any(
-                extension_values(element.definition, _MUST_HAVE_VALUE)
-            )
-            if is_needed or expected_value(element)[0] is not None:
-                message = f"{element.profile.label} requires a value, and this has only extensions."
-                run.report("required", sibling, message)
-                return
+        # A code of another release, which R4's list lacks, can be carried in no other way.
+        is_carried = any(matcher(CROSS_VERSION)(url) for url in urls)
+        message = "This needs a code. An extension cannot stand in for one."
+        run.report("binding", sibling, message, severity="warning" if is_carried else None)
+    elif needing := next((e for e in shape.elements if _needs_value(e, urls)), None):
+        message = f"{needing.profile.label} requires a value, and this has only extensions."
+        run.report("required", sibling, message)
+    elif any(expected_value(element)[0] is not None for element in shape.elements):
+        # HL7's validator compares a pattern only with a value that is there.
+        run.report("pattern", sibling, "This has no value to fit its pattern.", severity="warning")
+
+
+def _needs_value(element: Element, extension_urls: set[str]) -> bool:
+    inner = element.children.get("value")
+    alternatives = extension_values(element.definition, _FROM_R5 + "valueAlternatives")
+    return bool(
+        (inner and inner.min)
+        or any(extension_values(element.definition, _FROM_R5 + "mustHaveValue"))
+        or (alternatives and extension_urls.isdisjoint(alternatives))
+        or expected_value(element)[1]
+    )

@@ -7,6 +7,7 @@ from fhir_proposals.fhir.validation import resources
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.extensions import extension_definition
 from fhir_proposals.fhir.validation.fields import Field
+from fhir_proposals.fhir.validation.keys import report_faults
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddity
 from fhir_proposals.fhir.validation.run import Run, Scope
@@ -203,6 +204,8 @@ def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
         _check_object(run, sibling, shape)
         if value is None and run.errors == errors:
             check_valueless(run, sibling, shape)
+    elif shape.sibling_faults:
+        report_faults(run, node, shape.sibling_faults)
     if value is not None or extra is None:
         if fault := primitive_fault(type_name, value):
             run.report("primitive", node, fault)

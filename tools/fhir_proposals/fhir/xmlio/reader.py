@@ -5,18 +5,18 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type, core
+from fhir_proposals.fhir.documents import LOSSLESS
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_integer, read_number
 from fhir_proposals.fhir.xmlio.tree import FHIR, XHTML, Element, parse_tree
 
-_SCHEMA_LOCATION = "http://www.w3.org/2001/XMLSchema-instance schemaLocation"
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 NUMERIC_TYPES = ("integer", "positiveInt", "unsignedInt", "decimal")
 
 
 class XmlResource(NamedTuple):
-    """What was read. If there are `issues`, the resource lacks what they name."""
+    """What was read. The resource lacks what `issues` name, unless they are `LOSSLESS`."""
 
     resource: Resource
     issues: list[Issue]
@@ -30,6 +30,14 @@ def read_xml(data: bytes | str) -> XmlResource:
         message = f"<{root.name}> is not in FHIR's namespace."
         raise ParseError("xml-namespace", message, *root.position, hint=f'Add xmlns="{FHIR}".')
     reader = _Reader()
+    extras = list(root.extras)
+    if not root.children and not root.attributes and not root.has_text:
+        extras.append(("In XML, even a resource must have some content.", root.position))
+    for message, position in extras:
+        issue = Issue(
+            "error", "xml-form", message, root.name, (), "Correct or remove it.", "structure"
+        )
+        reader.issues.append(issue._replace(line=position[0], column=position[1]))
     return XmlResource(reader.resource(root, root.name, ()), reader.issues, reader.positions)
 
 
@@ -37,7 +45,8 @@ def from_xml(data: bytes | str) -> Resource:
     """Read a resource whole, or raise `ParseError`."""
     resource, issues, _ = read_xml(data)
     for issue in issues:
-        raise ParseError(issue.rule, issue.message, issue.line, issue.column, issue.hint)
+        if issue.rule not in LOSSLESS:
+            raise ParseError(issue.rule, issue.message, issue.line, issue.column, issue.hint)
     return resource
 
 
@@ -95,7 +104,7 @@ class _Reader:
         for name, text in element.attributes.items():
             if name in known.keys and is_attribute(known.keys[name][0]):
                 found[name] = text
-            elif name != _SCHEMA_LOCATION and (name, known.kind) != ("value", "primitive"):
+            elif (name, known.kind) != ("value", "primitive"):
                 message = f"<{element.name}> has no attribute '{name.rpartition(' ')[2]}'."
                 hint = f'Write <{name} value="..."/> inside it.' if name in known.keys else ""
                 self.report("xml-attribute", element, path, message, hint)

@@ -41,6 +41,8 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
             if rule[0].get("property") in _NAMING_CODES and operator not in ("regex", "exists"):
                 named = value.split(",") if operator in ("in", "not-in") else [value]
                 codes += [(at(rule, "value"), code) for code in named]
+        if not is_held and "filter" in clause[0]:
+            run.unchecked.append(url)
         for node, code in codes:
             if not is_held:
                 run.unchecked.append(url)

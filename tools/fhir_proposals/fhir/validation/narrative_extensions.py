@@ -1,0 +1,77 @@
+"""The extensions that say more of a narrative: its sources, its languages and its links to data."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+
+from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.issues import Severity
+from fhir_proposals.fhir.validation.nodes import Node, extension_values, text
+from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.wording import quoted
+from fhir_proposals.fhir.validation.xhtml import read_narrative
+
+if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation.shapes import Shape
+
+_SOURCES = frozenset({"generated", "boilerplate", "original"})
+_DIV = "{http://www.w3.org/1999/xhtml}div"
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+def checks(shape: "Shape") -> Iterator[Check]:
+    """The checks of a Narrative that a profile controls, or of a `textLink` extension."""
+    if shape.type.name == "Extension":
+        yield _check_link
+    for element in shape.elements:
+        label, definition = element.profile.label, element.definition
+        for level in extension_values(definition, CORE_BASE + "narrative-source-control"):
+            yield partial(_check_sources, label, "error" if level == "error" else "warning")
+        for demand in extension_values(definition, CORE_BASE + "narrative-language-control"):
+            yield partial(_check_languages, label, demand)
+
+
+def _parsed(narrative: Node) -> ElementTree.Element | None:
+    """The `div`, unless it has faults, which are reported already."""
+    div = text(narrative[0], "div")
+    return None if read_narrative(div).faults else ElementTree.fromstring(div)
+
+
+def _check_sources(label: str, severity: Severity, run: Run, node: Node) -> None:
+    if (div := _parsed(node)) is None:
+        return
+    unmarked = [part for part in div if _SOURCES.isdisjoint(part.get("class", "").split())]
+    texts = [div.text, *(part.tail for part in div), *(t for p in unmarked for t in p.itertext())]
+    if "".join(filter(None, texts)).strip():
+        message = f"{label} requires each part of the narrative to name its source."
+        hint = 'Give it the class "generated", "boilerplate" or "original".'
+        run.report("narrative-control", node, message, hint, severity)
+
+
+def _check_languages(label: str, demand: str, run: Run, node: Node) -> None:
+    if (div := _parsed(node)) is None:
+        return
+    present = {part.get(_LANG) for part in div if part.tag == _DIV} - {None}
+    wanted = text(run.scope.node[0], "language") if demand == "_resource" else demand
+    if demand in ("_yes", "_no"):
+        if bool(present) != (demand == "_yes"):
+            verb = "forbids" if present else "requires"
+            run.report("narrative-control", node, f"{label} {verb} a section for each language.")
+    elif wanted and wanted not in present:
+        message = f"{label} requires a section in the language {quoted(wanted)}."
+        run.report("narrative-control", node, message, severity=None if present else "warning")
+
+
+def _check_link(run: Run, node: Node) -> None:
+    anchors = read_narrative(text(node[3] and node[3][0], "div")).anchors
+    for name in extension_values(node[0], "htmlid"):
+        if isinstance(name, str) and name not in anchors:
+            run.report("local-link", node, f"Nothing in the narrative has the id {quoted(name)}.")
+    for url in map(str, extension_values(node[0], "data")):
+        if not url.startswith("#"):
+            run.report("unchecked", node, f"The link to {quoted(url)} was not followed.")
+        elif not run.has_anchor(url[1:]):
+            run.report(
+                "local-link", node, f"Nothing in this resource has the id {quoted(url[1:])}."
+            )
