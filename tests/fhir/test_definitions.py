@@ -81,3 +81,10 @@ def test_a_value_set_that_includes_itself_is_not_listed():
         "compose": {"include": [{"valueSet": ["urn:a"]}]},
     }
     assert core().extended([looped]).codes("urn:a") is None
+
+
+def test_listing_one_system_of_a_value_set_gives_what_the_whole_listing_has_of_it():
+    for url in sorted(core().urls("ValueSet"))[::60]:
+        whole = core().membership(url)
+        for system, codes in whole.codes.items():
+            assert core().membership(url, system).codes[system] == codes, url

@@ -55,7 +55,7 @@ class Definitions:
         self._snapshots: dict[int, Resource] = {}
         self._strays: dict[int, list[str]] = {}
         self._concepts: dict[int, Concepts] = {}
-        self._memberships: dict[int, Membership] = {}
+        self._memberships: dict[tuple[int, str], Membership] = {}
 
     def extended(self, resources: Iterable[Resource]) -> "Definitions":
         """These definitions and more. Of two with one URL the later wins."""
@@ -130,12 +130,18 @@ class Definitions:
         known = self.membership(value_set)
         return None if known.open else known.codes
 
-    def membership(self, value_set: str) -> Membership:
-        """The codes of a value set that can be listed, and the systems of those that cannot."""
+    def membership(self, value_set: str, only: str = "") -> Membership:
+        """The codes of a value set that can be listed, and the systems of those that cannot.
+
+        Given `only`, the answer holds for that code system alone, and may be far quicker.
+        """
         found = self.resource("ValueSet", value_set)
-        if id(found) not in self._memberships:
-            self._memberships[id(found)] = membership(found, self)
-        return self._memberships[id(found)]
+        # Input names the system, so an unknown one must not get a place of its own.
+        if only and (self.code_system(only) or {}).get("url") != only:
+            only = ""
+        if (id(found), only) not in self._memberships:
+            self._memberships[id(found), only] = membership(found, self, only)
+        return self._memberships[id(found), only]
 
     def defined_at(self, canonical: str) -> Resource | None:
         """Whatever a URL names.

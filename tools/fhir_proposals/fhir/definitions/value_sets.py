@@ -37,9 +37,23 @@ class _NotEnumerable(Exception):
     """A clause draws on something that only a terminology server knows."""
 
 
-def membership(value_set: Resource | None, definitions: "Definitions") -> Membership:
-    """List a value set's codes, as far as that can be done."""
-    members, open_systems = _members(value_set, definitions, ())
+class _Listing(NamedTuple):
+    """One listing in progress."""
+
+    definitions: "Definitions"
+    only: str
+    inside: tuple[int, ...] = ()
+    """The value sets that lead here, since one may include itself."""
+
+
+def membership(
+    value_set: Resource | None, definitions: "Definitions", only: str = ""
+) -> Membership:
+    """List a value set's codes, as far as that can be done.
+
+    Given `only`, the answer holds for that code system alone, and the others are not read.
+    """
+    members, open_systems = _members(value_set, _Listing(definitions, only))
     by_system: dict[str, set[str]] = {}
     for system, code in members:
         by_system.setdefault(system, set()).add(code)
@@ -47,13 +61,14 @@ def membership(value_set: Resource | None, definitions: "Definitions") -> Member
     return Membership(codes, frozenset(open_systems))
 
 
-def _members(
-    value_set: Resource | None, definitions: "Definitions", inside: tuple[int, ...]
-) -> _Part:
-    if value_set is None or id(value_set) in inside:
+def _members(value_set: Resource | None, listing: _Listing) -> _Part:
+    if value_set is None or id(value_set) in listing.inside:
         return _Part(set(), {ANY_SYSTEM})
-    composed = _composed(value_set.get("compose"), definitions, (*inside, id(value_set)))
     expansion = value_set.get("expansion", {})
+    # Whether an expansion is needed depends on all of the systems.
+    only = "" if expansion else listing.only
+    inner = _Listing(listing.definitions, only, (*listing.inside, id(value_set)))
+    composed = _composed(value_set.get("compose"), inner)
     entries = list(flatten(expansion.get("contains", ()), "contains"))
     if not composed.open or not entries:
         return composed
@@ -65,27 +80,31 @@ def _members(
     return _Part(listed, set())
 
 
-def _composed(compose: Any, definitions: "Definitions", inside: tuple[int, ...]) -> _Part:
+def _composed(compose: Any, listing: _Listing) -> _Part:
     if not compose:
         return _Part(set(), {ANY_SYSTEM})
     whole = _Part(set(), set())
     for clause in compose.get("include", ()):
-        part = _selected(clause, definitions, inside)
+        part = _selected(clause, listing)
         whole.members.update(part.members)
         whole.open.update(part.open)
     for clause in compose.get("exclude", ()):
-        part = _selected(clause, definitions, inside)
+        part = _selected(clause, listing)
         doubtful = {member for member in whole.members if part.may_hold(member[0])}
         whole.members.difference_update(part.members, doubtful)
         whole.open.update(system for system, _ in doubtful)
     if compose.get("inactive") is False:
-        whole.members.difference_update([m for m in whole.members if _is_inactive(m, definitions)])
+        inactive = [m for m in whole.members if _is_inactive(m, listing.definitions)]
+        whole.members.difference_update(inactive)
     return whole
 
 
-def _selected(clause: Resource, definitions: "Definitions", inside: tuple[int, ...]) -> _Part:
+def _selected(clause: Resource, listing: _Listing) -> _Part:
+    definitions = listing.definitions
+    if listing.only and clause.get("system", listing.only) != listing.only:
+        return _Part(set(), set())
     parts = [
-        _members(definitions.resource("ValueSet", url), definitions, inside)
+        _members(definitions.resource("ValueSet", url), listing)
         for url in clause.get("valueSet", ())
     ]
     if system := clause.get("system"):

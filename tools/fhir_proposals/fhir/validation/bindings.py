@@ -1,7 +1,7 @@
 """Check a coded value against the value set that its element is bound to."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
@@ -46,7 +46,13 @@ class Binding(NamedTuple):
 
     url: str
     required: bool
-    members: Membership
+    members_in: Callable[[str], Membership]
+    """What is known of one system's codes in it, which spares reading the other systems."""
+
+    @property
+    def members(self) -> Membership:
+        """What is known of all of its codes."""
+        return self.members_in("")
 
 
 def bindings_of(element: Element, type_name: str, definitions: Definitions) -> Iterator[Binding]:
@@ -67,9 +73,9 @@ def bindings_of(element: Element, type_name: str, definitions: Definitions) -> I
         if url.startswith("#"):
             contained = objects(element.profile.structure, "contained")
             local = next((each for each in contained if each.get("id") == url[1:]), None)
-            yield Binding(url, required, membership(local, definitions))
+            yield Binding(url, required, lru_cache(partial(membership, local, definitions)))
         else:
-            yield Binding(url, required, definitions.membership(url))
+            yield Binding(url, required, lru_cache(partial(definitions.membership, url)))
 
 
 def _bindings(shape: "Shape") -> list[Binding]:
@@ -86,7 +92,7 @@ def _bindings(shape: "Shape") -> list[Binding]:
             found = {key: binding for key, binding in found.items() if binding.required}
         elif is_rebound:
             found = {key: b for key, b in found.items() if b.required or key in keys}
-    return sorted(found.values(), key=_breadth)
+    return sorted(found.values(), key=_breadth) if len(found) > 1 else list(found.values())
 
 
 def _states_codes(element: Element) -> bool:
@@ -123,7 +129,7 @@ def _codings(node: Node) -> list[Coding]:
 
 def is_member(run: Run, node: Node, url: str) -> bool | None:
     """Whether a coded value is in a value set. None if that cannot be told."""
-    return holds(run, Binding(url, True, run.definitions.membership(url)), node)
+    return holds(run, Binding(url, True, partial(run.definitions.membership, url)), node)
 
 
 def holds(run: Run, binding: Binding, node: Node) -> bool | None:
@@ -137,7 +143,7 @@ def holds(run: Run, binding: Binding, node: Node) -> bool | None:
 
 
 def _has(run: Run, binding: Binding, coding: Coding) -> bool | None:
-    codes, open_systems = binding.members
+    codes, open_systems = binding.members_in(coding.system)
     terminology = run.catalog.terminology
     for system in [coding.system] if coding.system else codes:
         known = codes.get(system, ())
@@ -168,7 +174,11 @@ def _check(bindings: list[Binding], run: Run, node: Node) -> None:
 
 def _is_of_other_version(run: Run, node: Node, binding: Binding) -> bool:
     """R4's value sets pin the version of R4's own systems, however loosely they are bound."""
-    codings = [coding for coding in _codings(node) if coding.system in binding.members.codes]
+    codings = [
+        coding
+        for coding in _codings(node)
+        if coding.system in binding.members_in(coding.system).codes
+    ]
     return bool(codings) and all(
         run.catalog.terminology.in_version(coding.system, coding.version) is None
         and (binding.required or coding.system.startswith("http://hl7.org/fhir/"))
