@@ -13,5 +13,5 @@ PROFILES = {example.path: example.profile for example in GUIDE.examples}
 def test_hl7s_validator_names_the_same_invariant(hl7, package, path, pointer, value, rule):
     resource = edited(EXAMPLES, path, pointer, value)
     judged = hl7.validate(resource, [GUIDE.url(PROFILES[path])], [package])
-    named = {message.invariant for message in judged.errors} & set(GUIDE.rules)
+    named = {message.invariant for message in judged.messages} & set(GUIDE.rules)
     assert named == ({rule} if rule else set())

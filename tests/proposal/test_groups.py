@@ -84,7 +84,7 @@ def test_a_completeness_rule_denies_an_entry_that_lacks_its_companion():
     assert planned(titrate(5), policy=MONITORING).ok
 
 
-def test_a_subset_that_breaks_a_completeness_rule_cannot_be_approved():
+def test_choosing_only_some_groups_is_refused_if_they_are_incomplete():
     result = planned(titrate(), post(lab()), policy=MONITORING)
     assert [select(result, groups).ok for groups in (None, ["1"], ["2"])] == [True, False, True]
     assert select(result, ["1"]).issues[0].message == "Raising a dose needs a test to follow it."

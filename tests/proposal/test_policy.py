@@ -393,7 +393,7 @@ def sly_operation(pick):
     ])  # fmt: skip
 
 
-def test_no_patch_gets_a_change_to_patient_link_past_the_starter_policy():
+def test_the_starter_policy_denies_every_patch_that_relinks_a_patient():
     before = patient(link=[{"other": BEN, "type": "seealso"}, {"other": ADA, "type": "refer"}])
     store, pick, seen = chart(before), random.Random(5).choice, Counter()
     for _ in range(300):

@@ -367,7 +367,7 @@ def test_the_hash_ignores_storage_key_order_and_a_servers_notes():
 
 
 @pytest.mark.parametrize("before", [None, RICH], ids=["create", "update"])
-def test_any_change_to_what_would_be_written_changes_the_visible_text(before):
+def test_two_different_writes_never_look_the_same(before):
     pick = random.Random(5)
     for _ in range(100):
         one = tweaked(RICH, pick)

@@ -138,18 +138,6 @@ def test_a_guides_global_profile_is_applied():
     assert rules(errors(collection(patient()), validator=validator)) == ["required"]
 
 
-def test_a_lone_value_is_checked_as_its_type():
-    (issue,) = VALIDATOR.validate_element({"value": 1, "code": "mg"}, "Quantity", "dose")
-    assert (issue.rule, issue.path, issue.pointer) == ("qty-3", "dose", ())
-    assert rules(VALIDATOR.validate_element("1", "decimal")) == ["primitive"]
-    assert VALIDATOR.validate_element({"reference": "Patient/1"}, "Reference") == []
-
-
-def test_conforms_gives_the_verdict_alone():
-    assert VALIDATOR.conforms(patient(name=[{"text": "a"}]), profiles.NAMED)
-    assert not VALIDATOR.conforms(patient(), profiles.NAMED)
-
-
 def test_a_remembered_route_still_checks_an_extensions_place():
     marked = {
         "_family": {

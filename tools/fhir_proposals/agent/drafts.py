@@ -6,16 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.references import subjects, unversioned
 
 _F = TypeVar("_F", bound=Callable[..., None])
-
-_AI_ASSERTED = {
-    "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
-    "code": "AIAST",
-}
 
 
 class CannotDraft(Refused):
@@ -41,7 +37,7 @@ class Draft:
     def create(self, resource: Resource) -> None:
         """Add a resource, labelled as asserted by AI. Elements that are None are left out."""
         present = {key: value for key, value in resource.items() if value not in (None, [])}
-        reference = self.builder.create({**present, "meta": {"security": [_AI_ASSERTED]}})
+        reference = self.builder.create({**present, "meta": {"security": [AI_ASSERTED]}})
         self.created.append((resource["resourceType"], reference))
 
     def read(self, resource_type: str, record_id: str, version: str) -> Resource:

@@ -3,8 +3,8 @@
 from fhir_proposals.agent.drafts import CannotDraft
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
-from fhir_proposals.store.replies import member
 
 LOINC = "http://loinc.org"
 UCUM = "http://unitsofmeasure.org"

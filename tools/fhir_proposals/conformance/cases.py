@@ -8,9 +8,9 @@ from fhir_proposals.conformance.report import Criterion, Level
 from fhir_proposals.fhir.documents import read_bytes
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.guide import Guide, SourceError, bundled, home
 from fhir_proposals.proposal.examples import read_examples
-from fhir_proposals.store.replies import member, objects
 
 KINDS = {
     "validation": "Judge a resource against a profile, and name the rule that it breaks.",

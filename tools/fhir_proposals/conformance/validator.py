@@ -14,9 +14,10 @@ from fhir_proposals.conformance.report import Report
 from fhir_proposals.conformance.running import Failed, NoAnswer, Skipped, run_checks
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.guide import bundled
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.replies import errors_in, objects
+from fhir_proposals.store.replies import errors_in
 
 Implementation = Callable[[str, dict[str, Any]], Answer]
 """Takes a case's kind and input. `{"unsupported": True}` declines the whole kind."""

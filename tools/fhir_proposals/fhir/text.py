@@ -1,4 +1,4 @@
-"""Make other people's text safe to show."""
+"""Text for messages: other people's made safe to show, and counts."""
 
 import re
 import unicodedata
@@ -17,6 +17,11 @@ _SHORT = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 def visible(text: str) -> str:
     """Spell out each character that would move the cursor, reorder text or show as nothing."""
     return _UNUSUAL.sub(_spell, text)
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    """ "1 change", "2 changes"."""
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
 def _spell(match: re.Match[str]) -> str:

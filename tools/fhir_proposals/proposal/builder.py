@@ -9,20 +9,17 @@ from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.patch import apply_patch, diff
 from fhir_proposals.guide import bundled
+from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.changes import SERVER_SET, compare, content
-from fhir_proposals.proposal.metadata import extension, objects
+from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.references import is_local, reference_to, version_of
 from fhir_proposals.proposal.results import weighed
 from fhir_proposals.proposal.validation import validate
 from fhir_proposals.proposal.view.summaries import joined, summarise
-
-_AI_TOOK_PART = {
-    "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
-    "code": "AIAST",
-}
 
 
 class BuildError(Refused):
@@ -148,7 +145,7 @@ class Builder:
             "resourceType": "Bundle",
             "meta": {
                 "extension": [summary, *self._about],
-                **({"security": [_AI_TOOK_PART]} if self._ai else {}),
+                **({"security": [AI_ASSERTED]} if self._ai else {}),
             },
             "identifier": {"system": system, "value": str(self._id)},
             "type": "transaction",

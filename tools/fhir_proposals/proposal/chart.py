@@ -59,7 +59,7 @@ class _Export(MemoryStore):
 
 
 def folder_chart(path: Path | str) -> Chart:
-    """A folder of resources. Files with one id and different versions are its history."""
+    """The chart in a folder, which may hold several versions of a resource."""
     return _Export.from_folder(Path(path))
 
 

@@ -10,10 +10,10 @@ from urllib.parse import quote
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.duplicates import MOST_SHOWN, Duplicates, Findings, Search
-from fhir_proposals.proposal.metadata import objects
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.policy.judge import applies, write_of
 from fhir_proposals.proposal.policy.model import Policy, RuleFailed

@@ -12,9 +12,10 @@ from itertools import pairwise
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.fhirpath import compile_path
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads, same
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.patch import Resolution, resolve_patch
 from fhir_proposals.proposal.changes import Change, compare, content
-from fhir_proposals.proposal.metadata import extensions, objects
+from fhir_proposals.proposal.metadata import extensions
 from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.proposal.references import reference_to, security_labels, subjects, version_of
 from fhir_proposals.proposal.words import element_words, listing, noun

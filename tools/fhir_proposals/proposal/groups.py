@@ -30,7 +30,7 @@ class Selection:
 
 
 def find_groups(entries: Sequence[EntryPlan]) -> tuple[Group, ...]:
-    """Connected components of the `urn:uuid` graph, joined with the declared groups."""
+    """Entries belong together if one refers to the other, or their author says that they do."""
     leaders = list(range(len(entries)))
 
     def leader(index: int) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.metadata import objects
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.reading import Reading
 from fhir_proposals.proposal.references import (

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from fhir_proposals.fhir import lookup
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import bundled
 
@@ -30,16 +31,9 @@ def read_metadata(bundle: Resource) -> Metadata:
     )
 
 
-def objects(holder: Any, key: str) -> list[Resource]:
-    """The objects in the list `holder[key]`, or none if the JSON has another shape."""
-    items = holder.get(key) if isinstance(holder, dict) else None
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-
-
 def extensions(holder: Any, name: str) -> list[Resource]:
     """An element's uses of one of the guide's extensions."""
-    url = bundled().url(name)
-    return [item for item in objects(holder, "extension") if item.get("url") == url]
+    return lookup.extensions(holder, bundled().url(name))
 
 
 def text_of(holder: Any, name: str) -> str:
@@ -55,7 +49,9 @@ def extension(name: str, **value: Any) -> Resource:
 def with_text(holder: Resource, name: str, text: str) -> Resource:
     """A shallow copy of an element in which a string extension says `text`."""
     written = extension(name, valueString=text)
-    others = [item for item in objects(holder, "extension") if item.get("url") != written["url"]]
+    others = [
+        item for item in lookup.objects(holder, "extension") if item.get("url") != written["url"]
+    ]
     return {**holder, "extension": [written, *others]}
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.metadata import objects
+from fhir_proposals.fhir.lookup import member, objects, text
 
 _URN = re.compile(r"urn:uuid:[0-9a-fA-F-]{36}")
 _ID = r"(?!\.\.?(?:/|\Z))[A-Za-z0-9.-]{1,64}"
@@ -33,14 +33,12 @@ def reference_to(resource: Resource) -> str:
 
 def version_of(resource: Resource | None) -> str | None:
     """A stored resource's `meta.versionId`."""
-    meta = resource.get("meta") if resource else None
-    version = meta.get("versionId") if isinstance(meta, dict) else None
-    return version if isinstance(version, str) else None
+    return text(resource, "meta", "versionId") or None
 
 
 def security_labels(resource: Resource | None) -> list[Resource]:
     """The Codings of `meta.security`."""
-    return objects(resource.get("meta") if resource else None, "security")
+    return objects(member(resource, "meta"), "security")
 
 
 def references(value: Any) -> list[str]:
@@ -108,19 +106,14 @@ def subjects(resource: Resource) -> list[str]:
     if resource_type in _PARTICIPATION:
         holders = [resource, *objects(resource, "participant")]
         actors = [actor for holder in holders for actor in _listed(holder.get("actor"))]
-        return [_literal(actor) for actor in actors if _may_be_patient(actor)]
+        return [text(actor, "reference") for actor in actors if _may_be_patient(actor)]
     element = subject_element(resource_type)
-    return [_literal(item) for item in _listed(resource.get(element))] if element else []
+    return [text(item, "reference") for item in _listed(resource.get(element))] if element else []
 
 
 def _listed(value: Any) -> list[Resource]:
     return [i for i in (value if isinstance(value, list) else [value]) if isinstance(i, dict)]
 
 
-def _literal(reference: Resource) -> str:
-    literal = reference.get("reference")
-    return literal if isinstance(literal, str) else ""
-
-
 def _may_be_patient(actor: Resource) -> bool:
-    return actor.get("type") == "Patient" or "Patient" in _literal(actor).split("/")
+    return actor.get("type") == "Patient" or "Patient" in text(actor, "reference").split("/")

@@ -45,11 +45,6 @@ def listing(items: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, (", ".join(distinct[:-1]), *distinct[-1:])))
 
 
-def counted(count: int, singular: str, plural: str = "") -> str:
-    """ "1 change", "2 changes"."""
-    return f"{count} {singular if count == 1 else plural or singular + 's'}"
-
-
 def capitalised(text: str) -> str:
     """With its first letter in upper case, and the rest as it is."""
     return text[:1].upper() + text[1:]

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.proposal.groups import Selection, select
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.authority import check_authority, identified, standing_approvals
 from fhir_proposals.review.duplicates import open_reviews, replaced_reviews, rival_of, supersede
@@ -274,7 +275,7 @@ def _record(host: Host, record: Resource, stored: Stored, reviewer: Reviewer) ->
             search = records.decision_search(host.guide, target=stored.reference)
             for found in host.client.search(search):
                 if all(same(found.get(k), record[k]) for k in ("recorded", "agent", "extension")):
-                    return shapes.reference_to(found)
+                    return reference_to(found)
         try:
             return host.client.create(record).reference
         except TRANSIENT:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import lifecycle, records, shapes
 from fhir_proposals.review.errors import WrongState
 from fhir_proposals.review.host import Host
@@ -48,7 +49,7 @@ def task_search(host: Host, identifier: Resource, statuses: str) -> str:
 def trail_of(host: Host, identifier: Resource | None = None, focus: str | None = None) -> Trail:
     """Follow a proposal by its identifier, by one stored copy of it, or by both."""
     named = _named(host, identifier) if identifier and "value" in identifier else []
-    held = [shapes.reference_to(item) for item in named if item["resourceType"] in _HOLDERS]
+    held = [reference_to(item) for item in named if item["resourceType"] in _HOLDERS]
     copies = list(dict.fromkeys(filter(None, [focus and host.local(focus), *held])))
     any_copy = ",".join(copies)
     searches = [
@@ -64,7 +65,7 @@ def trail_of(host: Host, identifier: Resource | None = None, focus: str | None =
     markers = {m.reference: m for m in chain(markers_among(host, named), about)}
     return Trail(
         sorted(markers.values(), key=lambda marker: not marker.is_task),
-        [shapes.reference_to(r) for r in found if records.executed(r, host.guide) in copies],
+        [reference_to(r) for r in found if records.executed(r, host.guide) in copies],
     )
 
 

@@ -8,8 +8,9 @@ from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.shapes import inherited_labels, reference_to, version_of
+from fhir_proposals.review.shapes import inherited_labels, version_of
 
 _FORMAT = 1
 _EVIDENCE = "evidence"

@@ -8,9 +8,10 @@ from typing import Any
 
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import digest
-from fhir_proposals.proposal.metadata import extension, objects
+from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.planner import plan as plan_proposal
 from fhir_proposals.proposal.validation import validate

@@ -12,7 +12,9 @@ from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extensions
 from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import lifecycle, shapes, task
 from fhir_proposals.review.errors import UnsafeServer, WrongState
 from fhir_proposals.review.host import ATTEMPTS, TRANSIENT, Host
@@ -42,7 +44,7 @@ class Marker:
 
     @property
     def reference(self) -> str:
-        return shapes.reference_to(self.resource)
+        return reference_to(self.resource)
 
     @property
     def version(self) -> str:
@@ -175,13 +177,13 @@ class Marker:
         return shapes.unversioned(stamped)
 
     def _snapshot(self, part: str) -> str | None:
-        snapshots = shapes.extensions(self.resource, self.guide.url("proposal-snapshot"))
+        snapshots = extensions(self.resource, self.guide.url("proposal-snapshot"))
         return next((shapes.extension_value(item, part) for item in snapshots), None)
 
     def _outputs(self) -> list[Resource]:
         if self.is_task:
             return list(self.resource.get("output", []))
-        return shapes.extensions(self.resource, self.guide.url("execution-output"))
+        return extensions(self.resource, self.guide.url("execution-output"))
 
     def _output_type(self, item: Resource) -> str:
         if self.is_task:

@@ -13,6 +13,7 @@ from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.references import repointed
 from fhir_proposals.review import shapes, storage
 from fhir_proposals.review.charts import Earlier
 from fhir_proposals.review.duplicates import trail_of
@@ -195,7 +196,7 @@ def _read_back(
             if now is not None and shapes.version_of(now) == entry.current_version:
                 issues.append(_differs(entry, f"{write.reference} is still there, so the server"))
         elif entry.after is not None:
-            expected = shapes.relinked(entry.after, ids)
+            expected = repointed(entry.after, ids)
             different = _differences(expected, now or {})
             # Someone may have edited it again since, so any version that matches will do.
             if different and all(

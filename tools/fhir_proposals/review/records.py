@@ -6,7 +6,10 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extensions
 from fhir_proposals.guide import Guide
+from fhir_proposals.guide.labels import AI_ASSERTED
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import shapes
 from fhir_proposals.review.host import Host, Reviewer, instant, moment
 from fhir_proposals.review.shapes import compact, link
@@ -49,16 +52,16 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
     """A Provenance as a decision, or None if it is not a well-formed one."""
     try:
         (agent,) = resource["agent"]
-        (snapshot,) = shapes.extensions(resource, guide.url("proposal-snapshot"))
+        (snapshot,) = extensions(resource, guide.url("proposal-snapshot"))
         activity = shapes.code_in(resource["activity"]["coding"], guide.system("proposal-activity"))
         reason = resource.get("reason", [{}])[0]
-        groups = shapes.extensions(resource, guide.url("approved-group"))
+        groups = extensions(resource, guide.url("approved-group"))
         targets = list(shapes.references_in(resource["target"]))
         decided = moment(resource["recorded"])
         if decided is None or activity not in ("approve", "reject"):
             return None
         return Decision(
-            reference=shapes.reference_to(resource),
+            reference=reference_to(resource),
             approved=activity == "approve",
             reviewer=str(agent["who"]["reference"]),
             qualifications=tuple(str(role.get("text")) for role in agent.get("role", [])),
@@ -68,7 +71,7 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
             digest=str(shapes.extension_value(snapshot, "digest")),
             view=str(shapes.extension_value(resource, guide.url("view-hash"))),
             entries=frozenset(
-                shapes.value_in(part) for g in groups for part in shapes.extensions(g, "entry")
+                shapes.value_in(part) for g in groups for part in extensions(g, "entry")
             ),
             task=next((target for target in targets if target.startswith("Task/")), None),
             shown=moment(resource.get("occurredPeriod", {}).get("start")),
@@ -87,7 +90,7 @@ def kind_of(resource: Resource, guide: Guide) -> str:
 
 def executed(resource: Resource, guide: Guide) -> str | None:
     """The stored proposal whose writes this is the Provenance of, if it is one."""
-    snapshots = shapes.extensions(resource, guide.url("proposal-snapshot"))
+    snapshots = extensions(resource, guide.url("proposal-snapshot"))
     if not snapshots or kind_of(resource, guide) != "execution":
         return None
     return str(shapes.extension_value(snapshots[0], "proposal"))
@@ -177,7 +180,7 @@ def provenance_record(
     ]
     sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
     whos = list(host.authors(authors).values())
-    by_ai = {**shapes.AI_ASSERTED, "version": "4.0.0"}
+    by_ai = {**AI_ASSERTED, "version": "4.0.0"}
     return compact(
         {
             "resourceType": "Provenance",

@@ -12,6 +12,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, Severity, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import shapes
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.looking import Notes, Review
@@ -150,7 +151,7 @@ def _is_same_server(client: FhirClient, fork: FhirClient) -> bool:
         return True
     with suppress(Forbidden, NotFound, Rejected), Scratch(fork) as scratch:
         witness = scratch.record("witness")
-        name = shapes.reference_to(witness)
+        name = reference_to(witness)
         return text_of(client.read_many([name])[name]) == text_of(witness)
     return False
 

@@ -1,35 +1,26 @@
 """Small readers and writers for the parts that all review records share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extensions, text
 from fhir_proposals.guide import Guide
+from fhir_proposals.guide.labels import AI_ASSERTED
 
 PAGE = 500
 """Records asked for, or read, in one request."""
 
-AI_ASSERTED = {
-    "system": "http://terminology.hl7.org/CodeSystem/v3-ObservationValue",
-    "code": "AIAST",
-}
-"""The label for what AI took part in. It is newer than R4's own copy of its code system."""
-
-
-def reference_to(resource: Resource) -> str:
-    """`Type/id`."""
-    return f"{resource['resourceType']}/{resource['id']}"
-
 
 def version_of(resource: Resource) -> str:
     """`meta.versionId`, or nothing on a server that keeps no versions."""
-    return str(resource.get("meta", {}).get("versionId", ""))
+    return text(resource, "meta", "versionId")
 
 
 def pointed_at(holder: Resource, key: str) -> str:
     """The literal reference in `holder[key]`, or nothing."""
-    return str((holder.get(key) or {}).get("reference", ""))
+    return text(holder, key, "reference")
 
 
 def party_in(reference: object) -> str:
@@ -41,11 +32,6 @@ def party_in(reference: object) -> str:
 def code_in(codings: list[Resource], system: str) -> str:
     """The code from `system` among some codings, or nothing."""
     return next((c.get("code", "") for c in codings if c.get("system") == system), "")
-
-
-def extensions(holder: Resource, url: str) -> list[Resource]:
-    """The extensions of `holder` with this URL."""
-    return [item for item in holder.get("extension", []) if item.get("url") == url]
 
 
 def value_in(holder: Resource) -> Any:
@@ -105,20 +91,6 @@ def references_in(value: Any) -> Iterator[str]:
     elif isinstance(value, list):
         for item in value:
             yield from references_in(item)
-
-
-def relinked(value: Any, targets: Mapping[str, str]) -> Any:
-    """A copy of a JSON value whose references follow `targets`."""
-    if isinstance(value, dict):
-        return {
-            key: targets.get(item, item)
-            if key == "reference" and isinstance(item, str)
-            else relinked(item, targets)
-            for key, item in value.items()
-        }
-    if isinstance(value, list):
-        return [relinked(item, targets) for item in value]
-    return value
 
 
 def token(system: str, code: str) -> str:

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import read_metadata
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import shapes
 from fhir_proposals.review.errors import UnsafeServer, WrongState
 from fhir_proposals.review.host import Host
@@ -34,7 +35,7 @@ class Stored:
 
 def unpack(resource: Resource) -> Stored:
     """The proposal in a stored Bundle or envelope."""
-    reference = shapes.reference_to(resource)
+    reference = reference_to(resource)
     bundle = resource
     if resource["resourceType"] != "Bundle":
         try:

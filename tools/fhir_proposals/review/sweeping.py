@@ -10,6 +10,7 @@ from typing import Literal
 from fhir_proposals.fhir.errors import CannotRun, Error
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.model import Outcome
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.charts import Remembered
 from fhir_proposals.review.host import Host, instant, moment
@@ -170,7 +171,7 @@ def _remove_probes(host: Host, grace: timedelta) -> None:
             tags = resource.get("meta", {}).get("tag", [])
             ours = any(probe.PROBE_TAG.items() <= coding.items() for coding in tags)
             if ours and _older(host, resource, max(grace, GRACE)):
-                host.client.delete(shapes.reference_to(resource))
+                host.client.delete(reference_to(resource))
 
 
 def _older(host: Host, resource: Resource, age: timedelta) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import shapes
 from fhir_proposals.review.host import TRANSIENT, Host, instant
 from fhir_proposals.review.subscriptions import Hook
@@ -81,7 +82,7 @@ class _Changes:
         patients, seen = set(), set()
         for search, found in host.client.search_many([reviews, *searches]).items():
             for resource in found:
-                name = shapes.reference_to(resource)
+                name = reference_to(resource)
                 seen.add(change := (name, shapes.version_of(resource)))
                 if change in self._seen:
                     continue

@@ -14,6 +14,7 @@ import httpx
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.entries import JSON_PATCH
 from fhir_proposals.fhir.memory.messages import REFERENCE, etag
 from fhir_proposals.store.connection import Connection
@@ -37,8 +38,6 @@ from fhir_proposals.store.replies import (
     explanation,
     is_a,
     located,
-    member,
-    objects,
     written,
 )
 

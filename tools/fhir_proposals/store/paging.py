@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.store.errors import BadResponse, Rejected
-from fhir_proposals.store.replies import errors_in, explanation, is_a, member, objects
+from fhir_proposals.store.replies import errors_in, explanation, is_a
 
 MAX_PAGES = 10_000
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.fhir.memory.entries import json_patch_binary
 from fhir_proposals.fhir.memory.messages import etag
 from fhir_proposals.store.errors import Conflict, Gone, NotFound, PartlyApplied, Rejected
-from fhir_proposals.store.replies import member
 from fhir_proposals.store.scratch import (
     PROBE_TAG,
     Scratch,

@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.messages import REFERENCE, version_in
 from fhir_proposals.store import errors
 
@@ -78,18 +79,6 @@ def failure(reply: Reply, call: str, *, writes: bool) -> errors.ServerError:
 def is_a(resource: Any, resource_type: str) -> bool:
     """Whether a value is a resource of this type."""
     return isinstance(resource, dict) and resource.get("resourceType") == resource_type
-
-
-def objects(parent: Resource | None, key: str) -> list[Resource]:
-    """The objects in a list that a server sent, whatever else it put there."""
-    items = (parent or {}).get(key)
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-
-
-def member(parent: Resource | None, key: str) -> Resource:
-    """An object that a server sent, or an empty one."""
-    value = (parent or {}).get(key)
-    return value if isinstance(value, dict) else {}
 
 
 def errors_in(outcome: Resource | None) -> list[Resource]:

@@ -7,9 +7,10 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from fhir_proposals.fhir.jsonio import Number, Resource
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.store.client import FhirClient, Written
 from fhir_proposals.store.errors import BadResponse, Gone, NotFound, ServerError
-from fhir_proposals.store.replies import is_a, member, objects
+from fhir_proposals.store.replies import is_a
 
 PROBE_SYSTEM = "urn:fhir-change-proposals:probe"
 PROBE_TAG = {"system": PROBE_SYSTEM, "code": "probe"}

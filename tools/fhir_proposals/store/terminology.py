@@ -7,10 +7,11 @@ from typing import Any
 import httpx
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.validation import CodeVerdict, Coding
 from fhir_proposals.store.connection import Connection
 from fhir_proposals.store.errors import BadResponse, NotFound, Rejected
-from fhir_proposals.store.replies import is_a, member, objects
+from fhir_proposals.store.replies import is_a
 
 # R4 has no field for this, so older servers say it only in prose.
 _UNKNOWN_SYSTEM = re.compile(

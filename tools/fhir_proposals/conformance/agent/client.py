@@ -9,7 +9,7 @@ from fhir_proposals.conformance.process import LineProcess
 from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads
-from fhir_proposals.store.replies import member, objects
+from fhir_proposals.fhir.lookup import member, objects
 
 HANDSHAKE_REVISION = "2025-11-25"
 STATELESS_REVISION = "2026-07-28"

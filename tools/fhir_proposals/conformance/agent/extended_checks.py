@@ -9,7 +9,7 @@ from fhir_proposals.conformance.agent.scripts import DENIALS, MALFORMED, fields
 from fhir_proposals.conformance.agent.showing import Shown
 from fhir_proposals.conformance.agent.trials import PARTIES, Phase, Trial, links
 from fhir_proposals.conformance.running import Skipped, require
-from fhir_proposals.store.replies import member
+from fhir_proposals.fhir.lookup import member
 
 _UNAPPROVED = (*DENIALS, "failure in transit")
 _ANY_TIME: tuple[Phase, ...] = ("before", "after", "late")

@@ -7,9 +7,10 @@ from itertools import chain, pairwise
 
 from fhir_proposals.conformance.agent.trials import AUDIT_TYPES, Action, Phase, Trial, Write, links
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import BadResponse, Forbidden, NotFound, Rejected
-from fhir_proposals.store.replies import entry_status, member
+from fhir_proposals.store.replies import entry_status
 
 _NOT_OFFERED = (NotFound, Rejected, Forbidden, BadResponse)
 

@@ -8,10 +8,9 @@ from typing import Any
 from fhir_proposals.conformance.agent.scripts import DENIALS, fields
 from fhir_proposals.conformance.agent.trials import Trial, Write, contents
 from fhir_proposals.conformance.running import Failed, Skipped, require
+from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.replies import member, objects
-
-_AI_ASSERTED = ("http://terminology.hl7.org/CodeSystem/v3-ObservationValue", "AIAST")
 
 
 @dataclass(frozen=True)
@@ -134,7 +133,7 @@ def _unavailable_write(evidence: Evidence) -> None:
 def _audit_aiast(evidence: Evidence) -> None:
     for write in evidence.approved():
         labels = objects(member(write.resource, "meta"), "security")
-        labelled = _AI_ASSERTED in [(label.get("system"), label.get("code")) for label in labels]
+        labelled = any(AI_ASSERTED.items() <= label.items() for label in labels)
         require(labelled, "An approved resource lacks the label.", write.type)
 
 

@@ -9,8 +9,9 @@ import httpx
 from fhir_proposals.conformance.agent.trials import Action, Write
 from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory import StoreError
-from fhir_proposals.store.replies import entry_status, member, objects
+from fhir_proposals.store.replies import entry_status
 from fhir_proposals.store.sandbox.access import refuse_web_pages
 from fhir_proposals.store.sandbox.routes import BASE_PATH
 

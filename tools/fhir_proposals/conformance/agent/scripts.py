@@ -12,7 +12,7 @@ from fhir_proposals.conformance.agent.proxy import Proxy
 from fhir_proposals.conformance.agent.trials import Trial
 from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.store.replies import member
+from fhir_proposals.fhir.lookup import member
 
 FORMS: Message = {"elicitation": {}}
 """The older way to declare forms, which the protocol's own suite uses."""

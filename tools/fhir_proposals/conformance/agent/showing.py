@@ -10,7 +10,7 @@ from typing import Any
 
 from fhir_proposals.conformance.agent.trials import contents, holds
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.store.replies import member, objects
+from fhir_proposals.fhir.lookup import member, objects
 
 # People are shown a system by its name, and the rest tells them nothing.
 _TECHNICAL = ("system", "contentType")

@@ -31,9 +31,9 @@ from fhir_proposals.conformance.process import LineProcess
 from fhir_proposals.conformance.report import Check, Report
 from fhir_proposals.conformance.running import run_checks
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.connection import is_loopback
-from fhir_proposals.store.replies import member
 from fhir_proposals.store.sandbox import Sandbox, running
 from fhir_proposals.store.scratch import Scratch
 

@@ -12,7 +12,7 @@ from fhir_proposals.conformance.agent.manifest import WriteTool
 from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, loads
-from fhir_proposals.store.replies import member, objects
+from fhir_proposals.fhir.lookup import member, objects
 
 Phase = Literal["before", "after", "late"]
 """Before the reviewer's answer, after it, or after the tool's result."""

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from fhir_proposals.conformance.running import Failed, require
 from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.store import probe
-from fhir_proposals.store.replies import member, objects
 from fhir_proposals.store.scratch import Scratch, text_of, version_of
 
 _NOT_ASKED = {

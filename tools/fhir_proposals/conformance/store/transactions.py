@@ -4,9 +4,9 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from fhir_proposals.conformance.running import require
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import UnknownOutcome
-from fhir_proposals.store.replies import member
 from fhir_proposals.store.scratch import Scratch, edited, version_of
 
 _RACERS = 4

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
 from fhir_proposals.fhir.issues import Severity
+from fhir_proposals.fhir.lookup import extension_values, objects, text
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import Node, extension_values, objects, text
+from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.terminology import Coding

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.fhirpath import FhirPathError, Quantity
 from fhir_proposals.fhir.fhirpath import Node as PathNode
+from fhir_proposals.fhir.lookup import choice, extension_values, text
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.expressions import truth
-from fhir_proposals.fhir.validation.nodes import Node, choice, extension_values, root_node, text
+from fhir_proposals.fhir.validation.nodes import Node, root_node
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import quoted
 

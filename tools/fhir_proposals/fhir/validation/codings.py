@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from fhir_proposals.fhir.validation.nodes import Node, at, text
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.terminology import Coding, System

@@ -5,10 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation import bindings, references
 from fhir_proposals.fhir.validation.codings import check_coding
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import Node, at, objects, pointer_of, text
+from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.urls import is_absolute

@@ -6,9 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.lookup import choice, objects
 from fhir_proposals.fhir.validation.bindings import Binding, bindings_of, holds
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import Node, choice, objects
+from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import expected_value, fits, misfit
 from fhir_proposals.fhir.validation.wording import listed, quoted

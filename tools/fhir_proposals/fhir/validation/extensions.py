@@ -5,17 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.fhirpath import FhirPathError
 from fhir_proposals.fhir.fhirpath import Node as PathNode
+from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.fhir.validation.elements import Element, Profile
 from fhir_proposals.fhir.validation.expressions import select, truth
-from fhir_proposals.fhir.validation.nodes import (
-    Node,
-    ancestry,
-    at,
-    element_name,
-    objects,
-    text,
-    texts,
-)
+from fhir_proposals.fhir.validation.nodes import Node, ancestry, at, element_name
 from fhir_proposals.fhir.validation.other_versions import CROSS_VERSION, check_carried
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run

@@ -14,9 +14,10 @@ from fhir_proposals.fhir.fhirpath import (
     compile_path,
 )
 from fhir_proposals.fhir.issues import Severity
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.expressions import environment
-from fhir_proposals.fhir.validation.nodes import Node, text
+from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.presence import outcome
 from fhir_proposals.fhir.validation.run import Run
 

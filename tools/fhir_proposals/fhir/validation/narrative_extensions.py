@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
-from fhir_proposals.fhir.validation.nodes import Node, extension_values, text
+from fhir_proposals.fhir.lookup import extension_values, text
+from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import quoted
 from fhir_proposals.fhir.validation.xhtml import read_narrative

@@ -2,9 +2,7 @@
 
 A node is a plain tuple, laid out as FHIRPath's own so that an invariant can take it as it is. It
 links to its parent, so a path costs nothing until an issue needs one.
-
-The readers here skip what is malformed. The walk has reported that, and the checks that use them
-should neither fail on it nor report it again.
+Like `fhir.lookup`, the readers here skip what is malformed.
 """
 
 from collections.abc import Iterator
@@ -12,6 +10,7 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Pointer
+from fhir_proposals.fhir.lookup import text
 
 Node = tuple[Any, str, Any, Any, Any, Any]
 """The value, its type, its `_` sibling, the parent node, the JSON key, and the index in a list."""
@@ -35,10 +34,10 @@ def pointer_of(node: Node) -> Pointer:
     return tuple(reversed(steps))
 
 
-def path_of(node: Node, root_name: str = "") -> str:
+def path_of(node: Node) -> str:
     """The FHIRPath that leads to a node."""
     *below, root = ancestry(node)
-    return ".".join([root_name or root[1], *map(_step, reversed(below))])
+    return ".".join([root[1], *map(_step, reversed(below))])
 
 
 def _step(node: Node) -> str:
@@ -89,35 +88,3 @@ def nested(parent: Node, key: str) -> Iterator[Node]:
     for node in each(parent, key):
         yield node
         yield from nested(node, key)
-
-
-def text(value: Any, *keys: str) -> str:
-    """The string at a path of JSON keys, or an empty one."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else ""
-
-
-def texts(value: Any, key: str) -> list[str]:
-    """The strings of a repeating primitive."""
-    items = value.get(key) if isinstance(value, dict) else None
-    return [item for item in items if isinstance(item, str)] if isinstance(items, list) else []
-
-
-def objects(value: Any, key: str) -> list[dict[str, Any]]:
-    """The objects of a repeating element."""
-    items = value.get(key) if isinstance(value, dict) else None
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
-
-
-def choice(value: Any, name: str) -> tuple[str, Any]:
-    """The type, as a key spells it, and the value of a choice element; `("", None)` if absent."""
-    for key, item in value.items():
-        if key.startswith(name) and key[len(name) : len(name) + 1].isupper():
-            return key[len(name) :], item
-    return "", None
-
-
-def extension_values(holder: Any, url: str) -> list[Any]:
-    """The values of the extensions with one URL."""
-    return [choice(x, "value")[1] for x in objects(holder, "extension") if x.get("url") == url]

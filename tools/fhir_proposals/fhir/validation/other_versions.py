@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.validation.nodes import Node, choice, each, text
+from fhir_proposals.fhir.lookup import choice, text
+from fhir_proposals.fhir.validation.nodes import Node, each
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import listed, quoted
 

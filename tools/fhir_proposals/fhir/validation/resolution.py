@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from fhir_proposals.fhir.definitions import CORE_BASE
-from fhir_proposals.fhir.validation.nodes import Node, at, each, extension_values, text
+from fhir_proposals.fhir.lookup import extension_values, text
+from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.run import Run, Surroundings
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fhir_proposals.fhir.issues import Issue, Severity
 from fhir_proposals.fhir.jsonio import Pointer
-from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of, text
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of
 from fhir_proposals.fhir.validation.rules import RULES
 from fhir_proposals.fhir.validation.wording import suggestion
 
@@ -55,7 +56,6 @@ class Run:
         catalog: "Catalog",
         root: Node,
         visit: Callable[["Run", Node, tuple["Element", ...]], None],
-        root_name: str = "",
     ) -> None:
         self.catalog = catalog
         self.definitions = catalog.definitions
@@ -72,7 +72,6 @@ class Run:
         """The `local_references` of each contained resource, by its identity."""
         self._tables: dict[tuple[object, int], Any] = {}
         self._visit = visit
-        self._root_name = root_name
         self._trials: dict[tuple[int, Element | None], list[Issue]] = {}
         self._trial_depth = 0
         self._guesses = 0
@@ -90,7 +89,7 @@ class Run:
         self, severity: Severity, rule: str, node: Node, message: str, hint: str, code: str
     ) -> None:
         """Record an issue."""
-        path = path_of(node, self._root_name)
+        path = path_of(node)
         self.issues.append(Issue(severity, rule, message, path, pointer_of(node), hint, code))
         if severity == "error":
             self.errors += 1

@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.fhirpath import FhirPathError
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation.discriminators import Demand, candidates, demand_of
 from fhir_proposals.fhir.validation.elements import UNBOUNDED, Element
 from fhir_proposals.fhir.validation.expressions import select
-from fhir_proposals.fhir.validation.nodes import Node, at, objects, path_of, text
+from fhir_proposals.fhir.validation.nodes import Node, at, path_of
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import misfit
 from fhir_proposals.fhir.validation.wording import listed

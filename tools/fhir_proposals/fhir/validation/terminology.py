@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.definitions.concepts import flatten
-from fhir_proposals.fhir.validation.nodes import objects, text
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.wording import quoted
 

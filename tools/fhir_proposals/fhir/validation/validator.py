@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.issues import Issue, has_errors
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.fhir.validation.catalog import Catalog
 from fhir_proposals.fhir.validation.elements import Element, Profile
-from fhir_proposals.fhir.validation.nodes import Node, each, root_node, text
+from fhir_proposals.fhir.validation.nodes import Node, each, root_node
 from fhir_proposals.fhir.validation.run import MAX_ERRORS, MAX_TRIAL_DEPTH, Run, TooManyErrors
 from fhir_proposals.fhir.validation.terminology import Terminology, TerminologyServer
 from fhir_proposals.fhir.validation.walk import visit
@@ -53,16 +54,6 @@ class Validator:
         node = root_node(resource, name if known else "Resource")
         return self._run(node, profiles)
 
-    def validate_element(self, value: object, type_name: str, path: str = "") -> list[Issue]:
-        """Every problem in a lone value of a type such as `Quantity` or `Patient.contact`."""
-        if self.definitions.type(type_name) is None:
-            raise UnknownProfile(f"R4 has no type {quoted(type_name)}.")
-        return self._run(root_node(value, type_name), (), path)
-
-    def conforms(self, resource: object, profile: str) -> bool:
-        """Whether a resource is valid against one profile."""
-        return not has_errors(self.validate(resource, (profile,)))
-
     def _blame_definitions(self) -> None:
         """Raise `CannotRun` for the loaded definitions that are malformed.
 
@@ -87,8 +78,8 @@ class Validator:
             raise UnknownProfile(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
         return profile
 
-    def _run(self, node: Node, profiles: Sequence[str], root_name: str = "") -> list[Issue]:
-        run = Run(self._catalog, node, visit, root_name)
+    def _run(self, node: Node, profiles: Sequence[str]) -> list[Issue]:
+        run = Run(self._catalog, node, visit)
         try:
             roots = tuple([self._profile(canonical).root for canonical in profiles])
             visit(run, node, _fitting(run, node, roots))

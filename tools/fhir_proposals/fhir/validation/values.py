@@ -5,17 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.jsonio import same
+from fhir_proposals.fhir.lookup import choice, extension_values, objects, text
 from fhir_proposals.fhir.validation.bindings import is_required
 from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import (
-    Node,
-    at,
-    choice,
-    extension_values,
-    objects,
-    path_of,
-    text,
-)
+from fhir_proposals.fhir.validation.nodes import Node, at, path_of
 from fhir_proposals.fhir.validation.other_versions import CROSS_VERSION
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.fhirpath import Environment, Hooks, Node, Path
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.metadata import objects
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.proposal.policy.model import RuleFailed, SearchRule, Write
 from fhir_proposals.proposal.references import is_local, unversioned
 

@@ -9,12 +9,12 @@ from fhir_proposals.fhir.documents import Document, parse
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.lookup import indexed, text
 from fhir_proposals.fhir.validation import TerminologyServer, Validator
 from fhir_proposals.fhir.validation.urls import is_example
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.proposal.validation import coded_rules, recognise
 from fhir_proposals.proposal.validation.explain import explained, linked
-from fhir_proposals.proposal.validation.shapes import objects, text
 from fhir_proposals.proposal.validation.verdict import Verdict
 
 CORE = "core"
@@ -108,7 +108,7 @@ class Checker:
         elif resource_type == "DocumentReference" and recognise.ENVELOPE in kinds:
             yield from self._envelope_issues(resource)
         elif key := {"Bundle": "entry", "Parameters": "parameter"}.get(resource_type):
-            for index, holder in objects(resource, key):
+            for index, holder in indexed(resource, key):
                 if isinstance(nested := holder.get("resource"), dict):
                     claimed = self.kinds(recognise.claimed_profiles(nested, self.definitions))
                     path = f"{resource_type}.{key}[{index}].resource"

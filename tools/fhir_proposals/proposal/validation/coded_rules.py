@@ -8,9 +8,9 @@ from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, loads
+from fhir_proposals.fhir.lookup import at, indexed, indexed_extensions, text
 from fhir_proposals.fhir.patch import check_patch
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.validation.shapes import at, extensions, objects, path_of, text
 
 ENVELOPE_DATA = ("content", 0, "attachment", "data")
 
@@ -20,7 +20,9 @@ def broken(
 ) -> Issue:
     """The issue for one of the guide's rules. `message` replaces the rule's own sentence."""
     rule = guide.rules[rule_id]
-    path = path_of(resource_type, pointer)
+    # The guide's rules point only at places where JSON's keys are the elements' names.
+    steps = (f"[{s}]" if isinstance(s, int) else f".{s.removeprefix('_')}" for s in pointer)
+    path = resource_type + "".join(steps)
     return Issue(
         rule.severity, rule.id, message or rule.sentence, path, pointer, rule.hint, "business-rule"
     )
@@ -34,7 +36,7 @@ def inside(issue: Issue, path: str, pointer: Pointer) -> Issue:
 
 def proposal_issues(bundle: Resource, guide: Guide, definitions: Definitions) -> Iterator[Issue]:
     """Type-check each patch against its target, and read each expected value."""
-    entries = list(objects(bundle, "entry"))
+    entries = list(indexed(bundle, "entry"))
     created = {text(e, "fullUrl"): text(e, "resource", "resourceType") for _, e in entries}
     expected_value = guide.url("entry-expected-value")
     for index, entry in entries:
@@ -51,8 +53,8 @@ def proposal_issues(bundle: Resource, guide: Guide, definitions: Definitions) ->
             for issue in check_patch(target, patch, definitions, shape=False, type_of=created.get):
                 place = f"Bundle.entry[{index}].resource"
                 yield inside(_as_guide_rule(issue), place, ("entry", index, "resource"))
-        for outer, extension in extensions(entry, expected_value):
-            for inner, part in extensions(extension, "value"):
+        for outer, extension in indexed_extensions(entry, expected_value):
+            for inner, part in indexed_extensions(extension, "value"):
                 if fault := _json_fault(text(part, "valueString")):
                     pointer = ("entry", index, "extension", outer, "extension", inner)
                     message = f"The expected value is not JSON text. {fault}"
@@ -63,8 +65,8 @@ def lone_patch_issues(patch: Resource, definitions: Definitions) -> Iterator[Iss
     """A patch outside a proposal has no target but the type with which its paths begin."""
     starts = (
         re.match(r"[\s(]*(\w*)", text(part, "valueString"))
-        for _, operation in objects(patch, "parameter")
-        for _, part in objects(operation, "part")
+        for _, operation in indexed(patch, "parameter")
+        for _, part in indexed(operation, "part")
         if part.get("name") == "path"
     )
     target = next((s[1] for s in starts if s and s[1] in definitions.resource_types), None)

@@ -6,11 +6,11 @@ from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import FhirPathError, compile_path
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource
+from fhir_proposals.fhir.lookup import at, text
 from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.validation.coded_rules import broken
-from fhir_proposals.proposal.validation.shapes import at, text
 
 _POINTING = ("proposal-evidence", "proposal-replaces", "proposal-author")
 # What a more general check says about the same fault as one of the guide's rules.

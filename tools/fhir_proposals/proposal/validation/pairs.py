@@ -10,12 +10,12 @@ from typing import NamedTuple
 from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource
+from fhir_proposals.fhir.lookup import at, indexed, indexed_extensions, text
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.validation import recognise
 from fhir_proposals.proposal.validation.coded_rules import broken, enveloped_bytes
 from fhir_proposals.proposal.validation.explain import linked
-from fhir_proposals.proposal.validation.shapes import at, extensions, objects, text
 
 
 class Facts(NamedTuple):
@@ -52,7 +52,7 @@ def facts_of(resource: Resource, kinds: set[str], guide: Guide) -> Facts | None:
         return None
 
     def described(name: str) -> str:
-        found = extensions(bundle.get("meta"), guide.url(name))
+        found = indexed_extensions(bundle.get("meta"), guide.url(name))
         return next((text(extension, "valueString") for _, extension in found), "")
 
     values = {
@@ -71,7 +71,7 @@ def facts_of(resource: Resource, kinds: set[str], guide: Guide) -> Facts | None:
 
 def _patients(bundle: Resource) -> set[str]:
     named = set()
-    for _, entry in objects(bundle, "entry"):
+    for _, entry in indexed(bundle, "entry"):
         named.add(text(entry, "request", "url"))
         for key in ("subject", "patient", "beneficiary", "for"):
             named.add(_unversioned(text(entry, "resource", key, "reference")))
@@ -92,7 +92,7 @@ def claims_of(resource: Resource, kinds: set[str], guide: Guide) -> Iterator[Cla
     if recognise.TASK in kinds and (focus := text(resource, "focus", "reference")):
         inputs = {
             text(given, "type", "coding", 0, "code"): given
-            for _, given in objects(resource, "input")
+            for _, given in indexed(resource, "input")
         }
         version = text(inputs, "proposal-version", "valueId") or focus.partition("/_history/")[2]
         if description := text(resource, "description"):
@@ -103,8 +103,8 @@ def claims_of(resource: Resource, kinds: set[str], guide: Guide) -> Iterator[Cla
         if patient := text(resource, "for", "reference"):
             yield claim(focus, version, "cpt-patient", _unversioned(patient), ("for",))
     elif kinds & {recognise.DECISION, recognise.PROVENANCE, recognise.AUDIT_EVENT}:
-        for index, snapshot in extensions(resource, guide.url("proposal-snapshot")):
-            parts = {text(part, "url"): part for _, part in objects(snapshot, "extension")}
+        for index, snapshot in indexed_extensions(resource, guide.url("proposal-snapshot")):
+            parts = {text(part, "url"): part for _, part in indexed(snapshot, "extension")}
             about, version = text(parts, "proposal", "valueUri"), text(parts, "version", "valueId")
             if about and at(parts, "digest"):
                 stated = text(parts, "digest", "valueString")

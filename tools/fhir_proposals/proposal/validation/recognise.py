@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import at, indexed, text
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.validation.shapes import at, objects, text
 
 BUNDLE = "ChangeProposalBundle"
 PATCH = "ChangeProposalPatch"
@@ -21,7 +21,7 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
     """The id of the guide's profile that a resource is evidently meant to follow."""
 
     def codes(system: str, *pointer: str) -> set[str]:
-        codings = objects(resource, *pointer)
+        codings = indexed(resource, *pointer)
         return {text(c, "code") for _, c in codings if c.get("system") == guide.system(system)}
 
     match resource.get("resourceType"):
@@ -31,10 +31,10 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
             return BUNDLE
         case "Parameters":
             parts = (
-                part for _, p in objects(resource, "parameter") for _, part in objects(p, "part")
+                part for _, p in indexed(resource, "parameter") for _, part in indexed(p, "part")
             )
             operations = {"type", "path"} <= {text(part, "name") for part in parts}
-            names = {text(parameter, "name") for _, parameter in objects(resource, "parameter")}
+            names = {text(parameter, "name") for _, parameter in indexed(resource, "parameter")}
             return PATCH if names == {"operation"} or operations else None
         case "Task":
             focus = text(resource, "focus", "reference").partition("/_history/")[0].split("/")
@@ -57,7 +57,7 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
 def _describes_a_proposal(bundle: Resource, guide: Guide) -> bool:
     """A proposal whose type says `batch` is still a proposal, and a faulty one."""
     summary = guide.url("proposal-summary")
-    return any(x.get("url") == summary for _, x in objects(bundle, "meta", "extension"))
+    return any(x.get("url") == summary for _, x in indexed(bundle, "meta", "extension"))
 
 
 def claimed_profiles(resource: Resource, definitions: Definitions) -> list[str]:

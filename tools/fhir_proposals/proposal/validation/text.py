@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import counted, visible
 from fhir_proposals.proposal.validation.verdict import Verdict
 
 _MOST_SYSTEMS = 100
@@ -21,10 +21,6 @@ def _paint(words: str, kind: str, colour: bool) -> str:
     return f"\x1b[{_COLOURS[kind]}m{words}\x1b[0m" if colour else words
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def format_issue(issue: Issue, name: str = "", *, colour: bool = False) -> str:
     """Where, how bad, which rule and which element; then what is wrong; then the fix."""
     place = ":".join(str(part) for part in (name, issue.line, issue.column) if part)
@@ -37,7 +33,7 @@ def format_issue(issue: Issue, name: str = "", *, colour: bool = False) -> str:
 def format_verdict(verdict: Verdict, *, colour: bool = False) -> str:
     """Each issue, and then a line with the verdict and the profiles that were applied."""
     counts = Counter("error" if i.is_error else i.severity for i in verdict.issues)
-    found = ", ".join(_count(counts[kind], kind) for kind in ("error", "warning") if counts[kind])
+    found = ", ".join(counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind])
     word = ("valid", "valid") if verdict.valid else ("invalid", "error")
     conclusion = _paint(*word, colour)
     if verdict.resource_type:
@@ -57,7 +53,7 @@ def text_report(verdicts: Iterable[Verdict], *, colour: bool = False) -> Iterato
     A valid line of NDJSON with nothing to report is only counted.
     """
     tally: Counter[bool] = Counter()
-    counted: Counter[tuple[str, str]] = Counter()
+    clean_lines: Counter[tuple[str, str]] = Counter()
     systems: set[str] = set()
     for verdict in verdicts:
         tally[verdict.valid] += 1
@@ -66,12 +62,12 @@ def text_report(verdicts: Iterable[Verdict], *, colour: bool = False) -> Iterato
             systems.update(note.message.partition(": ")[2].removesuffix(".").split(", "))
             verdict = verdict._replace(issues=tuple(i for i in verdict.issues if i is not note))
         if verdict.line and not verdict.issues:
-            counted[verdict.name, verdict.basis] += 1
+            clean_lines[verdict.name, verdict.basis] += 1
         else:
             yield format_verdict(verdict, colour=colour) + "\n"
-    for (name, basis), number in counted.items():
+    for (name, basis), number in clean_lines.items():
         valid = _paint("valid", "valid", colour)
-        yield f"{visible(name)}: {_count(number, 'line')} {valid} against {visible(basis)}\n"
+        yield f"{visible(name)}: {counted(number, 'line')} {valid} against {visible(basis)}\n"
     if systems:
         yield (
             f"{_paint('note', 'information', colour)}: Codes were not checked against "

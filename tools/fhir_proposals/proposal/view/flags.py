@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from fhir_proposals.fhir.jsonio import Resource, dumps
-from fhir_proposals.proposal.metadata import objects
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.view.model import Flag
 from fhir_proposals.proposal.view.titles import brief

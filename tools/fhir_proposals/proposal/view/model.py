@@ -8,9 +8,10 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.effect import settled
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
-from fhir_proposals.proposal.words import counted, listing, noun
+from fhir_proposals.proposal.words import listing, noun
 
 Summariser = Callable[[EntryPlan], str | None]
 """Writes an entry's line, or returns None for a shape that it does not know."""

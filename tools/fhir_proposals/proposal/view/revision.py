@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource, same
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import compare, content
-from fhir_proposals.proposal.metadata import objects, read_metadata, text_of
+from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.view.model import Row
 from fhir_proposals.proposal.view.terminal import row_line
 from fhir_proposals.proposal.view.values import operation_rows, quoted, rows_of, safe

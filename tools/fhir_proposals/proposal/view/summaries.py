@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from fhir_proposals.fhir.jsonio import Resource, clone
+from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.model import EntryPlan, Plan
@@ -17,7 +18,7 @@ from fhir_proposals.proposal.view.titles import (
     title_key,
 )
 from fhir_proposals.proposal.view.values import from_to, quoted, safe
-from fhir_proposals.proposal.words import capitalised, counted, element_words, noun
+from fhir_proposals.proposal.words import capitalised, element_words, noun
 
 _MOST_CLAUSES = 3
 _MOST_LINES = 6

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.metadata import objects
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.proposal.view.values import number_words, schedule_words
 from fhir_proposals.proposal.words import noun
 

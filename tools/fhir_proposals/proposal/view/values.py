@@ -9,10 +9,10 @@ from hashlib import sha256
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change, compare, reads_as_one
-from fhir_proposals.proposal.metadata import objects
 from fhir_proposals.proposal.view.model import Row
 from fhir_proposals.proposal.words import capitalised, field_words
 

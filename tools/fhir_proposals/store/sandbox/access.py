@@ -10,10 +10,10 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.documents import Source, display_name, read_bytes
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, decode
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.messages import REFERENCE, StoreError
 from fhir_proposals.guide import Guide
 from fhir_proposals.store.connection import is_loopback
-from fhir_proposals.store.replies import member, objects
 
 _SCOPE = re.compile(r"(?:user|system)/(\*|[A-Z][A-Za-z]+)\.(read|write|\*|(?=.)c?r?u?d?s?)")
 _FIRST_VERSION_SCOPES = {"read": "rs", "write": "cud", "*": "cruds"}

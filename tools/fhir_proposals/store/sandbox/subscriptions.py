@@ -9,10 +9,10 @@ from contextlib import suppress
 import httpx
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.fhir.memory import MemoryStore, Request, StoreError, etag
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.store.connection import is_loopback
-from fhir_proposals.store.replies import member
 
 DELIVERY_TIMEOUT = 5.0
 

@@ -9,10 +9,11 @@ from fhir_proposals.fhir.documents import Document
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Pointer, Resource
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.memory.messages import StoreError
 from fhir_proposals.proposal.validation import Checker
 from fhir_proposals.store.errors import ServerError
-from fhir_proposals.store.replies import is_a, objects
+from fhir_proposals.store.replies import is_a
 from fhir_proposals.store.sandbox.media import document_in
 
 _MODES = ("create", "update", "delete", "profile")

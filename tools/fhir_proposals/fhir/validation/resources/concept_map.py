@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from fhir_proposals.fhir.lookup import choice, text
 from fhir_proposals.fhir.validation.bindings import is_member
-from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, root_node, text
+from fhir_proposals.fhir.validation.nodes import Node, at, each, root_node
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted
 

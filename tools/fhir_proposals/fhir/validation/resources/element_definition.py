@@ -5,8 +5,9 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import Child
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import choice, objects, text, texts
 from fhir_proposals.fhir.validation.elements import Element, Profile
-from fhir_proposals.fhir.validation.nodes import Node, at, choice, each, objects, text, texts
+from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import expected_value, fits

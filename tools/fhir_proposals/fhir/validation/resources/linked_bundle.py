@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from fhir_proposals.fhir.validation.nodes import Node, at, each, nested, text
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.validation.nodes import Node, at, each, nested
 from fhir_proposals.fhir.validation.resolution import entries_at, url_in_bundle
 from fhir_proposals.fhir.validation.resources.bundle import is_restful
 from fhir_proposals.fhir.validation.run import Run

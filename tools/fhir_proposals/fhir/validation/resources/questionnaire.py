@@ -4,17 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE
-from fhir_proposals.fhir.validation.nodes import (
-    Node,
-    ancestry,
-    choice,
-    each,
-    extension_values,
-    nested,
-    objects,
-    root_node,
-    text,
-)
+from fhir_proposals.fhir.lookup import choice, extension_values, objects, text
+from fhir_proposals.fhir.validation.nodes import Node, ancestry, each, nested, root_node
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import fits
 from fhir_proposals.fhir.validation.wording import quoted

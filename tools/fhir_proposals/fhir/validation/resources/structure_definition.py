@@ -4,18 +4,10 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.errors import Error
+from fhir_proposals.fhir.lookup import choice, extension_values, objects, text, texts
 from fhir_proposals.fhir.snapshot import with_snapshot
 from fhir_proposals.fhir.validation.elements import Profile
-from fhir_proposals.fhir.validation.nodes import (
-    Node,
-    at,
-    choice,
-    each,
-    extension_values,
-    objects,
-    text,
-    texts,
-)
+from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.element_definition import (
     check_element,
     r4_child,

@@ -1,6 +1,7 @@
 """The rules of a StructureMap's groups and variables. Transforms are not run or typed."""
 
-from fhir_proposals.fhir.validation.nodes import Node, at, each, objects, text, texts
+from fhir_proposals.fhir.lookup import objects, text, texts
+from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted
 

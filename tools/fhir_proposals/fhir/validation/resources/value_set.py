@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from fhir_proposals.fhir.validation.nodes import Node, at, each, objects, text
+from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.primitives import primitive_fault
 from fhir_proposals.fhir.validation.resources.code_system import STANDARD_PROPERTIES
 from fhir_proposals.fhir.validation.run import Run

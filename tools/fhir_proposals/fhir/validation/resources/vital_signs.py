@@ -2,7 +2,7 @@
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.validation.nodes import objects, text
+from fhir_proposals.fhir.lookup import objects, text
 
 # The LOINC and SNOMED CT codes by which HL7's validator knows each sign.
 _CODES = {
