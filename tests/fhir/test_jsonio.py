@@ -140,3 +140,16 @@ def test_characters_that_draw_as_nothing_are_spelt_out(blank):
 
 def test_characters_that_hide_or_reorder_text_are_spelt_out():
     assert visible("Zoë\x1b[2J\u202e10\u200b\n→") == "Zoë<U+001B>[2J<U+202E>10<U+200B>\\n→"
+
+
+@pytest.mark.parametrize("noise", ["]", "[", "}{", '"]', "\\", '\\"]', "", "é]"])
+def test_brackets_and_quotes_in_strings_do_not_count_as_nesting(noise):
+    def nested(depth):
+        value = noise
+        for level in range(depth):
+            value = [noise, value, noise] if level % 2 else {noise: value}
+        return value
+
+    assert loads(dumps(nested(MAX_DEPTH))) == nested(MAX_DEPTH)
+    with pytest.raises(ParseError, match="deeper than the limit"):
+        loads(dumps(nested(MAX_DEPTH + 1)))

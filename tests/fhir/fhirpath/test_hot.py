@@ -10,111 +10,30 @@ from fhir_proposals.fhir.fhirpath.hot import translate
 from fhir_proposals.fhir.fhirpath.navigation import resource_item
 from tests.fhir.fhirpath.support import MALFORMED, PATIENT, WITH_SIBLINGS, random_expression
 
+# fmt: off
 LEAVES = [
-    *[
-        "name",
-        "telecom",
-        "given",
-        "use",
-        "family",
-        "value",
-        "rank",
-        "system",
-        "active",
-        "gender",
-        "birthDate",
-        "extension",
-    ],
-    *[
-        "url",
-        "multipleBirth",
-        "contained",
-        "$this",
-        "Patient",
-        "Observation",
-        "%resource",
-        "%context",
-        "%rootResource",
-        "id",
-    ],
-    *[
-        "name.given",
-        "name.family",
-        "telecom.rank",
-        "extension.value",
-        "contained.name",
-        "%resource.gender",
-    ],
-    *[
-        "'Ada'",
-        "'a'",
-        "'official'",
-        "'female'",
-        "''",
-        "1",
-        "2",
-        "true",
-        "false",
-        "{}",
-        "1.0",
-        "@1980-02-29",
-        "('a'|'Ada')",
-    ],
+    "name", "telecom", "given", "use", "family", "value", "rank", "system", "active", "gender",
+    "birthDate", "extension", "url", "multipleBirth", "contained", "$this", "Patient",
+    "Observation", "%resource", "%context", "%rootResource", "id", "name.given", "name.family",
+    "telecom.rank", "extension.value", "contained.name", "%resource.gender", "'Ada'", "'a'",
+    "'official'", "'female'", "''", "1", "2", "true", "false", "{}", "1.0", "@1980-02-29",
+    "('a'|'Ada')",
 ]
-UNARY = [
-    f"{{}}.{call}"
-    for call in (
-        *[
-            "exists()",
-            "empty()",
-            "not()",
-            "count()",
-            "isDistinct()",
-            "hasValue()",
-            "length()",
-            "toString()",
-        ],
-        *[
-            "given",
-            "value",
-            "extension",
-            "id",
-            "use",
-            "type().name",
-            "descendants()",
-            "first()",
-            "is(string)",
-        ],
-        *[
-            "ofType(string)",
-            "ofType(code)",
-            "ofType(Quantity)",
-            "ofType(Organization)",
-            "is(Resource)",
-        ],
-        *["descendants().ofType(HumanName)", "ofType(date)", "ofType(Element)", "ofType(String)"],
-        *["startsWith('A')", "endsWith('a')", "contains('d')", "matches('^[a-z]+$')"],
-    )
+CALLS = [
+    "exists()", "empty()", "not()", "count()", "isDistinct()", "hasValue()", "length()",
+    "toString()", "given", "value", "extension", "id", "use", "type().name", "descendants()",
+    "first()", "is(string)", "ofType(string)", "ofType(code)", "ofType(Quantity)",
+    "ofType(Organization)", "is(Resource)", "descendants().ofType(HumanName)", "ofType(date)",
+    "ofType(Element)", "ofType(String)", "repeat(extension)",
+    "extension.select(repeat(extension))", "value.ofType(string)", "multipleBirth.ofType(integer)",
+    "deceased.ofType(dateTime)", "startsWith('A')", "endsWith('a')", "contains('d')",
+    "matches('^[a-z]+$')",
 ]
+# fmt: on
+OPERATORS = ["and", "or", "xor", "implies", "=", "=", "!=", "in", "contains", "&", "+", "<", ">="]
+UNARY = [f"{{}}.{call}" for call in CALLS]
 BINARY = [
-    *(
-        f"({{}} {name} {{}})"
-        for name in [
-            "and",
-            "or",
-            "xor",
-            "implies",
-            "=",
-            "=",
-            "!=",
-            "in",
-            "contains",
-            "&",
-            "+",
-            "<",
-            ">=",
-        ]
-    ),
+    *(f"({{}} {name} {{}})" for name in OPERATORS),
     *(f"{{}}.{name}({{}})" for name in ("where", "select", "all", "exists")),
     *(f"{path}.{name}({{}} = {{}})" for path in ("name", "telecom") for name in ("all", "where")),
     "iif({}, {})",
@@ -149,6 +68,28 @@ def test_a_translated_condition_gives_the_answer_of_the_closures_or_none():
 @pytest.mark.slow
 def test_so_do_many_more():
     assert compare_tiers(4000, seed=2) > 12_000
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("parameter.all(repeat(part).count() = 3)", True),
+        ("parameter.all(repeat(part).name.isDistinct())", False),
+        ("parameter.repeat(part).count() = 3", True),
+        ("parameter.all(repeat(part).value.ofType(code) = 'x')", True),
+        ("parameter.all(repeat(part).value.ofType(string) = 'y')", True),
+        ("parameter.all(repeat(part).value.ofType(Quantity).empty())", True),
+        ("parameter.all(repeat(part).value.extension.empty())", True),
+    ],
+)
+def test_a_translated_repeat_counts_equal_items_once(text, answer):
+    code, string = {"name": "a", "valueCode": "x"}, {"name": "a", "valueString": "y"}
+    parts = [code, dict(code), {"name": "b", "part": [dict(code), string]}]
+    resource = {"resourceType": "Parameters", "parameter": [{"name": "p", "part": parts}]}
+    path, env = compile_path(text), Environment(resource)
+    env.context = resource_item(resource)
+    assert translate(path.tree, path.model, "Parameters")(env.context, env) is answer
+    assert path.truth(resource) is answer
 
 
 def test_a_hot_condition_still_handles_unusual_data_and_still_fails_where_it_should():

@@ -2,7 +2,6 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from fhir_proposals.fhir.errors import ParseError
@@ -10,6 +9,7 @@ from fhir_proposals.fhir.jsonio import Pointer, read_number
 from fhir_proposals.fhir.limits import MAX_DEPTH, MAX_NUMBER
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+')
+_LINE_END = re.compile("\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # What people most often leave in JSON, by the text at which the parser stops.
@@ -51,12 +51,13 @@ def _walk(text: str) -> Iterator[tuple[list[str | int], int, str]]:
 def locate(text: str, pointers: Iterable[Pointer]) -> dict[Pointer, tuple[int, int]]:
     """The line and column of each pointer, and of its ancestors, that the text holds."""
     wanted = {pointer[:length] for pointer in pointers for length in range(len(pointer) + 1)}
-    starts = [0, *(match.end() for match in re.finditer("\r\n?|\n", text))]
     found = {}
+    line, line_start, counted = 1, 0, 0
     for steps, offset, _ in _walk(text):
         if (pointer := tuple(steps)) in wanted:
-            line = bisect_right(starts, offset)
-            found[pointer] = (line, offset - starts[line - 1] + 1)
+            for line_end in _LINE_END.finditer(text, counted, offset):
+                line, line_start = line + 1, line_end.end()
+            found[pointer], counted = (line, offset - line_start + 1), offset
             if len(found) == len(wanted):
                 break
     return found

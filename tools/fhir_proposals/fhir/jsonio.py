@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping
 from decimal import Decimal
 from json.encoder import encode_basestring
@@ -67,6 +68,10 @@ def _no_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON number")
 
 
+_ESCAPE = re.compile(r"\\.")
+_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
+_NO_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
+
 _DECODER = json.JSONDecoder(
     parse_float=read_number,
     parse_int=read_integer,
@@ -102,9 +107,7 @@ def loads(data: bytes | str) -> Any:
     text = decode(data)
     try:
         value = _DECODER.decode(text)
-        # Counting brackets is quick, and spares small documents the walk.
-        if text.count("{") + text.count("[") > MAX_DEPTH:
-            _check_depth(value)
+        _check_depth(text)
         if "\\ud" in text or "\\uD" in text:
             dumps(value).encode()  # Half a surrogate pair is no character, and cannot be stored.
     except (ValueError, RecursionError) as error:
@@ -114,16 +117,13 @@ def loads(data: bytes | str) -> Any:
     return value
 
 
-def _check_depth(value: Any) -> None:
-    level = [value] if type(value) in (dict, list) else []
+def _check_depth(text: str) -> None:
+    """Strip valid JSON down to its brackets, and peel off the innermost pairs level by level."""
+    unescaped = _ESCAPE.sub("", text).encode(errors="replace")
+    marks = unescaped.translate(_AS_SQUARE, _NO_MARKS).replace(b'""', b"")
+    brackets = b"".join(marks.split(b'"')[::2])
     for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
-        if not level:
+        if not (brackets := brackets.replace(b"[]", b"")):
             return
     raise RecursionError
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Focus = Resource | Item | None
 
 _MOST_HOT_TYPES = 200
+# A run over much data counts as several.
+_STEPS_PER_RUN = 20
 
 
 class _Hot(dict[str, Any]):
@@ -93,9 +95,11 @@ class Path:
             except (Unusual, *FAILURES):
                 env.spent = 0
         try:
-            return self._truth(focus, env)
+            result = self._truth(focus, env)
         except FAILURES as error:
             raise self._explained(error) from None
+        self._hot.runs += env.spent // _STEPS_PER_RUN
+        return result
 
     def check(
         self,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, Node, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
@@ -58,6 +59,7 @@ Written = tuple[Pointer, str, Any, Any]
 """The last four fields of a `Change`."""
 
 
+@uncollected
 def resolve_patch(
     resource: Resource, parameters: Resource, definitions: Definitions | None = None
 ) -> Resolution:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
 from fhir_proposals.fhir.fhirpath import Node, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
@@ -21,6 +22,7 @@ _MOST_SHIFTING = 50_000
 """Moves and inserts, times the length of their list. Many more would pass a patch's step limit."""
 
 
+@uncollected
 def diff(before: Resource, after: Resource, definitions: Definitions | None = None) -> Resource:
     """A patch that turns `before` into `after`, `id` and `meta` included.
 

@@ -22,6 +22,7 @@ _VALUE_KEYS = {
     **dict.fromkeys(("path", "name"), ("valueString",)),
     **dict.fromkeys(("index", "source", "destination"), ("valueInteger",)),
 }
+_CONTENT = ("value", "part", "resource")
 
 
 class Operation(NamedTuple):
@@ -123,11 +124,11 @@ def _refuse_modifiers(element: dict[str, Any], pointer: Pointer) -> None:
 
 def _value(part: dict[str, Any], pointer: Pointer) -> tuple[Any, Pointer]:
     keys = _VALUE_KEYS[part["name"]]
-    given = [key for key in part if key.startswith("value") or key in ("part", "resource")]
-    if len(given) == 1 and given[0] in keys:
-        value = part[given[0]]
-        if type(value) is (int if given[0] == "valueInteger" else str):
-            return value, (*pointer, given[0])
+    for key in keys:
+        if type(value := part.get(key)) is (int if key == "valueInteger" else str) and (
+            len(part) == 2 or sum(other.startswith(_CONTENT) for other in part) == 1
+        ):
+            return value, (*pointer, key)
     raise _Misshapen(pointer, f"The part `{part['name']}` needs one `{keys[0]}`.")
 
 

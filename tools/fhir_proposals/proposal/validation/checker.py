@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Document, parse
 from fhir_proposals.fhir.issues import Issue
@@ -42,6 +43,7 @@ class Checker:
         )
         self._ours = {self.guide.url(name): name for name in self.guide.profiles}
 
+    @uncollected
     def check(self, resource: Any, profiles: Sequence[str] = ()) -> Verdict:
         """Validate a dict or a fhir.resources model.
 
@@ -71,6 +73,7 @@ class Checker:
             resource_type if resource_type in self.definitions.resource_types else "",
         )
 
+    @uncollected
     def check_text(
         self, data: bytes | str, name: str = "", profiles: Sequence[str] = ()
     ) -> Verdict:

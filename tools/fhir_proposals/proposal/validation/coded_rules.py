@@ -37,20 +37,25 @@ def inside(issue: Issue, path: str, pointer: Pointer) -> Issue:
 def proposal_issues(bundle: Resource, guide: Guide, definitions: Definitions) -> Iterator[Issue]:
     """Type-check each patch against its target, and read each expected value."""
     entries = list(indexed(bundle, "entry"))
-    created = {text(e, "fullUrl"): text(e, "resource", "resourceType") for _, e in entries}
+    by_url = {text(entry, "fullUrl"): entry for _, entry in entries}
+
+    def type_of(url: str) -> str:
+        return text(by_url.get(url), "resource", "resourceType")
+
     expected_value = guide.url("entry-expected-value")
     for index, entry in entries:
         method = text(entry, "request", "method")
+        if method not in ("PATCH", "DELETE"):
+            continue
         target, slash, _ = text(entry, "request", "url").partition("/")
         # The form of the URL is an invariant's concern.
-        unknown = slash and target.isalpha() and target not in definitions.resource_types
-        if unknown and method in ("PATCH", "DELETE"):
+        if slash and target.isalpha() and target not in definitions.resource_types:
             yield broken(guide, "cp-target-type", "Bundle", ("entry", index, "request", "url"))
         if method != "PATCH":
             continue
         patch = at(entry, "resource")
         if target in definitions.resource_types and text(patch, "resourceType") == "Parameters":
-            for issue in check_patch(target, patch, definitions, shape=False, type_of=created.get):
+            for issue in check_patch(target, patch, definitions, shape=False, type_of=type_of):
                 place = f"Bundle.entry[{index}].resource"
                 yield inside(_as_guide_rule(issue), place, ("entry", index, "resource"))
         for outer, extension in indexed_extensions(entry, expected_value):

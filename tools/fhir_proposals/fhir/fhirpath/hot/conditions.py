@@ -77,8 +77,12 @@ class Conditions(Loops):
             if _is_call(source, "descendants"):
                 found = self.closure(self.compiler.items(expr), this)
                 self.each_listed(found, self.weight, lambda ref: self.of_type(expr, ref, body))
+            elif source and source.kind == "member" and source.name[0].islower():
+                self.each(source.source, this, lambda ref: self.chosen(expr, ref, body))
             else:
                 self.each(source, this, lambda ref: self.of_type(expr, ref, body))
+        elif _is_call(expr, "repeat") and not source and self.recurs(this, expr.operands[0]):
+            self.nested(this, expr.operands[0].name, body)
         elif (rule := self.rule(expr)) and name != "iif":
             value = rule(self, expr, this)
             with self.block(f"if {value.name} is not None"):
@@ -96,6 +100,15 @@ class Conditions(Loops):
             wanted = self.model.definitions.type(call.operands[0].name)
             is_final = wanted and not wanted.abstract and wanted.name != "Quantity"
             body(self.known(ref.name, wanted.name) if wanted and is_final and not ref.type else ref)
+
+    def chosen(self, call: Expr, parent: Ref, body: Body) -> None:
+        """`value.ofType(code)` is one look-up, where only one of a choice's keys can pass."""
+        assert call.source
+        name, wanted = call.source.name, self.model.type_named(call)
+        if slot := self.only_slot(parent, name, wanted):
+            self.slot(parent.name, slot, False, body)
+        else:
+            self.member(parent, name, self.weight, lambda ref: self.of_type(call, ref, body))
 
     def rule(self, expr: Expr) -> Callable[["Conditions", Expr, Ref], Value] | None:
         """The method that writes an expression which gives at most one value."""

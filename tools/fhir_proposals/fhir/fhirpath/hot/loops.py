@@ -12,6 +12,7 @@ from fhir_proposals.fhir.fhirpath.syntax import THIS, Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, READY, value_of
 
 _TEXTS = frozenset(name for name, cls in READY.items() if cls is str)
+_FEW = 32
 
 
 class Ref(NamedTuple):
@@ -141,15 +142,17 @@ class Loops(Writer):
         owner = self.model.definitions.type(parent.type or "")
         child = owner.children.get(name) if owner else None
         if owner is None or child is None:
-            route = self.constant([self.model.steps[name]])
-            walked = f"{self.constant(walk)}(({self.item(parent)},), {route}, env)"
-            self.each_listed(walked, weight, body)
+            item, route = self.let(self.item(parent)), self.constant([self.model.steps[name]])
+            walked = f"{self.constant(walk)}(({item},), {route}, env)"
+            has_children = f"isinstance({item}[0], dict) or {item}[2]"
+            with self.block(f"if {name == 'value'} or {has_children}"):
+                self.each_listed(walked, weight, body)
         elif owner.kind == "primitive":
             return  # A primitive that has an id or extensions is unusual.
         elif child.choice:
             self._choice(parent.name, self.model.steps[name][owner.name], body)
         else:
-            self._slot(parent.name, self.model.slots[owner.name][name], child.repeats, body)
+            self.slot(parent.name, self.model.slots[owner.name][name], child.repeats, body)
 
     def _choice(self, holder: str, slots: Any, body: Body) -> None:
         types = self.constant(
@@ -161,7 +164,39 @@ class Loops(Writer):
             self.give_up_if(f"{type_name} is None or {value} is None or isinstance({value}, list)")
             body(Ref(self.let(f"({value}, {type_name}, None, None, None, None)"), None))
 
-    def _slot(self, holder: str, slot: Slot, repeats: bool, body: Body) -> None:
+    def only_slot(self, parent: Ref, name: str, wanted: frozenset[str]) -> Slot | None:
+        """The one key of a choice element that holds a wanted type, if there is just one."""
+        owner = self.model.definitions.type(parent.type or "")
+        if not (owner and name in owner.children and owner.children[name].choice):
+            return None
+        slots = (self.model.slots[owner.name][key] for key in owner.children[name].keys)
+        kept = [slot for slot in slots if self.model.is_kept_as(slot.type, wanted)]
+        return kept[0]._replace(key=str(kept[0].key)) if len(kept) == 1 else None
+
+    def recurs(self, parent: Ref, step: Expr) -> bool:
+        """Whether a step is to an element of the parent's own type, as `item` is in an item."""
+        is_name = step.kind == "member" and step.source is None
+        slot = self.model.slots[parent.type].get(step.name) if parent.type and is_name else None
+        return slot is not None and slot.type == parent.type and not slot.sibling
+
+    def nested(self, parent: Ref, name: str, body: Body) -> None:
+        """Visit what `repeat` finds along an element that recurs."""
+        found = self.let(f"[{parent.name}]")
+
+        def keep(ref: Ref) -> None:
+            # Among a few objects, comparing is far quicker than the closure's hashing.
+            self.give_up_if(f"len({found}) > {_FEW}")
+            with self.block(f"if {ref.name} not in {found}"):
+                self.line(f"{found}.append({ref.name})")
+                body(ref)
+
+        holder = self.fresh()
+        with self.block(f"for {holder} in {found}"):
+            self.member(Ref(holder, parent.type), name, 0, keep)
+
+    def slot(self, holder: str, slot: Slot, repeats: bool, body: Body) -> None:
+        """Visit what one key holds."""
+
         def visit(value: str) -> None:
             if slot.type in PRIMITIVES and slot.type not in READY:
                 self.give_up_if(f"{value} is None or isinstance({value}, (list, dict))")
