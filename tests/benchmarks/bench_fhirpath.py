@@ -54,7 +54,7 @@ def root_invariants(structure):
     return [each["expression"] for each in constraints if "expression" in each]
 
 
-def examples():
+def official_sample():
     """The first official example of each type that is under 30 kB."""
     first = {}
     for path in sorted(installed.official_examples().glob("[A-Z]*.json")):
@@ -104,6 +104,6 @@ def patch_rows(resources):
 
 
 def run():
-    resources = examples()
+    resources = official_sample()
     yield from fhirpath_rows(resources)
     yield from patch_rows(resources)

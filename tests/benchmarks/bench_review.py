@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.planner import plan
 from fhir_proposals.review import Reviewer, approve, queue, reject, revise, stats, submit, sweep
 from fhir_proposals.store.sandbox import Sandbox
 from tests.benchmarks.measure import Row
@@ -75,6 +76,11 @@ def approvals(size):
     tap = Tap(Sandbox())
     ward = Ward(client_through(tap.respond))
     proposal = wide(ward, size)
+    planned, row = timed(
+        f"plan on a server, {size:,} entries", tap, lambda: plan(proposal, ward.host.client)
+    )
+    assert planned.ok
+    yield row
     submitted, row = timed(f"submit, {size:,} entries", tap, lambda: submit(ward.host, proposal))
     yield row
 

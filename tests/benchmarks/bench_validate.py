@@ -3,15 +3,19 @@
 import json
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
+from fhir_proposals.fhir.documents import read_resource
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.guide import bundled, load
 from fhir_proposals.proposal.validation import Checker
 from fhir_proposals.publish.package import package_bytes
+from tests.benchmarks.bench_fhirpath import official_sample
 from tests.benchmarks.measure import COMMAND, Row, median_process, median_seconds
 from tests.benchmarks.proposals import varied_proposal
+from tests.conftest import EXAMPLES
 from tests.interop.harness import installed
 from tests.interop.harness.hl7 import Hl7Validator, hl7_command, validation_request
 from tests.interop.harness.node import medplum_validator
@@ -30,6 +34,7 @@ def run() -> Iterator[Row]:
         package = scratch / "package.tgz"
         package.write_bytes(package_bytes(load()))
         yield from warm(package)
+        yield from other_inputs()
         yield from growth()
         yield from whole_process(scratch, package)
         yield from ndjson(scratch)
@@ -76,6 +81,21 @@ def warm(package: Path) -> Iterator[Row]:
             ours = median_seconds(lambda text: checker.check_text(text, "", PROFILES), second)
             theirs = median(list(map(time_hl7, early + second))[warm_up:])
             yield Row(work, ours, HL7, theirs, 30, "from bytes")
+
+
+def other_inputs() -> Iterator[Row]:
+    """Inputs that no generator made. Each is timed in the last of several rounds over them all."""
+    checker, proposals = Checker(), sorted((EXAMPLES / "proposals").glob("*.json"))
+    collections = [
+        ("the guide's example proposals", list(map(read_resource, proposals)), PROFILES, 150),
+        ("an official example of each type", official_sample(), ["core"], 10),
+    ]
+    with medplum_validator() as medplum:
+        for name, resources, profiles, rounds in collections:
+            for _ in range(rounds):
+                ours = median_seconds(partial(checker.check, profiles=profiles), resources)
+                theirs = median(medplum.validate(resource)[1] for resource in resources)
+            yield Row(f"Validate {name}, warm", ours, MEDPLUM, theirs, note="from parsed JSON")
 
 
 def growth() -> Iterator[Row]:
