@@ -5,6 +5,9 @@
 # Before publishing, replace `canonical` with an address that you own. Add `feedback`, an https: or
 # mailto: address, so that readers know where to send comments.
 canonical: https://fhir-change-proposals.github.io/ig
+# The canonical that the examples and pages are written with, which the build swaps for the one
+# above. Leave it as it is.
+written-canonical: https://fhir-change-proposals.github.io/ig
 package-id: change-proposals.fhir.r4
 name: ChangeProposals
 title: FHIR Change Proposals

@@ -65,6 +65,22 @@ def test_a_stray_resource_and_an_invalid_earlier_version_fail_the_build(guide, t
         check_examples(guide, tmp_path)
 
 
+@pytest.mark.parametrize(
+    ("path", "declared"),
+    [("invalid/cp-pin.json", r"ChangeProposalBundle\.yaml"), (PROPOSAL, r"examples\.yaml")],
+)
+def test_a_missing_example_is_reported_where_it_is_declared(guide, tmp_path, path, declared):
+    (copy_source(tmp_path) / "examples" / path).unlink()
+    with pytest.raises(SourceError, match=rf"{declared}:\d+: There is no file examples/{path}"):
+        check_examples(guide, tmp_path)
+
+
+def test_the_examples_follow_a_canonical_that_is_changed_in_the_source(guide, tmp_path):
+    edit(copy_source(tmp_path) / "ig/guide.yaml", guide.canonical, "https://guides.test/ig")
+    checked = check_examples(load(tmp_path / "ig"), tmp_path)
+    assert "https://guides.test/ig/StructureDefinition/proposal-summary" in checked[PROPOSAL].text
+
+
 def test_a_name_becomes_a_link_from_any_folder_but_stays_as_it_is_in_code(page):
     assert (
         page("[[cp-pin]] `[[cp-pin]]`", "../") == "[cp-pin](../conformance.md#cp-pin) `[[cp-pin]]`"
@@ -96,6 +112,11 @@ def test_an_included_example_is_the_part_at_its_pointer_and_is_otherwise_untouch
         (f"<!-- include: example {PROPOSAL} /entry/99 -->", "nothing at /entry/99"),
         ("<!-- include: example ../pyproject.toml -->", "Unknown example"),
         ("  <!-- include: lifecycle-table -->", "stands alone"),
+        ("<!-- include: requirements -->", "too few"),
+        ("<!-- include lifecycle-table -->", "on one line"),
+        ("<!--\xa0Include: lifecycle-table -->", "plain spaces"),
+        ("<!-- include: rules\ncp-pin -->", "on one line"),
+        ("\x1b[32mPasted from a terminal", r"U\+001B"),
     ],
 )
 def test_a_mistake_in_a_page_is_reported_with_its_line(page, written, complaint):

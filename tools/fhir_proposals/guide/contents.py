@@ -6,7 +6,7 @@ from pathlib import Path
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.about import About
-from fhir_proposals.guide.model import Example, Page, Story
+from fhir_proposals.guide.model import Example, Page, SourceError, Story
 from fhir_proposals.guide.source import Source
 
 
@@ -20,7 +20,7 @@ def read_pages(source: Source, folder: Path) -> Iterator[Page]:
             except (OSError, UnicodeError):
                 name.fail(f"The page {file} is missing, or is not UTF-8 text.")
             if not heading.startswith("# "):
-                name.fail(f"The first line of {file} must be its title: '# Title'.")
+                raise SourceError(f"{file}:1: The first line must be the title: '# Title'.")
             yield Page(name.id(), heading[2:].strip(), section)
 
 

@@ -33,6 +33,7 @@ _FEEDBACK = re.compile(r"(https?://|mailto:)[!-~]+")
 _FEEDBACK_FORM = "an http, https or mailto: address"
 _FORMS = {
     "canonical": (_CANONICAL.pattern, _CANONICAL_FORM),
+    "written-canonical": (_CANONICAL.pattern, _CANONICAL_FORM),
     "feedback": (_FEEDBACK.pattern, _FEEDBACK_FORM),
     "package-id": (r"[a-z][a-z0-9-]*(\.[a-z][a-z0-9-]*)+", "lower-case words joined by dots"),
     "name": (r"[A-Z][A-Za-z0-9_]*", "one word that starts with a capital"),
@@ -48,7 +49,7 @@ def read_guide(folder: Path, canonical: str | None, feedback: str | None) -> Gui
     """Read, check and generate everything."""
     required = [key for key in _ABOUT_KEYS if key != "feedback"]
     head = read_source(folder / "guide.yaml", {}).fields(
-        " ".join(required) + " profiles pages terms", "feedback"
+        " ".join(required) + " written-canonical profiles pages terms", "feedback"
     )
     about = _overridden(_about(head), canonical, feedback)
     terms = _terms(head["terms"], about)
@@ -81,7 +82,7 @@ def read_guide(folder: Path, canonical: str | None, feedback: str | None) -> Gui
     _refuse_unlisted(folder.glob("pages/[!.]*.md"), [page.name for page in pages], head["pages"])
     return Guide(
         **asdict(about),
-        written_canonical=head["canonical"].text(),
+        written_canonical=head["written-canonical"].text(),
         profiles=tuple(types),
         extensions=tuple(extension.resource["id"] for extension in extensions),
         rules={read.rule.id: read.rule for read in rules},

@@ -121,7 +121,7 @@ class Guide(Identity):
     """The Implementation Guide. What it returns is shared, unless a method says it is fresh."""
 
     written_canonical: str
-    """The canonical in the source, which the example files use whatever `canonical` is."""
+    """The canonical that the example files and pages use, whatever `canonical` is."""
     profiles: tuple[str, ...]
     extensions: tuple[str, ...]
     rules: Mapping[str, Rule]

@@ -15,6 +15,11 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_NESTING = 50
 _TERM = re.compile(r"\$\{([^}]*)\}")
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9.-]{0,63}")
+_CAUSES = (
+    (r"^ *\t", "Indent with spaces, not tabs."),
+    (r"(^ *-?|:)\xa0", "Replace the no-break space here with a plain one."),
+    (r"^\ufeff?```", "Remove the Markdown fence."),
+)
 
 
 @dataclass(frozen=True)
@@ -108,13 +113,20 @@ def parse_source(data: bytes | str, file: Path, terms: Mapping[str, str]) -> Sou
         node = yaml.compose(content, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise SourceError(f"{file}:{line}: This is not YAML: {error.problem}.") from None
+        advice = _likely_cause(content, line)
+        raise SourceError(f"{file}:{line}: This is not YAML: {error.problem}.{advice}") from None
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
         raise SourceError(f"{file}:{line}: {error.reason}. Save the file as UTF-8 text.") from None
     if node is None:
         raise SourceError(f"{file}:1: The file is empty.")
     return Source(file, node, terms)
+
+
+def _likely_cause(content: bytes, line: int) -> str:
+    """The parser names none of these, and may notice one only on the line after it."""
+    near = b"\n".join(content.split(b"\n")[max(line - 2, 0) : line]).decode(errors="replace")
+    return next((f" {advice}" for sign, advice in _CAUSES if re.search(sign, near, re.M)), "")
 
 
 def _refuse_deep_nesting(content: bytes, file: Path) -> None:

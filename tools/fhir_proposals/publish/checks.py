@@ -9,7 +9,7 @@ from fhir_proposals.fhir.documents import SUFFIXES, parse
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, dumps
-from fhir_proposals.guide import Example, Guide
+from fhir_proposals.guide import Example, Guide, SourceError
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.proposal.validation import CORE, Checker, Verdict, pairs
 from fhir_proposals.proposal.validation.text import format_issue
@@ -34,6 +34,11 @@ class Checked(NamedTuple):
 
 def check_examples(guide: Guide, source: Path) -> dict[str, Checked]:
     """Validate every example, by path. Raises `Refused` unless each is what it claims to be."""
+    for example in guide.examples:
+        if not (source / "examples" / example.path).is_file():
+            need = f", which must break {example.breaks}" if example.breaks else ""
+            where = _declared_at(example, source / "ig")
+            raise SourceError(f"{where}: There is no file examples/{example.path}{need}.")
     checker = Checker(guide)
     resources = read_examples(guide, source)
     checked = {}
@@ -48,6 +53,18 @@ def check_examples(guide: Guide, source: Path) -> dict[str, Checked]:
     if faults := [*faults, *_unlisted_faults(source / "examples", checked, checker)]:
         raise Refused("\n".join(["Some examples are not what the guide says they are.", *faults]))
     return checked
+
+
+def _declared_at(example: Example, folder: Path) -> str:
+    """The file and line of the rule that asks for an example, or of its entry in the list."""
+    key = f"{example.breaks or example.path}:".encode()
+    places = (
+        f"{file}:{number}"
+        for file in sorted(folder.rglob("[!.]*.yaml"))
+        for number, line in enumerate(file.read_bytes().splitlines(), 1)
+        if line.lstrip().startswith(key)
+    )
+    return next(places, str(folder))
 
 
 def _beside_their_proposals(

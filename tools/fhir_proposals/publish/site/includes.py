@@ -22,10 +22,12 @@ _T = TypeVar("_T")
 FORMS = re.compile(
     r"^[ ]*(?P<fence>`{3,}).*\n(?s:.*?)^[ ]*(?P=fence)[ ]*$|`[^`\n]+`"
     r"|<!-- *include:(?P<marker>.*?)-->"
+    r"|(?P<misspelt><!--\s*(?i:include)\b)"
     r"|\[\[(?P<name>[\w./-]+)\]\]"
     r"|(?<=\]\()(?:\.\./)?(?P<example>example-[\w.-]+)\.md",
     re.MULTILINE,
 )
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 
 class _Mistake(SourceError):
@@ -35,9 +37,13 @@ class _Mistake(SourceError):
 def read_page(file: Path) -> str:
     """A page's text, with plain line ends."""
     try:
-        return file.read_text(encoding="utf-8-sig")
+        text = file.read_text(encoding="utf-8-sig")
     except UnicodeError:
         raise SourceError(f"{file}:1: Save this page as UTF-8 text.") from None
+    if found := _CONTROL.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise SourceError(f"{file}:{line}: Remove the control character U+{ord(found[0]):04X}.")
+    return text
 
 
 def expand(file: Path, content: Content, templates: Environment, up: str = "") -> str:
@@ -56,6 +62,8 @@ def expand(file: Path, content: Content, templates: Environment, up: str = "") -
                     raise _Mistake("An include marker stands alone at the start of its line.")
                 html = _include(found["marker"].split(), content, templates).strip()
                 return re.sub(r'(href|src)="(?!https?:|#)', rf'\1="{up}', f"\n{html}\n")
+            if found["misspelt"]:  # As a comment, it would drop its content without a trace.
+                raise _Mistake("Write '<!-- include: KIND -->' on one line, with plain spaces.")
             if name := found["name"]:
                 target = page_of(name)
                 return f"[{content.names[name].text}]({target})"
@@ -82,8 +90,12 @@ def _include(words: list[str], content: Content, templates: Environment) -> str:
     guide = content.guide
     parts: Any = templates.get_template("includes.html").module
     kinds: dict[str, Callable[..., str]] = {
-        "requirements": lambda *names: parts.requirements(requirements_named(guide, names)),
-        "rules": lambda *names: parts.rules([_one_of(guide.rules, n, "rule") for n in names]),
+        "requirements": lambda one, *more: parts.requirements(
+            requirements_named(guide, (one, *more))
+        ),
+        "rules": lambda one, *more: parts.rules(
+            [_one_of(guide.rules, name, "rule") for name in (one, *more)]
+        ),
         "checklist": lambda name: parts.checklist(_one_of(guide.actors, name, "actor")),
         "diagram": lambda name: parts.diagram(name, Markup(_diagram(content, name))),
         "lifecycle-table": lambda: parts.lifecycle_table(),
