@@ -78,8 +78,8 @@ executor:
     Provenance:
       expectation: SHALL
       documentation: Writes the Provenance of the changes. In synchronous review the decision is the commit marker.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHOULD}
-      search: {target: SHOULD, _tag: SHOULD, entity: SHOULD}
+      interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHALL}
+      search: {target: SHALL, _tag: SHOULD, entity: SHOULD}
     AuditEvent:
       expectation: SHALL
       documentation: Records attempts, rebases and deletions.

@@ -130,12 +130,12 @@ Usage: #definition
     * interaction[3]
       * extension[0]
         * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
-        * valueCode = #SHOULD
+        * valueCode = #SHALL
       * code = #search-type
     * searchParam[0]
       * extension[0]
         * url = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
-        * valueCode = #SHOULD
+        * valueCode = #SHALL
       * name = "target"
       * type = #reference
     * searchParam[1]
