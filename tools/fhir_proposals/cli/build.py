@@ -46,7 +46,7 @@ def command(
     serve: bool,
     port: int,
 ) -> None:
-    """Build the guide: check every example, write the package and the site.
+    """Check every example, and write the guide's package and site.
 
     In a checkout it builds that checkout's guide, and elsewhere the bundled one.
     """

@@ -21,6 +21,10 @@ SECTIONS = {
     "Servers and conformance": ("serve", "mcp", "conform"),
 }
 _IN_THE_EXTRA = ("mcp", "mcp_types", "anyio", "rich", "starlette", "uvicorn")
+_NEEDS_THE_EXTRA = """This command needs the extra `all`. Install it from where you installed this:
+  a clone:    pip install ".[all]"
+  a wheel:    pip install "WHEEL[all]"
+  a git URL:  pip install "fhir-change-proposals[all] @ git+URL\""""
 
 
 class _Commands(click.Group):
@@ -54,7 +58,7 @@ class _Commands(click.Group):
         except ModuleNotFoundError as error:
             if (error.name or "").partition(".")[0] not in _IN_THE_EXTRA:
                 raise
-            _say(f'This command needs {error.name}. Install the extra: pip install ".[all]"')
+            _say(_NEEDS_THE_EXTRA)
         raise click.exceptions.Exit(2)
 
 
