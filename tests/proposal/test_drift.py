@@ -7,6 +7,7 @@ from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.policy import parse_policy
 from tests.conftest import EXAMPLES
 from tests.proposal.clinic import (
+    ADA,
     DOSE,
     chart,
     delete,
@@ -122,6 +123,35 @@ def test_putting_an_order_in_force_relies_on_all_of_it(status, since, outcome):
     records = [order(status="on-hold"), order(2, status="on-hold", **since)]
     result = planned(patch("MedicationRequest/lisinopril", change), records=records)
     assert outcomes(result) == [outcome]
+
+
+@pytest.mark.parametrize(
+    ("since", "outcome"),
+    [
+        ({"reaction": [{"manifestation": [{"text": "Anaphylaxis"}]}]}, "conflict"),
+        ({"criticality": "high"}, "conflict"),
+        ({"note": NOTE}, "rebase"),
+    ],
+)
+def test_retiring_an_allergy_relies_on_all_of_it(since, outcome):
+    system = "http://terminology.hl7.org/CodeSystem/allergyintolerance-clinical"
+    allergy = {"patient": ADA, "clinicalStatus": {"coding": [{"system": system, "code": "active"}]}}
+    records = [
+        stored("AllergyIntolerance", "nuts", version, **allergy, **more)
+        for version, more in ((1, {}), (2, since))
+    ]
+    retire = operation("replace", "clinicalStatus.coding.code", valueCode="inactive")
+    assert outcomes(planned(patch("AllergyIntolerance/nuts", retire), records=records)) == [outcome]
+
+
+def test_completing_a_task_that_now_asks_for_something_else_is_a_conflict():
+    records = [
+        stored("Task", "call", version, status="ready", intent="order", description=asked)
+        for version, asked in ((1, "Call her"), (2, "Call her, and repeat the potassium"))
+    ]
+    complete = operation("replace", "Task.status", valueCode="completed")
+    (entry,) = planned(patch("Task/call", complete), records=records).entries
+    assert (entry.outcome, entry.reason) == ("conflict", "subject")
 
 
 def test_booking_an_appointment_that_has_been_moved_is_a_conflict():

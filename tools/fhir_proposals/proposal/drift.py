@@ -33,6 +33,7 @@ _WHO_OR_WHAT_BY_TYPE = {
     "Patient": ("identifier", "name", "birthDate", "gender"),
     "RelatedPerson": ("identifier", "name", "birthDate"),
     "Goal": ("description",),
+    "Task": ("description",),
     "DocumentReference": ("content",),
     "Communication": ("payload",),
     "CommunicationRequest": ("payload",),
@@ -43,6 +44,8 @@ _SELF_QUALIFYING = ("Address", "ContactPoint", "HumanName", "Identifier")
 """R4 marks their `use` as a modifier, but it modifies only that one address or name."""
 _IN_FORCE = {"status": ("active", "final"), "docStatus": ("final",), "intent": ("order",)}
 """A patch that sets one of these vouches for the whole record, whatever its paths read."""
+_ALLERGY_STATUSES = ("clinicalStatus", "verificationStatus")
+"""Changing one can switch an alert off, which a reaction recorded since would forbid."""
 _COMMENTARY = frozenset({"meta", "text", "note"})
 
 Strictness = bool | Callable[[Resource, Resource], bool]
@@ -172,7 +175,7 @@ def _obstacle(
     about = _WHO_OR_WHAT.union(_WHO_OR_WHAT_BY_TYPE.get(pinned["resourceType"], ()))
     touched = {operation.touches for operation in intended.changes}
     read = {name for operation in intended.changes for name in operation.reads}
-    if _puts_in_force(pinned, intended.resource):
+    if _judges_the_whole(pinned, intended.resource):
         read |= {change.steps[0].name for change in moved} - _COMMENTARY
 
     def among(names: frozenset[str] | set[str] | set[str | None]) -> str:
@@ -195,7 +198,9 @@ def _obstacle(
     return None
 
 
-def _puts_in_force(before: Resource, after: Resource) -> bool:
+def _judges_the_whole(before: Resource, after: Resource) -> bool:
+    if before["resourceType"] == "AllergyIntolerance":
+        return any(before.get(name) != after.get(name) for name in _ALLERGY_STATUSES)
     return any(
         after.get(name) in values and after.get(name) != before.get(name)
         for name, values in _IN_FORCE.items()
