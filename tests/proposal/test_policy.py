@@ -408,3 +408,18 @@ def test_the_starter_policy_denies_every_patch_that_relinks_a_patient():
     # Both sides must be well exercised, or this would pass by refusing everything.
     assert seen[True, "denied"] > 100
     assert seen[False, "update"] > 20
+
+
+def test_the_starter_allows_a_clinical_note_and_a_list():
+    note = {
+        "resourceType": "Composition",
+        "status": "final",
+        "type": {"text": "Progress note"},
+        "subject": {"reference": "Patient/ada"},
+        "date": "2027-03-01",
+        "author": [{"reference": "Practitioner/doc"}],
+        "title": "Visit",
+    }
+    listed = {"resourceType": "List", "status": "current", "mode": "working"}
+    result = planned(post(note), post({**listed, "subject": note["subject"]}))
+    assert outcomes(result) == ["create", "create"]

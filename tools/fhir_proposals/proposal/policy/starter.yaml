@@ -9,12 +9,14 @@ allow:
       - AdverseEvent
       - AllergyIntolerance
       - Appointment
+      - AppointmentResponse
       - BodyStructure
       - CarePlan
       - CareTeam
       - ClinicalImpression
       - Communication
       - CommunicationRequest
+      - Composition
       - Condition
       - Coverage
       - DetectedIssue
@@ -30,6 +32,7 @@ allow:
       - ImagingStudy
       - Immunization
       - ImmunizationRecommendation
+      - List
       - Media
       - MedicationAdministration
       - MedicationDispense
