@@ -150,3 +150,11 @@ def test_a_mistake_in_match_or_unless_is_an_error_with_its_line(line):
     rule = "  - types: [ServiceRequest]\n    search: ServiceRequest?subject={subject}\n"
     with pytest.raises(PolicyError, match="policy:5"):
         parse_policy(f"version: 1\nduplicates:\n{rule}    {line}\n")
+
+
+@pytest.mark.parametrize(("more", "differs"), [({}, False), ({"priority": "routine"}, True)])
+def test_a_duplicate_is_said_to_differ_in_content_and_not_in_labels(more, differs):
+    bare = {"coding": [{"system": "http://loinc.org", "code": "51990-0"}]}
+    result = planned(post(lab(code=bare, **more)), records=[stored_lab()])
+    assert outcomes(result) == ["exists"]
+    assert ("existing-differs" in warnings(result)) == differs

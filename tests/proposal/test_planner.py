@@ -128,7 +128,8 @@ def test_a_result_that_would_be_invalid_is_refused():
 def test_a_fault_that_a_record_already_has_does_not_bar_a_patch():
     result = planned(titrate(), records=[order(intent=None)])
     assert result.ok
-    assert "already-invalid" in {issue.rule for issue in result.all_issues}
+    (warning,) = [issue for issue in result.all_issues if issue.rule == "already-invalid"]
+    assert "intent" in warning.message
 
 
 def test_a_patch_cannot_point_an_element_at_a_new_resource_of_the_wrong_type():

@@ -519,3 +519,17 @@ def test_a_line_does_not_say_that_more_was_added_or_removed_than_was(elements, l
     builder = Builder()
     builder.update(order(), order(**elements))
     assert build_view(plan(builder.build(), chart())).entries[0].line == line
+
+
+def test_a_line_names_what_the_proposal_creates_and_never_its_urn():
+    medication = {"resourceType": "Medication", "code": drug("17767", "Amlodipine")}
+    pointer = {"reference": urn(0), "display": "Aspirin"}
+    ordered = new(order(medicationCodeableConcept=None, medicationReference=pointer))
+    link = operation("add", "MedicationRequest", "basedOn", valueReference={"reference": urn(1)})
+    bundle = proposal(post(medication), post(ordered), edit_order(link), evidence=[urn(0)])
+    view = build_view(plan(bundle, chart()))
+    assert [entry.line for entry in view.entries[1:]] == [
+        "New medication order: Amlodipine, 10 mg, once a day",
+        "Lisinopril: based on added: one from this proposal",
+    ]
+    assert "Amlodipine" not in str(view.evidence)

@@ -127,7 +127,9 @@ def _lost(entry: EntryPlan, existing: Resource) -> Iterator[Issue]:
     lost = [
         element_words(change.steps[0].name)
         for change in compare(content(existing), content(entry.proposed or {}))
-        if change.kind in ("add", "change") and change.steps[0].name not in _BOOKKEEPING
+        if change.kind in ("add", "change")
+        and change.steps[0].name not in _BOOKKEEPING
+        and any(leaf[-1] != "display" for leaf in change.leaves())
     ]
     if lost:
         message = f"The existing record differs in its {listing(lost)}, and will stay as it is."

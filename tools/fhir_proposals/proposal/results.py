@@ -137,9 +137,12 @@ def _caused(
         if inherited[_fingerprint(issue)] < 0:
             caused.append(_placed(entry, issue))
         elif issue.is_error:
-            faulty.append(issue.path)
+            faulty.append(issue)
     if faulty:
-        message = f"This record is already invalid at {listing(faulty)}, and would remain so."
+        where = listing(issue.path for issue in faulty)
+        message = (
+            f"This record is already invalid at {where}, and would remain so. {faulty[0].message}"
+        )
         caused.append(entry.issue("already-invalid", message, "warning"))
     return caused
 

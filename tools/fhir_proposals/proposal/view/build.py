@@ -78,9 +78,7 @@ def build_view(
     summary = joined([entry.line for entry in entries])
 
     stated = "" if plan.metadata.summary == summary else plan.metadata.summary
-    patient = records.get(plan.patient or "") or next(
-        (entry.proposed for entry in plan.entries if entry.full_url == plan.patient), None
-    )
+    patient = records.get(plan.patient or "")
     flags = [
         *(warning("notice", safe(notice)) for notice in notices),
         *patient_flags(patient or {}),
@@ -157,7 +155,8 @@ class _Writer:
         )
 
     def evidence(self, reference: str) -> Record:
-        record = self.records.get(reference)
+        # What the proposal itself creates is no evidence for it.
+        record = None if reference.startswith("urn:") else self.records.get(reference)
         if record is not None:
             return self._record(reference, record)
         return Record(

@@ -16,7 +16,7 @@ def render_json(view: View) -> dict[str, Any]:
     plan = view.plan
     return {
         "formatVersion": FORMAT_VERSION,
-        "ok": plan.ok,
+        "ok": view.ok,
         "view": view.hash,
         "digest": plan.digest,
         "patient": {

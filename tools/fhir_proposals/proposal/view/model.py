@@ -120,6 +120,8 @@ class View:
     notes: tuple[Flag, ...]
     grounds: tuple[str, ...] = ()
     """The versions of the records that the decision rests on. They are hashed, and not shown."""
+    closed: str = ""
+    """How its review ended, such as "applied", if it has."""
 
     @cached_property
     def hash(self) -> str:
@@ -159,9 +161,17 @@ class View:
         return f"{demands.risk.capitalize()} risk. Needs {reviewers}."
 
     @property
+    def ok(self) -> bool:
+        """Whether all of it can be approved. A server's findings count, as the plan's do."""
+        notes = (*self.notes, *(note for entry in self.entries for note in entry.notes))
+        return self.plan.ok and not self.closed and all(n.severity != "error" for n in notes)
+
+    @property
     def verdict(self) -> str:
         """Whether the proposal can be approved."""
-        if not self.plan.ok:
+        if self.closed:
+            return f"No longer in review: {self.closed}"
+        if not self.ok:
             return "Cannot be approved as it stands"
         writes = any(entry.outcome.writes for entry in self.plan.entries)
         return "Ready for review" if writes else "Nothing would be written"

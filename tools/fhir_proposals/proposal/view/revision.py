@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import read_metadata, text_of
@@ -68,7 +68,7 @@ def _heading_rows(old: Resource, new: Resource) -> list[Row]:
     was, now = read_metadata(old), read_metadata(new)
     rests = (
         {**content({**bundle, "meta": _unnamed(bundle.get("meta"))}), "entry": None}
-        for bundle in (old, new)
+        for bundle in map(_without_derived_identifier, (old, new))
     )
     return [
         *_named_row("Reason", [was.reason], [now.reason]),
@@ -77,6 +77,12 @@ def _heading_rows(old: Resource, new: Resource) -> list[Row]:
         *_named_row("Replaces", was.replaces, now.replaces),
         *_rows(next(rests), next(rests), "Bundle"),
     ]
+
+
+def _without_derived_identifier(bundle: Resource) -> Resource:
+    """One that `submit` or the builder made up may differ in every revision, and says nothing."""
+    derived = text(bundle, "identifier", "system") == bundled().identifier_system("proposal")
+    return {key: value for key, value in bundle.items() if key != "identifier" or not derived}
 
 
 def _entry_rows(old: Resource, new: Resource) -> list[Row]:

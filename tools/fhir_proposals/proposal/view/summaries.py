@@ -29,8 +29,17 @@ _PROSE = frozenset({"string", "markdown", "xhtml"})
 
 
 def stable_records(plan: Plan) -> Records:
-    """The records that were read, each target as its author read it, so a rebase alters no name."""
-    return {**plan.records, **{e.target: e.basis for e in plan.entries if e.target in plan.records}}
+    """The records that were read, and by fullUrl those that the proposal creates.
+
+    Each target is as its author read it, so a rebase alters no name.
+    """
+    targets = {e.target: e.basis for e in plan.entries if e.target in plan.records}
+    created = {
+        e.full_url: e.existing[0] if e.existing else e.proposed
+        for e in plan.entries
+        if e.method == "POST" and e.proposed is not None
+    }
+    return {**plan.records, **targets, **created}
 
 
 def summarise(entry: EntryPlan, records: Records) -> str | None:
@@ -169,6 +178,8 @@ def _said(change: Change, value: object) -> str:
     step = change.steps[-1]
     if step.type == "Reference" and isinstance(value, dict):
         value = value.get("reference")  # Its display is only the author's claim.
+    if (step.type == "Reference" or step.key == "reference") and str(value).startswith("urn:uuid:"):
+        return "one from this proposal"
     text = "" if step.type == "base64Binary" else shortened(brief(value))
     return quoted(text) if text and step.type in _PROSE else text
 

@@ -79,7 +79,7 @@ class _Screen:
             if flag.severity == "information":
                 yield from self.fact("Note", flag.text, _DIM)
         yield from self.fact("Plan", f"{view.tally}.", _BOLD)
-        style = f"{_BOLD};{_GREEN if view.plan.ok else _RED}"
+        style = f"{_BOLD};{_GREEN if view.ok else _RED}"
         yield from self.fact("Review", f"{view.verdict}. {view.demands}", style)
         yield from self.fact("View", view.hash, _DIM)
 
