@@ -194,6 +194,11 @@ def test_a_vital_sign_in_a_unit_that_it_cannot_have_is_told_the_right_ones(room)
     assert said["problems"] == ["The unit of this vital sign is one of: [lb_av], g, kg."]
 
 
+def test_an_id_that_is_not_in_the_chart_is_named(room):
+    said = room.call("record_observation", {**WEIGHT, "patientId": "nobody"})
+    assert said["problems"] == ["This refers to Patient/nobody, which is not in the chart."]
+
+
 def test_a_blood_pressure_is_one_observation_with_both_values(room):
     pressure = {"patientId": "amara", "systolic": 80, "diastolic": 128}
     assert room.call("record_blood_pressure", pressure)["outcome"] == "invalid"
@@ -360,10 +365,11 @@ def test_the_reads_give_what_a_draft_needs(room):
     def read(tool, **arguments):
         return json.loads(room.call(tool, arguments).split("\n")[1])
 
-    assert [r["reference"] for r in read("find_patients", name="Testa")["records"]] == [
-        "Patient/amara"
-    ]
-    assert read("find_patients", name="x,Testa")["records"] == []
+    for name in ("Testa", "Amara Testa", "Testa, Amara"):
+        found = read("find_patients", name=name)["records"]
+        assert [record["reference"] for record in found] == ["Patient/amara"]
+    for name in ("x,Testa", "Ben Testa"):
+        assert read("find_patients", name=name)["records"] == []
     chart = read("read_chart", patientId="amara")
     assert ("MedicationRequest/lisinopril", "2") in [
         (r["reference"], r["version"]) for r in chart["medicationOrders"]["records"]

@@ -39,6 +39,7 @@ _LOG = logging.getLogger(__name__)
 # The host wraps the text for its own window, and a line that we had wrapped would split a value.
 _UNWRAPPED = 100_000
 _PLAIN_PATH = re.compile(r"[\w.()\[\]]{1,120}", re.ASCII)
+_QUOTE_ONLY_REFERENCES = ("reference-missing",)
 _FAILURES: dict[str | None, NotSaved] = {"drift": "conflict", "moved": "conflict"}
 
 
@@ -149,13 +150,14 @@ def _refusal(review: Review) -> Answer | None:
 
 
 def _problems(issues: Iterable[Issue]) -> list[str]:
-    """Rules and paths, but no message, which may quote the chart. So may an odd path."""
-    places = (
-        (issue.rule, issue.path if _PLAIN_PATH.fullmatch(issue.path) else "")
-        for issue in issues
-        if issue.is_error
-    )
-    return list(dict.fromkeys(" ".join(place).rstrip() for place in places))
+    return list(dict.fromkeys(_problem(issue) for issue in issues if issue.is_error))
+
+
+def _problem(issue: Issue) -> str:
+    """The rule and the path, since most messages may quote the chart. So may an odd path."""
+    if issue.rule in _QUOTE_ONLY_REFERENCES:
+        return issue.message
+    return f"{issue.rule} {issue.path}" if _PLAIN_PATH.fullmatch(issue.path) else issue.rule
 
 
 def _answer_to(error: Exception) -> Answer:
@@ -177,7 +179,12 @@ def _answer_to(error: Exception) -> Answer:
 def _message(review: Review, arguments: dict[str, Any]) -> str:
     """The whole view, and any argument that it spells another way."""
     view = review.text(width=_UNWRAPPED).rstrip()
-    others = [f"{name}: {value}" for name, value in _spelt(arguments) if value not in view]
+    others = [
+        f"{name}: {value}"
+        for name, value in _spelt(arguments)
+        # Whole, or "2e1" could be found by chance inside the hash.
+        if not re.search(rf"(?<!\w){re.escape(value)}(?!\w)", view)
+    ]
     extra = "\n\nAs the agent wrote it:\n" + "\n".join(others) if others else ""
     return f"An agent proposes this. Nothing is saved unless you approve.\n\n{view}{extra}"
 

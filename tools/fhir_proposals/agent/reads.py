@@ -1,5 +1,6 @@
 """The tools that read. What they return is chart text, which the server marks as untrusted."""
 
+import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -50,10 +51,16 @@ def _line(record: Resource) -> dict[str, Any]:
 
 
 def find_patients(client: FhirClient, name: Line) -> Any:
-    """Find patients by the start of one name, such as the family name."""
+    """Find patients by a full name, or by the start of a given or family name."""
+    # A server matches the start of one part of a name, which may itself have several words.
+    whole, words = _listed(client, _by_names([name])), name.replace(", ", " ").split()
+    return whole if whole["records"] or len(words) < 2 else _listed(client, _by_names(words))
+
+
+def _by_names(names: list[str]) -> str:
     # These would make one search of several.
-    literal = "".join(f"\\{character}" if character in r"\,$|" else character for character in name)
-    return _listed(client, f"Patient?name={quote(literal, safe='')}")
+    literals = (re.sub(r"[\\,$|]", r"\\\g<0>", name) for name in names)
+    return "Patient?" + "&".join(f"name={quote(literal, safe='')}" for literal in literals)
 
 
 def read_chart(client: FhirClient, patient_id: Id) -> Any:
