@@ -1,5 +1,6 @@
 """The one lifecycle suite. Each server's test class inherits the parts that apply to it."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -277,6 +278,15 @@ class Applying:
         ward.update(builder, ward.order, lambda order: order.update(priority="urgent"))
         assert ward.approve(ward.submit(builder.build())).issues == ()
         assert (ward.read(ward.order)["priority"], str(ward.dose)) == ("urgent", "1.50")
+
+    def test_an_exponent_is_written_only_where_its_precision_survives(self, ward):
+        assert ward.approve(ward.submit(ward.creates(Number("1e-05")))).issues == ()
+        task = ward.submit(ward.creates(Number("1.2e6")))
+        with suppress(UnsafeServer):
+            assert ward.approve(task).issues == ()
+        values = [item["valueQuantity"]["value"] for item in ward.found("Observation")]
+        large = [str(value) for value in values if value == 1_200_000]
+        assert large == (["1.2e6"] if ward.state(task) == "applied" else [])
 
     def test_synchronous_review_needs_no_task_and_leaves_the_same_records(self, ward):
         review = prepare(ward.host, ward.titration())

@@ -15,6 +15,7 @@ from fhir_proposals.review import (
     Blocked,
     Invalid,
     Reviewer,
+    StaleView,
     WrongState,
     approve,
     prepare,
@@ -25,8 +26,10 @@ from fhir_proposals.review import (
     withdraw,
 )
 from fhir_proposals.review.lifecycle import OPEN, by_way_of_review, check_path
-from fhir_proposals.review.task import expiry_of, project_task
+from fhir_proposals.review.looking import since_last_look
+from fhir_proposals.review.task import FULFILL, expiry_of, project_task
 from tests.conftest import EXAMPLES
+from tests.proposal.clinic import operation
 from tests.review.ward import Ward
 from tests.review.wire import client_through, is_write
 
@@ -52,6 +55,20 @@ def test_what_no_reviewer_could_approve_is_not_stored(ward, tap):
             submit(ward.host, proposal)
         assert refusal.value.issues
     assert not any(map(is_write, tap.requests))
+
+
+def test_a_url_at_an_example_host_is_not_blamed_for_a_conflict(ward):
+    builder = ward.builder()
+    coded = {"coding": [{"system": "http://example.org/reasons", "code": "above-goal"}]}
+    ward.update(builder, ward.order, lambda order: order.update(status="stopped"))
+    proposal = builder.build()
+    proposal["entry"][0]["resource"]["parameter"].append(
+        operation("add", "MedicationRequest", "statusReason", valueCodeableConcept=coded)
+    )
+    ward.edit(ward.order, lambda order: order.update(status="on-hold"))
+    with pytest.raises(Blocked) as refusal:
+        submit(ward.host, proposal)
+    assert [issue.rule for issue in refusal.value.issues] == ["modifier"]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +136,7 @@ def test_a_successor_of_what_was_applied_or_never_existed_is_refused(ward):
     ward.approve(old.task)
     with pytest.raises(WrongState, match="has been applied"):
         submit(ward.host, ward.creates(replaces=old.proposal))
-    with pytest.raises(CannotRun, match="Bundle/mistyped, which is not on the server"):
+    with pytest.raises(WrongState, match="Bundle/mistyped, which is not on the server"):
         submit(ward.host, ward.creates(replaces="Bundle/mistyped"))
 
 
@@ -197,18 +214,29 @@ def test_a_reference_to_no_review_is_explained(ward, name):
         withdraw(ward.host, name)
 
 
-def test_a_task_that_another_tool_wrote_can_be_approved(ward):
-    stored = ward.client.create(ward.titration()).reference
-    fulfill = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
-    task = ward.add(
+def plain_task(ward, focus, expires):
+    """A Task about a resource, without the guide's own code."""
+    return ward.add(
         "Task",
         status="requested",
         intent="proposal",
-        code={"coding": [fulfill]},
-        focus={"reference": stored},
-        restriction={"period": {"end": "2999"}},
+        code={"coding": [FULFILL]},
+        focus={"reference": ward.client.create(focus).reference},
+        restriction={"period": {"end": expires}},
         **{"for": {"reference": ward.patient}},
     )
+
+
+def test_a_plain_task_is_queued_and_expired_only_if_it_is_about_a_proposal(ward):
+    review = plain_task(ward, ward.titration(), "2001")
+    other = plain_task(ward, {"resourceType": "Bundle", "type": "collection"}, "2001")
+    assert [item.task for item in queue(ward.host)] == [review]
+    assert [(item.reference, item.action) for item in sweep(ward.host)] == [(review, "expired")]
+    assert ward.read(other)["status"] == "requested"
+
+
+def test_a_task_that_another_tool_wrote_can_be_approved(ward):
+    task = plain_task(ward, ward.titration(), "2999")
     assert (ward.approve(task).issues, ward.dose) == ((), 20)
     assert validate(ward.read(task), ["ChangeProposalReviewTask"]).valid
 
@@ -289,3 +317,42 @@ def test_a_canary_is_not_taken_for_the_real_proposal_that_is_queued(ward):
     ward.submit(proposal := ward.creates())
     with pytest.raises(WrongState, match="canary"):
         ward.submit(proposal, canary="Wrong test", confirm_synthetic=True)
+
+
+def test_an_approval_that_writes_nothing_says_so(ward):
+    ward.client.create(ward.lab_order())
+    builder = ward.builder()
+    builder.create(ward.lab_order())
+    result = ward.approve(ward.submit(builder.build()))
+    assert (result.applied, result.written) == (True, ())
+    assert "nothing was written" in result.message
+
+
+@pytest.mark.parametrize(
+    ("event", "cause"),
+    [(Ward.change_unit, "dosage changed after"), (Ward.add_allergy, "An allergy was recorded")],
+)
+def test_a_stale_view_is_refused_with_what_moved(ward, event, cause):
+    task = ward.submit()
+    seen = ward.look(task).view
+    event(ward)
+    with pytest.raises(StaleView, match=cause):
+        approve(ward.host, ward.look(task), Reviewer("Practitioner/anyone"), view=seen)
+
+
+def test_the_view_of_a_closed_review_does_not_call_it_ready(ward):
+    task = ward.submit()
+    withdraw(ward.host, task)
+    assert "No longer in review: withdrawn." in ward.look(task).html()
+
+
+def test_a_revision_is_named_as_the_cause_of_a_stale_view_and_lists_no_derived_identifier(ward):
+    first, second = ward.titration(20), ward.titration(15)
+    del first["identifier"], second["identifier"]
+    task = ward.submit(first)
+    seen = ward.look(task).view
+    revise(ward.host, task, second)
+    review = ward.look(task)
+    with pytest.raises(StaleView, match="has been revised"):
+        approve(ward.host, review, Reviewer("Practitioner/anyone"), view=seen)
+    assert "The proposal itself changed:" not in since_last_look(ward.host, review)[1]

@@ -44,7 +44,9 @@ def test_the_servers_own_rules_are_asked_at_submission(ward, tap):
 def test_they_are_asked_again_at_execution(ward, tap):
     task = ward.submit()
     host = with_a_highest_dose(ward, tap, 15)
-    assert "Dose too high" in ask_servers(host, ward.look(task)).text()
+    review = ask_servers(host, ward.look(task))
+    assert "Dose too high" in review.text()
+    assert (review.shown.verdict, review.json()["ok"]) == ("Cannot be approved as it stands", False)
     result = ward.approve(task, host=host)
     assert (result.failure, ward.dose, tap.commits) == ("validation", 10, [])
 
@@ -52,6 +54,19 @@ def test_they_are_asked_again_at_execution(ward, tap):
 def test_a_fault_that_the_record_already_has_does_not_block_a_change(ward, tap):
     ward.host = with_a_highest_dose(ward, tap, 5)
     assert ward.approve(ward.submit()).applied
+
+
+def test_a_profile_that_the_server_does_not_know_is_shown_and_does_not_block(ward, tap):
+    def respond(request):
+        if request.url.path.endswith("$validate"):
+            where = ["Bundle.entry[0].resource/*Observation/null*/.meta.profile[0]"]
+            return httpx.Response(200, json=error("Profile not found.", expression=where))
+        return tap.respond(request)
+
+    ward.host = ward.host_with(client=client_through(respond))
+    task = ward.submit(ward.creates())
+    assert "Profile not found" in ask_servers(ward.host, ward.look(task)).text()
+    assert ward.approve(task).applied
 
 
 def test_a_server_that_answers_every_validate_with_an_error_has_none(ward, tap):

@@ -5,14 +5,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.issues import has_errors
+from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import lifecycle, records, shapes, storage, task
 from fhir_proposals.review.authority import check_authority, identified, standing_approvals
 from fhir_proposals.review.duplicates import open_reviews, replaced_reviews, rival_of, supersede
-from fhir_proposals.review.errors import Blocked, NotAllowed, StaleView, WrongState
+from fhir_proposals.review.errors import Blocked, NotAllowed, StaleView, WrongState, listed
 from fhir_proposals.review.execution import Approval, execute
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
 from fhir_proposals.review.looking import Review, prepare, review_of
@@ -221,13 +221,13 @@ def _claim(
         _check_open(host, current)
         _check_version(review, current)
         others = standing_approvals(host, review, current, reviewer, chosen)
-        listed = _listing(_as_decided(review, current), decision)
+        decided = _listing(_as_decided(review, current), decision)
         if current.input("canary"):
-            withdrawn = listed.moved(*lifecycle.by_way_of_review(current.state, "withdrawn"))
+            withdrawn = decided.moved(*lifecycle.by_way_of_review(current.state, "withdrawn"))
             return withdrawn.because({"text": "A canary is never executed."})
         if len(others) + 1 < chosen.demands.reviewers:
-            return listed
-        running = listed.moved(*lifecycle.by_way_of_review(current.state, "approved", "executing"))
+            return decided
+        running = decided.moved(*lifecycle.by_way_of_review(current.state, "approved", "executing"))
         return running.with_contained("outcome", None)
 
     marker = amend(host, marker, claimed)
@@ -333,11 +333,18 @@ def _revised(marker: Marker) -> StaleView:
 
 def _check_view(review: Review, view: str) -> None:
     if view.strip().removeprefix("sha256:") != review.view.removeprefix("sha256:"):
-        raise StaleView(
-            "That is not the hash of the current view. Since it was shown, something has changed: "
-            "the proposal, its targets, its evidence, or what policy watches, such as allergies "
-            "and medication. Or the hash is another's. Nothing was changed. Look at it again."
+        message = (
+            "That is not the hash of the current view, as `show` gives it. Since it was shown, "
+            "something has changed: the proposal, its targets, its evidence, or what policy "
+            "watches, such as allergies and medication. Nothing was changed. Look at it again."
         )
+        # The earlier view is not known, so these are only the likely causes.
+        revised = ["The proposal has been revised."] if review.state == "content-revised" else []
+        moved = [Issue("warning", "notice", notice) for notice in (*revised, *review.notices)]
+        for entry in review.plan.entries:
+            if not entry.outcome.writes:
+                moved += (i for i in entry.issues if i.is_error or i.rule == entry.reason)
+        raise StaleView("\n".join([message, *listed(moved)]))
 
 
 def _check_open(host: Host, marker: Marker) -> None:

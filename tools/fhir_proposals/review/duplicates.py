@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review import lifecycle, records, shapes
@@ -109,7 +108,7 @@ def replaced_reviews(host: Host, plan: "Plan") -> list[Marker]:
         focus = host.named(uri, "a proposal to replace", _HOLDERS)
         # A mistyped id must not leave the old proposal in the queue.
         if host.client.read_many([focus])[focus] is None:
-            raise CannotRun(
+            raise WrongState(
                 f"This proposal replaces {focus}, which is not on the server. In "
                 "proposal-replaces, give what `submit` said that the earlier one was stored as."
             )

@@ -1,7 +1,7 @@
 """What a reviewer looks at: one version of a proposal, planned against the chart. Reads only."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.planner import plan as plan_proposal
-from fhir_proposals.proposal.validation import validate
+from fhir_proposals.proposal.results import Standards
 from fhir_proposals.proposal.view import (
     View,
     build_view,
@@ -28,7 +28,7 @@ from fhir_proposals.review import grounds, storage, task
 from fhir_proposals.review.charts import Earlier, Remembered
 from fhir_proposals.review.errors import Invalid
 from fhir_proposals.review.host import AUTHOR_TYPES, Host
-from fhir_proposals.review.lifecycle import APPLIED
+from fhir_proposals.review.lifecycle import APPLIED, OPEN, spoken
 from fhir_proposals.review.marker import Marker, read_marker
 from fhir_proposals.review.records import decisions_on
 from fhir_proposals.review.storage import Stored
@@ -84,7 +84,8 @@ class Review:
         """The view, for a renderer of your own."""
         notices = self.notices + self.grounds.unchecked
         versions = self.grounds.versions()
-        return build_view(self.plan, notices=notices, notes=self.notes, grounds=versions)
+        view = build_view(self.plan, notices=notices, notes=self.notes, grounds=versions)
+        return view if self.state in (*OPEN, "draft") else replace(view, closed=spoken(self.state))
 
     @property
     def view(self) -> str:
@@ -219,9 +220,10 @@ def _as_drafted(host: Host, bundle: Resource) -> Resource:
 
 
 def _check_valid(host: Host, bundle: Resource) -> None:
-    verdict = validate(bundle, ["ChangeProposalBundle"], definitions=host.definitions)
-    if not verdict.valid:
-        raise Invalid("This is not a valid proposal.", verdict.issues)
+    """Judged as a plan judges it, or a mere warning would be given as the cause of a refusal."""
+    issues = Standards.of((), host.definitions, None).proposal_issues(bundle)
+    if has_errors(issues):
+        raise Invalid("This is not a valid proposal.", issues)
 
 
 def _with_meta(bundle: Resource, key: str, items: list[Resource]) -> Resource:

@@ -226,7 +226,7 @@ def read_marker(host: Host, reference: str) -> Marker:
             raise CannotRun(
                 f"{local} is not the approval of a synchronous review. Give the review's Task."
             )
-    elif marker.resource.get("intent") != "proposal" or not _holds_proposals(host, marker.focus):
+    elif marker.resource.get("intent") != "proposal" or not holds_proposals(host, marker.focus):
         raise CannotRun(f"{local} is not the review of a proposal that is stored on this server.")
     if not marker.version:
         raise UnsafeServer("This server keeps no versions, so no step of a review can be pinned.")
@@ -243,7 +243,8 @@ def make_marker(host: Host, decision: str) -> Marker:
     return save(host, Marker(record, host.guide).in_state("executing"))
 
 
-def _holds_proposals(host: Host, focus: str) -> bool:
+def holds_proposals(host: Host, focus: str) -> bool:
+    """Whether a reference is to a type, on this server, in which proposals are stored."""
     return (host.local(focus) or "").startswith(("Bundle/", "DocumentReference/"))
 
 

@@ -6,6 +6,7 @@ The changes are in the chart by now, so nothing here may turn the result into a 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from html import unescape
 from typing import Any, Literal
 
@@ -29,6 +30,8 @@ _ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
     "DELETE": "delete",
 }
 _STATUSES = {"create": "201 Created", "update": "200 OK", "delete": "204 No Content"}
+_NOTHING_TO_WRITE = "Approved, and nothing was written: none of it had any effect on this chart."
+_NUMBER = (Decimal, float, int)
 _BEFORE_CLINICAL = 2
 """The marker and the Provenance come first in the transaction."""
 
@@ -40,7 +43,7 @@ def committed(
     result = Result(
         marker.reference,
         marker.state,
-        _applied(marker.state),
+        _applied(marker.state) if entries else _NOTHING_TO_WRITE,
         rebased=tuple(entry.target for entry in entries if entry.outcome is Outcome.REBASE),
         decision=marker.decisions[-1],
     )
@@ -230,6 +233,9 @@ def _matches(expected: Any, found: Any) -> bool:
         )
     if isinstance(expected, list) and isinstance(found, list):
         return len(expected) == len(found) and all(map(_matches, expected, found))
+    if all(type(side) is not bool and isinstance(side, _NUMBER) for side in (expected, found)):
+        # 1e-05 and 0.00001 have one value and one precision.
+        return Decimal(str(expected)).as_tuple() == Decimal(str(found)).as_tuple()
     # After a crash, nothing says which record a create that was left out had collided with.
     return same(expected, found) or (str(expected).startswith("urn:uuid:") and found is not None)
 

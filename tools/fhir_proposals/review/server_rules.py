@@ -33,6 +33,7 @@ FORK_DEPTH = 3
 """How many references away from the proposal a record is still copied to the fork."""
 
 _IN_ENTRY = re.compile(r"Bundle\.entry\[(\d+)\](?:\.resource(?:/\*.*?\*/)?)?(.*)")
+_CLAIMED_PROFILE = re.compile(r"\.meta\.profile(\[\d+\])?$")
 
 
 def ask_servers(host: Host, review: Review, fork: FhirClient | None = None) -> Review:
@@ -101,6 +102,9 @@ def _validate(
         # Our own validator has given the advice, so only what the server would refuse is kept.
         if not issue.is_error:
             continue
+        # Not knowing a profile is no fault of the record's, and HAPI stores it all the same.
+        if _CLAIMED_PROFILE.search(issue.path):
+            issue = issue._replace(severity="warning")
         if located and int(located[1]) < len(results):
             entry = results[int(located[1])][0]
             found[entry.index].append(issue._replace(path=entry.type + located[2]))

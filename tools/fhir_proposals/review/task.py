@@ -9,7 +9,7 @@ from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review.host import instant, moment
 from fhir_proposals.review.shapes import code_in, compact, inherited_labels, link, value_in
 
-_FULFILL = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
+FULFILL = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
 _INPUT_KEYS = {
     "proposal-version": "valueId",
     "risk-tier": "valueCoding",
@@ -34,7 +34,7 @@ def project_task(
             "status": guide.lifecycle.states["pending-review"].status,
             "businessStatus": guide.concept("proposal-state", "pending-review"),
             "intent": "proposal",
-            "code": {"coding": [dict(_FULFILL), guide.coding("proposal-record", "review")]},
+            "code": {"coding": [dict(FULFILL), guide.coding("proposal-record", "review")]},
             **projected(proposal, focus),
             "for": link(patient),
             "requester": link(read_metadata(proposal).author),

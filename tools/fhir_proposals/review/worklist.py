@@ -1,13 +1,18 @@
-"""The queue of reviews, read from the Tasks alone."""
+"""The queue of reviews, read from the Tasks."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
+from urllib.parse import urlencode
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.review import lifecycle, shapes, task
 from fhir_proposals.review.host import Host, moment
-from fhir_proposals.review.marker import Marker
+from fhir_proposals.review.marker import Marker, holds_proposals, markers_among
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
@@ -60,19 +65,45 @@ def tasks(host: Host, states: Iterable[str], **filters: str) -> Iterator[Marker]
     table, wanted = host.guide.lifecycle, set(states)
     if unknown := wanted - table.states.keys():
         raise CannotRun(f'"{min(unknown)}" is not a state. Choose from: {", ".join(table.states)}.')
-    search = shapes.query(
-        "Task",
-        code=shapes.record_token(host.guide, "review"),
-        status=",".join(sorted({table.states[state].status for state in wanted})),
-        _count=shapes.PAGE,
-        **filters,
-    )
-    system = host.guide.system("proposal-record")
-    for resource in host.client.iter_search(search):
-        # A server that ignored `code` must not make a sweep expire other people's Tasks.
-        kind = shapes.code_in(resource.get("code", {}).get("coding", []), system)
-        if kind == "review" and lifecycle.state_of(resource, host.guide) in wanted:
+    statuses = ",".join(sorted({table.states[state].status for state in wanted}))
+    search = shapes.query("Task", status=statuses, _count=shapes.PAGE, **filters)
+    for resource in chain(_coded(host, search), _uncoded(host, search)):
+        if lifecycle.state_of(resource, host.guide) in wanted:
             yield Marker(resource, host.guide)
+
+
+def _coded(host: Host, search: str) -> Iterator[Resource]:
+    code = urlencode({"code": shapes.record_token(host.guide, "review")})
+    # A server that ignored `code` must not make a sweep expire other people's Tasks.
+    return (item for item in host.client.iter_search(f"{search}&{code}") if _has_code(host, item))
+
+
+def _uncoded(host: Host, search: str) -> Iterator[Resource]:
+    """The guide only advises its own code. A review without it is known by what its focus holds.
+
+    A Store need not have this search, so it may be refused.
+    """
+    narrowing = {
+        "intent": "proposal",
+        "code": shapes.token(task.FULFILL["system"], task.FULFILL["code"]),
+        "code:not": shapes.record_token(host.guide, "review"),
+    }
+    reading = Reading(host.client)
+    found = reading.search([f"{search}&{urlencode(narrowing)}"], optional=True)
+    markers = [
+        marker
+        for marker in markers_among(host, chain(*found.values()))
+        if holds_proposals(host, marker.focus) and not _has_code(host, marker.resource)
+    ]
+    reading.read(marker.focus for marker in markers)
+    for marker in markers:
+        if fitting_profile(reading.records.get(marker.focus) or {}, host.guide):
+            yield marker.resource
+
+
+def _has_code(host: Host, resource: Resource) -> bool:
+    codings = resource.get("code", {}).get("coding", [])
+    return shapes.code_in(codings, host.guide.system("proposal-record")) == "review"
 
 
 def _item(marker: Marker) -> Item:

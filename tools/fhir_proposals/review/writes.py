@@ -21,6 +21,7 @@ _PROBES: dict[str, Callable[[probe.Scratch], bool]] = {
     "pins DELETE": lambda scratch: probe.honours_pin(scratch, "DELETE"),
     "has JSON Patch": probe.applies_json_patch,
     "keeps decimals": probe.keeps_decimals,
+    "keeps exponents": probe.keeps_exponents,
     "keeps decimals in JSON Patch": probe.json_patch_keeps_decimals,
     "keeps versioned references": probe.keeps_versioned_references,
     "rewrites ids in JSON Patch": probe.rewrites_uuid_in_json_patch,
@@ -145,6 +146,12 @@ def _check_fidelity(entry: EntryPlan, holds: _Holds) -> None:
             f"This server drops a decimal's precision, so it would not keep {fragile} in {what} "
             "as the reviewer saw it."
         )
+    rounded = next(filter(_has_unwritten_zeros, _decimals(entry.after)), None)
+    if rounded is not None and not holds("keeps exponents"):
+        raise _refuse(
+            f"This server spells out an exponent, so {rounded} in {what} would become more precise "
+            "than the reviewer saw it. Propose the number without an exponent."
+        )
     versioned = any("/_history/" in link for link in shapes.references_in(entry.after))
     if versioned and not holds("keeps versioned references"):
         raise _refuse(
@@ -156,6 +163,11 @@ def _check_fidelity(entry: EntryPlan, holds: _Holds) -> None:
 def _is_fragile(decimal: str) -> bool:
     """Whether a trip through a binary float would change how a decimal is written."""
     return decimal.endswith("0") or repr(float(decimal)) != decimal
+
+
+def _has_unwritten_zeros(decimal: Decimal | float) -> bool:
+    """As 1.2e6 has, and 1e-5 and 1.25e1 have not."""
+    return int(Decimal(str(decimal)).as_tuple().exponent) > 0
 
 
 def _decimals(value: Any) -> Iterator[Decimal | float]:

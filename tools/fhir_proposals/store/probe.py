@@ -6,10 +6,11 @@ and is raised.
 
 import uuid
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
-from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import member
+from fhir_proposals.fhir.jsonio import Number, Resource
+from fhir_proposals.fhir.lookup import at, member
 from fhir_proposals.fhir.memory.entries import json_patch_binary
 from fhir_proposals.fhir.memory.messages import etag
 from fhir_proposals.store.errors import Conflict, Gone, NotFound, PartlyApplied, Rejected
@@ -109,6 +110,16 @@ def keeps_decimals(scratch: Scratch) -> bool:
     """Whether a `1.50` that is created and then updated is read back as `1.50`."""
     scratch.aged("witness")
     return has_exact_decimal(scratch.reread("witness"))
+
+
+def keeps_exponents(scratch: Scratch) -> bool:
+    """Whether `1.2e6` keeps its two digits of precision, or is read back as `1200000`."""
+    draft, written = scratch.draft(), Number("1.2e6")
+    (coding,) = draft["code"]["coding"]
+    coding["extension"] = [{**coding["extension"][0], "valueDecimal": written}]
+    stored = scratch.client.read(scratch.create(draft).reference)
+    kept = at(stored, "code", "coding", 0, "extension", 0, "valueDecimal")
+    return isinstance(kept, Decimal) and kept.as_tuple() == written.as_tuple()
 
 
 def keeps_versioned_references(scratch: Scratch) -> bool:
