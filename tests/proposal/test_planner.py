@@ -399,3 +399,14 @@ def test_a_damaged_chart_gives_a_view_and_never_an_exception(random):
     shown_in_every_way(
         WHOLE, chart(*(damaged(r, random) | {k: r[k] for k in kept} for r in records))
     )
+
+
+def test_a_warning_about_a_patchs_value_is_given_once():
+    reason = {"coding": [{"code": "intolerance"}]}
+    added = operation("add", "MedicationRequest", "statusReason", valueCodeableConcept=reason)
+    assert sum("no system" in i.message for i in planned(edit_order(added)).all_issues) == 1
+
+
+def test_another_resource_is_said_to_be_no_proposal():
+    (issue,) = plan(order(), chart()).issues
+    assert issue.message == 'A proposal is a "Bundle", not a "MedicationRequest".'

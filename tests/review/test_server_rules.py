@@ -7,7 +7,7 @@ from fhir_proposals.review import Blocked, ask_servers, queue
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import dose_of
-from tests.review.wire import client_through, entries_of
+from tests.review.wire import client_through, entries_of, is_commit
 
 
 def error(text, **more):
@@ -67,6 +67,18 @@ def test_a_profile_that_the_server_does_not_know_is_shown_and_does_not_block(war
     task = ward.submit(ward.creates())
     assert "Profile not found" in ask_servers(ward.host, ward.look(task)).text()
     assert ward.approve(task).applied
+
+
+@pytest.mark.parametrize(("place", "path"), [(3, "Bundle.entry[1]"), (0, "")])
+def test_a_refused_transaction_blames_the_entry_of_the_proposal(ward, tap, place, path):
+    def respond(request):
+        if is_commit(request):
+            return httpx.Response(422, json=error("No.", expression=[f"Bundle.entry[{place}]"]))
+        return tap.respond(request)
+
+    host = ward.host_with(client=client_through(respond))
+    result = ward.approve(ward.submit(ward.creates()), host=host)
+    assert [issue.path for issue in result.issues] == [path]
 
 
 def test_a_server_that_answers_every_validate_with_an_error_has_none(ward, tap):

@@ -23,7 +23,9 @@ _INTENDED = {"POST": Outcome.CREATE, "PATCH": Outcome.UPDATE, "DELETE": Outcome.
 
 def validated(bundle: Resource, standards: Standards) -> tuple[list[Issue], list[EntryPlan]]:
     """The proposal's own issues, and each entry as what it intends, or as invalid."""
-    written = bundle.get("entry") if bundle.get("resourceType") == "Bundle" else None
+    if (kind := bundle.get("resourceType")) != "Bundle":
+        return [Issue("error", "not-a-bundle", f'A proposal is a "Bundle", not a "{kind}".')], []
+    written = bundle.get("entry")
     written = written if isinstance(written, list) and len(written) <= MAX_ENTRIES else []
     whole: list[Issue] = []
     by_entry: defaultdict[object, list[Issue]] = defaultdict(list)

@@ -131,11 +131,13 @@ def _caused(
     if not found:
         return []
     inherited = Counter(map(_fingerprint, standards.issues(before)))
+    said = {issue.message for issue in entry.issues}  # Of the patch's values, before they landed.
     caused, faulty = [], []
     for issue in found:
         inherited[_fingerprint(issue)] -= 1
         if inherited[_fingerprint(issue)] < 0:
-            caused.append(_placed(entry, issue))
+            if issue.is_error or issue.message not in said:
+                caused.append(_placed(entry, issue))
         elif issue.is_error:
             faulty.append(issue)
     if faulty:

@@ -101,7 +101,7 @@ def execute(host: Host, approval: Approval, marker: Marker) -> Result:
             # A gateway can answer 503 after the server committed, or resend and pass on the 412.
             in_doubt |= sent and retry and not isinstance(error, Unreachable)
             unanswered = isinstance(error, TRANSIENT) and not isinstance(error, Unavailable)
-            failed = _classified(error)
+            failed = _classified(error, entries if sent else ())
             if not retry or isinstance(error, PartlyApplied) or not host.back_off(attempt, error):
                 result = _give_up(host, approval, marker, failed, in_doubt)
                 break
@@ -205,25 +205,26 @@ def _create(resource: Resource, full_url: str) -> Resource:
     return {"fullUrl": full_url, "resource": resource, "request": request}
 
 
-def _classified(error: Exception) -> _Failed:
+def _classified(error: Exception, sent: Sequence[EntryPlan]) -> _Failed:
     if isinstance(error, _Failed):
         return error
+    if isinstance(error, UnsafeServer):
+        return _Failed("unsafe", [_issue("unsafe-store", str(error))])
+    if not isinstance(error, ServerError):
+        return _Failed("validation", [_issue("execution", str(error))])
+    issues = issues_of(error, sent, receipts.BEFORE_CLINICAL)
     if isinstance(error, PartlyApplied):
         warning = (
             "The server passed the probe, but then ran only part of the transaction. Check each "
             "change against the chart by hand."
         )
-        return _Failed("unsafe", [Issue("fatal", "partly-applied", warning), *issues_of(error)])
-    if isinstance(error, UnsafeServer):
-        return _Failed("unsafe", [_issue("unsafe-store", str(error))])
-    if not isinstance(error, ServerError):
-        return _Failed("validation", [_issue("execution", str(error))])
+        return _Failed("unsafe", [Issue("fatal", "partly-applied", warning), *issues])
     if isinstance(error, TRANSIENT):
-        return _Failed("transient", issues_of(error))
+        return _Failed("transient", issues)
     if isinstance(error, Forbidden | Unauthorized):
-        return _Failed("access", issues_of(error))
+        return _Failed("access", issues)
     drifted = isinstance(error, Conflict | NotFound | Gone)
-    return _Failed("drift" if drifted else "validation", issues_of(error))
+    return _Failed("drift" if drifted else "validation", issues)
 
 
 def _give_up(

@@ -32,7 +32,7 @@ _ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
 _STATUSES = {"create": "201 Created", "update": "200 OK", "delete": "204 No Content"}
 _NOTHING_TO_WRITE = "Approved, and nothing was written: none of it had any effect on this chart."
 _NUMBER = (Decimal, float, int)
-_BEFORE_CLINICAL = 2
+BEFORE_CLINICAL = 2
 """The marker and the Provenance come first in the transaction."""
 
 
@@ -48,7 +48,7 @@ def committed(
         decision=marker.decisions[-1],
     )
     try:
-        answers = response["entry"][_BEFORE_CLINICAL:]
+        answers = response["entry"][BEFORE_CLINICAL:]
         writes, issues = [], []
         for entry, answer in zip(entries, answers, strict=False):
             if entry.method == "DELETE":

@@ -58,9 +58,24 @@ def server_findings(host: Host, entries: Sequence[EntryPlan]) -> Notes:
         return {None: [Issue("warning", "server", unasked, code="forbidden")]}
 
 
-def issues_of(error: ServerError, rule: str = "server") -> list[Issue]:
-    """A refusal as issues: its OperationOutcome, or else the error's message."""
-    issues = [_issue(item, rule) for item in (error.outcome or {}).get("issue", [])]
+def issues_of(
+    error: ServerError, sent: Sequence[EntryPlan], first: int = 0, rule: str = "server"
+) -> list[Issue]:
+    """A refusal as issues: its OperationOutcome, or else the error's message.
+
+    The server counts the entries of the transaction, in which those `sent` start at `first`. The
+    issues count those of the proposal.
+    """
+    indexes = {place: entry.index for place, entry in enumerate(sent, first)}
+
+    def placed(issue: Issue) -> Issue:
+        if (located := _IN_ENTRY.match(issue.path)) is None:
+            return issue
+        index = indexes.get(int(located[1]))
+        rest = issue.path.partition("]")[2]
+        return issue._replace(path="" if index is None else f"Bundle.entry[{index}]{rest}")
+
+    issues = [placed(_issue(item, rule)) for item in (error.outcome or {}).get("issue", [])]
     if has_errors(issues):
         return issues
     return [Issue("error", rule, str(error), code="exception"), *issues]
@@ -231,7 +246,7 @@ def _trial(fork: FhirClient, entries: Sequence[EntryPlan], made: list[str]) -> l
     try:
         _run(fork, requests, made)
     except (Rejected, Conflict, PartlyApplied) as error:
-        return issues_of(error, "fork")
+        return issues_of(error, entries, rule="fork")
     return [Issue("information", "fork", "The fork ran the transaction.", code="informational")]
 
 
