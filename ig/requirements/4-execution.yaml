@@ -38,7 +38,7 @@ execution-5:
   title: Tell failures apart
   actors: [executor]
   sentence: >-
-    An Executor SHALL tell apart the results of an attempt that this guide lists. It SHALL retry
+    An Executor SHALL tell apart the results of an attempt that this guide lists. It SHALL resend
     only after harmless drift, a transient fault or no answer, honouring Retry-After, and otherwise
     return an uncommitted proposal to review.
   reason: A reviewer who is not told why will just approve again.
