@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from fhir_proposals import dumps, read_resource, validate, validate_files
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import bundled, load
+from fhir_proposals.publish.package import package_bytes
 from tests.conftest import EXAMPLES
 from tests.fhir.test_packages import NAMED
 
@@ -154,3 +155,18 @@ def test_a_task_is_paired_with_the_one_proposal_that_has_no_id_yet(tmp_path):
     for name, resource in (("p", proposal), ("t", task)):
         (tmp_path / f"{name}.json").write_text(dumps(resource))
     assert "cpt-description" in [i.rule for v in validate_files([tmp_path]) for i in v.issues]
+
+
+def test_the_guides_package_under_another_canonical_brings_all_of_its_checks(run, tmp_path):
+    ours, theirs = bundled().canonical, "https://clinic.test/ig"
+    package = tmp_path / "package.tgz"
+    package.write_bytes(package_bytes(load(canonical=theirs)))
+
+    def validated(example, *options):
+        text = (EXAMPLES / example).read_text(encoding="utf-8").replace(ours, theirs)
+        return run("validate", "-", "--ig", package, *options, input=text)
+
+    assert validated("proposals/dose-titration.json").exit_code == 0
+    broken = validated("invalid/cp-patch-path.json", "--profile", "ChangeProposalBundle")
+    assert broken.exit_code == 1
+    assert f"{theirs}/conformance.html#cp-patch-path" in broken.stdout

@@ -54,7 +54,7 @@ def command(
     from fhir_proposals.proposal.chart import folder_chart
     from fhir_proposals.proposal.planner import plan
     from fhir_proposals.proposal.policy import load_policy
-    from fhir_proposals.proposal.validation.files import load_profiles
+    from fhir_proposals.proposal.validation.loading import load_profiles
     from fhir_proposals.proposal.view import build_view, render_html, render_json, render_text
 
     rules = None if policy is None else load_policy(policy)

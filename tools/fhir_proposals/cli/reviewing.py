@@ -94,7 +94,7 @@ def policed_host(
 ) -> "Host":
     """A host under the rules that `policy_options` name."""
     from fhir_proposals.proposal.policy import load_policy
-    from fhir_proposals.proposal.validation.files import load_profiles
+    from fhir_proposals.proposal.validation.loading import load_profiles
     from fhir_proposals.review import Host
 
     rules = None if policy is None else load_policy(policy)

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fhir_proposals.fhir import documents
-from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Source
-from fhir_proposals.fhir.errors import CannotRun, Refused
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.validation import TerminologyServer
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.validation import pairs
-from fhir_proposals.proposal.validation.checker import CORE, Checker
-from fhir_proposals.proposal.validation.recognise import profile_url
+from fhir_proposals.proposal.validation.checker import Checker
+from fhir_proposals.proposal.validation.loading import guide_in, load_profiles
 from fhir_proposals.proposal.validation.verdict import Verdict
 
 # A batch is about 50 ms of work: long enough to be worth sending, short enough to keep memory flat.
@@ -43,7 +42,7 @@ class _Job:
         self, profiles: Sequence[str], igs: Sequence[Source], terminology: TerminologyServer | None
     ) -> None:
         definitions, self.profiles = load_profiles(profiles, igs)
-        self.checker = Checker(None, definitions, terminology)
+        self.checker = Checker(guide_in(definitions), definitions, terminology)
 
     def run(self, batch: list[_Item]) -> list[_Result]:
         return [self._check(item) for item in batch]
@@ -58,37 +57,6 @@ class _Job:
         located = document.located(claim.issue for claim in claims)
         claims = [c._replace(issue=issue) for c, issue in zip(claims, located, strict=True)]
         return _Result(verdict, pairs.facts_of(document.resource, kinds, guide), claims)
-
-
-def load_profiles(profiles: Sequence[str], igs: Sequence[Source]) -> tuple[Definitions, list[str]]:
-    """Load `igs`, and those profiles that are files. Gives each profile's URL, or `core`.
-
-    Raises `CannotRun` for a profile that is unknown or cannot be used.
-    """
-    files = {name: _profile_in(name) for name in profiles if _names_a_file(name)}
-    definitions = bundled().definitions
-    if igs or files:
-        from fhir_proposals.fhir.packages import load
-
-        definitions = load([*igs, *files], definitions)
-    urls = [n if n == CORE else profile_url(files.get(n, n), definitions) for n in profiles]
-    for url in urls:
-        definitions.structure(url)
-    return definitions, urls
-
-
-def _names_a_file(profile: str) -> bool:
-    return profile.lower().endswith((".json", ".xml")) and "://" not in profile
-
-
-def _profile_in(file: str) -> str:
-    try:
-        profile = documents.read_resource(file)
-    except Refused as error:
-        raise CannotRun(str(error)) from None
-    if profile["resourceType"] != "StructureDefinition" or not isinstance(profile.get("url"), str):
-        raise CannotRun(f"{file} is not a profile, which is a StructureDefinition with a URL.")
-    return str(profile["url"])
 
 
 def find_files(paths: Iterable[Source]) -> list[Source]:
@@ -136,7 +104,7 @@ def validate_files(
         done = _in_parallel(chain(head, batches), workers, profiles, igs)
     else:
         done = map(job.run, chain(head, batches))
-    return map(_on_its_line, _paired(chain.from_iterable(done)))
+    return map(_on_its_line, _paired(chain.from_iterable(done), job.checker.guide))
 
 
 def _items(file: Source, ndjson: bool) -> Iterator[_Item]:
@@ -193,7 +161,7 @@ def _in_parallel(
             yield running.popleft().result()
 
 
-def _paired(results: Iterable[_Result]) -> Iterator[Verdict]:
+def _paired(results: Iterable[_Result], guide: Guide) -> Iterator[Verdict]:
     stored: dict[str, list[pairs.Facts]] = {}
     unstored: list[pairs.Facts] = []
     records: list[_Result] = []
@@ -209,7 +177,7 @@ def _paired(results: Iterable[_Result]) -> Iterator[Verdict]:
     # One proposal that has no id yet and one record, given together, are meant for each other.
     lone = unstored if len(unstored) == len(records) == 1 else []
     for verdict, _, claims in records:
-        found = pairs.judge(claims, stored.get(claims[0].reference, lone), bundled())
+        found = pairs.judge(claims, stored.get(claims[0].reference, lone), guide)
         yield verdict._replace(issues=(*verdict.issues, *found))
 
 
