@@ -107,6 +107,9 @@ task-input:
     author:
       display: Author
       definition: Someone or something that wrote a version of the proposal.
+    policy:
+      display: Policy
+      definition: The name of the policy under which it was submitted, so that no host reviews it under a default by mistake.
     grounds:
       display: Grounds
       definition: A Review host's own fingerprint of the evidence and of the searches that it watches.

@@ -12,11 +12,13 @@ from fhir_proposals.review import (
     StaleView,
     WrongState,
     approve,
+    open_review,
     prepare,
     reconcile,
     records,
     reject,
     revise,
+    submit,
     sweep,
 )
 from fhir_proposals.review.marker import read_marker, save
@@ -155,6 +157,22 @@ def test_several_reviewers_are_refused_unless_decisions_are_protected(ward):
     forge(ward, task, ward.nurse, host)
     with pytest.raises(NotAllowed, match="could forge"):
         ward.approve(task, host=host)
+    assert ward.dose == 10
+
+
+def test_leaving_out_the_policy_does_not_lower_what_a_submitted_proposal_needs(ward):
+    strict = ward.host_with(policy=two_reviewers())
+    task = submit(strict, ward.titration()).task
+    review = open_review(strict, task)
+    for step in (
+        lambda: approve(ward.host, review, Reviewer(ward.doctor), view=review.view),
+        lambda: open_review(ward.host, task),
+        lambda: revise(ward.host, task, ward.titration(40)),
+    ):
+        with pytest.raises(CannotRun, match=r'under the policy "policy\.yaml"'):
+            step()
+    assert [swept.action for swept in sweep(ward.host)] == ["error"]
+    assert "1 of the 2" in ward.approve(task, host=strict).message
     assert ward.dose == 10
 
 

@@ -20,7 +20,7 @@ def judge(case: Case, answer: Answer) -> None:
 
 def _validation(expect: Answer, answer: Answer) -> str:
     if not isinstance(answer.get("valid"), bool):
-        return "The answer has no boolean `valid`."
+        return "It gave an error." if "error" in answer else "The answer has no boolean `valid`."
     if answer["valid"] != expect["valid"]:
         return "It refused a valid resource." if expect["valid"] else "It missed an error."
     rules = answer.get("rules")

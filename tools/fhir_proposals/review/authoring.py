@@ -10,7 +10,7 @@ from fhir_proposals.review import lifecycle, shapes, storage, task
 from fhir_proposals.review.duplicates import open_reviews, replaced_reviews, supersede, task_search
 from fhir_proposals.review.errors import Blocked, WrongState
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.looking import Review, prepare
+from fhir_proposals.review.looking import Review, check_policy_given, prepare
 from fhir_proposals.review.marker import Marker, amend, read_marker, save
 from fhir_proposals.review.result import Result
 from fhir_proposals.review.server_rules import ask_servers
@@ -143,6 +143,7 @@ def revise(
     """Store a new version of a waiting or rejected proposal. Every approval so far is void."""
     marker = _task(host, reference)
     _revised(marker)  # Refuse a closed review before anything is stored.
+    check_policy_given(host, marker)
     review = _fit_for_review(host, prepare(host, proposal, author=author), fork)
     if (patient := host.local(shapes.pointed_at(marker.resource, "for"))) != review.plan.patient:
         raise WrongState(
@@ -261,6 +262,7 @@ def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> M
         "proposal-digest": [stored.digest],
         "risk-tier": [host.guide.coding("risk-tier", review.plan.demands.risk)],
         "author": list(authors.values()),
+        "policy": [] if host.policy is None else [host.policy.name or "policy"],
         "grounds": [review.grounds.to_text()],
         "grounds-changed": list(review.notices),
     }

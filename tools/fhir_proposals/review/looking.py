@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import objects
@@ -140,6 +141,7 @@ def open_review(host: Host, reference: str) -> Review:
 
 def review_of(host: Host, marker: Marker, stored: Stored, chart: Chart) -> Review:
     """Review a marker and a stored proposal that have already been read."""
+    check_policy_given(host, marker)
     chart = Remembered(chart)
     plan = planned(host, stored.bundle, chart)
     now = grounds.read_grounds(host, plan, chart)
@@ -148,6 +150,15 @@ def review_of(host: Host, marker: Marker, stored: Stored, chart: Chart) -> Revie
         notices += ("The proposal was edited after it was submitted, and no author is on record.",)
     authors = _authors(host, stored.bundle, marker)
     return Review(plan, now, authors, notices, marker=marker, stored=stored)
+
+
+def check_policy_given(host: Host, marker: Marker) -> None:
+    """Refuse to fall back on the starter, which may ask less than the submitter's policy did."""
+    if host.policy is None and (name := marker.input("policy")):
+        raise CannotRun(
+            f'{marker.reference} was submitted under the policy "{name}", and none was given '
+            "now. Name the policy with --policy."
+        )
 
 
 def planned(host: Host, bundle: Resource, chart: Chart) -> Plan:
