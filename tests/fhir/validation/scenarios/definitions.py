@@ -152,6 +152,10 @@ def serving(kind):
     return named("CapabilityStatement", **about, rest=rest)
 
 
+def lipids(*elements):
+    return constraining(*elements, baseDefinition=R4 + "lipidprofile")
+
+
 SCENARIOS = [
     case("a resource's own URL is absolute", system("a", url="judged"), "canonical"),
     case("a code system may count its codes", system("a", "b", count=2)),
@@ -415,6 +419,71 @@ SCENARIOS = [
     case(
         "a transform's group exists",
         transforming(dependent=[{"name": "other", "variable": ["v"]}]),
+        "definition",
+    ),
+    case("a value set imports value sets", including(valueSet=[GENDER]), "definition"),
+    case(
+        "an outside system has its own filters",
+        including(
+            system="http://snomed.info/sct",
+            filter=[{"property": "concept", "op": "=", "value": "1"}],
+        ),
+        "definition",
+    ),
+    case(
+        "a profile narrows inside a data type too",
+        constraining(element("Patient.name.family", max="2")),
+        "definition",
+    ),
+    case(
+        "a target derives from the base's",
+        lipids(
+            element(
+                "DiagnosticReport.result:Cholesterol",
+                type=types("Reference", targetProfile=[R4 + "bp"]),
+            )
+        ),
+        "definition",
+    ),
+    case(
+        "closed slicing takes no new slice",
+        lipids(element("DiagnosticReport.result:more")),
+        "definition",
+    ),
+    case(
+        "nor is it opened again",
+        lipids(sliced("DiagnosticReport.result", "value:resolve().code", ordered=True)),
+        "definition",
+    ),
+    case(
+        "discriminators are kept",
+        lipids(sliced("DiagnosticReport.result", "value:display", rules="closed", ordered=True)),
+        "definition",
+    ),
+    case(
+        "inherited slices keep their order",
+        lipids(
+            element("DiagnosticReport.result:Triglyceride"),
+            element("DiagnosticReport.result:Cholesterol"),
+        ),
+        "definition",
+    ),
+    case(
+        "an element comes before its children",
+        constraining(element("Patient.name.family"), element("Patient.name")),
+        "definition",
+    ),
+    case(
+        "a choice's slice is named for its type",
+        constraining(
+            sliced("Patient.deceased[x]", "type:$this"),
+            element("Patient.deceased[x]:flag", type=types("boolean")),
+        ),
+        "definition",
+    ),
+    case(
+        "a key is not one that the base has elsewhere",
+        constraining(element("Patient", constraint=invariant("pat-1", "true"))),
         "definition",
     ),
 ]

@@ -1,11 +1,10 @@
 """The rules of one element of a StructureDefinition."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from fhir_proposals.fhir.definitions import Child
+from fhir_proposals.fhir.definitions import CORE_BASE, Child
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import choice, objects, text, texts
+from fhir_proposals.fhir.lookup import choice, extension_values, objects, text, texts
 from fhir_proposals.fhir.validation.elements import Element, Profile
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.static import expression_fault
@@ -13,6 +12,7 @@ from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.values import expected_value, fits
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
+_IMPOSED = CORE_BASE + "structuredefinition-imposeProfile"
 _ORDERED = ("integer", "decimal", "date", "dateTime", "instant", "time", "Quantity", "Money")
 _TEXTUAL = ("string", "uri", "integer", "decimal", "date", "dateTime", "instant", "time")
 _NEEDS = {
@@ -52,7 +52,7 @@ def check_element(run: Run, node: Node, structure: Resource, base: Profile | Non
         return
     child = r4_child(run, path) if structure.get("kind") != "logical" else None
     stated = [_type_name(declared) for declared in objects(node[0], "type")]
-    inherited = _inherited(base, node[0]) if base else None
+    inherited = inherited_element(run, base, node[0]) if base else None
     faults = [
         *_suits_types(run, node, stated or list(child.types if child else ())),
         *_profiles(run, node),
@@ -73,11 +73,35 @@ def _type_name(declared: Resource) -> str:
     return "string" if code.startswith("http://hl7.org/fhirpath/") else code
 
 
-def _inherited(base: Profile, element: Resource) -> Element | None:
-    """What the base says of an element. A new slice starts from the element that it slices."""
-    identity = text(element, "id") or text(element, "path")
-    unsliced = ".".join(step.partition(":")[0] for step in identity.split("."))
-    return base.by_id.get(identity) or base.by_id.get(unsliced)
+def inherited_element(run: Run, base: Profile, element: Resource) -> Element | None:
+    """What the base, or a data type in it, says of an element.
+
+    A new slice starts from the element that it slices.
+    """
+    path, identity = text(element, "path"), text(element, "id")
+    steps = [step.partition(":") for step in identity.split(".")]
+    if ".".join(name for name, _, _ in steps) != path:
+        steps = [(name, "", "") for name in path.split(".")]
+    found, types = base.root, [base.type]
+    for name, _, slice_name in steps[1:]:
+        holder: Element | None = found
+        if not found.children:
+            holder = _root_of_type(run, found, types[0]) if len(types) == 1 else None
+        kind = run.definitions.type(types[0]) if types else None
+        child, chosen = kind.keys.get(name, (None, "")) if kind else (None, "")
+        children = holder.children if holder else {}
+        inner = children.get(name.removesuffix("[x]")) or (child and children.get(child.name))
+        if not inner:
+            return None
+        found = next((each for each in inner.slices if each.name == (slice_name or name)), inner)
+        types = [chosen] if chosen and chosen != "Resource" else [t for t, _ in found.types()]
+    return found
+
+
+def _root_of_type(run: Run, element: Element, type_name: str) -> Element | None:
+    urls = element.declared((type_name,), "profile")
+    profile = run.catalog.profile(urls[0] if len(urls) == 1 else CORE_BASE + type_name)
+    return profile.root if profile and profile.type == type_name else None
 
 
 def _lineages(run: Run, types: list[str]) -> set[str] | None:
@@ -88,8 +112,9 @@ def _lineages(run: Run, types: list[str]) -> set[str] | None:
 
 
 def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
+    types = ["uri"] if text(node[0], "path").endswith("xtension.url") else types
     lineages = _lineages(run, types)
-    if lineages is None or text(node[0], "path").endswith((".value", ".id", "xtension.url")):
+    if lineages is None or text(node[0], "path").endswith((".value", ".id")):
         return
     for name, needed in _NEEDS.items():
         is_stated = name in node[0] or choice(node[0], name)[0]
@@ -109,6 +134,7 @@ def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
 def _profiles(run: Run, node: Node) -> Faults:
     is_slot = text(node[0], "path").endswith((".extension", ".modifierExtension"))
     is_modifier_slot = text(node[0], "path").endswith(".modifierExtension")
+    states_max = "max" in node[0] and node[3][4] == "differential"
     for declared in each(node, "type"):
         code = text(declared[0], "code")
         for profile in filter(None, map(run.catalog.profile, texts(declared[0], "profile"))):
@@ -118,18 +144,24 @@ def _profiles(run: Run, node: Node) -> Faults:
                     declared,
                     f"{profile.url} is a profile of {profile.type}, not of {quoted(code)}.",
                 )
+            elif is_slot and states_max and Element(node[0], profile).max > profile.root.max:
+                yield at(node, "max"), f"{profile.label} occurs at most {profile.root.max} times."
             elif is_slot and not profile.is_base and profile.is_modifier != is_modifier_slot:
                 yield declared, f"{profile.label} is {'not ' * is_modifier_slot}a modifier."
         for url in texts(declared[0], "targetProfile"):
             kind = run.definitions.type(run.catalog.type_of_profile(url) or "")
             if kind and kind.kind != "resource":
                 yield declared, f"A target is a resource, but {url} is of the type {kind.name}."
+            elif kind and code == "canonical" and not (kind.abstract or "url" in kind.children):
+                yield declared, f"A {kind.name} has no canonical URL to be named by."
 
 
 def _only_constrains(node: Node, child: Child | None) -> Faults:
     value = node[0]
     if "slicing" in value and child and not (child.repeats or child.choice):
         yield at(node, "slicing"), "Only an element that repeats, or a choice, can be sliced."
+    if child and child.choice and value["path"].endswith("." + child.name):
+        yield at(node, "path"), f"The path of a choice ends with {child.name}[x]."
     if "meaningWhenMissing" in value and not value["path"].lower().endswith("extension"):
         yield at(node, "meaningWhenMissing"), "A profile cannot say what absence means."
 
@@ -153,11 +185,6 @@ def _narrows(run: Run, node: Node, inherited: Element, stated: list[str]) -> Fau
     fixed, narrower = expected_value(inherited)[0], expected_value(own)[0]
     if fixed is not None and narrower is not None and not fits(narrower, fixed):
         yield node, f"The base already requires {quoted(fixed)}."
-    taken = {c.get("key"): c.get("expression") for c in objects(inherited.definition, "constraint")}
-    for constraint in each(node, "constraint"):
-        key, expression = text(constraint[0], "key"), constraint[0].get("expression")
-        if expression and taken.get(key, expression) != expression:
-            yield constraint, f"The base has another invariant with the key {quoted(key)}."
 
 
 def _narrows_types(run: Run, node: Node, inherited: Element, stated: list[str]) -> Faults:
@@ -185,12 +212,25 @@ def _narrows_binding(run: Run, node: Node, inherited: Element) -> Faults:
 
 def _narrows_targets(run: Run, node: Node, inherited: Element) -> Faults:
     for declared in each(node, "type"):
-        urls: list[Any] = inherited.declared((text(declared[0], "code"),), "targetProfile")
-        allowed = {run.catalog.type_of_profile(url) for url in urls}
-        for url in texts(declared[0], "targetProfile") if allowed and None not in allowed else ():
-            lineage = _lineages(run, [run.catalog.type_of_profile(url) or ""])
-            if lineage and allowed.isdisjoint(lineage):
+        urls = inherited.declared((text(declared[0], "code"),), "targetProfile")
+        allowed = {url.partition("|")[0] for url in urls}
+        for url in texts(declared[0], "targetProfile") if allowed else ():
+            if _derives(run, url, allowed) is False:
                 yield declared, f"The base does not allow a reference to {url}."
+
+
+def _derives(run: Run, url: str, bases: set[str]) -> bool | None:
+    """Whether a profile is, derives from or imposes one of some others. None if that is unknown."""
+    lineage = [url.partition("|")[0]]
+    for ancestor in lineage:  # The list grows as it is read.
+        if ancestor in bases:
+            return True
+        structure = run.definitions.resource("StructureDefinition", ancestor)
+        if structure is None:
+            return None
+        parents = [text(structure, "baseDefinition"), *extension_values(structure, _IMPOSED)]
+        lineage += {str(parent).partition("|")[0] for parent in parents} - {"", *lineage}
+    return False
 
 
 def _focus(path: str, child: Child | None, stated: list[str]) -> list[str]:

@@ -3,15 +3,11 @@
 from collections.abc import Iterator
 
 from fhir_proposals.fhir.definitions import CORE_BASE
-from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text, texts
-from fhir_proposals.fhir.snapshot import with_snapshot
 from fhir_proposals.fhir.validation.elements import Profile
 from fhir_proposals.fhir.validation.nodes import Node, at, each
-from fhir_proposals.fhir.validation.resources.element_definition import (
-    check_element,
-    r4_child,
-)
+from fhir_proposals.fhir.validation.resources.differential import differential_faults
+from fhir_proposals.fhir.validation.resources.element_definition import check_element, r4_child
 from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.urls import is_absolute
@@ -36,44 +32,8 @@ def _check(run: Run, structure: Node) -> None:
         run.report("unchecked", structure, "The claim to comply with a profile was not checked.")
     # A snapshot can be made only of what is well formed, and would fail for what was reported.
     if constrained and "differential" in value and not run.errors:
-        for node, message in _differential(run, structure, constrained):
+        for node, message in differential_faults(run, structure, constrained):
             run.report("definition", node, message)
-
-
-def _differential(run: Run, structure: Node, base: Profile) -> Faults:
-    differential = {key: value for key, value in structure[0].items() if key != "snapshot"}
-    try:
-        snapshot = with_snapshot(differential, run.definitions, strict=False)["snapshot"]["element"]
-    except Error as error:
-        yield at(structure, "differential"), str(error)
-        return
-    places = {element.get("id"): place for place, element in enumerate(snapshot)}
-    sliced = {e["path"] for e in base.structure["snapshot"]["element"] if "slicing" in e}
-    latest: dict[str, tuple[str, int]] = {}
-    expressions: dict[str, str] = {}
-    for node in each(structure, "differential", "element"):
-        identity, path = text(node[0], "id"), text(node[0], "path")
-        parent, name = identity.rpartition(".")[0], path.rpartition(".")[2]
-        before, place = latest.get(parent, (name, 0))
-        if before != name and places.get(identity, place) < place:
-            yield node, f"Elements come in the order of the base, where {name} is before {before}."
-        latest[parent] = name, places.get(identity, place)
-        if "slicing" in node[0]:
-            sliced.add(path)
-        child = r4_child(run, path)
-        needs_slicing = child and child.repeats and child.types != ("Extension",)
-        if "sliceName" in node[0] and needs_slicing and path not in sliced:
-            yield node, f"This is a slice, but no element before it says how {path} is sliced."
-        for constraint in each(node, "constraint"):
-            key, expression = text(constraint[0], "key"), text(constraint[0], "expression")
-            if expressions.setdefault(key, expression) != expression:
-                yield constraint, f"Another invariant also has the key {quoted(key)}."
-            source = text(constraint[0], "source").partition("|")[0]
-            if expression and source not in ("", structure[0].get("url")):
-                yield (
-                    constraint,
-                    "An invariant in a differential has no source but its own profile.",
-                )
 
 
 def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:

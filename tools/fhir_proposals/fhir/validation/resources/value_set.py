@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.primitives import primitive_fault
 from fhir_proposals.fhir.validation.resources.code_system import STANDARD_PROPERTIES
@@ -13,6 +13,15 @@ from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _NAMING_CODES = ("concept", "code", "parent", "child", "partOf")
 _COMPARED = ("integer", "decimal", "dateTime")
+_SNOMED = "http://snomed.info/sct"
+_LOINC_AXES = ("COMPONENT", "PROPERTY", "TIME_ASPCT", "SYSTEM", "SCALE_TYP", "METHOD_TYP")
+_FLAT = ("=", "regex", "in", "not-in", "exists")
+# The filters of outside systems, which have no CodeSystem here to list them.
+_OPERATORS = {
+    (_SNOMED, "concept"): ("is-a", "descendent-of", "is-not-a", "in"),
+    (_SNOMED, "constraint"): ("=",),
+    **{("http://loinc.org", name): _FLAT for name in (*_LOINC_AXES, "CLASS", "parent")},
+}
 
 
 def _check(run: Run, value_set: Node) -> None:
@@ -20,6 +29,19 @@ def _check(run: Run, value_set: Node) -> None:
         for clause in each(value_set, "compose", side):
             if url := text(clause[0], "system"):
                 _check_clause(run, clause, url)
+            for url in texts(clause[0], "valueSet"):
+                _check_import(run, at(clause, "valueSet"), url, value_set)
+
+
+def _check_import(run: Run, node: Node, url: str, value_set: Node) -> None:
+    if url == value_set[0].get("url"):
+        run.report("definition", node, "A value set cannot be defined in terms of itself.")
+    elif url.startswith("#") or run.definitions.resource("ValueSet", url):
+        return
+    elif other := run.definitions.defined_at(url):
+        run.report("definition", node, f"{url} is a {other['resourceType']}, not a ValueSet.")
+    else:
+        run.unchecked.append(url)
 
 
 def _check_clause(run: Run, clause: Node, url: str) -> None:
@@ -55,9 +77,10 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
 def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
     name, operator, value = (text(rule[0], key) for key in ("property", "op", "value"))
     held = run.definitions.code_system(url)
-    for offered in objects(held, "filter"):
-        if offered.get("code") == name and operator not in offered.get("operator", ()):
-            yield f"{url} filters {quoted(name)} only with {listed(offered.get('operator', ()))}."
+    own = (texts(each, "operator") for each in objects(held, "filter") if each.get("code") == name)
+    offered = _OPERATORS.get((url, name)) or next(own, None)
+    if offered and operator not in offered:
+        yield f"{url} filters {quoted(name)} only with {listed(offered)}."
     kinds = [text(each, "type") for each in objects(held, "property") if each.get("code") == name]
     kinds = kinds or [STANDARD_PROPERTIES.get(name, "")]
     if not value:
@@ -66,7 +89,7 @@ def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
         yield f'The operator {operator} filters a property, which "concept" is not.'
     elif operator == "regex":
         yield from _regex_faults(value)
-    elif operator == "exists" or kinds == ["boolean"]:
+    elif operator == "exists" or kinds == ["boolean"] or (url, name) == (_SNOMED, "expressions"):
         if value not in ("true", "false"):
             yield "The value of this filter is true or false."
     elif kinds[0] in _COMPARED:
