@@ -289,3 +289,18 @@ def test_an_extensible_binding_warns_until_a_profile_picks_its_own_codes():
     resource = patient(name=[{"text": "a"}], maritalStatus=concept(codes.COLOURS, "red"))
     assert rules(VALIDATOR.validate(resource, [profiles.NAMED])) == ["binding-extensible"]
     assert VALIDATOR.validate(resource, [codes.REBOUND]) == []
+
+
+def test_a_url_that_hl7_does_not_define_is_an_error_where_example_urls_are_allowed():
+    kind = {"coding": [{"system": "http://hl7.org/fhir/v2/0203", "code": "MR"}]}
+    issues = Validator(allow_example_urls=True).validate(patient(identifier=[{"type": kind}]))
+    assert [issue.rule for issue in issues if issue.is_error] == ["url-unknown"]
+
+
+def test_of_two_vital_signs_the_order_of_the_codings_does_not_pick_the_profile():
+    codings = [{"system": "http://loinc.org", "code": code} for code in ("9843-4", "8306-3")]
+    for order in (codings, codings[::-1]):
+        resource = {"resourceType": "Observation", "status": "final", "code": {"coding": order}}
+        said = " ".join(issue.message for issue in Validator().validate(resource))
+        assert "bodyheight" in said
+        assert "headcircum" not in said

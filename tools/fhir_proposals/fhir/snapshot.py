@@ -53,8 +53,8 @@ class _Node:
     """The element as the base has it."""
     is_stated: bool = False
     """Whether the differential has this very element, and not only its slices or children."""
-    only_sliced_types: bool = False
-    """A choice that the differential names as `valueQuantity` keeps only the types so named."""
+    named_slices: dict[str, bool] = field(default_factory=dict)
+    """The slices that the differential reaches, and whether by a key such as `valueQuantity`."""
 
     def copy(self) -> "_Node":
         children = {name: child.copy() for name, child in self.children.items()}
@@ -177,8 +177,8 @@ def _apply(
             base = {"path": change["path"], "min": change["min"], "max": change["max"]}
             node.children[name] = _Node(name, {"base": base})
         sliced, type_slice = _child(node, name)
-        if type_slice and "slicing" not in sliced.element and not sliced.is_stated:
-            sliced.only_sliced_types = True
+        if slice_name or type_slice:
+            sliced.named_slices[slice_name or type_slice] = bool(type_slice)
         node = _slice(sliced, slice_name or type_slice) if slice_name or type_slice else sliced
     if strict:
         _check_cardinality(node.element, change)
@@ -335,18 +335,27 @@ def _merge(element: Resource, change: Resource, source: str) -> None:
             element[key] = value
 
 
-def _open_to_unsliced_types(choice: _Node) -> None:
-    """A stated choice is narrowed by its `type` alone, as in HL7's snapshots."""
-    sliced = {t["code"] for one in choice.slices.values() for t in one.element["type"]}
-    if any(t["code"] not in sliced for t in choice.element["type"]):
-        choice.element["slicing"] = {**choice.element.get("slicing", _BY_TYPE), "rules": "open"}
+def _settle_types(choice: _Node) -> None:
+    """Rule out the types of a sliced choice that HL7's snapshots rule out."""
+    element, named = choice.element, choice.named_slices
+    slicing = element.get("slicing", _BY_TYPE)
+    was_sliced = choice.inherited is not None and bool(choice.inherited.slices)
+    if was_sliced and (named or choice.is_stated):
+        element["slicing"] = {**slicing, "rules": "closed"}
+    elif choice.is_stated and _codes(choice) - _codes(*choice.slices.values()):
+        element["slicing"] = {**slicing, "rules": "open"}
+    if named and not choice.is_stated and (was_sliced or any(named.values())):
+        kept = _codes(*(choice.slices.get(name, choice) for name in named))
+        element["type"] = [declared for declared in element["type"] if declared["code"] in kept]
+
+
+def _codes(*nodes: _Node) -> set[str]:
+    return {declared["code"] for node in nodes for declared in node.element["type"]}
 
 
 def _flatten(node: _Node, element_id: str, path: str) -> Iterator[Resource]:
-    if node.only_sliced_types:
-        node.element["type"] = [t for name in node.slices for t in _choice_type(node, name)]
-    elif node.is_stated and node.name.endswith("[x]") and node.slices:
-        _open_to_unsliced_types(node)
+    if node.name.endswith("[x]") and node.slices:
+        _settle_types(node)
     yield {**node.element, "id": element_id, "path": path}
     for name, child in node.children.items():
         yield from _flatten(child, f"{element_id}.{name}", f"{path}.{name}")

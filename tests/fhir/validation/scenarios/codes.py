@@ -59,6 +59,7 @@ NOT_RED = bound(
 MIXED = bound(
     "mixed", include=[{"system": LOINC}, {"system": COLOURS, "concept": [{"code": "red"}]}]
 )
+LISTED = bound("listed", include=[{"system": COLOURS, "concept": [{"code": "red"}]}])
 LOOSE = bound("loose", "extensible", include=[{"system": COLOURS, "filter": [IS_WARM]}])
 REBOUND = bound("rebound", path="Patient.maritalStatus", include=[{"system": COLOURS}])
 TAGGED = bound(
@@ -177,4 +178,23 @@ SCENARIOS = [
         profile=LOOSE,
     ),
     case("a Coding is bound too", tagged(COLOURS, "blue"), "binding", profile=TAGGED),
+    case(
+        "a listed code still needs its system",
+        observation(method={"coding": [{"_system": ABSENT, "code": "red"}]}),
+        "binding",
+        profile=LISTED,
+        unlike_hl7="Where a value set lists its codes, it matches one that has no system.",
+    ),
+    case(
+        "an outside code may stand beside the required one",
+        condition(
+            {
+                "coding": [
+                    {"system": BASE + "local", "code": "a"},
+                    {"system": CLINICAL, "code": "active"},
+                ]
+            }
+        ),
+        unlike_hl7="With no terminology server, a system that it lacks fails the whole concept.",
+    ),
 ]

@@ -198,4 +198,9 @@ SCENARIOS = [
             contained=[{"resourceType": "Binary", "id": "b", "contentType": "image/png"}],
         ),
     ),
+    case(
+        "a canonical URL's scheme is in lower case",
+        patient(meta={"profile": ["HTTP://guide.test/a"]}),
+        "canonical",
+    ),
 ]

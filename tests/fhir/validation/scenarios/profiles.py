@@ -115,6 +115,13 @@ def linked(number):
     return claiming(LOOP, patient(link=[{"other": to(urn(number)), "type": "seealso"}]))
 
 
+OF_UNKNOWN = profile(
+    "of-unknown",
+    element("Observation.subject", type=types("Reference", targetProfile=[BASE + "absent"])),
+)
+SINCE_JUNE = valued("since-june", "dateTime", minValueDateTime="2030-06")
+ACTIVE = profile("always-active", element("Patient.active", fixedBoolean=True))
+
 SCENARIOS = [
     case("a profile may require an element", patient(), "required", profile=NAMED),
     case("or several", patient(name=[NAME]), "required", profile=TWO_NAMES),
@@ -314,5 +321,24 @@ SCENARIOS = [
             ],
         },
         profile=ITEMS,
+    ),
+    case(
+        "a vague date may be below the floor",
+        observation(valueDateTime="2030"),
+        "range",
+        profile=SINCE_JUNE,
+    ),
+    case(
+        "a fixed value is not absent with a reason",
+        patient(_active=ABSENT),
+        "required",
+        profile=ACTIVE,
+        unlike_hl7="It compares only a value that is there, though R4 wants an exact match.",
+    ),
+    case(
+        "a target profile that is not loaded is said",
+        observation(subject=to("Group/1")),
+        warning="unchecked",
+        profile=OF_UNKNOWN,
     ),
 ]

@@ -176,6 +176,19 @@ def in_german(display):
 SOURCED = controlled("source", "error")
 SECTION = told('<div lang="en" xml:lang="en" class="original">A</div>')
 
+ONE_KEY = profile("one-key", element("Observation.valueQuantity"), baseDefinition=TWO_TYPES)
+RESTATED = profile("restated", element("Observation.value[x]", min=1), baseDefinition=TWO_TYPES)
+ANY_FRUIT = profile(
+    "any-fruit",
+    element(
+        "Observation.method",
+        binding={
+            "strength": "required",
+            "valueSet": define("ValueSet", "any-fruit", compose={"include": [{"system": FRUIT}]}),
+        },
+    ),
+)
+
 SCENARIOS = [
     case(
         "a primitive has a required extension",
@@ -296,5 +309,22 @@ SCENARIOS = [
         SECTION,
         "narrative-control",
         profile=controlled("language", "de"),
+    ),
+    case(
+        "a derived profile's key rules out the base's other types",
+        observation(valueString="a"),
+        "type",
+        profile=ONE_KEY,
+    ),
+    case(
+        "restating a sliced choice closes it",
+        observation(valueString="a"),
+        "slice-closed",
+        profile=RESTATED,
+    ),
+    case(
+        "a concept may name a version that is not loaded",
+        observation(method=concept(FRUIT, "apple", version="2")),
+        profile=ANY_FRUIT,
     ),
 ]

@@ -22,6 +22,8 @@ _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
 _ADDITIONAL = "http://hl7.org/fhir/tools/StructureDefinition/additional-binding"
 _UNKNOWN = Membership({}, frozenset({ANY_SYSTEM}))
+# These code systems define value sets by URL alone, with no resource to load.
+_IMPLICIT = ("http://loinc.org/vs", "http://snomed.info/sct?fhir_vs")
 _TOKEN = r"[\w!#$&^.+*-]+"
 _ISO_639_1 = (
     "a[abefkmnrsvyz]|b[aeghimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]"
@@ -113,6 +115,11 @@ def checks(shape: "Shape") -> list[Check]:
     return [partial(_check, found)] if found else []
 
 
+def value_sets(shape: "Shape") -> list[str]:
+    """The URLs of the value sets that a shape's values are checked against."""
+    return [binding.url for binding in _bindings(shape)]
+
+
 def is_required(shape: "Shape") -> bool:
     """Whether a binding demands a code, so that an extension cannot stand in for one."""
     strengths = (text(element.definition, "binding", "strength") for element in shape.elements)
@@ -174,16 +181,25 @@ def _check(bindings: list[Binding], run: Run, node: Node) -> None:
 
 
 def _is_of_other_version(run: Run, node: Node, binding: Binding) -> bool:
-    """R4's value sets pin the version of R4's own systems, however loosely they are bound."""
     codings = [
         coding
         for coding in _codings(node)
         if coding.system in binding.members_in(coding.system).codes
     ]
-    return bool(codings) and all(
-        run.catalog.terminology.in_version(coding.system, coding.version) is None
-        and (binding.required or coding.system.startswith("http://hl7.org/fhir/"))
-        for coding in codings
+    return bool(codings) and all(c.version and _rules_out(run, binding, c) for c in codings)
+
+
+def _rules_out(run: Run, binding: Binding, coding: Coding) -> bool:
+    """Whether a value set takes a coding's system only in other versions than the one named."""
+    terminology = run.catalog.terminology
+    if terminology.system(coding.system).is_loaded:
+        value_set = run.definitions.resource("ValueSet", binding.url) or {}
+        clauses = objects(value_set.get("compose"), "include")
+        pins = {text(each, "version") for each in clauses if each.get("system") == coding.system}
+        return bool(pins) and pins.isdisjoint(("", "*", coding.version))
+    # R4's value sets pin the version of R4's own systems, however loosely they are bound.
+    return terminology.in_version(coding.system, coding.version) is None and (
+        binding.required or coding.system.startswith("http://hl7.org/fhir/")
     )
 
 
@@ -195,7 +211,7 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
             message = f"This needs a system and a code from the value set {name}."
             # HL7's validator does not hold half a Coding to its binding.
             # Nor does it hold anything to a value set that it cannot find.
-            is_unknown = binding.members == _UNKNOWN
+            is_unknown = binding.members == _UNKNOWN and not name.startswith(_IMPLICIT)
             severity: Severity = "warning" if node[1] == "Coding" or is_unknown else "error"
             run.report("binding", node, message, _offer(run, binding, Coding("", "")), severity)
         return

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _QUANTITIES = ("Quantity", "Duration", "Age", "Count", "Distance")
 _MOMENTS = ("date", "dateTime", "instant")
+_EARLIEST = "0001-01-01T00:00:00"
 _UCUM = "http://unitsofmeasure.org"
 _CALENDAR = {"a": "year", "mo": "month"}
 
@@ -61,7 +62,7 @@ def _regex_checks(element: Element, type_name: str) -> Iterator[Check]:
 
 
 def _length(node: Node) -> int | None:
-    return None if isinstance(node[0], dict) else len(str(node[0]))
+    return None if isinstance(node[0], dict | bool) else len(str(node[0]))
 
 
 def _decimal_places(node: Node) -> int | None:
@@ -121,15 +122,26 @@ def _check_bound(label: str, bound: str, limit: Node, run: Run, node: Node) -> N
         )
     except FhirPathError:
         breached = None
+    if breached is None and is_least and node[1] in _MOMENTS and limit[1] in _MOMENTS:
+        # The two differ in precision, so the value may be as early as the start of its span.
+        breached = _start(node[0]) < _start(limit[0])
     if breached:
         side = "at least" if is_least else "at most"
         run.report("range", node, f"{label} requires this to be {side} {shown}.")
-    elif breached is None and text(node[0], "system") == text(limit[0], "system") == _UCUM:
+    elif breached is None and _is_in_ucum(node[0]) and _is_in_ucum(limit[0]):
         run.report(
             "range", node, f"{label} limits this in {limit[0].get('code')}, another kind of unit."
         )
     elif breached is None:
         run.report("unchecked", node, f"This cannot be compared with its limit of {shown}.")
+
+
+def _start(moment: str) -> str:
+    return (moment + _EARLIEST[len(moment) :])[: len(_EARLIEST)]
+
+
+def _is_in_ucum(quantity: Any) -> bool:
+    return text(quantity, "system") == _UCUM and "code" in quantity
 
 
 def _shown_limit(limit: Any) -> str:

@@ -13,8 +13,11 @@ from fhir_proposals.fhir.validation.wording import quoted
 _IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
 
 
-def check_coding(run: Run, node: Node, is_bound: bool = False) -> None:
-    """Check the `system` and `code` of a Coding or a Quantity, and a Coding's `display`."""
+def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
+    """Check the `system` and `code` of a Coding or a Quantity, and a Coding's `display`.
+
+    `value_sets` are those that its element is bound to.
+    """
     value = node[0]
     url, code = value.get("system"), value.get("code")
     if type(code) is not str or not code:
@@ -27,12 +30,13 @@ def check_coding(run: Run, node: Node, is_bound: bool = False) -> None:
     version = text(value, "version") if "version" in value else ""
     system = terminology.in_version(url, version)
     if system is None:
-        if node[4] != "coding" and not is_bound and terminology.system(url).is_loaded:
+        if node[4] != "coding" and terminology.system(url).is_loaded:
             message = f"{url} is loaded, but not in version {quoted(version)}."
             run.report("code-system", at(node, "version"), message, "Correct it, or leave it out.")
         # The codes of one version say nothing of another's.
         system, url = System({}), f"{url}|{version}"
     if system.fault or system.meant:
+        is_bound = any(run.definitions.resource("ValueSet", each) for each in value_sets)
         _report_system(run, node, system, is_bound)
     elif system.displays and (held := system.spelling(code)):
         if node[1] == "Coding" and "display" in value:

@@ -23,7 +23,8 @@ def checks(shape: "Shape") -> Iterator[Check]:
     """The checks that a value gets for its type."""
     name = shape.type.name
     if name in ("Coding", "Quantity"):
-        yield partial(check_coding, is_bound=True) if bindings.checks(shape) else check_coding
+        value_sets = bindings.value_sets(shape)
+        yield partial(check_coding, value_sets=value_sets) if value_sets else check_coding
     elif name in _BY_TYPE:
         yield _BY_TYPE[name]
     elif name in ("Narrative", "Extension") and any(map(_governs_narrative, shape.elements)):

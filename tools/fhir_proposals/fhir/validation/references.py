@@ -90,6 +90,10 @@ def _check(demands: tuple[Targets, ...], run: Run, node: Node) -> None:
             return
         if demand.profiles and target:
             _check_profiles(run, node, target, demand)
+        elif actual and None in demand.profiles.values() and actual not in demand.profiles.values():
+            unknown = listed((url for url, name in demand.profiles.items() if not name), "and")
+            message = f"Whether this may refer to a {actual} depends on {unknown}, not loaded here."
+            run.report("unchecked", node, message)
         if demand.aggregation and reference:
             _check_aggregation(run, node, target, demand)
 

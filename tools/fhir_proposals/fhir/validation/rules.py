@@ -236,8 +236,7 @@ url-example error value
   > Use the real URL.
 
 url-unknown error not-found
-  A URL under `http://hl7.org/fhir` names something that HL7 defines. Where example URLs are
-  allowed this is a warning.
+  A URL under `http://hl7.org/fhir` names something that HL7 defines.
   > Correct the URL, or load the guide that defines it.
 
 # Data types and narrative

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from fhir_proposals.fhir.validation.shapes import Shape
 
 _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]*:"
+# Canonical URLs are compared as text, so a scheme in capitals would name nothing.
+_CANONICAL = r"[a-z][a-z0-9+.-]*:."
 _HL7 = "http://hl7.org/fhir"
 _EXAMPLE = r".*(?:example\.org|acme\.com)(?:/.*)?"
 _EXAMPLE_CANONICAL = r".*(?:example\.(?:org|com|net)|acme\.(?:com|org))(?:[/|].*)?"
@@ -57,7 +59,7 @@ def quick_test(shape: "Shape") -> Accepts:
     if shape.type.name in ("oid", "uuid"):
         return matcher(UUID) if shape.type.name == "uuid" else ().__contains__
     absolute = shape.type.name == "canonical" or _is_own_url(shape)
-    return matcher(f"{UUID}|(?={_SCHEME}.){_ORDINARY}" if absolute else f"{UUID}|{_ORDINARY}")
+    return matcher(f"{UUID}|(?={_CANONICAL}){_ORDINARY}" if absolute else f"{UUID}|{_ORDINARY}")
 
 
 def _is_own_url(shape: "Shape") -> bool:
@@ -71,10 +73,9 @@ def _check(element: str, is_own_url: bool, shape: "Shape", run: Run, node: Node)
         run.report("uri", node, fault)
     elif url.startswith("#") and not is_own_url:
         _check_local(run, node, element, shape)
-    elif (is_canonical or is_own_url) and not is_absolute(url):
-        run.report(
-            "canonical", node, f"A canonical URL must be absolute, and {quoted(url)} is not."
-        )
+    elif (is_canonical or is_own_url) and not matcher(_CANONICAL + "+")(url):
+        message = f"A canonical URL begins with a scheme in lower case, and {quoted(url)} does not."
+        run.report("canonical", node, message)
     elif not is_own_url and element not in _NOT_LOOKED_UP:
         _check_destination(run, node)
 
@@ -98,6 +99,8 @@ def _check_local(run: Run, node: Node, element: str, shape: "Shape") -> None:
     target = contained_target(run, name)
     if target is not None and node[1] == "canonical":
         _check_target_type(run, node, target[1], shape)
+    elif target is None and not name and node[1] == "canonical":
+        run.report("local-link", node, 'Only a contained resource can refer to "#".')
     elif target is None and name and element != "Meta.source" and not run.has_anchor(name):
         matters = node[1] == "canonical" or element.startswith("ValueSet.compose.")
         message = f"Nothing in this resource has the id {quoted(name)}."
@@ -128,10 +131,4 @@ def _check_destination(run: Run, node: Node) -> None:
         known = run.catalog.code_systems if node[4] == "system" else ()
         message = f"HL7 defines nothing at {quoted(url)}."
         hint = run.suggest(url, known, cutoff=0.95)
-        # HL7's validator always looks up a system that is not in a CodeableConcept.
-        is_certain = not lenient or (node[4] == "system" and _stands_alone(node[3]))
-        run.report("url-unknown", node, message, hint, None if is_certain else "warning")
-
-
-def _stands_alone(coded: Node) -> bool:
-    return coded[1] in ("Coding", "Quantity") and coded[4] != "coding"
+        run.report("url-unknown", node, message, hint)

@@ -43,15 +43,15 @@ _CODES = {
     ),
 }
 _PROFILES = {
-    (system, code): CORE_BASE + name
-    for name, lists in _CODES.items()
+    (system, code): (system, rank, CORE_BASE + name)
+    for rank, (name, lists) in enumerate(_CODES.items())
     for system, codes in zip(("http://loinc.org", "http://snomed.info/sct"), lists, strict=True)
     for code in codes.split()
 }
 
 
 def vital_sign_profiles(observation: Resource) -> list[str]:
-    """The profile that an Observation's code implies, if there is one."""
+    """The profile that an Observation's code implies: of several, LOINC's first in the table."""
     codings = objects(observation.get("code"), "coding")
     found = (_PROFILES.get((text(c, "system"), text(c, "code"))) for c in codings)
-    return list(filter(None, found))[:1]
+    return [url for _, _, url in sorted(filter(None, found))[:1]]
