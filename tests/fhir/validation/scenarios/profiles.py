@@ -119,6 +119,10 @@ OF_UNKNOWN = profile(
     "of-unknown",
     element("Observation.subject", type=types("Reference", targetProfile=[BASE + "absent"])),
 )
+BEST_PRACTICE = {"extension": limit("elementdefinition-bestpractice", valueBoolean=True)}
+BEST = profile(
+    "best", element("Patient", constraint=[invariant("best-1", "name.exists()")[0] | BEST_PRACTICE])
+)
 SINCE_JUNE = valued("since-june", "dateTime", minValueDateTime="2030-06")
 ACTIVE = profile("always-active", element("Patient.active", fixedBoolean=True))
 
@@ -341,4 +345,5 @@ SCENARIOS = [
         warning="unchecked",
         profile=OF_UNKNOWN,
     ),
+    case("best practice is no error", patient(), warning="best-1", profile=BEST),
 ]

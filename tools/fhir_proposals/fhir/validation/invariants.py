@@ -14,7 +14,7 @@ from fhir_proposals.fhir.fhirpath import (
     compile_path,
 )
 from fhir_proposals.fhir.issues import Severity
-from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.lookup import extension_values, text
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.expressions import environment
 from fhir_proposals.fhir.validation.nodes import Node
@@ -51,7 +51,9 @@ class Invariant:
 
     def __init__(self, constraint: Mapping[str, Any], is_r4: bool) -> None:
         self.key: str = str(constraint.get("key", ""))
-        self.severity: Severity = "warning" if constraint.get("severity") == "warning" else "error"
+        is_advice = any(extension_values(constraint, CORE_BASE + "elementdefinition-bestpractice"))
+        is_warning = is_advice or constraint.get("severity") == "warning"
+        self.severity: Severity = "warning" if is_warning else "error"
         self.sentence: str = str(constraint.get("human", self.key))
         self.expression: str = constraint.get("expression", "")
         if self.expression == _NAME_RULE:
