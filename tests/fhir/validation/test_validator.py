@@ -291,10 +291,18 @@ def test_an_extensible_binding_warns_until_a_profile_picks_its_own_codes():
     assert VALIDATOR.validate(resource, [codes.REBOUND]) == []
 
 
-def test_a_url_that_hl7_does_not_define_is_an_error_where_example_urls_are_allowed():
+def test_a_url_that_hl7_does_not_define_is_only_a_warning_where_example_urls_are_allowed():
     kind = {"coding": [{"system": "http://hl7.org/fhir/v2/0203", "code": "MR"}]}
-    issues = Validator(allow_example_urls=True).validate(patient(identifier=[{"type": kind}]))
-    assert [issue.rule for issue in issues if issue.is_error] == ["url-unknown"]
+    for allowed, severity in ((True, "warning"), (False, "error")):
+        validator = Validator(allow_example_urls=allowed)
+        issues = validator.validate(patient(identifier=[{"type": kind}]))
+        assert [issue.severity for issue in issues if issue.rule == "url-unknown"] == [severity]
+
+
+def test_a_profile_that_nobody_asked_for_says_why_it_applies():
+    code = {"coding": [{"system": "http://loinc.org", "code": "29463-7"}]}
+    issues = errors({"resourceType": "Observation", "status": "final", "code": code})
+    assert "which R4 applies by an Observation's code, requires" in issues[0].message
 
 
 def test_of_two_vital_signs_the_order_of_the_codings_does_not_pick_the_profile():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from fhir_proposals.fhir.definitions import type_name
+from fhir_proposals.fhir.definitions import CORE_BASE, type_name
 from fhir_proposals.fhir.jsonio import Resource
 
 UNBOUNDED = 2**31
@@ -20,6 +20,11 @@ class Profile:
         kind = "Extension" if self.type == "Extension" else "Profile"
         self.label = "R4" if is_base else f"{kind} {structure.get('name', self.url)}"
         """The subject of a sentence that says what this requires."""
+        if (
+            self.url.startswith(CORE_BASE)
+            and structure.get("baseDefinition") == CORE_BASE + "vitalsigns"
+        ):
+            self.label += ", which R4 applies by an Observation's code,"
         first, *rest = structure["snapshot"]["element"]
         self.root = Element(first, self)
         self.is_modifier = bool(first.get("isModifier"))

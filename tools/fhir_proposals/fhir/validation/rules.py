@@ -236,7 +236,8 @@ url-example error value
   > Use the real URL.
 
 url-unknown error not-found
-  A URL under `http://hl7.org/fhir` names something that HL7 defines.
+  A URL under `http://hl7.org/fhir` names something that HL7 defines. Where example URLs are
+  allowed this is mostly a warning.
   > Correct the URL, or load the guide that defines it.
 
 # Data types and narrative

@@ -131,4 +131,10 @@ def _check_destination(run: Run, node: Node) -> None:
         known = run.catalog.code_systems if node[4] == "system" else ()
         message = f"HL7 defines nothing at {quoted(url)}."
         hint = run.suggest(url, known, cutoff=0.95)
-        run.report("url-unknown", node, message, hint)
+        # A package that is not loaded may define it, so only a lone coding's system is certain.
+        is_certain = not lenient or (node[4] == "system" and _stands_alone(node[3]))
+        run.report("url-unknown", node, message, hint, None if is_certain else "warning")
+
+
+def _stands_alone(coded: Node) -> bool:
+    return coded[1] in ("Coding", "Quantity") and coded[4] != "coding"
