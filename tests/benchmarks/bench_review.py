@@ -3,6 +3,7 @@
 Times are CPU seconds against the sandbox in the same process, so they include the server's work.
 """
 
+import gc
 import re
 import time
 from collections.abc import Iterable
@@ -61,6 +62,7 @@ def timed(name, tap, work):
 
 def queues(size):
     host, tap = backlog(size)
+    gc.freeze()  # A real server's records are not in our heap, for the collector to scan.
     items, row = timed(f"queue, {size:,} proposals", tap, lambda: queue(host))
     assert len(items) == size
     yield row
@@ -69,6 +71,7 @@ def queues(size):
     yield row
     figures, row = timed(f"stats, {size:,} proposals", tap, lambda: stats(host))
     assert figures.overall.rejected == size // 2
+    gc.unfreeze()
     yield row
 
 

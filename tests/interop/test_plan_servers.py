@@ -1,21 +1,13 @@
 """`plan` on real servers: history, both kinds of search, and a fixed number of requests."""
 
-import httpx
 import pytest
 
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.view import build_view
 from fhir_proposals.store.client import FhirClient
+from tests.interop.test_client_on_servers import Counting
 from tests.proposal.clinic import dosage, flag, lab, new, order, outcomes, patient, visit
-
-
-class Counting(httpx.HTTPTransport):
-    requests = 0
-
-    def handle_request(self, request):
-        self.requests += 1
-        return super().handle_request(request)
 
 
 @pytest.mark.parametrize("server", ["hapi", "medplum"])
