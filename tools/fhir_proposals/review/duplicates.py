@@ -16,8 +16,6 @@ from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
 if TYPE_CHECKING:
     from fhir_proposals.proposal.model import Plan
 
-_HOLDERS = ("Bundle", "DocumentReference")
-
 
 @dataclass(frozen=True)
 class Trail:
@@ -48,7 +46,7 @@ def task_search(host: Host, identifier: Resource, statuses: str) -> str:
 def trail_of(host: Host, identifier: Resource | None = None, focus: str | None = None) -> Trail:
     """Follow a proposal by its identifier, by one stored copy of it, or by both."""
     named = _named(host, identifier) if identifier and "value" in identifier else []
-    held = [reference_to(item) for item in named if item["resourceType"] in _HOLDERS]
+    held = [reference_to(item) for item in named if item["resourceType"] in shapes.HOLDERS]
     copies = list(dict.fromkeys(filter(None, [focus and host.local(focus), *held])))
     any_copy = ",".join(copies)
     searches = [
@@ -105,7 +103,7 @@ def replaced_reviews(host: Host, plan: "Plan") -> list[Marker]:
     """The markers of the proposals that this one replaces. Raises if one cannot be superseded."""
     markers = []
     for uri in plan.metadata.replaces:
-        focus = host.named(uri, "a proposal to replace", _HOLDERS)
+        focus = host.named(uri, "a proposal to replace", shapes.HOLDERS)
         # A mistyped id must not leave the old proposal in the queue.
         if host.client.read_many([focus])[focus] is None:
             raise WrongState(
@@ -155,7 +153,7 @@ def _named(host: Host, identifier: Resource) -> list[Resource]:
 
     searches = [
         task_search(host, identifier, "requested,accepted,in-progress,failed,completed"),
-        *(shapes.query(kind, identifier=_token(identifier)) for kind in _HOLDERS),
+        *(shapes.query(kind, identifier=_token(identifier)) for kind in shapes.HOLDERS),
     ]
     found = _search(host, searches)
     return [item for item in found if _token(identifier) in map(_token, carried(item))]

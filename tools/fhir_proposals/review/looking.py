@@ -9,7 +9,7 @@ from typing import Any
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.lookup import extensions, objects
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
@@ -256,9 +256,8 @@ def _labelled(bundle: Resource, labels: Sequence[Resource]) -> Resource:
 
 
 def _authors(host: Host, bundle: Resource, marker: Marker | None = None) -> tuple[str, ...]:
-    url = host.guide.url("proposal-author")
-    signatures = objects(bundle.get("meta"), "extension")
-    names = [str(item.get("valueUri", "")) for item in signatures if item.get("url") == url]
+    signatures = extensions(bundle.get("meta"), host.guide.url("proposal-author"))
+    names = [str(item.get("valueUri", "")) for item in signatures]
     if marker is not None and marker.is_task:
         names += marker.authors
     return tuple(dict.fromkeys(host.local(name) or name for name in names if name))

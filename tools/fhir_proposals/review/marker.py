@@ -245,7 +245,7 @@ def make_marker(host: Host, decision: str) -> Marker:
 
 def holds_proposals(host: Host, focus: str) -> bool:
     """Whether a reference is to a type, on this server, in which proposals are stored."""
-    return (host.local(focus) or "").startswith(("Bundle/", "DocumentReference/"))
+    return (host.local(focus) or "").partition("/")[0] in shapes.HOLDERS
 
 
 def save(host: Host, marker: Marker) -> Marker:

@@ -5,12 +5,15 @@ from typing import Any
 from urllib.parse import urlencode
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extensions, text
+from fhir_proposals.fhir.lookup import extension_values, text
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
 
 PAGE = 500
 """Records asked for, or read, in one request."""
+
+HOLDERS = ("Bundle", "DocumentReference")
+"""The types in which a proposal is stored: as itself, or in an envelope."""
 
 
 def version_of(resource: Resource) -> str:
@@ -41,7 +44,7 @@ def value_in(holder: Resource) -> Any:
 
 def extension_value(holder: Resource, url: str) -> Any:
     """The value of the first extension with this URL, or None."""
-    return next(map(value_in, extensions(holder, url)), None)
+    return next(iter(extension_values(holder, url)), None)
 
 
 def compact(members: Resource) -> Resource:

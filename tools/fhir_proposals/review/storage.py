@@ -50,7 +50,7 @@ def unpack(resource: Resource) -> Stored:
 
 def load(host: Host, focus: str, version: str | None = None) -> Stored:
     """Read a stored proposal: the current version, unless one is named."""
-    reference = host.named(focus, "a stored proposal", ("Bundle", "DocumentReference"))
+    reference = host.named(focus, "a stored proposal", shapes.HOLDERS)
     if version is not None:
         reference += f"/_history/{version}"
         if host.local(reference) is None:

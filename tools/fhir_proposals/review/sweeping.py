@@ -105,7 +105,7 @@ def _sweep_one(host: Host, marker: Marker, chart: Remembered, grace: timedelta) 
         action: Action = "applied" if settle(host, marker).applied else "returned"
         return Swept(name, action, "Its execution was interrupted.", patient)
 
-    focus = host.named(marker.focus, "a stored proposal", ("Bundle", "DocumentReference"))
+    focus = host.named(marker.focus, "a stored proposal", shapes.HOLDERS)
     resource = chart.read_many([focus])[focus]
     if resource is None:
         raise CannotRun(f"The stored proposal {focus} is not on the server.")

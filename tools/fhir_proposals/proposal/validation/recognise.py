@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import at, indexed, text
+from fhir_proposals.fhir.lookup import at, extensions, indexed, text
 from fhir_proposals.guide import Guide
 
 BUNDLE = "ChangeProposalBundle"
@@ -56,8 +56,7 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
 
 def _describes_a_proposal(bundle: Resource, guide: Guide) -> bool:
     """A proposal whose type says `batch` is still a proposal, and a faulty one."""
-    summary = guide.url("proposal-summary")
-    return any(x.get("url") == summary for _, x in indexed(bundle, "meta", "extension"))
+    return bool(extensions(bundle.get("meta"), guide.url("proposal-summary")))
 
 
 def claimed_profiles(resource: Resource, definitions: Definitions) -> list[str]:
