@@ -1,0 +1,75 @@
+"""The one value that says which guide and which definitions a piece of work is under."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from os import PathLike
+from typing import NamedTuple, TypeAlias
+
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.documents import Source
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.guide.compact import bundled
+from fhir_proposals.guide.model import Guide
+
+Packages: TypeAlias = Definitions | Source | Sequence[Source] | None
+"""Definitions, or what `--ig` takes: the paths or names of packages, folders and files."""
+
+
+class Context(NamedTuple):
+    """A guide, and definitions that hold R4, that guide and whatever else was loaded."""
+
+    guide: Guide
+    definitions: Definitions
+
+
+def open_context(guide: Guide | None = None, definitions: Packages = None) -> Context:
+    """The context for a public function's arguments. Code beneath one is passed the result.
+
+    The guide is by default this project's, under the canonical of its own package if
+    `definitions` holds one that `build --canonical` made.
+    """
+    if not isinstance(guide, Guide | None):
+        raise TypeError(f"`guide` is what `guide.load` gives, not a {type(guide).__name__}.")
+    if definitions is None:
+        guide = guide or bundled()
+        return Context(guide, guide.definitions)
+    if isinstance(definitions, Definitions):
+        return _with_guide(guide or _guide_in(definitions), definitions)
+    sources = [definitions] if isinstance(definitions, str | PathLike) else definitions
+    if not isinstance(sources, Sequence) or not all(isinstance(s, str | PathLike) for s in sources):
+        raise TypeError("`definitions` is a `Definitions`, a package's path, or a list of paths.")
+    if not sources:
+        return open_context(guide)
+    # Imported here, since a command without `--ig` should not pay for reading archives.
+    from fhir_proposals.fhir.packages import load
+
+    expected = guide or bundled()
+    loaded = load(sources, expected.definitions)
+    found = guide or _guide_in(loaded)
+    return Context(found, loaded if found is expected else load(sources, found.definitions))
+
+
+@lru_cache(maxsize=8)
+def _with_guide(guide: Guide, definitions: Definitions) -> Context:
+    """Cached, because validators and compiled paths are kept for each `Definitions`."""
+    if not definitions.resource("StructureDefinition", guide.url(guide.profiles[0])):
+        definitions = definitions.extended(guide.resources)
+    return Context(guide, definitions)
+
+
+def _guide_in(definitions: Definitions) -> Guide:
+    ours = bundled()
+    for loaded in definitions.loaded("ImplementationGuide"):
+        canonical = text(loaded, "url").partition("/ImplementationGuide/")[0]
+        if loaded.get("packageId") == ours.package_id and canonical != ours.canonical:
+            return _republished(canonical)
+    return ours
+
+
+@lru_cache(maxsize=4)
+def _republished(canonical: str) -> Guide:
+    # Imported here, so that the bundled guide does not pay for YAML and the generators.
+    from fhir_proposals.guide.home import root
+    from fhir_proposals.guide.loader import read_guide
+
+    return read_guide(root() / "ig", canonical, None)
