@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fhir_proposals.guide import Lifecycle, SourceError, State, Transition, bundled
 from fhir_proposals.guide.source import read_source
-from fhir_proposals.publish.site.diagrams import (
+from fhir_proposals.publish.diagrams import (
     lifecycle_diagram,
     lifecycle_graph,
     sequence_diagram,

@@ -12,8 +12,7 @@ from fhir_proposals.guide import SourceError, load
 from fhir_proposals.publish.checks import check_examples
 from fhir_proposals.publish.site.content import Content
 from fhir_proposals.publish.site.downloads import requirements_csv
-from fhir_proposals.publish.site.includes import expand
-from fhir_proposals.publish.site.markup import against, excerpt, listing, prose, templates
+from fhir_proposals.publish.site.markup import against, excerpt, expand, listing, prose, templates
 from fhir_proposals.publish.site.project import site_project
 from fhir_proposals.publish.site.trees import trees
 from tests.conftest import ROOT

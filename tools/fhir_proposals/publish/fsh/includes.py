@@ -1,29 +1,26 @@
 """What the pages' include markers stand for, in plain Markdown."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.guide import Guide, Requirement
-from fhir_proposals.publish.site.includes import part_at, requirements_named
+from fhir_proposals.publish.includes import Include
 
 
-def include(
-    words: Sequence[str], guide: Guide, root: Path, examples: Mapping[str, Resource], page: str
-) -> str:
-    """The Markdown for one marker of a page. Raises `LookupError` for an unknown name."""
-    match words:
-        case ["requirements", *names]:
+def include(guide: Guide, page: str, named: Include) -> str:
+    """The Markdown for one marker of a page."""
+    match named:
+        case ["requirements", requirements]:
             return "\n\n".join(
                 f"**{_link(r.id)} {r.title}** ({_actors(guide, r)}). {r.sentence} *Why:* {r.reason}"
-                for r in requirements_named(guide, tuple(names))
+                for r in requirements
             )
-        case ["rules", *names]:
-            rules = (guide.rules[name] for name in names)
+        case ["rules", rules]:
             rows = ((_link(rule.id), rule.severity, rule.sentence) for rule in rules)
             return _table(("Rule", "Severity", "What it says"), rows)
         case ["checklist", actor]:
-            own = (r for r in guide.requirements.values() if guide.actors[actor].id in r.actors)
+            own = (r for r in guide.requirements.values() if actor.id in r.actors)
             return "\n".join(f"- {_link(r.id)} {r.title} ({r.verb})" for r in own)
         case ["lifecycle-table"]:
             states = (
@@ -31,15 +28,16 @@ def include(
                 for s in guide.lifecycle.states.values()
             )
             return _table(("State", "Task.status", "Meaning", "Next"), states)
-        case ["codes", name]:
-            system = guide.definitions.code_system(guide.system(name)) or {}
+        case ["codes", system]:
             codes = ((c["code"], c["display"], c["definition"]) for c in system["concept"])
             return _table(("Code", "Display", "Definition"), codes)
-        case ["example", path, *pointer]:
-            return _example(examples, root, path, "".join(pointer))
-        case [("diagram" | "plan") as kind, _]:
+        case ["example", _, part, _]:
+            return f"```json\n{dumps(part, indent=2)}\n```"
+        case ["file", path, text]:
+            return f"```{Path(path).suffix[1:]}\n{text.strip()}\n```"
+        case [("diagram" | "plan") as kind, *_]:
             return f"[See the {kind} on the project's site.]({guide.canonical}/{page}.html)"
-    raise LookupError(words)
+    raise NotImplementedError(named[0])
 
 
 def conformance(guide: Guide) -> str:
@@ -58,14 +56,6 @@ def conformance(guide: Guide) -> str:
         for r in guide.requirements.values()
     ]
     return "\n\n".join(parts) + "\n"
-
-
-def _example(examples: Mapping[str, Resource], root: Path, path: str, pointer: str) -> str:
-    if path in examples:
-        text = dumps(part_at(examples[path], pointer), indent=2)
-    else:
-        text = (root / "examples" / path).read_text(encoding="utf-8-sig").strip()
-    return f"```{Path(path).suffix[1:]}\n{text}\n```"
 
 
 def _link(name: str) -> str:

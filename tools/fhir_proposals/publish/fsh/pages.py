@@ -3,12 +3,13 @@
 import re
 import textwrap
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide import Guide, SourceError
+from fhir_proposals.guide import Guide
 from fhir_proposals.publish.fsh.includes import conformance, include
-from fhir_proposals.publish.site.includes import FORMS, read_page
+from fhir_proposals.publish.includes import Pages
 
 _CONFORMANCE = "conformance"
 _MENUS = {"spec": "Specification", "guidance": "Guidance"}
@@ -43,51 +44,22 @@ def menu(guide: Guide) -> dict[str, object]:
 
 def page_content(guide: Guide, root: Path, examples: Mapping[str, Resource]) -> dict[str, str]:
     """Each page's text by name. The template writes the titles, so they are left out."""
-    targets = _targets(guide)
+    pages = Pages(guide, root, examples)
     # What the Publisher does not make is on our own site, at the canonical.
     made = {*page_titles(guide), "artifacts"}
-    made |= {page for _, page in targets.values() if not page.startswith(_CONFORMANCE)}
-
-    def address(name: str) -> str:
-        page, mark, anchor = targets[name][1].partition("#")
-        return f"{page}.md{mark}{anchor}"
-
-    def expanded(found: re.Match[str], file: Path) -> str:
-        try:
-            if found["marker"] is not None:
-                return include(found["marker"].split(), guide, root, examples, file.stem)
-            if name := found["name"]:
-                return f"[{targets[name][0]}]({address(name)})"
-            return address(found["example"]) if found["example"] else found[0]
-        except (LookupError, OSError, SourceError):
-            line = found.string.count("\n", 0, found.start()) + 1
-            raise SourceError(f"{file}:{line}: The guide has nothing for {found[0]}") from None
+    made |= {link.href.partition(".html")[0] for link in pages.names.values()}
 
     def linked(found: re.Match[str]) -> str:
         file = f"{found['page']}.{found['suffix'].replace('md', 'html')}"
         return file if found["page"] in made else f"{guide.canonical}/{file}"
 
     def converted(name: str) -> str:
-        file = root / "ig/pages" / f"{name}.md"
-        text = read_page(file).replace(guide.written_canonical, guide.canonical)
-        text = FORMS.sub(lambda found: expanded(found, file), text)
+        text = pages.expand(root / "ig/pages" / f"{name}.md", partial(include, guide, name))
         return _BOX.sub(_quoted, text.partition("\n")[2].strip() + "\n")
 
     texts = {page.name: converted(page.name) for page in guide.pages}
     texts[_CONFORMANCE] = conformance(guide)
     return {name: _LINK.sub(linked, _HEADING.sub(_lowered, text)) for name, text in texts.items()}
-
-
-def _targets(guide: Guide) -> dict[str, tuple[str, str]]:
-    """The text and the `page#anchor` of each name that a page may link to."""
-    targets = {r["id"]: (r["id"], f"{r['resourceType']}-{r['id']}") for r in guide.resources[::-1]}
-    for name in (*guide.rules, *guide.requirements):
-        targets[name] = name, f"{_CONFORMANCE}#{name}"
-    for example in guide.examples:
-        page = targets[example.breaks][1] if example.breaks else example.reference.replace("/", "-")
-        alias = "example-" + example.path.removesuffix(".json").replace("/", "-")
-        targets[example.path] = targets[alias] = example.title, page
-    return targets
 
 
 def _quoted(box: re.Match[str]) -> str:

@@ -10,9 +10,9 @@ from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Example, Guide, Story
 from fhir_proposals.proposal.validation import Verdict
-from fhir_proposals.publish.archives import files_under
 from fhir_proposals.publish.checks import Checked
 from fhir_proposals.publish.compare import Change
+from fhir_proposals.publish.includes import Link, Pages, stem
 
 R4 = "https://hl7.org/fhir/R4/"
 
@@ -44,23 +44,6 @@ class Comparison(NamedTuple):
     changes: Sequence[Change]
 
 
-class Link(NamedTuple):
-    """A name, and its address from the root of the site. The address may be empty."""
-
-    text: str
-    href: str
-
-
-def stem(resource: Resource) -> str:
-    """`StructureDefinition-x`: the name of an artifact's page and files."""
-    return f"{resource['resourceType']}-{resource['id']}"
-
-
-def example_stem(example: Example) -> str:
-    """The name of an example's page and files."""
-    return example.reference.replace("/", "-")
-
-
 @dataclass(frozen=True, eq=False)
 class Content:
     """What a build has generated and checked."""
@@ -80,10 +63,8 @@ class Content:
     @cached_property
     def example_files(self) -> dict[str, bytes]:
         """Every file of `examples/` by path, under the canonical that is being published."""
-        written, published = self.guide.written_canonical.encode(), self.guide.canonical.encode()
-        files = files_under(self.source / "examples")
-        rewritten = {path: data.replace(written, published) for path, data in files.items()}
-        return rewritten | {path: checked.text.encode() for path, checked in self.examples.items()}
+        listed = {path: checked.text.encode() for path, checked in self.examples.items()}
+        return self.pages.example_files | listed
 
     @cached_property
     def chart_files(self) -> dict[str, bytes]:
@@ -126,17 +107,14 @@ class Content:
         return groups
 
     @cached_property
+    def pages(self) -> Pages:
+        """What expands the written pages."""
+        return Pages(self.guide, self.source, {p: c.resource for p, c in self.examples.items()})
+
+    @property
     def names(self) -> dict[str, Link]:
-        """What `[[name]]` may name. Of artifacts that share an id, the first in the guide."""
-        guide = self.guide
-        names = {r["id"]: Link(r["id"], f"{stem(r)}.html") for r in reversed(guide.resources)}
-        for name in (*guide.rules, *guide.requirements):
-            names[name] = Link(name, f"conformance.html#{name}")
-        for example in guide.examples:
-            page = f"{example_stem(example)}.html"
-            where = f"conformance.html#{example.breaks}" if example.breaks else page
-            names[example.path] = Link(example.title, where)
-        return names
+        """Where each artifact, rule, requirement and example is."""
+        return self.pages.names
 
     @cached_property
     def warnings(self) -> dict[str, list[Link]]:

@@ -3,6 +3,7 @@
 import re
 from difflib import SequenceMatcher
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -14,7 +15,8 @@ from fhir_proposals.proposal.validation.text import format_issue
 from fhir_proposals.publish import elements
 from fhir_proposals.publish.compare.duties import expectation
 from fhir_proposals.publish.compare.report import tally
-from fhir_proposals.publish.site.content import R4, Content, example_stem, stem
+from fhir_proposals.publish.includes import Include, example_stem, stem
+from fhir_proposals.publish.site.content import R4, Content
 
 _INLINE = re.compile(
     r"`(?P<code>[^`]+)`|\[\[(?P<name>[^\]]+)\]\]|\[(?P<text>[^\[\]]+)\]\((?P<href>[^)\s]+)\)"
@@ -50,6 +52,7 @@ def templates(content: Content) -> Environment:
         "excerpt": excerpt,
         "expectation": expectation,
         "json": dumps,
+        "listing": listing,
         "message": format_issue,
         "prose": partial(prose, content),
         "required_value": elements.required_value,
@@ -57,6 +60,18 @@ def templates(content: Content) -> Environment:
         "tally": tally,
     }
     return environment
+
+
+def expand(file: Path, content: Content, templates: Environment, up: str = "") -> str:
+    """A written page, with each marker replaced by the macro of its kind in includes.html."""
+    macros = templates.get_template("includes.html").module
+
+    def write(include: Include) -> str:
+        kind, *named = include
+        html = getattr(macros, kind.replace("-", "_"))(*named).strip()
+        return re.sub(r'(href|src)="(?!https?:|#)', rf'\1="{up}', f"\n{html}\n")
+
+    return content.pages.expand(file, write, up)
 
 
 def code(text: str) -> Markup:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from fhir_proposals.publish.site.content import Content, example_stem, stem
+from fhir_proposals.publish.includes import example_stem, stem
+from fhir_proposals.publish.site.content import Content
 
 Entries = list[Any]
 

@@ -19,10 +19,10 @@ from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.view import build_view, render_html
 from fhir_proposals.publish.archives import files_under, zip_bytes
 from fhir_proposals.publish.fsh import to_fsh
-from fhir_proposals.publish.site.content import Content, example_stem, stem
+from fhir_proposals.publish.includes import example_stem, read_page, stem
+from fhir_proposals.publish.site.content import Content
 from fhir_proposals.publish.site.downloads import downloads
-from fhir_proposals.publish.site.includes import expand, read_page
-from fhir_proposals.publish.site.markup import templates
+from fhir_proposals.publish.site.markup import expand, templates
 from fhir_proposals.publish.site.navigation import navigation
 from fhir_proposals.publish.site.testing import testing_files
 from fhir_proposals.publish.site.trees import trees

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.guide import Guide, SourceError
+from fhir_proposals.publish.includes import read_page
 from fhir_proposals.publish.registry import published_at
 from fhir_proposals.publish.site.content import Content
-from fhir_proposals.publish.site.includes import read_page
 from fhir_proposals.publish.site.links import Fault, broken_links
 
 
