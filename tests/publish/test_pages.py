@@ -10,7 +10,7 @@ from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import loads, same
 from fhir_proposals.guide import SourceError, load
 from fhir_proposals.publish.checks import check_examples
-from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.content import SiteContent
 from fhir_proposals.publish.site.downloads import requirements_csv
 from fhir_proposals.publish.site.markup import against, excerpt, expand, listing, prose, templates
 from fhir_proposals.publish.site.project import site_project
@@ -28,7 +28,7 @@ def guide():
 
 @pytest.fixture(scope="module")
 def content(guide):
-    return Content(guide, ROOT, check_examples(guide, ROOT), [], None, None)
+    return SiteContent(guide, ROOT, check_examples(guide, ROOT), [], None, None)
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from fhir_proposals.publish.checks import Checked, check_artifacts, check_exampl
 from fhir_proposals.publish.compare import compare, label
 from fhir_proposals.publish.package import package_bytes
 from fhir_proposals.publish.site import render, try_it
-from fhir_proposals.publish.site.content import Comparison, Content
+from fhir_proposals.publish.site.content import Comparison, SiteContent
 from fhir_proposals.publish.site.project import site_project
 from fhir_proposals.publish.source import SOURCE_FOLDERS, find_source
 
@@ -84,7 +84,7 @@ def build(
             comparison = Comparison(label(earlier), compare(earlier, read_package(package)))
 
         step("Writing the pages")
-        content = Content(guide, source, examples, verdicts, comparison, runtime)
+        content = SiteContent(guide, source, examples, verdicts, comparison, runtime)
         files = site_project(content) | {"docs/package.tgz": package.read_bytes()}
         render.write_files(project, files)
 

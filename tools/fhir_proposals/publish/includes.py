@@ -6,13 +6,13 @@ The site and the SUSHI project share this. Each only says how to write what a ma
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from inspect import signature
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Example, Guide, Requirement, SourceError
 from fhir_proposals.guide.source import read_source
 from fhir_proposals.publish.archives import files_under
@@ -21,7 +21,7 @@ from fhir_proposals.publish.diagrams import lifecycle_diagram, sequence_diagram
 _T = TypeVar("_T")
 
 Include = tuple[Any, ...]
-"""A marker's kind, followed by what its words name. `Pages._resolve` lists them."""
+"""A marker's kind, followed by what its words name. `WrittenPages._resolve` lists them."""
 
 # Code comes first, so that a page can show the other forms without their taking effect.
 _FORMS = re.compile(
@@ -39,7 +39,7 @@ class _Mistake(SourceError):
     """A fault in a marker. The caller knows its file and line."""
 
 
-class Link(NamedTuple):
+class SiteLink(NamedTuple):
     """A name, and its address from the root of the site. The address may be empty."""
 
     text: str
@@ -69,7 +69,7 @@ def read_page(file: Path) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Pages:
+class WrittenPages:
     """What a guide's pages may name. `source` holds `ig/`, `site/` and `examples/`."""
 
     guide: Guide
@@ -77,16 +77,16 @@ class Pages:
     examples: Mapping[str, Resource]
 
     @cached_property
-    def names(self) -> dict[str, Link]:
+    def names(self) -> dict[str, SiteLink]:
         """What `[[name]]` may name. Of artifacts that share an id, the first in the guide."""
         guide = self.guide
-        names = {r["id"]: Link(r["id"], f"{stem(r)}.html") for r in reversed(guide.resources)}
+        names = {r["id"]: SiteLink(r["id"], f"{stem(r)}.html") for r in reversed(guide.resources)}
         for name in (*guide.rules, *guide.requirements):
-            names[name] = Link(name, f"conformance.html#{name}")
+            names[name] = SiteLink(name, f"conformance.html#{name}")
         for example in guide.examples:
             page = f"{example_stem(example)}.html"
             where = f"conformance.html#{example.breaks}" if example.breaks else page
-            names[example.path] = Link(example.title, where)
+            names[example.path] = SiteLink(example.title, where)
         return names
 
     @cached_property
@@ -178,8 +178,5 @@ class Pages:
 
 def _one_of(known: Mapping[str, _T], name: str, what: str) -> _T:
     if name not in known:
-        close = get_close_matches(name, list(known), n=1)
-        raise _Mistake(
-            f"Unknown {what} '{name}'." + "".join(f" Did you mean '{c}'?" for c in close)
-        )
+        raise _Mistake(f"Unknown {what} '{name}'. {did_you_mean(name, known)}".rstrip())
     return known[name]

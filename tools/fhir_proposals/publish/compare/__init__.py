@@ -1,6 +1,6 @@
 """What changed between two versions of a guide, and which of it breaks."""
 
-from fhir_proposals.publish.compare.model import Change
+from fhir_proposals.publish.compare.model import Difference
 from fhir_proposals.publish.compare.releases import compare, label
 
-__all__ = ["Change", "compare", "label"]
+__all__ = ["Difference", "compare", "label"]

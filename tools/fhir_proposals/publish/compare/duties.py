@@ -6,7 +6,7 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.publish.compare.model import (
-    Change,
+    Difference,
     member_changes,
     rewordings,
     value_change,
@@ -16,14 +16,14 @@ Catalogue = Mapping[str, Any]
 _EXPECTATION = "http://hl7.org/fhir/StructureDefinition/capabilitystatement-expectation"
 
 
-def compare_requirements(old: Catalogue, new: Catalogue) -> Iterator[Change]:
+def compare_requirements(old: Catalogue, new: Catalogue) -> Iterator[Difference]:
     """A SHALL that is new, reworded or laid on another actor breaks. No tool can read intent."""
     before, after = ({r["id"]: r for r in side.get("requirements", ())} for side in (old, new))
     for name in before | after:
         was, now = before.get(name, {}), after.get(name, {})
         binding = now.get("verb", "").startswith("SHALL")
         if not (was and now):
-            yield Change(
+            yield Difference(
                 name, "requirement", was.get("sentence", ""), now.get("sentence", ""), binding
             )
             continue
@@ -36,7 +36,7 @@ def compare_requirements(old: Catalogue, new: Catalogue) -> Iterator[Change]:
         yield from rewordings(name, was, now, ("title", "reason"))
 
 
-def compare_rules(old: Catalogue, new: Catalogue) -> Iterator[Change]:
+def compare_rules(old: Catalogue, new: Catalogue) -> Iterator[Difference]:
     """The rules that no invariant can say. The others are compared within their profiles."""
     before, after = (
         {r["id"]: r for r in side.get("rules", ()) if not r.get("expression")}
@@ -53,7 +53,7 @@ def compare_rules(old: Catalogue, new: Catalogue) -> Iterator[Change]:
             yield from rewordings(name, was, now, ("reason", "hint"))
 
 
-def compare_transitions(old: Catalogue, new: Catalogue) -> Iterator[Change]:
+def compare_transitions(old: Catalogue, new: Catalogue) -> Iterator[Difference]:
     """A transition that is no longer permitted, to anyone or to one actor, breaks."""
     before, after = (
         {f"{step['source']} → {step['target']}": step for step in side.get("transitions", ())}
@@ -66,7 +66,7 @@ def compare_transitions(old: Catalogue, new: Catalogue) -> Iterator[Change]:
         yield from rewordings(name, was, now, ("when",))
 
 
-def compare_pages(old: Catalogue, new: Catalogue) -> Iterator[Change]:
+def compare_pages(old: Catalogue, new: Catalogue) -> Iterator[Difference]:
     """The normative pages define the requirements' terms and procedures, so any edit may break."""
     before, after = old.get("pages", {}), new.get("pages", {})
     for name in before | after:
@@ -74,10 +74,10 @@ def compare_pages(old: Catalogue, new: Catalogue) -> Iterator[Change]:
         for kind, *ends in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
             if kind != "equal":
                 gone, come = was[ends[0] : ends[1]], now[ends[2] : ends[3]]
-                yield Change(name, "text", "\n".join(gone), "\n".join(come), True)
+                yield Difference(name, "text", "\n".join(gone), "\n".join(come), True)
 
 
-def compare_capabilities(old: Resource, new: Resource) -> Iterator[Change]:
+def compare_capabilities(old: Resource, new: Resource) -> Iterator[Difference]:
     """A capability that becomes a SHALL breaks, and so does a new meaning of Must Support."""
     before, after = dict(_capabilities(old)), dict(_capabilities(new))
     for name in before | after:

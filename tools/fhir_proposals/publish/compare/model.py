@@ -8,7 +8,7 @@ from fhir_proposals.fhir.jsonio import dumps
 WORDING = "wording"
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """One difference. `before` is empty for an addition, and `after` for a removal."""
 
     subject: str
@@ -31,27 +31,29 @@ def shown(value: Any) -> str:
 
 def value_change(
     subject: str, aspect: str, before: Any, after: Any, breaking: bool
-) -> Iterator[Change]:
+) -> Iterator[Difference]:
     """The change, if the values differ."""
     if shown(before) != shown(after):
-        yield Change(subject, aspect, shown(before), shown(after), breaking)
+        yield Difference(subject, aspect, shown(before), shown(after), breaking)
 
 
 def member_changes(
     subject: str, aspect: str, before: Iterable[str], after: Iterable[str], *, adding_breaks: bool
-) -> Iterator[Change]:
+) -> Iterator[Difference]:
     """What left a set and what joined it.
 
     A set of permissions breaks by losing a member, and a set of duties by gaining one.
     """
     old, new = set(before), set(after)
-    yield from (Change(subject, aspect, item, "", not adding_breaks) for item in sorted(old - new))
-    yield from (Change(subject, aspect, "", item, adding_breaks) for item in sorted(new - old))
+    yield from (
+        Difference(subject, aspect, item, "", not adding_breaks) for item in sorted(old - new)
+    )
+    yield from (Difference(subject, aspect, "", item, adding_breaks) for item in sorted(new - old))
 
 
 def rewordings(
     subject: str, before: Mapping[str, Any], after: Mapping[str, Any], keys: Iterable[str]
-) -> Iterator[Change]:
+) -> Iterator[Difference]:
     """Changes to text that constrains nothing."""
     for key in keys:
         yield from value_change(

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from fhir_proposals.fhir.definitions import CORE_BASE, core
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.publish.compare.model import (
-    Change,
+    Difference,
     member_changes,
     rewordings,
     shown,
@@ -32,7 +32,7 @@ _MEANING = ("contentReference", "defaultValue", "meaningWhenMissing", "orderMean
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
 
 
-def compare_profiles(old: Resource, new: Resource) -> Iterator[Change]:
+def compare_profiles(old: Resource, new: Resource, r4: Definitions) -> Iterator[Difference]:
     """Every difference between two structures, both with snapshots."""
     for key in ("type", "kind", "derivation", "baseDefinition", "abstract"):
         yield from value_change("", key, old.get(key), new.get(key), True)
@@ -47,13 +47,13 @@ def compare_profiles(old: Resource, new: Resource) -> Iterator[Change]:
     before, after = _elements(old), _elements(new)
     for key, element in after.items():
         if key in before:
-            yield from _element_changes(key, before[key], element)
+            yield from _element_changes(key, before[key], element, r4)
             yield from rewordings(key, before[key], element, _WORDING)
         else:
-            yield from _added(key, before, after)
+            yield from _added(key, before, after, r4)
     for key in before:
         if key not in after:
-            yield from _removed(key, before, after)
+            yield from _removed(key, before, after, r4)
 
 
 def _contexts(structure: Resource) -> list[str]:
@@ -64,39 +64,39 @@ def _elements(structure: Resource) -> Elements:
     return {e.get("id", e["path"]): e for e in structure["snapshot"]["element"]}
 
 
-def _added(key: str, before: Elements, after: Elements) -> Iterator[Change]:
+def _added(key: str, before: Elements, after: Elements, r4: Definitions) -> Iterator[Difference]:
     element = after[key]
-    inherited = _inherited(element, before)
+    inherited = _inherited(element, before, r4)
     if "sliceName" in element or inherited is None:
         aspect = "slice" if "sliceName" in element else "element"
         demanded = element.get("min", 0) > 0 or element.get("mustSupport", False)
         # An instance may already hold more of what a new slice matches than the slice allows.
         limited = _most(element) < _most(inherited) if inherited else element.get("max") == "0"
-        yield Change(key, aspect, "", _outline(element), demanded or limited)
+        yield Difference(key, aspect, "", _outline(element), demanded or limited)
         if inherited is not None:
             yield from _invariants(key, inherited, element)
     elif not _tells_slices_apart(key, after):
-        yield from _element_changes(key, inherited, element)
+        yield from _element_changes(key, inherited, element, r4)
 
 
-def _removed(key: str, before: Elements, after: Elements) -> Iterator[Change]:
+def _removed(key: str, before: Elements, after: Elements, r4: Definitions) -> Iterator[Difference]:
     element = before[key]
-    inherited = _inherited(element, after)
+    inherited = _inherited(element, after, r4)
     if "sliceName" in element:
         closed = after.get(parent_id(key), {}).get("slicing", {}).get("rules") == "closed"
-        yield Change(key, "slice", _outline(element), "", closed)
+        yield Difference(key, "slice", _outline(element), "", closed)
     elif inherited is None:
-        yield Change(key, "element", _outline(element), "", True)
+        yield Difference(key, "element", _outline(element), "", True)
     elif ":" not in key or key[: key.find(".", key.rindex(":"))] in after:  # its slice remains
-        yield from _element_changes(key, element, inherited)
+        yield from _element_changes(key, element, inherited, r4)
 
 
-def _inherited(element: Element, other: Elements) -> Element | None:
+def _inherited(element: Element, other: Elements, r4: Definitions) -> Element | None:
     """What the other version says of an element that its snapshot does not spell out."""
     if found := other.get(element["path"]):
         return found
     base = element.get("base", {}).get("path", "")
-    structure = core().structure(CORE_BASE + base.partition(".")[0])
+    structure = r4.structure(CORE_BASE + base.partition(".")[0])
     return _elements(structure).get(base) if structure else None
 
 
@@ -114,11 +114,13 @@ def _outline(element: Element) -> str:
     return f"{cardinality(element)} {_type_names(element)}".rstrip()
 
 
-def _element_changes(key: str, old: Element, new: Element) -> Iterator[Change]:
+def _element_changes(key: str, old: Element, new: Element, r4: Definitions) -> Iterator[Difference]:
     narrower = new.get("min", 0) > old.get("min", 0) or _most(new) < _most(old)
     yield from value_change(key, "cardinality", cardinality(old), cardinality(new), narrower)
     if _allowed_types(old) != _allowed_types(new):
-        yield Change(key, "type", _type_names(old), _type_names(new), not _still_allows(old, new))
+        yield Difference(
+            key, "type", _type_names(old), _type_names(new), not _still_allows(old, new, r4)
+        )
     yield from _required_value(key, old, new)
     yield from _binding(key, old.get("binding", {}), new.get("binding", {}))
     yield from _slicing(key, old, new)
@@ -151,11 +153,9 @@ def _allowed_types(element: Element) -> set[tuple[str, str, str]]:
     }
 
 
-def _still_allows(old: Element, new: Element) -> bool:
+def _still_allows(old: Element, new: Element, r4: Definitions) -> bool:
     def covers(wide: tuple[str, str, str], narrow: tuple[str, str, str]) -> bool:
-        is_a = wide[0] == narrow[0] or (
-            wide[0] == "Resource" and narrow[0] in core().resource_types
-        )
+        is_a = wide[0] == narrow[0] or (wide[0] == "Resource" and narrow[0] in r4.resource_types)
         return is_a and wide[1] in ("", narrow[1]) and wide[2] in ("", narrow[2])
 
     allowed = _allowed_types(new)
@@ -171,7 +171,7 @@ def _type_names(element: Element) -> str:
     return ", ".join(map(name, element.get("type", ())))
 
 
-def _required_value(key: str, old: Element, new: Element) -> Iterator[Change]:
+def _required_value(key: str, old: Element, new: Element) -> Iterator[Difference]:
     was, now = required_value(old), required_value(new)
     if was is None and now is None:
         return
@@ -179,7 +179,7 @@ def _required_value(key: str, old: Element, new: Element) -> Iterator[Change]:
         # On a primitive the two mean the same.
         breaking = not _implies(was[1], now[1]) or (now[0] == "fixed" and isinstance(now[1], dict))
         before, after = (f"{kind} {shown(value)}" for kind, value in (was, now))
-        yield Change(key, "pattern", before, after, breaking)
+        yield Difference(key, "pattern", before, after, breaking)
         return
     kind = next(found[0] for found in (now, was) if found)
     relaxed = now is None or (was is not None and kind == "pattern" and _implies(was[1], now[1]))
@@ -196,7 +196,7 @@ def _implies(old: object, new: object) -> bool:
     return same(old, new)
 
 
-def _binding(key: str, old: Element, new: Element) -> Iterator[Change]:
+def _binding(key: str, old: Element, new: Element) -> Iterator[Difference]:
     def text(binding: Element) -> str:
         return f"{binding['strength']} {binding.get('valueSet', '')}".rstrip() if binding else ""
 
@@ -213,7 +213,7 @@ def _max_value_set(binding: Element) -> str | None:
     return next((e.get("valueCanonical") or e.get("valueUri") for e in limits), None)
 
 
-def _slicing(key: str, old: Element, new: Element) -> Iterator[Change]:
+def _slicing(key: str, old: Element, new: Element) -> Iterator[Difference]:
     def text(element: Element) -> str:
         if not (slicing := element.get("slicing")):
             return ""
@@ -230,7 +230,7 @@ def _slicing(key: str, old: Element, new: Element) -> Iterator[Change]:
     yield from value_change(key, "slicing", text(old), text(new), breaking)
 
 
-def _invariants(key: str, old: Element, new: Element) -> Iterator[Change]:
+def _invariants(key: str, old: Element, new: Element) -> Iterator[Difference]:
     def text(invariant: Element) -> str:
         return f"{invariant['severity']}: {invariant.get('expression', '')}" if invariant else ""
 

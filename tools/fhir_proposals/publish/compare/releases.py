@@ -7,7 +7,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.fhir.packages import Package
 from fhir_proposals.publish.compare import duties
-from fhir_proposals.publish.compare.model import Change, rewordings, value_change
+from fhir_proposals.publish.compare.model import Difference, rewordings, value_change
 from fhir_proposals.publish.compare.profiles import compare_profiles
 from fhir_proposals.publish.compare.vocabulary import compare_code_systems, compare_value_sets
 
@@ -16,10 +16,10 @@ _BOOKKEEPING = {"id", "meta", "text", "version", "date", "contact", "publisher",
 _DESCRIPTIVE = ("name", "title", "description", "purpose")
 
 
-def compare(old: Package, new: Package) -> list[Change]:
+def compare(old: Package, new: Package) -> list[Difference]:
     """What changed from `old` to `new`, grouped by artifact."""
     try:
-        return list(_changes(old, new))
+        return list(_changes(old, new, core()))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise CannotRun(
             f"{label(old)} and {label(new)} cannot be compared: one holds a malformed definition "
@@ -32,18 +32,18 @@ def label(package: Package) -> str:
     return f"{package.manifest.get('name', 'unnamed')}#{package.manifest.get('version', '')}"
 
 
-def _changes(old: Package, new: Package) -> Iterator[Change]:
+def _changes(old: Package, new: Package, r4: Definitions) -> Iterator[Difference]:
     for key in ("name", "canonical", "fhirVersions", "dependencies"):
         was, now = old.manifest.get(key), new.manifest.get(key)
         yield from _within("Package", value_change("", key, was, now, key != "dependencies"))
     old = _as_if_published_like(old, new)
     before, after = _artifacts(old), _artifacts(new)
-    definitions = core().extended(old.resources), core().extended(new.resources)
+    definitions = r4.extended(old.resources), r4.extended(new.resources)
     for name in sorted(before | after):
         if name not in after:
-            yield Change("", "artifact", before[name]["url"], "", True, name)
+            yield Difference("", "artifact", before[name]["url"], "", True, name)
         elif name not in before:
-            yield Change("", "artifact", "", after[name]["url"], False, name)
+            yield Difference("", "artifact", "", after[name]["url"], False, name)
         else:
             yield from _within(name, _artifact_changes(before[name], after[name], *definitions))
     # Other guides' packages have no such file.
@@ -54,7 +54,7 @@ def _changes(old: Package, new: Package) -> Iterator[Change]:
     yield from _within("Specification", duties.compare_pages(*catalogues))
 
 
-def _within(artifact: str, changes: Iterable[Change]) -> Iterator[Change]:
+def _within(artifact: str, changes: Iterable[Difference]) -> Iterator[Difference]:
     return (change._replace(artifact=artifact) for change in changes)
 
 
@@ -81,7 +81,7 @@ def _artifacts(package: Package) -> dict[str, Resource]:
 
 def _artifact_changes(
     old: Resource, new: Resource, old_definitions: Definitions, new_definitions: Definitions
-) -> Iterator[Change]:
+) -> Iterator[Difference]:
     yield from value_change("", "url", old["url"], new["url"], True)
     status = new.get("status")
     yield from value_change("", "status", old.get("status"), status, status == "retired")
@@ -89,7 +89,9 @@ def _artifact_changes(
     match new["resourceType"]:
         case "StructureDefinition":
             before = old_definitions.structure(old["url"]) or old
-            yield from compare_profiles(before, new_definitions.structure(new["url"]) or new)
+            yield from compare_profiles(
+                before, new_definitions.structure(new["url"]) or new, new_definitions
+            )
         case "CodeSystem":
             yield from compare_code_systems(old, new)
         case "ValueSet":

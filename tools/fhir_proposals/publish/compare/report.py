@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from fhir_proposals.fhir.text import visible
-from fhir_proposals.publish.compare.model import Change
+from fhir_proposals.publish.compare.model import Difference
 
 
-def tally(changes: Sequence[Change]) -> str:
+def tally(changes: Sequence[Difference]) -> str:
     """`3 changes, 1 breaking`."""
     if not changes:
         return "no changes"
@@ -16,12 +16,12 @@ def tally(changes: Sequence[Change]) -> str:
     return f"{len(changes)} change{'s' * (len(changes) > 1)}, {breaking} breaking"
 
 
-def as_text(old: str, new: str, changes: Sequence[Change]) -> str:
+def as_text(old: str, new: str, changes: Sequence[Difference]) -> str:
     """The changes under their artifacts, and a last line that counts them."""
     return "\n".join(map(visible, [*_lines(changes), f"{old} → {new}: {tally(changes)}"]))
 
 
-def _lines(changes: Sequence[Change]) -> Iterator[str]:
+def _lines(changes: Sequence[Difference]) -> Iterator[str]:
     for artifact, group in groupby(changes, lambda change: change.artifact):
         yield artifact
         for change in group:
@@ -34,7 +34,7 @@ def _lines(changes: Sequence[Change]) -> Iterator[str]:
         yield ""
 
 
-def as_json(old: str, new: str, changes: Sequence[Change]) -> dict[str, Any]:
+def as_json(old: str, new: str, changes: Sequence[Difference]) -> dict[str, Any]:
     """The same, for a program."""
     return {
         "old": old,

@@ -6,7 +6,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.publish.compare.model import (
-    Change,
+    Difference,
     member_changes,
     rewordings,
     shown,
@@ -14,7 +14,7 @@ from fhir_proposals.publish.compare.model import (
 )
 
 
-def compare_code_systems(old: Resource, new: Resource) -> Iterator[Change]:
+def compare_code_systems(old: Resource, new: Resource) -> Iterator[Difference]:
     """Codes that came or went, and what changed about the rest."""
     for key in ("content", "caseSensitive"):
         yield from value_change("", key, old.get(key), new.get(key), True)
@@ -47,7 +47,7 @@ def _properties(concept: Mapping[str, Any]) -> list[str]:
 
 def compare_value_sets(
     old: Resource, new: Resource, old_definitions: Definitions, new_definitions: Definitions
-) -> Iterator[Change]:
+) -> Iterator[Difference]:
     """By their codes where both can be listed, and otherwise by how they are composed."""
     before, after = old_definitions.codes(old["url"]), new_definitions.codes(new["url"])
     if before is not None and after is not None:

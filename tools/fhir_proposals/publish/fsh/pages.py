@@ -9,7 +9,7 @@ from pathlib import Path
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide
 from fhir_proposals.publish.fsh.includes import conformance, include
-from fhir_proposals.publish.includes import Pages
+from fhir_proposals.publish.includes import WrittenPages
 
 _CONFORMANCE = "conformance"
 _MENUS = {"spec": "Specification", "guidance": "Guidance"}
@@ -44,7 +44,7 @@ def menu(guide: Guide) -> dict[str, object]:
 
 def page_content(guide: Guide, root: Path, examples: Mapping[str, Resource]) -> dict[str, str]:
     """Each page's text by name. The template writes the titles, so they are left out."""
-    pages = Pages(guide, root, examples)
+    pages = WrittenPages(guide, root, examples)
     # What the Publisher does not make is on our own site, at the canonical.
     made = {*page_titles(guide), "artifacts"}
     made |= {link.href.partition(".html")[0] for link in pages.names.values()}

@@ -11,8 +11,8 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Example, Guide, Story
 from fhir_proposals.proposal.validation import Verdict
 from fhir_proposals.publish.checks import Checked
-from fhir_proposals.publish.compare import Change
-from fhir_proposals.publish.includes import Link, Pages, stem
+from fhir_proposals.publish.compare import Difference
+from fhir_proposals.publish.includes import SiteLink, WrittenPages, stem
 
 R4 = "https://hl7.org/fhir/R4/"
 
@@ -41,11 +41,11 @@ class Comparison(NamedTuple):
     """What changed since an earlier package."""
 
     since: str
-    changes: Sequence[Change]
+    changes: Sequence[Difference]
 
 
 @dataclass(frozen=True, eq=False)
-class Content:
+class SiteContent:
     """What a build has generated and checked."""
 
     guide: Guide
@@ -107,24 +107,26 @@ class Content:
         return groups
 
     @cached_property
-    def pages(self) -> Pages:
+    def pages(self) -> WrittenPages:
         """What expands the written pages."""
-        return Pages(self.guide, self.source, {p: c.resource for p, c in self.examples.items()})
+        return WrittenPages(
+            self.guide, self.source, {p: c.resource for p, c in self.examples.items()}
+        )
 
     @property
-    def names(self) -> dict[str, Link]:
+    def names(self) -> dict[str, SiteLink]:
         """Where each artifact, rule, requirement and example is."""
         return self.pages.names
 
     @cached_property
-    def warnings(self) -> dict[str, list[Link]]:
+    def warnings(self) -> dict[str, list[SiteLink]]:
         """Each warning's message, with the artifacts and valid examples that raise it."""
         artifacts = (self.canonical_link(resource["url"]) for resource in self.guide.resources)
         verdicts = [
             *zip(artifacts, self.artifact_verdicts, strict=True),
             *((self.names[c.example.path], c.verdict) for c in self.valid_examples),
         ]
-        raised: dict[str, list[Link]] = {}
+        raised: dict[str, list[SiteLink]] = {}
         for link, verdict in verdicts:
             for message in sorted({i.message for i in verdict.issues if i.severity == "warning"}):
                 raised.setdefault(message, []).append(link)
@@ -134,27 +136,27 @@ class Content:
     def _by_url(self) -> dict[str, Resource]:
         return {resource["url"]: resource for resource in self.guide.resources}
 
-    def canonical_link(self, canonical: str) -> Link:
+    def canonical_link(self, canonical: str) -> SiteLink:
         """The page of a profile, value set or code system: ours, R4's, or none."""
         url = canonical.partition("|")[0]
         name = url.rpartition("/")[2]
         if ours := self._by_url.get(url):
-            return Link(name, f"{stem(ours)}.html")
+            return SiteLink(name, f"{stem(ours)}.html")
         if url.startswith(CORE_BASE) and self.guide.definitions.type(name):
             return self.type_link(name)
         if url.startswith("http://hl7.org/fhir/ValueSet/"):
-            return Link(name, f"{R4}valueset-{name}.html")
+            return SiteLink(name, f"{R4}valueset-{name}.html")
         if url.startswith("http://hl7.org/fhir/CodeSystem/"):
-            return Link(name, f"{R4}codesystem-{name}.html")
+            return SiteLink(name, f"{R4}codesystem-{name}.html")
         if url.startswith("http://terminology.hl7.org/ValueSet/v3-"):
-            return Link(name, f"{R4}v3/{name.removeprefix('v3-')}/vs.html")
-        return Link(url, "")
+            return SiteLink(name, f"{R4}v3/{name.removeprefix('v3-')}/vs.html")
+        return SiteLink(url, "")
 
-    def type_link(self, name: str) -> Link:
+    def type_link(self, name: str) -> SiteLink:
         """R4's page for a type."""
         if name in self.guide.definitions.resource_types:
-            return Link(name, f"{R4}{name.lower()}.html")
-        return Link(name, R4 + _TYPE_PAGES.get(name, f"datatypes.html#{name}"))
+            return SiteLink(name, f"{R4}{name.lower()}.html")
+        return SiteLink(name, R4 + _TYPE_PAGES.get(name, f"datatypes.html#{name}"))
 
     def examples_of(self, artifact: Resource) -> list[Example]:
         """The valid examples of a profile, or those that use an extension or a code system."""
@@ -165,10 +167,12 @@ class Content:
             if checked.example.profile == artifact["id"] or used in checked.text
         ]
 
-    def users_of(self, artifact: Resource) -> list[Link]:
+    def users_of(self, artifact: Resource) -> list[SiteLink]:
         """The elements of the guide's structures that are typed by or bound to an artifact."""
         return [
-            Link(f"{structure['id']}: {element['id']}", f"{stem(structure)}.html#{element['id']}")
+            SiteLink(
+                f"{structure['id']}: {element['id']}", f"{stem(structure)}.html#{element['id']}"
+            )
             for structure in self.guide.resources
             for element in structure.get("differential", {}).get("element", ())
             if element.get("binding", {}).get("valueSet", "").partition("|")[0] == artifact["url"]

@@ -7,10 +7,10 @@ from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.guide import Guide
 from fhir_proposals.publish import registry
 from fhir_proposals.publish.archives import zip_bytes
-from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.content import SiteContent
 
 
-def downloads(content: Content) -> dict[str, bytes]:
+def downloads(content: SiteContent) -> dict[str, bytes]:
     """By path in the site."""
     guide = content.guide
     requirements = [r._asdict() | {"link": guide.link(r.id)} for r in guide.requirements.values()]

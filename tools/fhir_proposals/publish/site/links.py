@@ -13,7 +13,7 @@ _TAG = re.compile(r"""<(\w+)\s[^<>]*?\b(href|src)=(["'])(.*?)\3""")
 _ID = re.compile(r'<\w+\s(?:[^<>]*?\s)?id="([^"]*)"')
 
 
-class Fault(NamedTuple):
+class BrokenLink(NamedTuple):
     """A link that leads nowhere."""
 
     page: str
@@ -21,7 +21,7 @@ class Fault(NamedTuple):
     reason: str
 
 
-def broken_links(site: Path, canonical: str, also: Iterable[str] = ()) -> list[Fault]:
+def broken_links(site: Path, canonical: str, also: Iterable[str] = ()) -> list[BrokenLink]:
     """The faults of a site to be published at `canonical`. `also` are URLs that must resolve."""
     files = {path.relative_to(site).as_posix() for path in site.rglob("*") if path.is_file()}
     pages = {
@@ -48,16 +48,16 @@ def broken_links(site: Path, canonical: str, also: Iterable[str] = ()) -> list[F
             return f"{path} has no such anchor"
         return ""
 
-    def faults() -> Iterator[Fault]:
+    def faults() -> Iterator[BrokenLink]:
         for page, html in pages.items():
             links = {(tag, unescape(target)) for tag, _, _, target in _TAG.findall(html)}
             for tag, target in sorted(links):
                 if reason := fault(posixpath.dirname(page), page, target):
-                    yield Fault(page, target, reason)
+                    yield BrokenLink(page, target, reason)
                 elif tag != "a" and urlsplit(target).netloc and not target.startswith(canonical):
-                    yield Fault(page, target, "the site loads nothing from other hosts")
+                    yield BrokenLink(page, target, "the site loads nothing from other hosts")
         for target in also:
             if reason := fault("", "", target):
-                yield Fault("A validator message", target, reason)
+                yield BrokenLink("A validator message", target, reason)
 
     return list(faults())

@@ -16,7 +16,7 @@ from fhir_proposals.publish import elements
 from fhir_proposals.publish.compare.duties import expectation
 from fhir_proposals.publish.compare.report import tally
 from fhir_proposals.publish.includes import Include, example_stem, stem
-from fhir_proposals.publish.site.content import R4, Content
+from fhir_proposals.publish.site.content import R4, SiteContent
 
 _INLINE = re.compile(
     r"`(?P<code>[^`]+)`|\[\[(?P<name>[^\]]+)\]\]|\[(?P<text>[^\[\]]+)\]\((?P<href>[^)\s]+)\)"
@@ -26,7 +26,7 @@ _EXCERPT_LINES = 14
 _LINE_LENGTH = 80
 
 
-def templates(content: Content) -> Environment:
+def templates(content: SiteContent) -> Environment:
     """The site's templates. All text is escaped: they write HTML blocks inside Markdown."""
     environment = Environment(
         loader=FileSystemLoader(content.source / "site/templates", encoding="utf-8-sig"),
@@ -62,7 +62,7 @@ def templates(content: Content) -> Environment:
     return environment
 
 
-def expand(file: Path, content: Content, templates: Environment, up: str = "") -> str:
+def expand(file: Path, content: SiteContent, templates: Environment, up: str = "") -> str:
     """A written page, with each marker replaced by the macro of its kind in includes.html."""
     macros = templates.get_template("includes.html").module
 
@@ -79,7 +79,7 @@ def code(text: str) -> Markup:
     return Markup(text.rstrip("\n").replace("&", "&amp;").replace("<", "&lt;"))
 
 
-def prose(content: Content, text: str) -> Markup:
+def prose(content: SiteContent, text: str) -> Markup:
     """A sentence of a definition as HTML, with its code, links and conformance verbs."""
 
     def marked(found: re.Match[str]) -> Markup:

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from fhir_proposals.publish.includes import example_stem, stem
-from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.content import SiteContent
 
 Entries = list[Any]
 
 
-def navigation(content: Content, pages: Mapping[str, str]) -> Entries:
+def navigation(content: SiteContent, pages: Mapping[str, str]) -> Entries:
     """mkdocs' `nav`. A page that is listed bare takes its own title."""
 
     def section(name: str) -> Entries:

@@ -20,7 +20,7 @@ from fhir_proposals.proposal.view import build_view, render_html
 from fhir_proposals.publish.archives import files_under, zip_bytes
 from fhir_proposals.publish.fsh import to_fsh
 from fhir_proposals.publish.includes import example_stem, read_page, stem
-from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.content import SiteContent
 from fhir_proposals.publish.site.downloads import downloads
 from fhir_proposals.publish.site.markup import expand, templates
 from fhir_proposals.publish.site.navigation import navigation
@@ -31,7 +31,7 @@ from fhir_proposals.publish.site.try_it import try_it_files
 _GENERATED = ("artifacts", "conformance", "examples", "downloads", "changes", "qa", "try-it")
 
 
-def site_project(content: Content) -> dict[str, bytes]:
+def site_project(content: SiteContent) -> dict[str, bytes]:
     """The files by path."""
     environment = templates(content)
     try:
@@ -60,7 +60,7 @@ def site_project(content: Content) -> dict[str, bytes]:
     return files | {"mkdocs.yml": _configuration(content, texts).encode()}
 
 
-def _written_pages(content: Content, environment: Environment) -> dict[str, str]:
+def _written_pages(content: SiteContent, environment: Environment) -> dict[str, str]:
     parts: Any = environment.get_template("includes.html").module
     pages = {}
     for page in content.guide.pages:
@@ -75,7 +75,7 @@ def _written_pages(content: Content, environment: Environment) -> dict[str, str]
 
 
 def _generated_pages(
-    content: Content, environment: Environment, written: Mapping[str, str]
+    content: SiteContent, environment: Environment, written: Mapping[str, str]
 ) -> dict[str, str]:
     # A requirement's row links to the page that explains it.
     explained = {
@@ -91,7 +91,7 @@ def _generated_pages(
     return pages | {"manual/checks.md": checks}
 
 
-def _resource_pages(content: Content, environment: Environment) -> dict[str, str]:
+def _resource_pages(content: SiteContent, environment: Environment) -> dict[str, str]:
     """A page for each artifact and valid example, and beside it the resource in each format."""
     files: dict[str, str] = {}
 
@@ -114,7 +114,7 @@ def _resource_pages(content: Content, environment: Environment) -> dict[str, str
     return files
 
 
-def _plans(content: Content) -> dict[str, str]:
+def _plans(content: SiteContent) -> dict[str, str]:
     """The reviewer's view of each example proposal, against the example chart."""
     guide = content.guide
     pages = {}
@@ -126,7 +126,7 @@ def _plans(content: Content) -> dict[str, str]:
     return pages
 
 
-def _configuration(content: Content, pages: Mapping[str, str]) -> str:
+def _configuration(content: SiteContent, pages: Mapping[str, str]) -> str:
     guide = content.guide
     particular = {
         "site_name": guide.title,

@@ -10,8 +10,8 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.guide import Guide, SourceError
 from fhir_proposals.publish.includes import read_page
 from fhir_proposals.publish.registry import published_at
-from fhir_proposals.publish.site.content import Content
-from fhir_proposals.publish.site.links import Fault, broken_links
+from fhir_proposals.publish.site.content import SiteContent
+from fhir_proposals.publish.site.links import BrokenLink, broken_links
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -39,7 +39,7 @@ def render(project: Path, site: Path, guide: Guide) -> None:
         raise CannotRun("\n".join(["mkdocs could not render the site.", *said[-4:]]))
 
 
-def check_links(site: Path, content: Content) -> None:
+def check_links(site: Path, content: SiteContent) -> None:
     """Raise `SourceError` for a link of the site, or of an example's verdict, that is broken."""
     given = {i.link for checked in content.examples.values() for i in checked.verdict.issues}
     if faults := broken_links(site, content.guide.canonical, sorted(given)):
@@ -51,7 +51,7 @@ def check_links(site: Path, content: Content) -> None:
         raise SourceError("\n".join(lines))
 
 
-def _written_at(fault: Fault, source: Path) -> str:
+def _written_at(fault: BrokenLink, source: Path) -> str:
     """The file and line that a link came from, if a person wrote its page."""
     name = fault.page.removesuffix(".html") + ".md"
     file = source / "site" / name if name.startswith("manual/") else source / "ig/pages" / name

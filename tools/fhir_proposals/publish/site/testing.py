@@ -9,7 +9,7 @@ from fhir_proposals.conformance.report import Check, Report, published_reports
 from fhir_proposals.conformance.suite import suite_files
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.publish.archives import zip_bytes
-from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.content import SiteContent
 
 
 class Matrix(NamedTuple):
@@ -21,7 +21,7 @@ class Matrix(NamedTuple):
     """For each live check or kind of case, what each report holds of it."""
 
 
-def testing_files(content: Content, templates: Environment) -> dict[str, bytes]:
+def testing_files(content: SiteContent, templates: Environment) -> dict[str, bytes]:
     """The two pages and their downloads. Raises `Refused` if a requirement is not covered."""
     suite, reports = suite_files(content.guide, content.source), published_reports()
     texts = {

@@ -10,7 +10,7 @@ _GROUPS = ("BackboneElement", "Element")
 
 
 @dataclass(frozen=True)
-class Row:
+class TreeRow:
     """One element in a tree."""
 
     element: Element
@@ -42,7 +42,7 @@ class Row:
         return "datatype" if codes[0][0].isupper() else "primitive"
 
 
-def trees(structure: Resource) -> dict[str, list[Row]]:
+def trees(structure: Resource) -> dict[str, list[TreeRow]]:
     """The rows of each tree, by its title."""
     elements = {element["id"]: element for element in structure["snapshot"]["element"]}
     stated = {element["id"]: element for element in structure["differential"]["element"]}
@@ -55,17 +55,17 @@ def trees(structure: Resource) -> dict[str, list[Row]]:
         if demanded and parent_id(name) in key and elements[parent_id(name)].get("max") != "0":
             key.add(name)
 
-    def rows(shown: Collection[str]) -> list[Row]:
+    def rows(shown: Collection[str]) -> list[TreeRow]:
         children: dict[str, list[str]] = {}
         for name in elements:
             if name in shown:
                 children.setdefault(parent_id(name), []).append(name)
 
-        def walk(parent: str, depth: int, rails: tuple[int, ...]) -> Iterator[Row]:
+        def walk(parent: str, depth: int, rails: tuple[int, ...]) -> Iterator[TreeRow]:
             names = children.get(parent, [])
             for name in names:
                 running = rails if name == names[-1] else (*rails, depth)
-                yield Row(elements[name], stated.get(name, {}), depth, running)
+                yield TreeRow(elements[name], stated.get(name, {}), depth, running)
                 yield from walk(name, depth + 1, running)
 
         return list(walk("", 0, ()))

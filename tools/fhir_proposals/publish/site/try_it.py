@@ -8,7 +8,7 @@ import fhir_proposals
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.guide.compact import COMPACT_FILE, compact_text
 from fhir_proposals.publish.archives import files_under, zip_bytes
-from fhir_proposals.publish.site.content import Content
+from fhir_proposals.publish.site.content import SiteContent
 
 HOW_TO_ADD_PYODIDE = (
     "The try-it page has no Python to run. To add it, run `npm install --no-save pyodide` and "
@@ -33,7 +33,7 @@ def find_pyodide(named: Path | str | None, source: Path) -> Path | None:
     return None
 
 
-def try_it_files(content: Content) -> dict[str, bytes]:
+def try_it_files(content: SiteContent) -> dict[str, bytes]:
     """What the page loads, by path in the site. Nothing, without Pyodide."""
     if content.pyodide is None:
         return {}
@@ -43,7 +43,7 @@ def try_it_files(content: Content) -> dict[str, bytes]:
     return files | {"try-it/python.zip": zip_bytes(python_files(content))}
 
 
-def python_files(content: Content) -> dict[str, bytes]:
+def python_files(content: SiteContent) -> dict[str, bytes]:
     """The code that validates and plans, the guide that is being published, and the chart."""
     home = Path(fhir_proposals.__file__).parent
     files = {f"fhir_proposals/{name}.py": (home / f"{name}.py").read_bytes() for name in _MODULES}
