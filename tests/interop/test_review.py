@@ -10,7 +10,7 @@ import pytest
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.review import Reviewer, WrongState, approve, ask_servers, prepare
-from fhir_proposals.review.deciding import check_approval, check_server
+from fhir_proposals.review.approval import check_approval, check_server
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.everything import everything_written

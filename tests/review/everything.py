@@ -22,7 +22,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.subscriptions import Hook
+from fhir_proposals.review.worklist.subscriptions import Hook
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.probe import PROBE_TAG
 from fhir_proposals.store.sandbox import Sandbox, running

@@ -24,7 +24,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.marker import markers_among
+from fhir_proposals.review.records.marker import markers_among
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of
 from tests.review.wire import client_through, is_commit, is_write

@@ -28,9 +28,9 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.deciding import check_approval
-from fhir_proposals.review.looking import since_last_look
-from fhir_proposals.review.marker import read_marker, save
+from fhir_proposals.review.approval import check_approval
+from fhir_proposals.review.decision.opening import since_last_look
+from fhir_proposals.review.records.marker import read_marker, save
 from tests.review.ward import dose_of, link
 
 

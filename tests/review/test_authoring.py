@@ -25,9 +25,9 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.lifecycle import OPEN, by_way_of_review, check_path
-from fhir_proposals.review.looking import since_last_look
-from fhir_proposals.review.task import FULFILL, expiry_of, project_task
+from fhir_proposals.review.decision.opening import since_last_look
+from fhir_proposals.review.records.projection import FULFILL, expiry_of, project_task
+from fhir_proposals.review.records.states import OPEN, by_way_of_review, check_path
 from tests.conftest import EXAMPLES
 from tests.proposal.clinic import operation
 from tests.review.ward import Ward

@@ -15,13 +15,13 @@ from fhir_proposals.review import (
     open_review,
     prepare,
     reconcile,
-    records,
     reject,
     revise,
     submit,
     sweep,
 )
-from fhir_proposals.review.marker import read_marker, save
+from fhir_proposals.review.records import decisions as records
+from fhir_proposals.review.records.marker import read_marker, save
 from fhir_proposals.store.errors import Forbidden
 from fhir_proposals.store.sandbox import Identity, Sandbox
 from tests.review.ward import dose_of, link

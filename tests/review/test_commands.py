@@ -12,7 +12,7 @@ from datetime import timedelta
 import httpx
 import pytest
 
-from fhir_proposals.cli import confirming, reviewing
+from fhir_proposals.cli.review import confirming, reviewing
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.review import Host, stats
 from fhir_proposals.store.client import FhirClient

@@ -22,7 +22,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.marker import read_marker
+from fhir_proposals.review.records.marker import read_marker
 from tests.review.ward import Ward, dose_of, link
 from tests.review.wire import client_through, is_write
 from tests.store.faulty import FaultyServer

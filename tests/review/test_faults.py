@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 
-from fhir_proposals.review import execution
+from fhir_proposals.review.execution import executor as execution
 from fhir_proposals.store.sandbox import running
 from tests.review import process
 from tests.review.simulation import RIVALS, Simulation, cast, random_run

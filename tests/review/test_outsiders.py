@@ -16,7 +16,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.marker import read_marker, save
+from fhir_proposals.review.records.marker import read_marker, save
 from tests.review.wire import client_through
 
 

@@ -5,8 +5,8 @@ import httpx
 import pytest
 
 from fhir_proposals.review import Host, Reviewer, queue, reject, stats, sweep
-from fhir_proposals.review.subscriptions import Hook
-from fhir_proposals.review.watching import Debouncer
+from fhir_proposals.review.worklist.subscriptions import Hook
+from fhir_proposals.review.worklist.watching import Debouncer
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.probe import Scratch
 from fhir_proposals.store.sandbox import Sandbox, running

@@ -31,7 +31,7 @@ from fhir_proposals.review import (
     reject,
     submit,
 )
-from fhir_proposals.review.deciding import check_approval
+from fhir_proposals.review.approval import check_approval
 
 Decision = Literal["approve", "decline", "dismiss", "defer"]
 

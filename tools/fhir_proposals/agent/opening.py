@@ -8,7 +8,7 @@ from fhir_proposals.agent.tools import Mode
 from fhir_proposals.fhir.memory import MemoryStore
 from fhir_proposals.guide import home
 from fhir_proposals.review import Host, Reviewer
-from fhir_proposals.review.authority import identified
+from fhir_proposals.review.decision.authority import identified
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox
 

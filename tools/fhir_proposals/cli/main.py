@@ -10,16 +10,17 @@ import click
 from fhir_proposals.fhir.errors import Error, Refused
 from fhir_proposals.fhir.text import visible
 
-# Each names a module of this package that holds a click command called `command`.
+# By title and folder. Each name is a module there that holds a click command called `command`.
 SECTIONS = {
-    "The guide": ("validate", "build", "diff"),
-    "Proposals": ("plan", "patch"),
-    "Review": (
+    ("The guide", "guide"): ("validate", "build", "diff"),
+    ("Proposals", "proposals"): ("plan", "patch"),
+    ("Review", "review"): (
         *("submit", "queue", "show", "revise", "approve", "reject", "withdraw", "assign"),
         *("apply", "sweep", "stats"),
     ),
-    "Servers and conformance": ("serve", "mcp", "conform"),
+    ("Servers and conformance", "servers"): ("serve", "mcp", "conform"),
 }
+_FOLDERS = {name: folder for (_, folder), names in SECTIONS.items() for name in names}
 _IN_THE_EXTRA = ("mcp", "mcp_types", "anyio", "rich", "starlette", "uvicorn")
 _NEEDS_THE_EXTRA = """This command needs the extra `all`. Install it from where you installed this:
   a clone:    pip install ".[all]"
@@ -29,16 +30,17 @@ _NEEDS_THE_EXTRA = """This command needs the extra `all`. Install it from where 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in SECTIONS.values() for name in names]
+        return list(_FOLDERS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in _FOLDERS:
             return None
-        command: click.Command = import_module(f"{__package__}.{cmd_name}").command
+        module = import_module(f"{__package__}.{_FOLDERS[cmd_name]}.{cmd_name}")
+        command: click.Command = module.command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
+        for (title, _), names in SECTIONS.items():
             commands = {name: self.get_command(ctx, name) for name in names}
             with formatter.section(title):
                 formatter.write_dl(

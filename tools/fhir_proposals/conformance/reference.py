@@ -13,8 +13,8 @@ from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.validation import Checker, pairs
-from fhir_proposals.review.lifecycle import may_move
-from fhir_proposals.review.task import project_task
+from fhir_proposals.review.records.projection import project_task
+from fhir_proposals.review.records.states import may_move
 
 
 def answer(kind: str, question: dict[str, Any]) -> Answer:

@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fhir_proposals.review.authoring import Submitted, assign, revise, submit, withdraw
-    from fhir_proposals.review.deciding import approve, reject
+    from fhir_proposals.review.approval import approve, reject
+    from fhir_proposals.review.decision.opening import Review, open_review, prepare
+    from fhir_proposals.review.decision.server_rules import ask_servers
     from fhir_proposals.review.errors import (
         Blocked,
         Invalid,
@@ -15,33 +16,32 @@ if TYPE_CHECKING:
         UnsafeServer,
         WrongState,
     )
+    from fhir_proposals.review.execution.recovery import reconcile
     from fhir_proposals.review.host import Host, Reviewer
-    from fhir_proposals.review.looking import Review, open_review, prepare
-    from fhir_proposals.review.recovery import reconcile
     from fhir_proposals.review.result import Result, Write
-    from fhir_proposals.review.server_rules import ask_servers
-    from fhir_proposals.review.sweeping import Swept, sweep
-    from fhir_proposals.review.telemetry import Stats, rejections, stats
-    from fhir_proposals.review.watching import watch
-    from fhir_proposals.review.worklist import Item, queue
+    from fhir_proposals.review.worklist.authoring import Submitted, assign, revise, submit, withdraw
+    from fhir_proposals.review.worklist.listing import Item, queue
+    from fhir_proposals.review.worklist.sweeping import Swept, sweep
+    from fhir_proposals.review.worklist.telemetry import Stats, rejections, stats
+    from fhir_proposals.review.worklist.watching import watch
 
 # Loaded on first use, so that `queue` does not pay for the planner and the validator.
 _MODULES = {
-    "authoring": ("Submitted", "assign", "revise", "submit", "withdraw"),
-    "deciding": ("approve", "reject"),
+    "worklist.authoring": ("Submitted", "assign", "revise", "submit", "withdraw"),
+    "approval": ("approve", "reject"),
     "errors": (
         *("Blocked", "Invalid", "NotAllowed", "OutcomeUnknown"),
         *("StaleView", "UnsafeServer", "WrongState"),
     ),
     "host": ("Host", "Reviewer"),
-    "looking": ("Review", "open_review", "prepare"),
-    "recovery": ("reconcile",),
+    "decision.opening": ("Review", "open_review", "prepare"),
+    "execution.recovery": ("reconcile",),
     "result": ("Result", "Write"),
-    "server_rules": ("ask_servers",),
-    "sweeping": ("Swept", "sweep"),
-    "telemetry": ("Stats", "rejections", "stats"),
-    "watching": ("watch",),
-    "worklist": ("Item", "queue"),
+    "decision.server_rules": ("ask_servers",),
+    "worklist.sweeping": ("Swept", "sweep"),
+    "worklist.telemetry": ("Stats", "rejections", "stats"),
+    "worklist.watching": ("watch",),
+    "worklist.listing": ("Item", "queue"),
 }
 
 __all__ = [

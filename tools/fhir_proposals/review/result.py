@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.review.lifecycle import APPLIED
+from fhir_proposals.review.records.states import APPLIED
 
 Failure = Literal["drift", "validation", "access", "transient", "unsafe", "moved", "canary"]
 

@@ -1,0 +1,47 @@
+"""`fhir-proposals apply`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review.confirming import Deciding, approve_as_asked, decision_options
+from fhir_proposals.fhir.errors import CannotRun
+
+if TYPE_CHECKING:
+    from fhir_proposals.review import Host
+
+
+@click.command("apply")
+@click.argument("ref")
+@reviewing.under_policy
+@decision_options(required=False, approving=True)
+@format_option("text", "json")
+def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
+    """Finish an approval that was interrupted. It never applies twice.
+
+    REF is the Task, or the decision of a synchronous review. If the changes were saved, this
+    completes the records. If not, it makes sure that they cannot be, and asks --reviewer again.
+    Exits 1 if the proposal has not been applied.
+    """
+    from fhir_proposals.review import open_review, reconcile
+    from fhir_proposals.review.execution.recovery import groups_last_approved
+    from fhir_proposals.review.records import states
+
+    deciding = Deciding(**options)
+    result = reconcile(host, ref)
+    if result.state not in states.WAITING:
+        reviewing.finish(result, output_format, ok=result.applied)
+    if deciding.reviewer is None:
+        again = reviewing.suggestion("apply", result.reference, "--reviewer", "REF")
+        reviewing.say(f"It runs only when a reviewer confirms it:\n{again}")
+        reviewing.finish(result, output_format, ok=False)
+    reviewing.say(result.message)
+    review = open_review(host, ref)
+    if not deciding.groups and (groups := groups_last_approved(host, review)):
+        raise CannotRun(
+            "The interrupted approval was of only part of this proposal. Say which groups to "
+            f"run; the same again would be: {' '.join(f'--group {name}' for name in groups)}"
+        )
+    approve_as_asked(host, review, ref, deciding, output_format)

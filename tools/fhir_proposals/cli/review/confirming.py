@@ -1,0 +1,182 @@
+"""Put a view in front of a reviewer and ask, with more friction the higher the risk."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from fhir_proposals.cli.review.reviewing import finish, forked, say, suggestion, view_text
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.text import visible
+
+if TYPE_CHECKING:
+    from fhir_proposals.proposal.groups import Selection
+    from fhir_proposals.review import Host, Review, Reviewer
+
+
+@dataclass(frozen=True)
+class Deciding:
+    """The options that say who decides, and on what."""
+
+    reviewer: str | None
+    on_behalf_of: str | None
+    view: str | None
+    shown_at: datetime | None
+    qualifications: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    fork_server: str | None = None
+
+    def person(self) -> "Reviewer":
+        from fhir_proposals.review import Reviewer
+
+        return Reviewer(self.reviewer or "", self.qualifications, self.on_behalf_of)
+
+
+def _aware(_: click.Context, __: click.Parameter, value: str | None) -> datetime | None:
+    if value is None:
+        return None
+    from fhir_proposals.review.host import moment
+
+    if (time := moment(value)) is None:
+        raise click.BadParameter("Give a time with its zone, such as 2026-09-14T10:30:00Z.")
+    return time
+
+
+def decision_options(*, required: bool, approving: bool) -> Callable[[Any], Any]:
+    """The options of `Deciding`."""
+    options = [
+        click.option(
+            "--reviewer",
+            metavar="REF",
+            required=required,
+            help="Who is deciding, such as Practitioner/123. FHIR_TOKEN must be their own.",
+        ),
+        click.option("--on-behalf-of", metavar="REF", help="Whom the reviewer acts for."),
+        click.option(
+            "--view",
+            metavar="HASH",
+            help="The hash of the view that the reviewer saw, from `show`.",
+        ),
+        click.option(
+            "--shown-at",
+            metavar="TIME",
+            callback=_aware,
+            help="When that view was put in front of them, for `stats`.",
+        ),
+    ]
+    if approving:
+        options += [
+            click.option(
+                "--qualification",
+                "qualifications",
+                multiple=True,
+                metavar="NAME",
+                help="A qualification of the reviewer's, as policy names it. May be repeated.",
+            ),
+            click.option(
+                "--group",
+                "groups",
+                multiple=True,
+                metavar="GROUP",
+                help="Approve only this group; the others then never run. May be repeated.",
+            ),
+        ]
+    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
+
+
+def at_terminal() -> bool:
+    """Whether a person can be shown something and asked about it."""
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def display(host: "Host", review: "Review", reviewer: str | None) -> datetime:
+    """Show the view on the terminal, and give the time at which it was shown."""
+    from fhir_proposals.review.decision.opening import since_last_look
+    from fhir_proposals.review.execution.verification import outcome_issues
+
+    for issue in outcome_issues(review.marker) if review.marker else ():
+        say(f"The last attempt failed: {visible(issue.message)}\n")
+    if revision := since_last_look(host, review, reviewer and host.local(reviewer)):
+        say("\n".join([f"Revised since version {revision[0]}:", *(f"  {x}" for x in revision[1])]))
+        say()
+    click.echo(view_text(review, sys.stderr), err=True)
+    return host.clock()
+
+
+def approve_as_asked(
+    host: "Host", review: "Review", ref: str, deciding: Deciding, output_format: str
+) -> NoReturn:
+    """Approve under `--view`, or after asking at the terminal."""
+    from fhir_proposals.review import Blocked, OutcomeUnknown, approve, ask_servers
+    from fhir_proposals.review.approval import check_approval, check_server
+
+    view, shown_at, reviewer = deciding.view, deciding.shown_at, deciding.person()
+    _warn_of_a_stranger(host, reviewer)
+    asking = view is None and at_terminal()
+    # Without a person to tell beforehand, the executor's own call of $validate is enough.
+    if asking or deciding.fork_server:
+        with forked(deciding.fork_server) as fork:
+            review = ask_servers(host, review, fork)
+    if view is None:
+        try:
+            chosen = check_approval(host, review, reviewer, deciding.groups)
+        except Blocked:
+            if asking:
+                display(host, review, deciding.reviewer)
+            raise
+        if not asking:
+            raise CannotRun(
+                "There is no terminal to ask on. Show the proposal to the reviewer, and pass the "
+                f"hash of what they saw as --view HASH:\n{suggestion('show', ref)}"
+            )
+        check_server(host, chosen)
+        view, shown_at = review.view, display(host, review, deciding.reviewer)
+        if not _confirmed(review, chosen):
+            say("Not approved, and nothing was recorded. To tell its author why:")
+            say(suggestion("reject", ref, "--reviewer", reviewer.reference))
+            if review.reference is None:
+                say(f"To leave it in the queue for later:\n{suggestion('submit', ref)}")
+            sys.exit(1)
+    try:
+        result = approve(
+            host, review, reviewer, view=view, groups=deciding.groups, shown_at=shown_at
+        )
+    except KeyboardInterrupt:
+        # A file's decision is not known here, and approving it again names that.
+        again = suggestion("approve", ref, "--reviewer", reviewer.reference)
+        remedy = "" if review.reference else again
+        raise OutcomeUnknown(review.reference or "", "It was interrupted.", remedy) from None
+    finish(result, output_format)
+
+
+def _warn_of_a_stranger(host: "Host", reviewer: "Reviewer") -> None:
+    """The host vouches for a reviewer, who need not be on the server. But it may be a slip."""
+    for name in host.absent(filter(None, [host.local(reviewer.reference)])):
+        say(f"warning: There is no {name} on this server. Check --reviewer.")
+
+
+def _confirmed(review: "Review", chosen: "Selection") -> bool:
+    view = review.shown
+    lines = {entry.plan.index: f"{entry.number}. {entry.line}" for entry in view.entries}
+    say()
+    if chosen.partial:
+        picked = {entry.index for entry in chosen.entries}
+        say("You are approving only:")
+        say("\n".join(f"  {lines[index]}" for index in sorted(picked)))
+        say("These will never run:")
+        say("\n".join(f"  {line}" for index, line in lines.items() if index not in picked))
+        say()
+    if chosen.demands.risk == "low":
+        return click.confirm(f"Approve for {view.patient}?", err=True)
+    if chosen.demands.risk == "high":
+        say("Confirm each high-risk change:")
+        for entry in chosen.entries:
+            if entry.risk == "high" and not click.confirm(f"  {lines[entry.index]}", err=True):
+                return False
+    question = f'To approve for {view.patient}, type "approve"'
+    answer: str = click.prompt(question, default="", show_default=False, err=True)
+    return answer.strip().lower() == "approve"

@@ -1,0 +1,73 @@
+"""`fhir-proposals queue`."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.review import reviewing
+from fhir_proposals.fhir.text import visible
+
+if TYPE_CHECKING:
+    from fhir_proposals.review import Host, Item
+
+
+@click.command("queue")
+@reviewing.on_server
+@click.option("--patient", metavar="REF", help="Only this patient's.")
+@click.option("--owner", metavar="REF", help="Only those assigned to this person or team.")
+@click.option("--author", metavar="REF", help="Only those that this author submitted.")
+@click.option(
+    "--state",
+    "states",
+    multiple=True,
+    metavar="STATE",
+    help='Such as rejected or applied, or "all". May be repeated.  [default: all that are open]',
+)
+@click.option("--flagged", is_flag=True, help="Only those whose grounds `sweep` found had moved.")
+@format_option("text", "json")
+def command(
+    host: "Host",
+    patient: str | None,
+    owner: str | None,
+    author: str | None,
+    states: tuple[str, ...],
+    flagged: bool,
+    output_format: str,
+) -> None:
+    """List the reviews: the highest risk first, then the soonest to expire."""
+    from fhir_proposals.review import queue
+    from fhir_proposals.review.host import instant
+    from fhir_proposals.review.records.states import OPEN
+
+    wanted = host.guide.lifecycle.states if "all" in states else states or OPEN
+    items = queue(host, patient=patient, owner=owner, author=author, states=wanted, flagged=flagged)
+    if output_format == "json":
+        rows = (asdict(item).items() for item in items)
+        reviewing.print_json(
+            [{k: instant(v) if isinstance(v, datetime) else v for k, v in row} for row in rows]
+        )
+        return
+    now = host.clock()
+    blocks = ["\n".join(_lines(item, now, item.state in OPEN)) for item in items]
+    if blocks:
+        click.echo("\n\n".join(blocks))
+    else:
+        narrowed = patient or owner or author or states or flagged
+        reviewing.say("No review matches." if narrowed else "Nothing is waiting for review.")
+
+
+def _lines(item: "Item", now: datetime, is_open: bool) -> list[str]:
+    facts = [item.state.replace("-", " "), f"{item.risk} risk" if item.risk else ""]
+    if is_open and item.expires:
+        left = (item.expires - now).total_seconds()
+        facts.append(f"expires in {reviewing.span(left)}" if left > 0 else "past its expiry")
+    people = [("For", item.patient), ("from", item.author), ("assigned to", item.owner)]
+    return [
+        visible(f"{item.task}  {', '.join(filter(None, facts))}"),
+        reviewing.hanging("  ", ", ".join(f"{word} {name}" for word, name in people if name)),
+        reviewing.hanging("  ", item.summary),
+        *(reviewing.hanging("  ! ", flag) for flag in item.flags),
+    ]

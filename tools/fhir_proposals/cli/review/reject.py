@@ -1,0 +1,65 @@
+"""`fhir-proposals reject`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.review import confirming, reviewing
+
+if TYPE_CHECKING:
+    from fhir_proposals.review import Host
+
+
+@click.command("reject")
+@click.argument("ref")
+@reviewing.under_policy
+@confirming.decision_options(required=True, approving=False)
+@click.option(
+    "--reason",
+    metavar="CODE",
+    help="Such as incorrect-content, duplicate or other. Leave it out to see them all.",
+)
+@click.option("--comment", default="", metavar="TEXT", help="What its author should know.")
+@reviewing.author_option
+@format_option("text", "json")
+def command(
+    host: "Host",
+    ref: str,
+    reason: str | None,
+    comment: str,
+    author: str | None,
+    output_format: str,
+    **options: Any,
+) -> None:
+    """Reject a proposal, with a coded reason.
+
+    REF is a Task, or the file of a proposal to review on the spot. Its author may revise it.
+    """
+    from fhir_proposals.review import reject
+
+    deciding = confirming.Deciding(**options)
+    reasons = host.guide.codes("rejection-reason")
+    if reason is None and not confirming.at_terminal():
+        raise click.UsageError(f"Give --reason, one of: {', '.join(reasons)}.")
+    review, shown_at = reviewing.opened(host, ref, author), deciding.shown_at
+    if reason is None:
+        shown_at = confirming.display(host, review, deciding.reviewer)
+        reviewing.say("\nWhy are you rejecting it?")
+        for number, display in enumerate(reasons.values(), 1):
+            reviewing.say(f"  {number:>2}. {display}")
+        choice = click.prompt("Number", type=click.IntRange(1, len(reasons)), err=True)
+        reason = list(reasons)[choice - 1]
+        default = None if reason == "other" else ""
+        question = "Comment for its author"
+        comment = comment or click.prompt(question, default=default, show_default=False, err=True)
+    result = reject(
+        host,
+        review,
+        deciding.person(),
+        reason=reason,
+        comment=comment,
+        view=deciding.view,
+        shown_at=shown_at,
+    )
+    reviewing.finish(result, output_format)

@@ -1,0 +1,104 @@
+"""`fhir-proposals conform`."""
+
+import signal
+import sys
+from typing import Any
+
+import click
+
+from fhir_proposals.cli.options import connect, server_option
+from fhir_proposals.cli.servers import conform_agent
+from fhir_proposals.cli.servers.conform_options import (
+    confirm_option,
+    publish,
+    report_options,
+    timeout_option,
+)
+
+
+@click.group("conform")
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Test someone else's implementation of the guide."""
+    # CI cancels a job with SIGTERM, and that deserves the same clean-up as Ctrl-C.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    context.call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
+
+
+@command.command()
+@server_option(required=False)
+@click.option(
+    "--command",
+    "shell_command",
+    metavar="COMMAND",
+    help="A command that reads a line of JSON for each case, and writes one.",
+)
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    metavar="KIND",
+    help="Run only validation, patch, digest, drift, task or lifecycle. May be repeated.",
+)
+@timeout_option
+@report_options
+def validator(
+    server: str | None,
+    shell_command: str | None,
+    kinds: tuple[str, ...],
+    timeout: float,
+    name: str,
+    strict: bool,
+    **output: Any,
+) -> None:
+    """Put the suite's cases to a $validate endpoint or a command."""
+    from fhir_proposals.conformance import validator as suite
+    from fhir_proposals.conformance.cases import KINDS
+
+    if bool(server) == bool(shell_command):
+        raise click.UsageError("Give either --server or --command.")
+    if unknown := sorted(set(kinds) - KINDS.keys()):
+        raise click.UsageError(f"{unknown[0]!r} is not one of the kinds: {', '.join(KINDS)}.")
+
+    def check(implementation: suite.Implementation) -> None:
+        report = suite.check_validator(
+            implementation, name=name, kinds=kinds or KINDS, strict=strict
+        )
+        publish(report, **output)
+
+    if server:
+        with connect(server, timeout=timeout, retries=0) as client:
+            check(suite.endpoint(client))
+    else:
+        with suite.command(str(shell_command), timeout) as implementation:
+            check(implementation)
+
+
+@command.command()
+@server_option()
+@confirm_option
+@timeout_option
+@report_options
+def store(server: str, timeout: float, name: str, strict: bool, **output: Any) -> None:
+    """Find out whether a FHIR server can host change proposals.
+
+    The suite changes only records that it creates, and deletes them, after Ctrl-C too.
+    """
+    from fhir_proposals.conformance.store import check_store
+
+    with connect(server, timeout=timeout, retries=0) as client:
+        publish(check_store(client, name=name, strict=strict), **output)
+
+
+@command.command()
+def answer() -> None:
+    """Answer the suite's cases with this library, line by line."""
+    from fhir_proposals.conformance.reference import answer_line
+    from fhir_proposals.fhir.jsonio import dumps
+
+    for line in sys.stdin.buffer:
+        if line.strip():
+            click.echo(dumps(answer_line(line)))
+
+
+command.add_command(conform_agent.command)

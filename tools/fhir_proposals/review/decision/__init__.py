@@ -1,0 +1,1 @@
+"""What a reviewer is shown, and who may decide on it."""

@@ -1,0 +1,1 @@
+"""Write an approved proposal to the chart exactly once."""

@@ -1,0 +1,66 @@
+"""Bring an interrupted execution to rest. Nothing here writes to the chart."""
+
+from dataclasses import replace
+
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.review.decision.opening import Review
+from fhir_proposals.review.execution import verification
+from fhir_proposals.review.execution.executor import back_to_review
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records import states
+from fhir_proposals.review.records.decisions import read_decisions
+from fhir_proposals.review.records.marker import Marker, amend, read_marker
+from fhir_proposals.review.records.trail import trail_of
+from fhir_proposals.review.result import Result
+
+_INTERRUPTED = Issue(
+    "error",
+    "interrupted",
+    "An execution was interrupted before it changed anything.",
+    code="transient",
+)
+
+
+def reconcile(host: Host, reference: str) -> Result:
+    """Find out whether an execution committed, and make the answer final.
+
+    If it did, its records are completed. If not, it can no longer commit, and the proposal is back
+    in review: a stored approval is evidence, so running it takes a reviewer's confirmation again.
+    """
+    marker = read_marker(host, reference)
+    result = settle(host, marker)
+    if not result.applied and (record := trail_of(host, focus=marker.focus).applied_as):
+        message = (
+            f"{marker.reference} is {states.spoken(result.state)}, but {record} records that "
+            "its proposal has been applied. It never runs twice."
+        )
+        return replace(result, message=message)
+    return result
+
+
+def settle(host: Host, marker: Marker) -> Result:
+    """`reconcile`, for a marker that has been read."""
+    interrupted = marker.state in (*states.UNDER_WAY, "failed")
+
+    def fenced(current: Marker) -> Marker:
+        if current.state not in (*states.UNDER_WAY, "failed"):
+            return current.paired()
+        return back_to_review(current, verification.outcome_issues(current) or [_INTERRUPTED])
+
+    marker = amend(host, marker, fenced)
+    if marker.state in states.APPLIED:
+        state = states.spoken(marker.state)
+        return verification.recovered(host, marker, f"It had been {state}, and was not run again.")
+    message = f"{marker.reference} is {states.spoken(marker.state)}. Nothing has been applied."
+    if interrupted and marker.state in states.WAITING:
+        message = f"{_INTERRUPTED.message} {marker.reference} is back in review."
+    return Result(marker.reference, marker.state, message)
+
+
+def groups_last_approved(host: Host, review: Review) -> list[str]:
+    """The groups of the last approval, if it left any out. Resuming must not widen it unasked."""
+    listed = [host.local(name) for name in review.marker.decisions[-1:]] if review.marker else []
+    found = host.client.read_many([name for name in listed if name]).values()
+    entries = {index for d in read_decisions(found, host.guide) for index in d.entries}
+    groups = [group.id for group in review.plan.groups if entries.issuperset(group.entries)]
+    return groups if len(groups) < len(review.plan.groups) else []

@@ -1,0 +1,1 @@
+"""What a review keeps on the server: the proposal, its Task, decisions and the audit trail."""

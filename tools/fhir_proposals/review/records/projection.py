@@ -1,0 +1,105 @@
+"""The review Task, projected from its proposal. No I/O."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.proposal.metadata import read_metadata
+from fhir_proposals.review.host import instant, moment
+from fhir_proposals.review.records.elements import (
+    code_in,
+    compact,
+    inherited_labels,
+    link,
+    value_in,
+)
+
+FULFILL = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
+_INPUT_KEYS = {
+    "proposal-version": "valueId",
+    "risk-tier": "valueCoding",
+    "author": "valueReference",
+}
+
+
+def project_task(
+    proposal: Resource,
+    *,
+    focus: str,
+    patient: str | None,
+    expires: datetime | None = None,
+    guide: Guide | None = None,
+) -> Resource:
+    """The Task that puts a stored proposal in the queue. Its words are all the Bundle's."""
+    guide = guide or bundled()
+    return compact(
+        {
+            "resourceType": "Task",
+            "identifier": [proposal["identifier"]] if "identifier" in proposal else None,
+            "status": guide.lifecycle.states["pending-review"].status,
+            "businessStatus": guide.concept("proposal-state", "pending-review"),
+            "intent": "proposal",
+            "code": {"coding": [dict(FULFILL), guide.coding("proposal-record", "review")]},
+            **projected(proposal, focus),
+            "for": link(patient),
+            "requester": link(read_metadata(proposal).author),
+            "restriction": expires and restriction(expires),
+        }
+    )
+
+
+def projected(proposal: Resource, focus: str) -> Resource:
+    """The Task's elements that follow each version of the proposal. None means absent."""
+    metadata = read_metadata(proposal)
+    return {
+        "meta": compact({"security": inherited_labels(proposal)}),
+        "description": metadata.summary,
+        "focus": link(focus),
+        "reasonCode": compact({"text": metadata.reason}),
+    }
+
+
+def restriction(expires: datetime) -> Resource:
+    """`Task.restriction`, which holds the expiry."""
+    return {"period": {"end": instant(expires)}}
+
+
+def expiry_of(task: Resource) -> datetime | None:
+    """When a Task expires. A period that ends on a date, month or year includes all of it."""
+    end = str(task.get("restriction", {}).get("period", {}).get("end", ""))
+    if exact := moment(end):
+        return exact
+    try:
+        year, month, day = (*map(int, end.split("-")), None, None)[:3]
+        assert year is not None
+        if day and month:
+            following = date(year, month, day) + timedelta(days=1)
+        else:
+            following = date(year + (month or 12) // 12, (month or 12) % 12 + 1, 1)
+    except (ValueError, OverflowError):
+        return None
+    return datetime.combine(following, time(), UTC)
+
+
+def inputs(task: Resource, code: str, guide: Guide) -> list[Any]:
+    """The values of a Task's inputs of one type."""
+    system = guide.system("task-input")
+    return [value_in(item) for item in task.get("input", []) if type_of(item, system) == code]
+
+
+def with_inputs(task: Resource, values: dict[str, list[Any]], guide: Guide) -> Resource:
+    """A copy of a Task in which the inputs of these types are replaced."""
+    system = guide.system("task-input")
+    kept = [item for item in task.get("input", []) if type_of(item, system) not in values]
+    added = [
+        {"type": guide.concept("task-input", code), _INPUT_KEYS.get(code, "valueString"): value}
+        for code, items in values.items()
+        for value in items
+    ]
+    return compact({**task, "input": kept + added})
+
+
+def type_of(item: Resource, system: str) -> str:
+    """The guide's code for a Task's input or output."""
+    return code_in(item.get("type", {}).get("coding", []), system)

@@ -1,0 +1,153 @@
+"""Store a proposal without executing it: as a Bundle, or in an envelope where that fails."""
+
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fhir_proposals.fhir.errors import CannotRun, ParseError
+from fhir_proposals.fhir.jsonio import Resource, dumps, loads
+from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.metadata import read_metadata
+from fhir_proposals.proposal.references import reference_to
+from fhir_proposals.review.errors import UnsafeServer, WrongState
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records import elements
+from fhir_proposals.store import probe
+from fhir_proposals.store.errors import Conflict, Forbidden, Gone, NotFound, Rejected, ServerError
+
+_INERT = "stores a transaction inertly"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """One version of a proposal, as the server gave it back."""
+
+    reference: str
+    version: str
+    bundle: Resource
+    digest: str
+
+    @property
+    def enveloped(self) -> bool:
+        """Whether it is held in a DocumentReference."""
+        return self.reference.startswith("DocumentReference/")
+
+
+def unpack(resource: Resource) -> Stored:
+    """The proposal in a stored Bundle or envelope."""
+    reference = reference_to(resource)
+    bundle = resource
+    if resource["resourceType"] != "Bundle":
+        try:
+            (content,) = resource["content"]
+            bundle = loads(b64decode(content["attachment"]["data"]))
+        except (KeyError, TypeError, ValueError, ParseError):
+            raise CannotRun(f"{reference} does not hold one attachment with JSON data.") from None
+    if not isinstance(bundle, dict) or bundle.get("type") != "transaction":
+        raise CannotRun(f"{reference} does not hold a proposal: that is a transaction Bundle.")
+    return Stored(reference, elements.version_of(resource), bundle, digest(bundle))
+
+
+def load(host: Host, focus: str, version: str | None = None) -> Stored:
+    """Read a stored proposal: the current version, unless one is named."""
+    reference = host.named(focus, "a stored proposal", elements.HOLDERS)
+    if version is not None:
+        reference += f"/_history/{version}"
+        if host.local(reference) is None:
+            raise CannotRun(f'"{version}" is not a version.')
+    try:
+        return unpack(host.client.read(reference))
+    except (NotFound, Gone):
+        raise CannotRun(f"The stored proposal {reference} is not on the server.") from None
+
+
+def store(host: Host, bundle: Resource, patient: str | None) -> Stored:
+    """Store a new proposal, and read it back to see that the server kept it exactly."""
+    with suppress(Rejected, Forbidden, NotFound):
+        if _INERT not in host.verdicts:
+            host.verdicts[_INERT] = host.patiently(lambda: _stores_inertly(host))
+        if host.verdicts[_INERT]:
+            stored = _create(host, bundle)
+            if stored.digest == digest(bundle):
+                return stored
+            discard(host, stored)
+    return _seal(host, bundle, patient)
+
+
+def replace(host: Host, old: Stored, bundle: Resource, patient: str | None) -> Stored:
+    """Store a new version in place. It moves to an envelope if the server would alter it."""
+    if old.enveloped:
+        return _checked(_update(host, old, _envelope(host, bundle, patient), bundle), bundle)
+    with suppress(Rejected):
+        stored = _update(host, old, bundle, bundle)
+        if stored.digest == digest(bundle):
+            return stored
+        # Nobody should be asked to approve what the server made of it.
+        _update(host, stored, elements.unversioned(old.bundle), old.bundle)
+    return _seal(host, bundle, patient)
+
+
+def discard(host: Host, stored: Stored) -> None:
+    """Delete a copy that nothing refers to. It is inert, so failing to is no fault."""
+    with suppress(ServerError):
+        host.client.delete(stored.reference)
+
+
+def _stores_inertly(host: Host) -> bool:
+    """Whether the server stores a transaction without running it, tried on a harmless one."""
+    with probe.Scratch(host.client) as scratch:
+        scratch.find("Basic")  # A token that cannot check leaves no test Bundle behind.
+        entry = probe.entry("POST", "Basic", scratch.draft())
+        bundle = {"resourceType": "Bundle", "type": "transaction", "entry": [entry]}
+        stored = probe.accepts(lambda: scratch.create(scratch.mark(bundle)))
+        return stored and not scratch.find("Basic")
+
+
+def _create(host: Host, resource: Resource) -> Stored:
+    # A repeat after a lost reply leaves a copy that no Task or decision names. It never runs.
+    return load(host, host.patiently(lambda: host.client.create(resource)).reference)
+
+
+def _update(host: Host, old: Stored, resource: Resource, bundle: Resource) -> Stored:
+    body = {**resource, "id": old.reference.partition("/")[2]}
+    try:
+        written = host.patiently(lambda: host.client.update(body, version=old.version))
+    except Conflict:
+        current = load(host, old.reference)
+        if current.digest == digest(bundle):  # Our own write, whose reply was lost.
+            return current
+        raise WrongState(
+            f"Someone else revised {old.reference} meanwhile. Look at their version first."
+        ) from None
+    return load(host, old.reference, written.version)
+
+
+def _seal(host: Host, bundle: Resource, patient: str | None) -> Stored:
+    return _checked(_create(host, _envelope(host, bundle, patient)), bundle)
+
+
+def _checked(stored: Stored, bundle: Resource) -> Stored:
+    if stored.digest != digest(bundle):
+        raise UnsafeServer(
+            f"This server altered the proposal even inside an envelope ({stored.reference}), so "
+            "a reviewer would not see what was proposed."
+        )
+    return stored
+
+
+def _envelope(host: Host, bundle: Resource, patient: str | None) -> Resource:
+    data = b64encode(dumps(bundle).encode()).decode()
+    return elements.compact(
+        {
+            "resourceType": "DocumentReference",
+            "meta": elements.compact({"security": elements.inherited_labels(bundle)}),
+            "identifier": [bundle["identifier"]] if "identifier" in bundle else None,
+            "status": "current",
+            "type": host.guide.concept("proposal-record", "envelope"),
+            "subject": patient
+            and (elements.link if host.link_envelopes else elements.naming)(patient),
+            "date": host.now(),
+            "description": read_metadata(bundle).summary,
+            "content": [{"attachment": {"contentType": "application/fhir+json", "data": data}}],
+        }
+    )

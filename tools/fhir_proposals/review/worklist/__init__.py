@@ -1,0 +1,1 @@
+"""The queue: put proposals in it, list it, and keep it current."""

@@ -1,0 +1,306 @@
+"""What an author does: submit, revise and withdraw. And handing a review to someone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.review.decision.opening import Review, check_policy_given, prepare
+from fhir_proposals.review.decision.server_rules import ask_servers
+from fhir_proposals.review.errors import Blocked, WrongState
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records import elements, states, storage
+from fhir_proposals.review.records import projection as task
+from fhir_proposals.review.records.marker import Marker, amend, read_marker, save
+from fhir_proposals.review.records.storage import Stored
+from fhir_proposals.review.records.trail import (
+    open_reviews,
+    replaced_reviews,
+    supersede,
+    task_search,
+)
+from fhir_proposals.review.result import Result
+from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.errors import Forbidden, Rejected
+
+OWNER_TYPES = (
+    *("Practitioner", "PractitionerRole", "CareTeam", "Organization"),
+    *("HealthcareService", "Patient", "RelatedPerson"),
+)
+
+
+@dataclass(frozen=True)
+class Submitted:
+    """A version of a proposal that is waiting for review."""
+
+    task: str
+    proposal: str
+    version: str
+    digest: str
+    enveloped: bool
+    created: bool
+    """False if the server already had exactly this, so that nothing was added."""
+    review: Review
+    superseded: tuple[str, ...] = ()
+
+
+def submit(
+    host: Host,
+    proposal: Any,
+    *,
+    author: str | None = None,
+    owner: str | None = None,
+    expires: datetime | None = None,
+    fork: FhirClient | None = None,
+    canary: str | None = None,
+    confirm_synthetic: bool = False,
+) -> Submitted:
+    """Check a proposal, store it without executing it, and queue a Task for its review.
+
+    This is also how a synchronous review is deferred. Submitting the same proposal again adds
+    nothing. What its `proposal-replaces` names is superseded. `canary` says what fault was planted
+    in it: a canary never executes.
+    """
+    if canary is not None and not (confirm_synthetic and canary.strip()):
+        raise CannotRun(
+            "A canary needs a description of its fault, and may go only into a server that you "
+            "confirm holds synthetic data alone."
+        )
+    owner = owner and host.named(owner, "an owner", OWNER_TYPES)
+    review = prepare(host, proposal, author=author)
+    earlier = open_reviews(host, review.proposal)
+    if queued := [m for m in earlier if m.is_task and not m.is_overdue(host.clock())]:
+        return _same_as(host, review, queued[0], canary)
+    review = _fit_for_review(host, review, fork)
+    expires = _expiry(host, review, expires)
+    replaced = replaced_reviews(host, review.plan)
+    for overdue in (marker for marker in earlier if marker.is_task):
+        supersede(host, overdue)
+
+    stored = storage.store(host, review.proposal, review.plan.patient)
+    marker = _new_task(host, review, stored, expires).with_inputs(
+        {"canary": [canary] if canary else []}
+    )
+    based_on = [elements.link(old.reference) for old in replaced if old.is_task]
+    marker = marker.with_elements(owner=elements.link(owner), basedOn=based_on)
+    # An interrupted synchronous review is closed too, which leaves one way for this to run.
+    interrupted = (old for old in earlier if not old.is_task)
+    marker = _enqueue(host, marker, stored, (*replaced, *interrupted))
+    if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
+        storage.discard(host, stored)
+        return _same_as(host, review, marker, canary)
+    submitted = _submitted(review, marker, stored, created=True)
+    return replace(submitted, superseded=tuple(old.reference for old in replaced))
+
+
+def _new_task(host: Host, review: Review, stored: Stored, expires: datetime) -> Marker:
+    projected = task.project_task(
+        review.proposal,
+        focus=stored.reference,
+        patient=review.plan.patient,
+        expires=expires,
+        guide=host.guide,
+    )
+    unsigned = Marker(projected, host.guide).with_elements(requester=None)
+    described = _describing(host, unsigned, review, stored)
+    # `Review.authors` starts with the one that the stored proposal names.
+    requester = next(iter(task.inputs(described.resource, "author", host.guide)), None)
+    return described.with_elements(authoredOn=host.now(), requester=requester)
+
+
+def _enqueue(host: Host, new: Marker, stored: Stored, replaced: Sequence[Marker]) -> Marker:
+    """Create a Task, unless the proposal has an open one, and close those that it replaces.
+
+    A successor starts as a draft. So nothing is closed for a Task that the server refuses, and
+    the two are never open to approval together.
+    """
+    if replaced:
+        new = new.in_state("draft")
+    body = new.body(host.now())
+    # This also finds the draft of an interrupted submission, which is then completed.
+    search = task_search(host, body["identifier"][0], "draft,requested,accepted,in-progress")
+    try:
+        made = host.patiently(lambda: host.client.create(body, if_none_exist=search.split("?")[1]))
+    except (Forbidden, Rejected):
+        storage.discard(host, stored)
+        raise
+    marker = read_marker(host, made.reference)
+    if marker.state != "draft":
+        return marker
+    try:
+        for old in replaced:
+            supersede(host, old)
+    except WrongState:
+        withdraw(host, marker.reference, "What it replaces was applied first.")
+        raise
+    return save(host, marker.moved("pending-review"))
+
+
+def revise(
+    host: Host,
+    reference: str,
+    proposal: Any,
+    *,
+    author: str | None = None,
+    expires: datetime | None = None,
+    fork: FhirClient | None = None,
+) -> Submitted:
+    """Store a new version of a waiting or rejected proposal. Every approval so far is void."""
+    marker = _task(host, reference)
+    _revised(marker)  # Refuse a closed review before anything is stored.
+    check_policy_given(host, marker)
+    review = _fit_for_review(host, prepare(host, proposal, author=author), fork)
+    if (patient := host.local(elements.pointed_at(marker.resource, "for"))) != review.plan.patient:
+        raise WrongState(
+            f"{marker.reference} is about {patient}, and this version is about "
+            f"{review.plan.patient}. Withdraw it and submit a new proposal."
+        )
+    open_reviews(host, review.proposal)  # Refuses what has been applied under another Task.
+    replaced = [m for m in replaced_reviews(host, review.plan) if m.reference != marker.reference]
+    restriction = task.restriction(_expiry(host, review, expires))
+    old = storage.load(host, marker.focus)
+    nothing_new = (
+        marker.digest == old.digest == review.digest
+        and marker.input("grounds") == review.grounds.to_text()
+        and expires is None
+        and not marker.is_overdue(host.clock())
+    )
+    if nothing_new and marker.state in states.WAITING:
+        return _submitted(review, marker, old, created=False)
+    for other in replaced:
+        supersede(host, other)
+    stored = old
+    if old.digest != review.digest:
+        stored = storage.replace(host, old, review.proposal, review.plan.patient)
+
+    def revised(current: Marker) -> Marker:
+        if current.state in states.APPLIED:
+            if current.digest == stored.digest:  # A reviewer was very quick.
+                return current
+            raise WrongState(
+                f"Too late: {current.reference} was {states.spoken(current.state)} at version "
+                f"{current.proposal_version} while you were revising it. Your version will never "
+                "run. Submit any further change as a new proposal."
+            )
+        if current.proposal_version != marker.proposal_version and current.digest != stored.digest:
+            raise WrongState(f"Someone else revised {current.reference} meanwhile.")
+        voided = _revised(current).with_outputs("decision", []).with_contained("outcome", None)
+        known = current.resource.get("identifier", [])
+        added = [item for item in [review.proposal["identifier"]] if item not in known]
+        described = _describing(host, voided, review, stored)
+        return described.with_elements(restriction=restriction, identifier=known + added)
+
+    return _submitted(review, amend(host, marker, revised), stored, created=True)
+
+
+def withdraw(host: Host, reference: str, reason: str = "") -> Result:
+    """Take a proposal back. Once this returns, no execution of it can commit."""
+
+    def withdrawn(marker: Marker) -> Marker:
+        if marker.state == "withdrawn":
+            return marker
+        moved = marker.moved(*states.by_way_of_review(marker.state, "withdrawn"))
+        return moved.because(elements.compact({"text": reason.strip()}))
+
+    marker = amend(host, read_marker(host, reference), withdrawn)
+    return Result(marker.reference, marker.state, "Withdrawn. Nothing was changed in the chart.")
+
+
+def assign(host: Host, reference: str, owner: str | None) -> Result:
+    """Route a review to someone, or with None to nobody. It grants no authority."""
+    owner = owner and host.named(owner, "an owner", OWNER_TYPES)
+
+    def assigned(marker: Marker) -> Marker:
+        if marker.state not in states.WAITING:
+            raise WrongState(
+                f"{marker.reference} is {states.spoken(marker.state)}, so there is no review "
+                "to hand over."
+            )
+        return marker.with_elements(owner=elements.link(owner))
+
+    marker = amend(host, _task(host, reference), assigned)
+    return Result(marker.reference, marker.state, f"Assigned to {owner or 'nobody'}.")
+
+
+def _task(host: Host, reference: str) -> Marker:
+    marker = read_marker(host, reference)
+    if not marker.is_task:
+        raise CannotRun(f"{marker.reference} is a synchronous review, and this needs a Task.")
+    return marker
+
+
+def _revised(marker: Marker) -> Marker:
+    return marker.moved(*states.by_way_of_review(marker.state, "content-revised"))
+
+
+def _fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Review:
+    if not review.plan.ok:
+        raise Blocked(
+            "No reviewer could approve this, so it was not stored.", review.plan.all_issues
+        )
+    if review.plan.patient is None:
+        raise Blocked("A review Task is for one patient, and this proposal names none.", [])
+    review = ask_servers(host, review, fork)
+    if not review.ok:
+        notes = [issue for issues in review.notes.values() for issue in issues]
+        raise Blocked("A server refuses the results of this proposal, so it was not stored.", notes)
+    return review
+
+
+def _expiry(host: Host, review: Review, expires: datetime | None) -> datetime:
+    latest = host.clock() + review.plan.policy.expiry
+    if expires is None:
+        return latest
+    if expires.tzinfo is None or not host.clock() < expires <= latest:
+        raise CannotRun(
+            "The expiry must have a time zone, and lie between now and the latest that policy "
+            f"allows, {latest:%Y-%m-%d %H:%M %Z}."
+        )
+    return expires
+
+
+def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> Marker:
+    """A Task that describes this version of its proposal."""
+    authors = host.authors((*marker.authors, *review.authors))
+    values: dict[str, list[Any]] = {
+        "proposal-version": [stored.version],
+        "proposal-digest": [stored.digest],
+        "risk-tier": [host.guide.coding("risk-tier", review.plan.demands.risk)],
+        "author": list(authors.values()),
+        "policy": [] if host.policy is None else [host.policy.name or "policy"],
+        "grounds": [review.grounds.to_text()],
+        "grounds-changed": list(review.notices),
+    }
+    return marker.with_elements(**task.projected(stored.bundle, stored.reference)).with_inputs(
+        values
+    )
+
+
+def _submitted(review: Review, marker: Marker, stored: Stored, *, created: bool) -> Submitted:
+    authors = tuple(dict.fromkeys((*review.authors, *marker.authors)))
+    review = replace(review, marker=marker, stored=stored, authors=authors)
+    return Submitted(
+        marker.reference,
+        stored.reference,
+        stored.version,
+        stored.digest,
+        stored.enveloped,
+        created,
+        review,
+    )
+
+
+def _same_as(host: Host, review: Review, marker: Marker, canary: str | None) -> Submitted:
+    if bool(canary) != bool(marker.input("canary")):
+        raise WrongState(
+            f"{marker.reference} already holds this proposal, and only one of the two is a canary. "
+            "Withdraw it first."
+        )
+    stored = storage.load(host, marker.focus)
+    if stored.digest != review.digest:
+        raise WrongState(
+            f"{marker.reference} already holds a different version of this proposal. To replace "
+            f"that version:\n  fhir-proposals revise {marker.reference} FILE"
+        )
+    return _submitted(review, marker, stored, created=False)
