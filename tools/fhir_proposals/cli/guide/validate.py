@@ -30,6 +30,7 @@ _BYTES_WORTH_A_BAR = 2**21
 @ig_option
 @tx_option
 @click.option("--ndjson", is_flag=True, help="Read each input as NDJSON, whatever its name.")
+@click.option("--each", is_flag=True, help="Print every issue as it is found, without grouping.")
 @format_option("text", "json", "sarif", "junit")
 def command(
     paths: tuple[str, ...],
@@ -37,6 +38,7 @@ def command(
     igs: tuple[str, ...],
     tx: str | None,
     ndjson: bool,
+    each: bool,
     output_format: str,
 ) -> None:
     """Check FHIR resources against R4, the guide and your own profiles.
@@ -74,7 +76,7 @@ def command(
             workers=os.cpu_count() or 1,
             progress=bar.update if bar else lambda size: None,
         )
-        for piece in _report(watched(verdicts), output_format, many):
+        for piece in _report(watched(verdicts), output_format, many, each):
             if bar and sys.stdout.isatty():
                 sys.stderr.write("\r\x1b[K")  # Take the bar off the line that the text will use.
                 sys.stderr.flush()
@@ -82,11 +84,14 @@ def command(
     sys.exit(0 if valid else 1)
 
 
-def _report(verdicts: Iterable["Verdict"], output_format: str, many: bool) -> Iterator[str]:
+def _report(
+    verdicts: Iterable["Verdict"], output_format: str, many: bool, each: bool
+) -> Iterator[str]:
     if output_format == "text":
         from fhir_proposals.proposal.validation.text import text_report
 
-        return text_report(verdicts, colour=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        return text_report(verdicts, colour=colour, grouped=not each)
     from fhir_proposals.proposal.validation import reports
 
     return {
