@@ -46,7 +46,7 @@ def canonical(quantity: Quantity, *, loose: bool = False) -> tuple[Any, Any]:
 
     Calendar years and months have no fixed length. Only `loose` takes them for UCUM's means.
     """
-    from fhir_proposals.fhir.fhirpath import ucum
+    from fhir_proposals.fhir import ucum
 
     months = _MONTHS.get(quantity.unit.removesuffix("s"))
     if months and not loose:
