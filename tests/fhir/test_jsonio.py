@@ -153,3 +153,17 @@ def test_brackets_and_quotes_in_strings_do_not_count_as_nesting(noise):
     assert loads(dumps(nested(MAX_DEPTH))) == nested(MAX_DEPTH)
     with pytest.raises(ParseError, match="deeper than the limit"):
         loads(dumps(nested(MAX_DEPTH + 1)))
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [(".50", "0.50"), ("5.", "5"), ("+1.0", "1.0"), ("007", "7"), (" 1_0 ", "10"), ("1e2", "1e2")],
+)
+def test_a_number_is_always_written_as_json(given, written):
+    assert dumps([Number(given)]) == f"[{written}]"
+
+
+@pytest.mark.parametrize("given", ["NaN", "Infinity", "-inf"])
+def test_what_is_no_number_is_refused(given):
+    with pytest.raises(ValueError, match="not a number"):
+        Number(given)

@@ -15,6 +15,9 @@ Resource = dict[str, Any]
 Pointer = tuple[str | int, ...]
 
 
+_is_json_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?").fullmatch
+
+
 class Number(Decimal):
     """A decimal that is written out exactly as it was read."""
 
@@ -23,7 +26,10 @@ class Number(Decimal):
 
     def __new__(cls, text: str) -> Self:
         number = super().__new__(cls, text)
-        number.text = text
+        # Decimal also takes ".5", "+1", "1_000" and "007", none of which is JSON.
+        number.text = text if type(text) is str and _is_json_number(text) else str(Decimal(text))
+        if number.text is not text and not number.is_finite():
+            raise ValueError(f"{text} is not a number that FHIR can hold")
         return number
 
     def __str__(self) -> str:
