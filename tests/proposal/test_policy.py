@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from fhir_proposals.fhir.jsonio import same
-from fhir_proposals.fhir.patch import PatchError, apply_patch
+from fhir_proposals.fhir.patch import PatchError, apply_patch, diff
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.model import Demands
 from fhir_proposals.proposal.planner import plan
@@ -423,3 +423,42 @@ def test_the_starter_allows_a_clinical_note_and_a_list():
     listed = {"resourceType": "List", "status": "current", "mode": "working"}
     result = planned(post(note), post({**listed, "subject": note["subject"]}))
     assert outcomes(result) == ["create", "create"]
+
+
+STRUCK_OUT = {
+    "coding": [
+        {
+            "system": "http://terminology.hl7.org/CodeSystem/condition-ver-status",
+            "code": "entered-in-error",
+        }
+    ]
+}
+NOTED = {"note": [{"text": "Avoid beta blockers."}]}
+ASTHMA = stored("Condition", "it", subject=ADA, code={"text": "Asthma"}, **NOTED)
+CALL = stored("Task", "it", **task(**NOTED))
+TAKING = stored(
+    "MedicationStatement",
+    "it",
+    status="active",
+    subject=ADA,
+    medicationCodeableConcept={"text": "Warfarin"},
+)
+
+
+@pytest.mark.parametrize(
+    ("record", "edit", "risk"),
+    [
+        (TAKING, {"status": "stopped"}, "high"),
+        (ASTHMA, {"note": [*NOTED["note"], {"text": "Reviewed."}]}, "low"),
+        (ASTHMA, {"note": None}, "medium"),
+        (ASTHMA, {"note": [{"text": "Beta blockers are fine."}]}, "medium"),
+        (ASTHMA, {"verificationStatus": STRUCK_OUT}, "high"),
+        (CALL, {"status": "completed"}, "low"),
+        (CALL, {"note": None}, "medium"),
+        (CALL, {"status": "entered-in-error"}, "high"),
+    ],
+)
+def test_the_starter_gives_each_edit_its_tier(record, edit, risk):
+    after = {key: value for key, value in (record | edit).items() if value is not None}
+    entry = patch(f"{record['resourceType']}/it", *diff(record, after)["parameter"])
+    assert planned(entry, records=[record]).demands.risk == risk

@@ -53,6 +53,8 @@ class Demands:
     risk: str = TIERS[0]
     reviewers: int = 1
     qualifications: tuple[str, ...] = ()
+    independent: bool = False
+    """Whether a reviewer who amended the proposal is barred from approving it."""
 
 
 def strictest(demands: Iterable[Demands]) -> Demands:
@@ -62,6 +64,7 @@ def strictest(demands: Iterable[Demands]) -> Demands:
         max((each.risk for each in distinct), key=TIERS.index),
         max(each.reviewers for each in distinct),
         tuple(sorted({name for each in distinct for name in each.qualifications})),
+        any(each.independent for each in distinct),
     )
 
 

@@ -1,5 +1,6 @@
 """Policy: what may be proposed, and what reviewing it takes. It can only deny."""
 
+from fhir_proposals.proposal.policy.judge import is_pinned
 from fhir_proposals.proposal.policy.loader import (
     STARTER,
     PolicyError,
@@ -8,5 +9,15 @@ from fhir_proposals.proposal.policy.loader import (
     starter_policy,
 )
 from fhir_proposals.proposal.policy.model import Policy
+from fhir_proposals.proposal.policy.staleness import binding_content
 
-__all__ = ["STARTER", "Policy", "PolicyError", "load_policy", "parse_policy", "starter_policy"]
+__all__ = [
+    "STARTER",
+    "Policy",
+    "PolicyError",
+    "binding_content",
+    "is_pinned",
+    "load_policy",
+    "parse_policy",
+    "starter_policy",
+]

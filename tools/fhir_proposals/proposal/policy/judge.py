@@ -1,6 +1,7 @@
 """Apply a policy's rules to resolved changes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, same
@@ -30,18 +31,23 @@ def judged(entry: EntryPlan, write: Write, policy: Policy) -> tuple[list[Issue],
     """Why policy denies an entry, if it does, and what reviewing the entry takes."""
     writes = [write, *_contained(write)]
     try:
-        issues = [
-            entry.issue(rule, message)
-            for each in writes
-            for rule, message in _refusals(each, policy)
-        ]
-        return issues, strictest(d for each in writes for d in _demands(each, policy))
+        asked = [(each, revision) for revision in policy.revisions for each in writes]
+        refusals = dict.fromkeys(refusal for pair in asked for refusal in _refusals(*pair))
+        floors = [floor.demands for floor in policy.floors_for(entry.target or entry.type)]
+        demands = strictest(chain(floors, *(_demands(*pair) for pair in asked)))
+        return [entry.issue(rule, message) for rule, message in refusals], demands
     except RuleFailed as failure:
         return [entry.issue("policy-failed", str(failure))], policy.tier(TIERS[-1])
 
 
 def is_pinned(policy: Policy, before: Resource, after: Resource) -> bool:
     """Whether any path that a patch changes is pinned. Of several rules the most exact wins."""
+    if any(floor.pin for floor in policy.floors_for(reference_to(before))):
+        return True
+    return any(_pins(revision, before, after) for revision in policy.revisions)
+
+
+def _pins(policy: Policy, before: Resource, after: Resource) -> bool:
     if not policy.drift:
         return False
     write = Write(before["resourceType"], "update", before, after, _leaves(compare(before, after)))

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
+from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
 from fhir_proposals.fhir.documents import display_name, read_bytes
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import decode
 from fhir_proposals.guide import SourceError
 from fhir_proposals.guide.source import Source, parse_source
+from fhir_proposals.proposal.changes import Names
 from fhir_proposals.proposal.model import TIERS, Demands
 from fhir_proposals.proposal.policy.model import (
     CompletenessRule,
@@ -21,6 +24,7 @@ from fhir_proposals.proposal.policy.model import (
     RiskRule,
     Scope,
     SearchRule,
+    url_of,
 )
 from fhir_proposals.proposal.policy.scopes import SCOPE_KEYS, ScopeReader, texts
 
@@ -28,9 +32,11 @@ FORMAT_VERSION = "1"
 MAX_POLICY_BYTES = 1024 * 1024
 STARTER = Path(__file__).with_name("starter.yaml")
 
-_SETTINGS = "extends expiry decisions-protected default-risk tiers"
+_SETTINGS = "url revision extends expiry decisions-protected default-risk tiers ignore-edits"
+_DEMANDS = "reviewers qualifications independent"
 _SECTIONS = "allow deny risk drift duplicates completeness watch"
 _EXPIRY = re.compile(r"([1-9][0-9]{0,3})\s*(minute|hour|day|week)s?")
+_URI = re.compile(r"[a-z][a-z0-9+.-]*:[^\s|]+")
 _PER_WRITE = re.compile(r"%\W*(before|after)")
 
 _Fields = Mapping[str, Source]
@@ -43,7 +49,7 @@ class PolicyError(CannotRun):
 @cache
 def starter_policy() -> Policy:
     """The policy that applies when no other is given."""
-    return _policy(parse_source(STARTER.read_bytes(), STARTER, {}), ScopeReader(check=False))
+    return _policy(STARTER.read_bytes(), STARTER, ScopeReader(check=False))
 
 
 def load_policy(path: Path | str) -> Policy:
@@ -56,14 +62,16 @@ def parse_policy(text: bytes | str, name: str = "policy") -> Policy:
     if len(text) > MAX_POLICY_BYTES:
         raise PolicyError(f"{name}: A policy may be at most {MAX_POLICY_BYTES // 2**20} MB.")
     try:
-        return _policy(parse_source(text, Path(name), {}), ScopeReader())
+        return _policy(text, Path(name), ScopeReader())
     except SourceError as error:
         # YAML reserves the character with which FHIRPath starts its variables.
         hint = " A value that starts with % needs double quotes, and indentation is spaces."
         raise PolicyError(f"{error}{hint * ('start any token' in str(error))}") from None
 
 
-def _policy(source: Source, reader: ScopeReader) -> Policy:
+def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
+    source = parse_source(written, file, {})
+    text = decode(written)
     _check_version(source)
     top = source.fields("version", f"{_SETTINGS} {_SECTIONS}")
     base = Policy()
@@ -82,14 +90,18 @@ def _policy(source: Source, reader: ScopeReader) -> Policy:
             yield scope, fields
 
     return Policy(
-        name=source.file.name,
+        name=file.name,
+        url=_url(top["url"]) if "url" in top else url_of(file.name),
+        revision=top["revision"].id() if "revision" in top else _hash_of(text),
+        source=text,
+        ignored_edits=_ignored(top["ignore-edits"], reader) if "ignore-edits" in top else (),
         allow=(*base.allow, *(scope for scope, _ in rules("allow", "actions"))),
         deny=(*base.deny, *(Denial(s, f["reason"].text()) for s, f in rules("deny", "reason"))),
         risk=(
             *base.risk,
             *(
                 RiskRule(scope, _demands(fields, Demands(fields["tier"].choice(TIERS, "tier"))))
-                for scope, fields in rules("risk", "tier", "reviewers qualifications")
+                for scope, fields in rules("risk", "tier", _DEMANDS)
             ),
         ),
         drift=(
@@ -144,6 +156,24 @@ def _check_version(source: Source) -> None:
         )
 
 
+def _url(source: Source) -> str:
+    if not _URI.fullmatch(source.text()):
+        source.fail("'url' must be an absolute URI with no '|'. A version goes in 'revision'.")
+    return source.text()
+
+
+def _hash_of(text: str) -> str:
+    """The same on every system, whatever line endings the file was checked out with."""
+    return sha256("\n".join(text.splitlines()).encode()).hexdigest()[:12]
+
+
+def _ignored(source: Source, reader: ScopeReader) -> tuple[tuple[str, Names], ...]:
+    paths = reader.paths(source, None)
+    if any(not names or names[0] == "meta" for _, names in paths):
+        source.fail("'ignore-edits' takes elements: neither a whole type, nor security labels.")
+    return paths
+
+
 def _duplicates(scope: Scope, fields: _Fields, reader: ScopeReader) -> SearchRule:
     rule = reader.search(fields["search"], scope, own_type=True)
     same = reader.paths(fields["same"], scope.types) if "same" in fields else ()
@@ -169,13 +199,15 @@ def _demands(fields: _Fields, base: Demands) -> Demands:
     if "qualifications" in fields and fields["qualifications"].node.value != []:
         names = {name.text() for name in texts(fields["qualifications"])}
         base = replace(base, qualifications=tuple(sorted(names)))
+    if "independent" in fields:
+        base = replace(base, independent=_is_true(fields["independent"]))
     return base
 
 
 def _tiers(source: Source, base: Policy) -> dict[str, Demands]:
     tiers = {name: base.tier(name) for name in TIERS}
     for name, tier in source.fields("", " ".join(TIERS)).items():
-        tiers[name] = _demands(tier.fields("", "reviewers qualifications"), tiers[name])
+        tiers[name] = _demands(tier.fields("", _DEMANDS), tiers[name])
     for lower, higher in pairwise(tiers.values()):
         if higher.reviewers < lower.reviewers:
             source.fail(

@@ -1,7 +1,8 @@
 """A policy, as data, and the resolved change that its rules are matched against."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal
 
@@ -148,10 +149,26 @@ class CompletenessRule:
 
 
 @dataclass(frozen=True)
+class Floor:
+    """What a review has on record that some entries demand, whatever the rules say now."""
+
+    demands: Demands
+    urls: frozenset[str]
+    """The `request.url` of each of those entries. None named means all."""
+    pin: bool
+
+
+@dataclass(frozen=True)
 class Policy:
     """A policy file's content. The empty policy denies everything."""
 
     name: str = ""
+    """Its file's name."""
+    url: str = ""
+    """What identifies it, in every revision."""
+    revision: str = ""
+    source: str = field(default="", repr=False)
+    """Its YAML, from which `parse_policy` makes it again."""
     allow: tuple[Scope, ...] = ()
     deny: tuple[Denial, ...] = ()
     risk: tuple[RiskRule, ...] = ()
@@ -165,7 +182,65 @@ class Policy:
     """How long a submitted proposal waits for review."""
     decisions_protected: bool = False
     """Whether the store lets only the agent that a decision names write that decision."""
+    ignored_edits: tuple[tuple[str, Names], ...] = ()
+    """Paths whose edit does not make a view stale, each with its type, or "" for all."""
+    floors: tuple[Floor, ...] = ()
+    earlier: tuple["Policy", ...] = ()
+    """Other revisions that a review is still held to."""
+
+    @property
+    def canonical(self) -> str:
+        """`url|revision`, as a Task and a Provenance record it."""
+        return f"{self.url}|{self.revision}"
+
+    @property
+    def revisions(self) -> tuple["Policy", ...]:
+        """This and the earlier ones. Each allows, denies, pins and gives tiers on its own."""
+        return (self, *self.earlier)
+
+    def is_known_as(self, recorded: str) -> bool:
+        """Whether a recorded canonical or file name is that of some revision of this policy."""
+        # A file that has gained a `url` since is still the same policy.
+        return recorded == self.name or recorded.partition("|")[0] in (self.url, url_of(self.name))
+
+    def held_to(self, other: "Policy") -> "Policy":
+        """This policy, asking nothing less than another revision of it does."""
+        if other.source in (each.source for each in self.revisions):
+            return self
+        return replace(
+            self,
+            earlier=(*self.earlier, *other.revisions),
+            duplicates=(*self.duplicates, *other.duplicates),
+            completeness=(*self.completeness, *other.completeness),
+            watch=(*self.watch, *other.watch),
+            expiry=min(self.expiry, other.expiry),
+        )
+
+    def at_least(
+        self, demands: Demands, urls: Iterable[str] = (), *, pin: bool = False
+    ) -> "Policy":
+        """This policy, asking no less than `demands` of the entries with these URLs, or of all."""
+        return replace(self, floors=(*self.floors, Floor(demands, frozenset(urls), pin)))
+
+    def floors_for(self, url: str) -> list[Floor]:
+        """The floors of the entry with this `request.url`."""
+        return [floor for floor in self.floors if not floor.urls or url in floor.urls]
+
+    def ignores_edit(self, resource_type: str, names: Names) -> bool:
+        """Whether others may edit this element between a reviewer's look and their approval."""
+        return all(
+            any(
+                for_type in ("", resource_type) and names[: len(path)] == path
+                for for_type, path in revision.ignored_edits
+            )
+            for revision in self.revisions
+        )
 
     def tier(self, risk: str) -> Demands:
         """What one risk tier demands."""
         return self.tiers.get(risk) or Demands(risk)
+
+
+def url_of(file_name: str) -> str:
+    """The identity of a policy that declares none."""
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"policy:{file_name}").urn

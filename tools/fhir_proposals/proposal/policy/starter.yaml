@@ -100,15 +100,29 @@ risk:
   - tier: high
     types:
       - AllergyIntolerance
+      - Medication
       - MedicationAdministration
       - MedicationDispense
       - MedicationRequest
+      - MedicationStatement
       - NutritionOrder
+  # Striking a record out hides it from its readers as a delete does.
+  - tier: high
+    actions: [update]
+    paths: [status, docStatus, lifecycleStatus, verificationStatus]
+    when: >-
+      'entered-in-error' in
+      (children().ofType(code) | children().ofType(CodeableConcept).coding.code)
   - tier: low
     types: [Appointment, Communication, CommunicationRequest, Goal, Task]
   - tier: low
     actions: [update]
     paths: [note]
+  # Only adding a note is low. Removing or rewording one loses what somebody wrote.
+  - tier: medium
+    actions: [update]
+    paths: [note]
+    when: "%before.note.exclude(%after.note).exists()"
 
 tiers:
   low: {reviewers: 1}
