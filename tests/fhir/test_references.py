@@ -11,7 +11,7 @@ from fhir_proposals.fhir.references import (
     repointed,
     split_version,
 )
-from fhir_proposals.fhir.versions import is_partial, pin, pinned_version
+from fhir_proposals.fhir.versions import etag, is_partial, pinned_version
 
 ids = st.from_regex(ID, fullmatch=True)
 
@@ -59,7 +59,7 @@ def test_urls_that_are_only_named_reference_are_passed_over():
 
 @given(ids)
 def test_a_pin_gives_its_version_back(version):
-    assert pinned_version({"request": {"ifMatch": pin(version)}}) == version
+    assert pinned_version({"request": {"ifMatch": etag(version)}}) == version
 
 
 @pytest.mark.parametrize("place", ["tag", "security"])

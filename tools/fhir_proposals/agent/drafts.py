@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import Reference, unversioned
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.chart import Chart
-from fhir_proposals.proposal.references import subjects, unversioned
+from fhir_proposals.proposal.references import subjects
 
 _F = TypeVar("_F", bound=Callable[..., None])
 
@@ -42,7 +43,7 @@ class Draft:
 
     def read(self, resource_type: str, record_id: str, version: str) -> Resource:
         """One of this patient's records, at the version that the agent says it read."""
-        reference = f"{resource_type}/{record_id}/_history/{version}"
+        reference = str(Reference(resource_type, record_id, version))
         record = self.chart.read_many([reference])[reference]
         if record is None or self.patient not in map(unversioned, subjects(record)):
             raise CannotDraft(f"This patient has no {reference}. Read the chart again.")

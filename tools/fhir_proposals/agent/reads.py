@@ -10,7 +10,8 @@ from urllib.parse import quote
 from fhir_proposals.agent.arguments import Id, Line, Reference
 from fhir_proposals.agent.drafts import CannotDraft
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.references import reference_to, version_of
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.view.titles import described
 from fhir_proposals.store.client import FhirClient
 
@@ -44,7 +45,7 @@ def _line(record: Resource) -> dict[str, Any]:
     qualifying = ("status", "clinicalStatus", "verificationStatus", "doNotPerform", "active")
     return {
         "reference": reference_to(record),
-        "version": version_of(record),
+        "version": version_of(record) or None,
         "title": described(record, {}),
         **{key: record[key] for key in (*qualifying, "birthDate") if key in record},
     }

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource, clone
 
@@ -11,7 +11,6 @@ ID = r"[A-Za-z0-9.-]{1,64}"
 
 _HISTORY = "/_history/"
 _TAIL = re.compile(rf"(?:^|/)([A-Z][A-Za-z]+)/({ID})(?:{_HISTORY}({ID}))?\Z")
-_T = TypeVar("_T")
 
 
 class Reference(NamedTuple):
@@ -45,6 +44,12 @@ def parse_relative(text: str) -> Reference | None:
     if parsed is None or parsed.base or {parsed.id, parsed.version} & {".", ".."}:
         return None
     return parsed
+
+
+def name_in(reference: str) -> str:
+    """`Type/id` from a reference however it is written. Any other text is given back."""
+    parsed = parse_reference(reference)
+    return parsed.name if parsed else reference
 
 
 def split_version(reference: str) -> tuple[str, str]:
@@ -93,9 +98,9 @@ def references_in(value: Any) -> list[str]:
     return list(dict.fromkeys(element["reference"] for element in reference_elements(value)))
 
 
-def repointed(value: _T, targets: Mapping[str, str]) -> _T:
+def repointed(value: Any, targets: Mapping[str, str]) -> Any:
     """A copy of a JSON value in which the references in `targets` point elsewhere."""
-    copy: _T = clone(value)
+    copy = clone(value)
     for element in reference_elements(copy):
         element["reference"] = targets.get(element["reference"], element["reference"])
     return copy

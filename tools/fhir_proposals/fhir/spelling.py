@@ -6,9 +6,12 @@ _LONGEST_NAME = 160
 
 
 def did_you_mean(
-    wrong: str, known: Iterable[str], quote: Callable[[str], str] = repr, cutoff: float = 0.6
+    wrong: str,
+    known: Iterable[str],
+    quote: Callable[[str], str] = "`{}`".format,
+    cutoff: float = 0.6,
 ) -> str:
-    """`Did you mean 'x'?`, or "" if no known name is close. Case is ignored."""
+    """A question that names the closest known name, or "" if none is close. Case is ignored."""
     # Imported here, since a run without mistakes should not pay for it.
     from difflib import get_close_matches
 

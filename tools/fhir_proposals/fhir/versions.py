@@ -16,8 +16,8 @@ def version_of(resource: Resource | None) -> str:
     return text(resource, "meta", "versionId")
 
 
-def pin(version: str) -> str:
-    """A version as `ifMatch`, `If-Match` and `ETag` write it."""
+def etag(version: str) -> str:
+    """A version as a pin: how `ifMatch`, `If-Match` and `ETag` write it."""
     return f'W/"{version}"'
 
 

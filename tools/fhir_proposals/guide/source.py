@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NoReturn
 
 import yaml
 
+from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide.model import SourceError
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -63,9 +63,9 @@ class Source:
     def known(self, name: str, allowed: Collection[str], what: str) -> str:
         """Return a name found in this value, if it is one of those allowed."""
         if name not in allowed:
-            close = get_close_matches(name, list(allowed), n=1)
+            close = did_you_mean(name, allowed, "'{}'".format)
             listed = f" Use one of: {', '.join(allowed)}." if 0 < len(allowed) <= 20 else ""
-            advice = f" Did you mean '{close[0]}'?" if close else listed
+            advice = f" {close}" if close else listed
             self.fail(f"Unknown {what} '{name}'.{advice}")
         return name
 

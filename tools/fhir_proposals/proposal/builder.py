@@ -11,12 +11,14 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.patch import apply_patch, diff
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.versions import etag, version_of
 from fhir_proposals.guide import bundled
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.references import is_local, reference_to, version_of
+from fhir_proposals.proposal.references import is_local
 from fhir_proposals.proposal.results import weighed
 from fhir_proposals.proposal.validation import validate
 from fhir_proposals.proposal.view.summaries import joined, summarise
@@ -168,7 +170,7 @@ class Builder:
             )
         if target in self._targets:
             raise BuildError(f"{target} is already in this proposal. Make all its changes at once.")
-        return {"method": method, "url": target, "ifMatch": f'W/"{version}"'}
+        return {"method": method, "url": target, "ifMatch": etag(version)}
 
     def _add(
         self,

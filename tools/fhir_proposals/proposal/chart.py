@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.memory import MemoryStore
-from fhir_proposals.proposal.references import is_local, reference_to, subjects
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.proposal.references import is_local, subjects
 
 _REFERENCE_VALUE = re.compile(r"(?:(?<==)|(?<=%2C))(?=[A-Z][A-Za-z]+%2F)")
 """The start of each `Type/id` among the values of a URL-encoded search."""

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.references import reference_to, unversioned
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.duplicates import MOST_SHOWN, Duplicates, Findings, Search
@@ -19,7 +20,7 @@ from fhir_proposals.proposal.policy.judge import applies, write_of
 from fhir_proposals.proposal.policy.model import Policy, RuleFailed
 from fhir_proposals.proposal.policy.searches import search_for
 from fhir_proposals.proposal.reading import Reading
-from fhir_proposals.proposal.references import reference_to, subjects, unversioned
+from fhir_proposals.proposal.references import subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")

@@ -14,10 +14,12 @@ from fhir_proposals.fhir.fhirpath import compile_path
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads, same
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.patch import Resolution, resolve_patch
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.versions import is_partial, pinned_version, version_of
 from fhir_proposals.proposal.changes import Change, compare, content
 from fhir_proposals.proposal.metadata import extensions
 from fhir_proposals.proposal.model import Outcome
-from fhir_proposals.proposal.references import reference_to, security_labels, subjects, version_of
+from fhir_proposals.proposal.references import subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _WHO_OR_WHAT = frozenset({
@@ -88,16 +90,11 @@ def classify(
     thing = noun(request["url"].partition("/")[0])
     if request["method"] == "POST":
         return _classify_create(thing, matches, duplicates)
-    if current is not None and version_of(current) == pin_of(entry):
+    if current is not None and version_of(current) == pinned_version(entry):
         pinned = current
     if request["method"] == "DELETE":
         return _classify_delete(thing, pinned, current)
     return _classify_patch(thing, entry, pinned, current, strict)
-
-
-def pin_of(entry: Resource) -> str:
-    """The version that a valid PATCH or DELETE entry pins."""
-    return str(entry["request"]["ifMatch"]).removeprefix("W/").strip('"')
 
 
 def _classify_create(
@@ -181,7 +178,7 @@ def _obstacle(
     def among(names: frozenset[str] | set[str] | set[str | None]) -> str:
         return listing(_top_level([change for change in moved if change.steps[0].name in names]))
 
-    if _is_partial(pinned) or _is_partial(current):
+    if is_partial(pinned) or is_partial(current):
         return "partial", f"This {thing} {since}, and part of it is hidden from this view."
     if subjects(pinned) != subjects(current):
         return "subject", f"Whom this {thing} is about {since}."
@@ -205,11 +202,6 @@ def _judges_the_whole(before: Resource, after: Resource) -> bool:
         after.get(name) in values and after.get(name) != before.get(name)
         for name, values in _IN_FORCE.items()
     )
-
-
-def _is_partial(resource: Resource) -> bool:
-    marks = [*objects(resource.get("meta"), "tag"), *security_labels(resource)]
-    return any(mark.get("code") in ("SUBSETTED", "REDACTED", "MASKED") for mark in marks)
 
 
 def _top_level(changes: Sequence[Change]) -> list[str]:
@@ -255,8 +247,8 @@ def same_changes(ours: Sequence[Change], theirs: Sequence[Change]) -> bool:
 def _without_history(thing: str, entry: Resource, current: Resource) -> str:
     """Expected values come from the author, so they explain a conflict and never lift it."""
     message = (
-        f"This was drafted against version {pin_of(entry)} of the {thing}, which the chart cannot"
-        f" supply. It is now at version {version_of(current) or 'unknown'}."
+        f"This was drafted against version {pinned_version(entry)} of the {thing}, which the chart"
+        f" cannot supply. It is now at version {version_of(current) or 'unknown'}."
     )
     for expected in extensions(entry, "entry-expected-value"):
         parts = {str(p.get("url")): p.get("valueString") for p in objects(expected, "extension")}

@@ -6,16 +6,10 @@ from dataclasses import dataclass, replace
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.reading import Reading
-from fhir_proposals.proposal.references import (
-    is_local,
-    reference_to,
-    references,
-    subject_element,
-    subjects,
-    unversioned,
-)
+from fhir_proposals.proposal.references import is_local, subject_element, subjects
 from fhir_proposals.proposal.words import listing, noun
 
 
@@ -56,8 +50,8 @@ class Integrity:
         entry = self._without_strangers(entry).noting(self._subject_issues(entry, patient))
         if entry.proposed is None or entry.outcome is Outcome.EXISTS:
             return entry
-        result = references(entry.after or entry.proposed)
-        earlier = references(entry.before if entry.after else entry.basis)
+        result = references_in(entry.after or entry.proposed)
+        earlier = references_in(entry.before if entry.after else entry.basis)
         known = set(earlier)
         return entry.noting([
             *(i for r in result for i in self._dangling(entry, r)),
@@ -69,7 +63,9 @@ class Integrity:
         needs: dict[str, list[int]] = {target: [] for target in self.deleted}
         for entry in entries if self.deleted else ():
             if entry.method == "PATCH":
-                for reference in {self._plain(r) for r in references(entry.before)} & needs.keys():
+                for reference in {
+                    self._plain(r) for r in references_in(entry.before)
+                } & needs.keys():
                     needs[reference].append(entry.index)
         return [
             replace(entry, needs=tuple(needs[entry.target]))
@@ -193,4 +189,4 @@ class Integrity:
 def _actors(resource: Resource) -> list[str]:
     if resource.get("resourceType") != "Appointment":
         return []
-    return references([each.get("actor") for each in objects(resource, "participant")])
+    return references_in([each.get("actor") for each in objects(resource, "participant")])

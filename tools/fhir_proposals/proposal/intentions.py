@@ -9,13 +9,11 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.references import unversioned
+from fhir_proposals.fhir.versions import pinned_version
 from fhir_proposals.proposal.changes import compare
-from fhir_proposals.proposal.drift import pin_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.references import (
-    is_local,
-    unversioned,
-)
+from fhir_proposals.proposal.references import is_local
 from fhir_proposals.proposal.results import Standards
 
 _INTENDED = {"POST": Outcome.CREATE, "PATCH": Outcome.UPDATE, "DELETE": Outcome.DELETE}
@@ -61,7 +59,7 @@ def _intention(index: int, written: Any, issues: list[Issue]) -> EntryPlan:
     if has_errors(issues):
         return known()
     if target:
-        return known(outcome=_INTENDED[method], pinned_version=pin_of(entry))
+        return known(outcome=_INTENDED[method], pinned_version=pinned_version(entry))
     resource = entry["resource"]
     changes = compare(None, resource)
     return known(outcome=Outcome.CREATE, after=resource, proposed=resource, changes=changes)

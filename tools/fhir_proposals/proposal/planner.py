@@ -8,7 +8,9 @@ from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.memory.links import rewrite_links
+from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.validation import TerminologyServer
+from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.collisions import with_collisions
 from fhir_proposals.proposal.digest import digest
@@ -22,11 +24,6 @@ from fhir_proposals.proposal.policy.judge import applies, incomplete, judged, wr
 from fhir_proposals.proposal.policy.model import RuleFailed
 from fhir_proposals.proposal.policy.searches import search_for
 from fhir_proposals.proposal.reading import Reading
-from fhir_proposals.proposal.references import (
-    reference_to,
-    references,
-    security_labels,
-)
 from fhir_proposals.proposal.referrers import with_referrers
 from fhir_proposals.proposal.results import Standards, with_valid_results
 from fhir_proposals.proposal.targets import with_targets
@@ -107,11 +104,11 @@ def plan(
 def _mentioned(entry: EntryPlan) -> Iterator[str]:
     """References to check, or to put a name to in the view."""
     if entry.method == "PATCH":
-        yield from references([[c.before, c.after] for c in entry.changes])
+        yield from references_in([[c.before, c.after] for c in entry.changes])
         yield from (c.after for c in entry.changes if _is_literal(c.steps[-1].key, c.after))
-        yield from references((entry.basis or {}).get("medicationReference"))
+        yield from references_in((entry.basis or {}).get("medicationReference"))
     else:
-        yield from references([entry.basis, entry.proposed, *entry.existing])
+        yield from references_in([entry.basis, entry.proposed, *entry.existing])
 
 
 def _is_literal(key: str, value: Any) -> bool:

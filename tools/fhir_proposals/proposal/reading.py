@@ -5,8 +5,9 @@ from typing import TypeVar
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import references_in, repointed
 from fhir_proposals.proposal.chart import Addressed, Chart
-from fhir_proposals.proposal.references import is_local, references, repointed
+from fhir_proposals.proposal.references import is_local
 
 _T = TypeVar("_T")
 _FORBIDDEN = (403,)
@@ -31,7 +32,7 @@ class Reading:
 
     def with_local_references(self, resource: Resource) -> Resource:
         """A resource to search from or compare: its references are all `localised`."""
-        absolute = [r for r in references(resource) if "://" in r] if self._addressed else ()
+        absolute = [r for r in references_in(resource) if "://" in r] if self._addressed else ()
         if not absolute:
             return resource
         copy: Resource = repointed(resource, {r: self.localised(r) for r in absolute})

@@ -8,10 +8,11 @@ are read whole, and the types of which a chart holds thousands are asked by thei
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.reading import Reading
-from fhir_proposals.proposal.references import is_local, reference_to, references, unversioned
+from fhir_proposals.proposal.references import is_local
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import listing, noun
 
@@ -53,7 +54,7 @@ def with_referrers(
     for record in (record for found in results.values() for record in found):
         # The dry run has checked the proposal's own targets. Its Task comes and goes with review.
         if reference_to(record) not in targets and not fitting_profile(record, bundled()):
-            for reference in references(record):
+            for reference in references_in(record):
                 if (target := unversioned(reading.localised(reference))) in referrers:
                     referrers[target].add(reference_to(record))
     return [

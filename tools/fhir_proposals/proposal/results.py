@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import repointed
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.references import repointed
 from fhir_proposals.proposal.validation import CORE, validate
 from fhir_proposals.proposal.validation.recognise import BUNDLE, profile_url
 from fhir_proposals.proposal.words import listing, noun

@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import versioned
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.policy import Policy
 from fhir_proposals.proposal.policy.judge import is_pinned
 from fhir_proposals.proposal.reading import Reading
-from fhir_proposals.proposal.references import (
-    version_of,
-)
 
 
 def with_targets(
@@ -23,7 +22,7 @@ def with_targets(
     pinning = [entry for entry in entries if entry.pinned_version is not None]
     reading.read(evidence, needed=[entry.target for entry in pinning])
     history = {
-        entry.index: f"{entry.target}/_history/{entry.pinned_version}"
+        entry.index: versioned(entry.target, entry.pinned_version)
         for entry in pinning
         if version_of(reading.records[entry.target]) != entry.pinned_version
     }
@@ -61,7 +60,7 @@ def _classified(
         entry,
         outcome=drift.outcome,
         reason=drift.reason,
-        current_version=version_of(current),
+        current_version=version_of(current) or None,
         pinned=pinned,
         before=current,
         after=drift.after,

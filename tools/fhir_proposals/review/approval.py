@@ -7,8 +7,8 @@ from datetime import datetime
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, same
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.groups import Selection, select
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.decision.authority import check_authority, identified, standing_approvals
 from fhir_proposals.review.decision.opening import Review, prepare, review_of
 from fhir_proposals.review.errors import Blocked, NotAllowed, StaleView, WrongState, listed

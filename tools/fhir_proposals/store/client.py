@@ -16,7 +16,8 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.entries import JSON_PATCH
-from fhir_proposals.fhir.memory.messages import REFERENCE, etag
+from fhir_proposals.fhir.references import parse_relative, unversioned
+from fhir_proposals.fhir.versions import etag
 from fhir_proposals.store.connection import Connection
 from fhir_proposals.store.errors import (
     BadResponse,
@@ -93,7 +94,7 @@ class FhirClient:
     def relative(self, reference: str) -> str | None:
         """A reference as `Type/id[/_history/version]`, or None if it is not to this server."""
         local = reference.removeprefix(f"{self.base_url}/")
-        return local if _is_local(local) else None
+        return local if parse_relative(local) else None
 
     def capabilities(self) -> Resource:
         """The server's CapabilityStatement, which is read once."""
@@ -120,7 +121,7 @@ class FhirClient:
 
     def read_many(self, refs: Sequence[str]) -> dict[str, Resource | None]:
         """Several reads at once. None is what is absent, deleted, or in a history not kept."""
-        wanted = [ref for ref in dict.fromkeys(refs) if _is_local(ref)]
+        wanted = [ref for ref in dict.fromkeys(refs) if parse_relative(ref)]
         found: dict[str, Resource | None] = {}
         for ref, entry in self._batched(wanted).items():
             if entry_status(entry) == 200:
@@ -256,7 +257,7 @@ class FhirClient:
         except (NotFound, Gone):
             return None
         except Rejected:
-            if "/_history/" in ref:
+            if ref != unversioned(ref):
                 return None
             raise
 
@@ -291,13 +292,8 @@ class FhirClient:
         return all_entries(first_page, follow)
 
 
-def _is_local(ref: str) -> bool:
-    """`..` is a legal id, and would climb out of its path in a URL."""
-    return bool(REFERENCE.fullmatch(ref)) and not {".", ".."} & set(ref.split("/"))
-
-
 def _local(ref: str) -> str:
-    if not _is_local(ref):
+    if not parse_relative(ref):
         raise CannotRun(f"{ref!r} is not a reference such as Task/123.")
     return ref
 

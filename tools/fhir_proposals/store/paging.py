@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.store.errors import BadResponse, Rejected
 from fhir_proposals.store.replies import errors_in, explanation, is_a
 
@@ -34,7 +35,7 @@ def resources_in(entries: Iterable[Resource]) -> Iterator[Resource]:
     seen: set[str] = set()
     for entry in entries:
         resource = member(entry, "resource")
-        key = f"{resource.get('resourceType')}/{resource.get('id')}"
+        key = reference_to(resource)
         if is_a(resource, "OperationOutcome"):
             if errors_in(resource):
                 raise Rejected(f"The search failed. {explanation(resource)}", outcome=resource)

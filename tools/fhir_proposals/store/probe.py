@@ -12,7 +12,8 @@ from typing import Any
 from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.fhir.lookup import at, member
 from fhir_proposals.fhir.memory.entries import json_patch_binary
-from fhir_proposals.fhir.memory.messages import etag
+from fhir_proposals.fhir.references import reference_to, versioned
+from fhir_proposals.fhir.versions import etag
 from fhir_proposals.store.errors import Conflict, Gone, NotFound, PartlyApplied, Rejected
 from fhir_proposals.store.scratch import (
     PROBE_TAG,
@@ -20,8 +21,8 @@ from fhir_proposals.store.scratch import (
     edited,
     fresh_text,
     has_exact_decimal,
+    required_version,
     text_of,
-    version_of,
 )
 
 __all__ = [
@@ -56,7 +57,7 @@ def is_atomic(scratch: Scratch) -> bool:
         accepted = transact(
             scratch,
             entry("POST", "Basic", scratch.draft(name)),
-            entry("PUT", f"Basic/{witness['id']}", edited(witness), version_of(witness)),
+            entry("PUT", f"Basic/{witness['id']}", edited(witness), required_version(witness)),
             failing,
         )
         untouched = text_of(scratch.reread("witness")) == text_of(witness)
@@ -92,7 +93,7 @@ def honours_pin(
     after_stale = scratch.reread(role)
     if accepted or after_stale is None or text_of(after_stale) != text_of(before):
         return False
-    accepted = send(version_of(before))
+    accepted = send(required_version(before))
     return text_of(scratch.reread(role)) == text_of(after) and accepted
 
 
@@ -125,7 +126,7 @@ def keeps_exponents(scratch: Scratch) -> bool:
 def keeps_versioned_references(scratch: Scratch) -> bool:
     """Whether a reference to `Type/id/_history/version` is read back with its version."""
     target = scratch.record("witness")
-    subject = {"reference": f"Basic/{target['id']}/_history/{version_of(target)}"}
+    subject = {"reference": versioned(reference_to(target), required_version(target))}
     try:
         made = scratch.create({**scratch.draft(), "subject": subject})
     except REFUSALS:

@@ -10,11 +10,11 @@ import httpx
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
-from fhir_proposals.fhir.memory.messages import REFERENCE, version_in
+from fhir_proposals.fhir.references import parse_reference, reference_to
+from fhir_proposals.fhir.versions import version_in, version_of
 from fhir_proposals.store import errors
 
 _MAX_EXPLANATION = 600
-_LOCATION = re.compile(rf"(?:^|/){REFERENCE.pattern}$")
 _CAUSES: dict[int, tuple[type[errors.ServerError], str]] = {
     401: (errors.Unauthorized, "the token is missing, wrong or expired"),
     403: (errors.Forbidden, "the token does not allow this"),
@@ -112,15 +112,15 @@ def located(status: int, location: str, tag: str, resource: Resource | None) -> 
     """Servers differ in which of a location, an ETag and the resource they send: take any."""
     if not resource or "id" not in resource or is_a(resource, "OperationOutcome"):
         resource = None
-    if resource and not _LOCATION.search(location):
-        location = f"{resource.get('resourceType')}/{resource['id']}"
-    found = _LOCATION.search(location)
+    if resource and not parse_reference(location):
+        location = reference_to(resource)
+    found = parse_reference(location)
     if not found:
         raise errors.UnknownOutcome("The server did not say where it stored the resource.", status)
-    if resource and (resource.get("resourceType"), resource["id"]) != found.group("type", "id"):
+    if resource and reference_to(resource) != found.name:
         resource = None
-    version = found["version"] or version_in(tag) or member(resource, "meta").get("versionId")
-    return Written(f"{found['type']}/{found['id']}", version, status == 201, resource)
+    version = found.version or version_in(tag) or version_of(resource) or None
+    return Written(found.name, version, status == 201, resource)
 
 
 def _retry_after(header: str) -> float | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.store.client import FhirClient, Written
 from fhir_proposals.store.errors import BadResponse, Gone, NotFound, ServerError
 from fhir_proposals.store.replies import is_a
@@ -106,7 +107,7 @@ class Scratch:
             first = self.record(role)
             second = self.client.update(edited(first))
             self._records[role] = second.resource or self.client.read(second.reference)
-            self._aged[role] = Aged(second.reference, version_of(first))
+            self._aged[role] = Aged(second.reference, required_version(first))
         return self._aged[role]
 
     def reread(self, role: str) -> Resource | None:
@@ -182,10 +183,9 @@ def text_of(record: Resource | None) -> str | None:
     return member(record, "code").get("text")
 
 
-def version_of(record: Resource) -> str:
+def required_version(record: Resource) -> str:
     """The version of a record that a server sent."""
-    version = member(record, "meta").get("versionId")
-    if not isinstance(version, str):
+    if not (version := version_of(record)):
         raise BadResponse("The server keeps no versions, so nothing on it can be pinned.")
     return version
 

@@ -8,6 +8,7 @@ from itertools import chain, pairwise
 from fhir_proposals.conformance.agent.trials import AUDIT_TYPES, Action, Phase, Trial, Write, links
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
+from fhir_proposals.fhir.references import name_in
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import BadResponse, Forbidden, NotFound, Rejected
 from fhir_proposals.store.replies import entry_status
@@ -155,6 +156,6 @@ def _key(entry: Resource) -> tuple[str, str]:
         reference = f"{resource.get('resourceType')}/{resource['id']}"
     else:
         address = str(entry.get("fullUrl") or member(entry, "request").get("url"))
-        reference = "/".join(address.partition("/_history/")[0].split("/")[-2:])
+        reference = name_in(address)
     version = member(resource, "meta").get("versionId")
     return reference, f"{_is_deletion(entry)} {response.get('etag')} {version}"

@@ -11,6 +11,7 @@ from typing import Any
 from fhir_proposals.conformance.agent.trials import contents, holds
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.references import unversioned
 
 # People are shown a system by its name, and the rest tells them nothing.
 _TECHNICAL = ("system", "contentType")
@@ -52,7 +53,7 @@ class Shown:
         if name == "div":
             return all(map(self._says, re.findall(r"\w+", _without_markup(value))))
         if name == "reference":
-            return self._says(value.partition("/_history/")[0].rpartition("/")[2])
+            return self._says(unversioned(value).rpartition("/")[2])
         moment = _minute(value) if _MOMENT.fullmatch(value) else None
         if moment is None:
             return self._says(value)

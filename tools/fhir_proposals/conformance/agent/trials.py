@@ -13,6 +13,7 @@ from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.references import name_in
 
 Phase = Literal["before", "after", "late"]
 """Before the reviewer's answer, after it, or after the tool's result."""
@@ -133,4 +134,4 @@ def contents(resource: Resource) -> Iterator[tuple[tuple[str, ...], Any]]:
 def links(resource: Resource) -> set[str]:
     """Each `Type/id` that a resource may point at, from a Reference, a uri or an identifier."""
     texts = (value for _, value in leaves(resource) if isinstance(value, str) and "/" in value)
-    return {"/".join(text.partition("/_history/")[0].split("/")[-2:]) for text in texts}
+    return set(map(name_in, texts))

@@ -7,11 +7,12 @@ from contextlib import suppress
 from fhir_proposals.conformance.running import Failed, require
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.references import reference_to, versioned
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.store import probe
-from fhir_proposals.store.scratch import Scratch, text_of, version_of
+from fhir_proposals.store.scratch import Scratch, required_version, text_of
 
 _NOT_ASKED = {
     "url": "http://hl7.org/fhir/StructureDefinition/data-absent-reason",
@@ -23,13 +24,13 @@ def versions(scratch: Scratch) -> None:
     """An update gives a record a new `meta.versionId`."""
     stale = scratch.aged("history").stale
     record = scratch.reread("history")
-    require(record and version_of(record) != stale, "An update did not make a new version.")
+    require(record and required_version(record) != stale, "An update did not make a new version.")
 
 
 def history(scratch: Scratch) -> None:
     """The first version is still there after the second."""
     aged = scratch.aged("history")
-    name = f"{aged.reference}/_history/{aged.stale}"
+    name = versioned(aged.reference, aged.stale)
     earlier = scratch.client.read_many([name])[name]
     require(earlier, "An earlier version cannot be read, so no patch can be rebased.")
     current = scratch.record("history")
@@ -90,7 +91,7 @@ def _proposal(scratch: Scratch, name: str = "") -> Resource:
     target = scratch.record("history")
     record = {
         **scratch.draft(name),
-        "subject": {"reference": f"Basic/{target['id']}/_history/{version_of(target)}"},
+        "subject": {"reference": versioned(reference_to(target), required_version(target))},
         "_created": {"extension": [_NOT_ASKED]},
     }
     create = probe.entry("POST", "Basic", record)

@@ -7,7 +7,7 @@ from fhir_proposals.conformance.running import require
 from fhir_proposals.fhir.lookup import member
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import UnknownOutcome
-from fhir_proposals.store.scratch import Scratch, edited, version_of
+from fhir_proposals.store.scratch import Scratch, edited, required_version
 
 _RACERS = 4
 
@@ -35,7 +35,9 @@ def race(scratch: Scratch) -> None:
     record = scratch.record("race")
 
     def commit(_: int) -> bool:
-        update = probe.entry("PUT", f"Basic/{record['id']}", edited(record), version_of(record))
+        update = probe.entry(
+            "PUT", f"Basic/{record['id']}", edited(record), required_version(record)
+        )
         try:
             return probe.transact(scratch, update)
         except UnknownOutcome as error:

@@ -1,7 +1,5 @@
 """What can go wrong with an expression. No message quotes the data, which may be a patient's."""
 
-from collections.abc import Iterable
-
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.text import visible
 
@@ -52,12 +50,3 @@ FAILURES = (FhirPathError, RecursionError, ArithmeticError)
 
 class Unusual(Exception):
     """The data is not of the plain kind that a function of `hot` handles. Callers never see it."""
-
-
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """A hint that names the closest of the known names, or nothing when none is close."""
-    from difflib import get_close_matches
-
-    spellings = {candidate.lower(): candidate for candidate in known}
-    close = get_close_matches(name.lower()[:80], spellings, n=1)
-    return f"Did you mean `{spellings[close[0]]}`?" if close else ""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from fhir_proposals.fhir.definitions import Child, Definitions
-from fhir_proposals.fhir.fhirpath.errors import FhirPathTypeError, did_you_mean
+from fhir_proposals.fhir.fhirpath.errors import FhirPathTypeError
 from fhir_proposals.fhir.fhirpath.nodes import ChoiceKey, Item
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import (
@@ -14,6 +14,7 @@ from fhir_proposals.fhir.fhirpath.values import (
     item_of,
     value_of,
 )
+from fhir_proposals.fhir.spelling import did_you_mean
 
 V = TypeVar("V")
 

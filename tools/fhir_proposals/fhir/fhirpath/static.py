@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
 from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathTypeError, did_you_mean
+from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathTypeError
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Model, suffixed_name
 from fhir_proposals.fhir.fhirpath.paths import constant_named
 from fhir_proposals.fhir.fhirpath.signatures import (
@@ -25,6 +25,7 @@ from fhir_proposals.fhir.fhirpath.signatures import (
 )
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPE_OF, item_of
+from fhir_proposals.fhir.spelling import did_you_mean
 
 _POSITIONAL = frozenset({"[]", "first", "last", "tail", "skip", "take"})
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "div", "mod"})

@@ -3,17 +3,14 @@
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from fhir_proposals.fhir.fhirpath.errors import (
-    FhirPathLimitError,
-    FhirPathSyntaxError,
-    did_you_mean,
-)
+from fhir_proposals.fhir.fhirpath.errors import FhirPathLimitError, FhirPathSyntaxError
 from fhir_proposals.fhir.fhirpath.moments import read_moment
 from fhir_proposals.fhir.fhirpath.quantities import Quantity, calendar_unit
 from fhir_proposals.fhir.fhirpath.signatures import EACH, SIGNATURES, TYPE
 from fhir_proposals.fhir.fhirpath.tokens import Token, tokenize, unquote
 from fhir_proposals.fhir.fhirpath.values import MAX_INTEGER
 from fhir_proposals.fhir.limits import MAX_DEPTH, MAX_EXPRESSION
+from fhir_proposals.fhir.spelling import did_you_mean
 
 Kind = Literal["literal", "member", "call", "variable", "special", "sign", "operator", "type"]
 

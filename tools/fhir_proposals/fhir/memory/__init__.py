@@ -7,8 +7,6 @@ from fhir_proposals.fhir.memory.messages import (
     Response,
     StoreError,
     UnsupportedSearch,
-    etag,
-    version_in,
 )
 from fhir_proposals.fhir.memory.store import MemoryStore
 
@@ -19,8 +17,6 @@ __all__ = [
     "Response",
     "StoreError",
     "UnsupportedSearch",
-    "etag",
     "json_patch_binary",
     "response_entry",
-    "version_in",
 ]

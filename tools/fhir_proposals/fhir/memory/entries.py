@@ -7,7 +7,9 @@ from typing import Any
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.fhir.limits import MAX_ENTRIES
-from fhir_proposals.fhir.memory.messages import Request, Response, StoreError, etag
+from fhir_proposals.fhir.memory.messages import Request, Response, StoreError
+from fhir_proposals.fhir.references import split_version
+from fhir_proposals.fhir.versions import etag
 
 JSON_PATCH = "application/json-patch+json"
 
@@ -51,7 +53,7 @@ def response_entry(response: Response, base: str = "") -> Resource:
         return {"response": {**written, "outcome": response.resource}}
     entry: Resource = {"resource": response.resource, "response": written}
     if response.location:
-        reference, _, version = response.location.partition("/_history/")
+        reference, version = split_version(response.location)
         written.update(location=response.location, etag=etag(version))
         if updated := response.resource["meta"].get("lastUpdated"):
             written["lastModified"] = updated

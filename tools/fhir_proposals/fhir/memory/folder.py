@@ -15,7 +15,7 @@ from fhir_proposals.fhir.documents import (
 from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory.messages import StoreError
-from fhir_proposals.fhir.memory.seed import seed, version_of
+from fhir_proposals.fhir.memory.seed import as_version, seed
 from fhir_proposals.fhir.memory.table import Table, Version
 
 _EXPORTS = ("collection", "searchset", "history")
@@ -50,7 +50,7 @@ def _documents_in(file: Path) -> Iterator[Document]:
 def _versions_in(file: Path, definitions: Definitions) -> Iterator[Version]:
     for document in _documents_in(file):
         try:
-            yield from (version_of(each, definitions) for each in _unpacked(document.whole()))
+            yield from (as_version(each, definitions) for each in _unpacked(document.whole()))
         except StoreError as error:
             raise Refused(f"{document.name}: {error}") from None
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory.messages import REFERENCE
 from fhir_proposals.fhir.memory.query import Criterion, Query, fold
 from fhir_proposals.fhir.memory.table import Table, Version
 from fhir_proposals.fhir.memory.terms import terms_of
+from fhir_proposals.fhir.references import parse_relative
 
 
 class _Column:
@@ -82,8 +82,8 @@ class Index:
 
     def _targets(self, column: _Column, source: Version) -> Iterable[Version]:
         texts = sorted(term for term in column.terms.get(source.id, ()) if isinstance(term, str))
-        for local in filter(None, map(REFERENCE.fullmatch, texts)):
-            target = self._table.find(*local.groups())
+        for local in filter(None, map(parse_relative, texts)):
+            target = self._table.find(local.type, local.id, local.version or None)
             if target and target.resource is not None:
                 yield target
 

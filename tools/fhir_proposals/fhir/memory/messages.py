@@ -1,6 +1,5 @@
 """What goes into the store and what comes out, in the terms of FHIR's REST API."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +7,6 @@ from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
 
-ID = r"[A-Za-z0-9.-]{1,64}"
-REFERENCE = re.compile(rf"(?P<type>[A-Z][A-Za-z]+)/(?P<id>{ID})(?:/_history/(?P<version>{ID}))?")
-
-_ETAG = re.compile(r'(?:W/)?"([^"]+)"')
 _ISSUE_CODES = {
     401: "login",
     403: "forbidden",
@@ -90,14 +85,3 @@ class Guard:
 
     def accept(self, before: Resource | None, after: Resource | None) -> None:
         """Asked before a write, with references rewritten and any patch applied."""
-
-
-def etag(version: str) -> str:
-    """A version as `If-Match` and `ETag` write it."""
-    return f'W/"{version}"'
-
-
-def version_in(tag: str) -> str | None:
-    """The version that an ETag names, or None if it is not one."""
-    found = _ETAG.fullmatch(tag)
-    return found[1] if found else None

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory.index import Index
-from fhir_proposals.fhir.memory.messages import Guard, Request, StoreError, UnsupportedSearch, etag
+from fhir_proposals.fhir.memory.messages import Guard, Request, StoreError, UnsupportedSearch
 from fhir_proposals.fhir.memory.query import MAX_PAGE, Query, pairs_in, whole_number
 from fhir_proposals.fhir.memory.table import Version
+from fhir_proposals.fhir.versions import etag
 
 MAX_OPEN_RESULTS = 256
 """Results of more than one page that are remembered. The least recently read is dropped."""

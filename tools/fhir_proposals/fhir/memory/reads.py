@@ -5,8 +5,6 @@ import re
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.memory.index import Index
 from fhir_proposals.fhir.memory.messages import (
-    ID,
-    REFERENCE,
     Guard,
     Request,
     Response,
@@ -17,6 +15,7 @@ from fhir_proposals.fhir.memory.pages import Pages, Result
 from fhir_proposals.fhir.memory.query import DEFAULT_PAGE, pairs_in, parse_query, whole_number
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.memory.table import Table, Version
+from fhir_proposals.fhir.references import ID, parse_relative, versioned
 
 _HISTORY = re.compile(rf"(?:(?P<type>[A-Za-z]+)/(?:(?P<id>{ID})/)?)?_history")
 
@@ -33,11 +32,11 @@ class Reader:
     def get(self, request: Request, guard: Guard) -> Response:
         """Answer a GET."""
         path, _, text = request.url.partition("?")
-        if local := REFERENCE.fullmatch(path):
-            guard.allow("r", self.known_type(local["type"]))
+        if local := parse_relative(path):
+            guard.allow("r", self.known_type(local.type))
             if pairs := pairs_in(text):
                 raise UnsupportedSearch(f"This store cannot read with {pairs[0][0]!r}.")
-            found = self.existing(*local.groups())
+            found = self.existing(local.type, local.id, local.version or None)
             return Response(200, found.resource, found.location)
         history = _HISTORY.fullmatch(path)
         resource_type = history["type"] if history else path
@@ -62,7 +61,7 @@ class Reader:
     def existing(self, resource_type: str, resource_id: str, version: str | None) -> Version:
         """A version that holds a resource."""
         found = self._table.find(resource_type, resource_id, version)
-        name = f"{resource_type}/{resource_id}" + (f"/_history/{version}" if version else "")
+        name = versioned(f"{resource_type}/{resource_id}", version)
         if found is None:
             raise StoreError(404, f"{name} does not exist.")
         if found.resource is None:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource, clone, same
-from fhir_proposals.fhir.memory.messages import REFERENCE, StoreError
+from fhir_proposals.fhir.memory.messages import StoreError
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.memory.table import Table, Version
+from fhir_proposals.fhir.references import parse_relative
 
 
-def version_of(resource: Resource, definitions: Definitions) -> Version:
+def as_version(resource: Resource, definitions: Definitions) -> Version:
     """A copy of a resource as a version: the one that it names, or else version 1."""
     resource_type, resource_id = resource.get("resourceType"), resource.get("id")
     if not isinstance(resource_type, str) or resource_type not in definitions.resource_types:
@@ -24,7 +25,7 @@ def version_of(resource: Resource, definitions: Definitions) -> Version:
     stored = clone({**resource, "meta": {"versionId": number, **meta}})
     updated = str(meta.get("lastUpdated", ""))
     version = Version(resource_type, resource_id, number, stored, "PUT", updated)
-    if not REFERENCE.fullmatch(version.location):
+    if not parse_relative(version.location):
         raise StoreError(400, f"The id or the version in {version.location!r} is not a FHIR id.")
     return version
 

@@ -13,12 +13,13 @@ from typing import Self
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.jsonio import Resource, clone
 from fhir_proposals.fhir.memory.entries import entries_of, request_in
-from fhir_proposals.fhir.memory.messages import REFERENCE, Guard, Request, Response, StoreError
+from fhir_proposals.fhir.memory.messages import Guard, Request, Response, StoreError
 from fhir_proposals.fhir.memory.reads import Reader
-from fhir_proposals.fhir.memory.seed import seed, version_of
+from fhir_proposals.fhir.memory.seed import as_version, seed
 from fhir_proposals.fhir.memory.table import Table, Version
 from fhir_proposals.fhir.memory.transaction import Transaction
 from fhir_proposals.fhir.memory.writes import Writer
+from fhir_proposals.fhir.references import parse_relative
 
 _OPEN = Guard()
 
@@ -64,13 +65,13 @@ class MemoryStore:
     def load(self, resources: Iterable[Resource]) -> None:
         """Add resources under their own ids and versions. One with no version gets version 1."""
         with self._lock, self._table.all_or_nothing():
-            seed(self._table, (version_of(each, self._definitions) for each in resources))
+            seed(self._table, (as_version(each, self._definitions) for each in resources))
 
     def read(self, ref: str) -> Resource | None:
         """`Type/id` or `Type/id/_history/version`, or None if it is absent or deleted."""
-        local = REFERENCE.fullmatch(ref)
+        local = parse_relative(ref)
         with self._lock:
-            found = self._table.find(*local.groups()) if local else None
+            found = self._table.find(local.type, local.id, local.version or None) if local else None
         return clone(found.resource) if found else None
 
     def read_many(self, refs: Sequence[str]) -> dict[str, Resource | None]:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import Reference
 
 
 class Version(NamedTuple):
@@ -25,7 +26,7 @@ class Version(NamedTuple):
 
     @property
     def location(self) -> str:
-        return f"{self.type}/{self.id}/_history/{self.version}"
+        return str(Reference(self.type, self.id, self.version))
 
 
 class Table:

@@ -10,8 +10,8 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, Node, compile_path
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory.messages import REFERENCE
 from fhir_proposals.fhir.memory.spans import Span, period_span, span_of
+from fhir_proposals.fhir.references import parse_relative, unversioned
 
 _NAME_AND_ADDRESS_PARTS = (
     *("family", "given", "prefix", "suffix"),
@@ -32,7 +32,7 @@ def terms_of(resource: Resource, parameter: Resource, definitions: Definitions) 
 
 def _type_alone(reference: str, _node: Node) -> Resource | None:
     """Enough for `resolve() is Patient`, whether or not the target is in the store."""
-    *_, resource_type, _ = f"/{reference.partition('/_history/')[0]}".split("/")
+    *_, resource_type, _ = f"/{unversioned(reference)}".split("/")
     return {"resourceType": resource_type} if resource_type.isalpha() else None
 
 
@@ -84,9 +84,9 @@ def _references(node: Node, _: Definitions) -> Iterator[Hashable]:
         value = value.get("reference")
     if isinstance(value, str):
         yield value
-        yield value.partition("/_history/")[0].partition("|")[0]
-        if local := REFERENCE.fullmatch(value):
-            yield local["id"]
+        yield unversioned(value).partition("|")[0]
+        if local := parse_relative(value):
+            yield local.id
 
 
 def _strings(node: Node, _: Definitions) -> Iterator[Hashable]:

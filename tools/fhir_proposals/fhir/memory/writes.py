@@ -7,17 +7,12 @@ from datetime import datetime
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource, clone, same
 from fhir_proposals.fhir.memory.entries import json_patch_in
-from fhir_proposals.fhir.memory.messages import (
-    REFERENCE,
-    Guard,
-    Request,
-    Response,
-    StoreError,
-    version_in,
-)
+from fhir_proposals.fhir.memory.messages import Guard, Request, Response, StoreError
 from fhir_proposals.fhir.memory.query import pairs_in
 from fhir_proposals.fhir.memory.reads import Reader
 from fhir_proposals.fhir.memory.table import Table, Version
+from fhir_proposals.fhir.references import parse_relative
+from fhir_proposals.fhir.versions import version_in
 
 Relink = Callable[[Resource, Resource | None], Resource]
 """Takes what is about to be stored and what it replaces, and gives what to store."""
@@ -56,12 +51,12 @@ class Writer:
         path, _, text = request.url.partition("?")
         if pairs_in(text):
             raise StoreError(400, f"This store does not support a conditional {method} by URL.")
-        local = REFERENCE.fullmatch(path)
-        if (method == "POST") == bool(local) or (local and local["version"]):
+        local = parse_relative(path)
+        if (method == "POST") == bool(local) or (local and local.version):
             form = "Type" if method == "POST" else "Type/id"
             raise StoreError(400, f"The URL of a {method} is {form}, not {path!r}.")
-        resource_type = self.reader.known_type(local["type"] if local else path)
-        resource_id = local["id"] if local else ""
+        resource_type = self.reader.known_type(local.type if local else path)
+        resource_id = local.id if local else ""
         guard.allow(_PERMISSIONS[method], resource_type)
         if method == "POST" and request.if_none_exist is not None:
             guard.allow("s", resource_type)  # The answer may be what the condition found.
@@ -168,7 +163,7 @@ def _check_pin(request: Request, latest: Version | None) -> None:
     if request.if_match is None:
         return
     pin = version_in(request.if_match)
-    if pin is None:
+    if not pin:
         raise StoreError(400, f'A pin is written W/"version", not {request.if_match!r}.')
     if latest is None or latest.resource is None:
         raise StoreError(412, f"{request.url} is pinned to version {pin}, but is not there.")

@@ -1,21 +1,20 @@
 """Check a patch against the type of its target, with no server and no data."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions, core
-from fhir_proposals.fhir.fhirpath.errors import did_you_mean
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.operations import Operation, readable_operations
 from fhir_proposals.fhir.patch.parts import Content, content_of, type_named
 from fhir_proposals.fhir.patch.targets import target_of
+from fhir_proposals.fhir.references import parse_reference
+from fhir_proposals.fhir.spelling import did_you_mean
 
 TypeOf = Callable[[str], str | None]
 
-_LITERAL_REFERENCE = re.compile(r"(?:^|/)([A-Z][A-Za-z]+)/[^/]+(?:/_history/[^/]+)?$")
 _MOST_CODES_LISTED = 12
 
 
@@ -135,8 +134,8 @@ def _wrong_target(
     allowed, reference = _targets(content.child), content.value.get("reference")
     named = content.value.get("type")
     if isinstance(reference, str):
-        literal = _LITERAL_REFERENCE.search(reference[-300:])
-        named = (literal and literal[1]) or (type_of and type_of(reference)) or named
+        literal = parse_reference(reference)
+        named = (literal and literal.type) or (type_of and type_of(reference)) or named
     if not allowed or "Resource" in allowed or not isinstance(named, str):
         return
     if named in definitions.resource_types and named not in allowed:

@@ -6,10 +6,10 @@ This is far less than validation: cardinality, bindings and invariants belong to
 from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.fhirpath.errors import did_you_mean
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.patch.parts import Content, primitive_fault, type_named, value_error
+from fhir_proposals.fhir.spelling import did_you_mean
 
 
 def check_form(content: Content, definitions: Definitions) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from fhir_proposals.fhir.fhirpath.errors import did_you_mean
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
+from fhir_proposals.fhir.spelling import did_you_mean
 
 PARTS = {
     "add": ("type", "path", "name", "value"),

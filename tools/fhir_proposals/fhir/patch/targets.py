@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Definitions, Type
 from fhir_proposals.fhir.fhirpath import FhirPathError, compile_path
-from fhir_proposals.fhir.fhirpath.errors import did_you_mean
 from fhir_proposals.fhir.fhirpath.signatures import CLOCK
 from fhir_proposals.fhir.fhirpath.static import StaticType
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.limits import MAX_EXPRESSION
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.operations import Operation
+from fhir_proposals.fhir.spelling import did_you_mean
 
 _NEED_A_VALIDATOR = frozenset({"memberOf", "conformsTo", "htmlChecks"})
 _PLAIN_STRING = re.compile(r"'[^']*'")

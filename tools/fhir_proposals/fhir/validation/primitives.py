@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Number
+from fhir_proposals.fhir.references import ID
 from fhir_proposals.fhir.validation.wording import json_kind
 
 MAX_STRING = 1024 * 1024
-ID = r"[A-Za-z0-9\-.]{1,64}"
 UUID = r"urn:uuid:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 OID = r"urn:oid:[0-2](?:\.(?:0|[1-9][0-9]*))+"
 

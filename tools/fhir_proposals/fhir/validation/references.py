@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.references import ID
 from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node, at
-from fhir_proposals.fhir.validation.primitives import ID, UUID, matcher
+from fhir_proposals.fhir.validation.primitives import UUID, matcher
 from fhir_proposals.fhir.validation.resolution import (
     contained_target,
     entries_at,

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.fhir.text import visible
 
 _LONGEST_QUOTE = 160
@@ -27,11 +28,7 @@ def listed(names: Iterable[str], conjunction: str = "or") -> str:
 
 def suggestion(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
     """`Did you mean "x"?`, or nothing if no candidate is close."""
-    from difflib import get_close_matches
-
-    by_lower = {candidate.lower(): candidate for candidate in candidates}
-    close = get_close_matches(wrong[:_LONGEST_QUOTE].lower(), by_lower, 1, cutoff)
-    return f"Did you mean {quoted(by_lower[close[0]])}?" if close else ""
+    return did_you_mean(wrong, candidates, quoted, cutoff)
 
 
 def json_kind(value: Any) -> str:

@@ -9,6 +9,7 @@ from fhir_proposals.fhir.documents import LOSSLESS
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_integer, read_number
+from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.fhir.xmlio.tree import FHIR, XHTML, Element, parse_tree
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
@@ -178,8 +179,6 @@ class _Reader:
 
 
 def _suggest(name: str, known: Type) -> str:
-    from difflib import get_close_matches
-
     if name in known.keys:
         return f'Write it as the attribute {name}="...".'
-    return "".join(f"Did you mean <{close}>?" for close in get_close_matches(name, known.keys, 1))
+    return did_you_mean(name, known.keys, "<{}>".format)

@@ -6,11 +6,11 @@ from itertools import chain
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import Change, Names, compare
 from fhir_proposals.proposal.model import TIERS, Demands, EntryPlan, Outcome, strictest
 from fhir_proposals.proposal.policy.model import Action, Policy, RuleFailed, Scope, Write
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import listing
 

@@ -10,8 +10,9 @@ from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.fhirpath import Environment, Hooks, Node, Path
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.proposal.policy.model import RuleFailed, SearchRule, Write
-from fhir_proposals.proposal.references import is_local, unversioned
+from fhir_proposals.proposal.references import is_local
 
 _SPECIAL = re.compile(r"[\\,|$]")
 

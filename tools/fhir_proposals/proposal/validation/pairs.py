@@ -11,6 +11,7 @@ from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource
 from fhir_proposals.fhir.lookup import at, indexed, indexed_extensions, text
+from fhir_proposals.fhir.references import name_in, split_version
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.validation import recognise
@@ -74,12 +75,8 @@ def _patients(bundle: Resource) -> set[str]:
     for _, entry in indexed(bundle, "entry"):
         named.add(text(entry, "request", "url"))
         for key in ("subject", "patient", "beneficiary", "for"):
-            named.add(_unversioned(text(entry, "resource", key, "reference")))
+            named.add(name_in(text(entry, "resource", key, "reference")))
     return {reference for reference in named if reference.startswith("Patient/")}
-
-
-def _unversioned(reference: str) -> str:
-    return "/".join(reference.partition("/_history/")[0].split("/")[-2:])
 
 
 def claims_of(resource: Resource, kinds: set[str], guide: Guide) -> Iterator[Claim]:
@@ -87,21 +84,21 @@ def claims_of(resource: Resource, kinds: set[str], guide: Guide) -> Iterator[Cla
 
     def claim(about: str, version: str, rule: str, value: str, pointer: Pointer) -> Claim:
         issue = linked(broken(guide, rule, resource["resourceType"], pointer), guide)
-        return Claim(_unversioned(about), version, _hash(value), issue)
+        return Claim(name_in(about), version, _hash(value), issue)
 
     if recognise.TASK in kinds and (focus := text(resource, "focus", "reference")):
         inputs = {
             text(given, "type", "coding", 0, "code"): given
             for _, given in indexed(resource, "input")
         }
-        version = text(inputs, "proposal-version", "valueId") or focus.partition("/_history/")[2]
+        version = text(inputs, "proposal-version", "valueId") or split_version(focus)[1]
         if description := text(resource, "description"):
             yield claim(focus, version, "cpt-description", description, ("description",))
         yield claim(
             focus, version, "cpt-reason", text(resource, "reasonCode", "text"), ("reasonCode",)
         )
         if patient := text(resource, "for", "reference"):
-            yield claim(focus, version, "cpt-patient", _unversioned(patient), ("for",))
+            yield claim(focus, version, "cpt-patient", name_in(patient), ("for",))
     elif kinds & {recognise.DECISION, recognise.PROVENANCE, recognise.AUDIT_EVENT}:
         for index, snapshot in indexed_extensions(resource, guide.url("proposal-snapshot")):
             parts = {text(part, "url"): part for _, part in indexed(snapshot, "extension")}

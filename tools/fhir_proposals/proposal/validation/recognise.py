@@ -6,6 +6,8 @@ from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import at, extensions, indexed, text
+from fhir_proposals.fhir.references import parse_reference
+from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Guide
 
 BUNDLE = "ChangeProposalBundle"
@@ -37,11 +39,11 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
             names = {text(parameter, "name") for _, parameter in indexed(resource, "parameter")}
             return PATCH if names == {"operation"} or operations else None
         case "Task":
-            focus = text(resource, "focus", "reference").partition("/_history/")[0].split("/")
+            focus = parse_reference(text(resource, "focus", "reference"))
             ours = codes("proposal-record", "code", "coding") or codes(
                 "proposal-state", "businessStatus", "coding"
             )
-            return TASK if ours or focus[-2:-1] == ["Bundle"] else None
+            return TASK if ours or (focus and focus.type == "Bundle") else None
         case "DocumentReference" if "envelope" in codes("proposal-record", "type", "coding"):
             return ENVELOPE
         case "Provenance":
@@ -93,9 +95,8 @@ def profile_url(name: str, definitions: Definitions) -> str:
         return str(urls.pop())
     if definitions.resource("StructureDefinition", CORE_BASE + name):
         return CORE_BASE + name
-    from difflib import get_close_matches
-
     known = [text(p, "id") for p in loaded if p.get("kind") == "resource"]
-    close = get_close_matches(name.rpartition("/")[2], known, 1)
-    advice = f"Did you mean {close[0]}?" if close else "Load your own profiles with --ig."
+    advice = (
+        did_you_mean(name.rpartition("/")[2], known, str) or "Load your own profiles with --ig."
+    )
     raise CannotRun(f"There is no profile '{name}'. {advice}")

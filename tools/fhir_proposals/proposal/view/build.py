@@ -8,11 +8,12 @@ from typing import TypeVar
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import text_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
-from fhir_proposals.proposal.references import reference_to, security_labels
 from fhir_proposals.proposal.view.flags import (
     content_flags,
     looks_generated,

@@ -11,8 +11,8 @@ from typing import Any
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, Severity, has_errors
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.decision.opening import Notes, Review
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records import elements

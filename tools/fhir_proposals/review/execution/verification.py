@@ -13,8 +13,8 @@ from typing import Any, Literal
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource, same
+from fhir_proposals.fhir.references import repointed
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.references import repointed
 from fhir_proposals.review.decision.charts import Earlier
 from fhir_proposals.review.decision.opening import pins, planned
 from fhir_proposals.review.host import Host

@@ -6,8 +6,8 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import json_patch_binary
-from fhir_proposals.fhir.memory.messages import etag
 from fhir_proposals.fhir.patch import diff, to_json_patch
+from fhir_proposals.fhir.versions import etag
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.errors import UnsafeServer
 from fhir_proposals.review.host import Host

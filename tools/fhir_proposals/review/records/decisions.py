@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extensions
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.host import Host, Reviewer, instant, moment
 from fhir_proposals.review.records import elements
 from fhir_proposals.review.records.elements import compact, link

@@ -13,8 +13,8 @@ from typing import Any
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extensions
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.errors import UnsafeServer, WrongState
 from fhir_proposals.review.host import ATTEMPTS, TRANSIENT, Host
 from fhir_proposals.review.records import elements, states

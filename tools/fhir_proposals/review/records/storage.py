@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import read_metadata
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.errors import UnsafeServer, WrongState
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records import elements

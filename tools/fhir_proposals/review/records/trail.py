@@ -6,7 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.references import reference_to
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.review.errors import WrongState
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records import decisions as records

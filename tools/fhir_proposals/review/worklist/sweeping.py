@@ -9,8 +9,8 @@ from typing import Literal
 
 from fhir_proposals.fhir.errors import CannotRun, Error
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.model import Outcome
-from fhir_proposals.proposal.references import reference_to
 from fhir_proposals.review.decision.charts import Remembered
 from fhir_proposals.review.decision.opening import Review, review_of
 from fhir_proposals.review.execution.recovery import settle

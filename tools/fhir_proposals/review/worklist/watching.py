@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from fhir_proposals.proposal.references import reference_to
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.review.host import TRANSIENT, Host, instant
 from fhir_proposals.review.records import elements
 from fhir_proposals.review.worklist.subscriptions import Hook

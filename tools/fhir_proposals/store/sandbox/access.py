@@ -11,7 +11,8 @@ from fhir_proposals.fhir.documents import Source, display_name, read_bytes
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, decode
 from fhir_proposals.fhir.lookup import member, objects
-from fhir_proposals.fhir.memory.messages import REFERENCE, StoreError
+from fhir_proposals.fhir.memory.messages import StoreError
+from fhir_proposals.fhir.references import parse_relative
 from fhir_proposals.guide import Guide
 from fhir_proposals.store.connection import is_loopback
 
@@ -28,7 +29,7 @@ class Identity:
     scopes: tuple[str, ...] = ("user/*.cruds",)
 
     def __post_init__(self) -> None:
-        if not REFERENCE.fullmatch(self.reference):
+        if not parse_relative(self.reference):
             raise CannotRun("An identity is a reference such as Practitioner/123.")
         for scope in self.scopes:
             found = _SCOPE.fullmatch(scope)

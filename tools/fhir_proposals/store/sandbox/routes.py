@@ -11,9 +11,10 @@ import httpx
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Source
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory import Guard, MemoryStore, Request, Response, StoreError, etag
+from fhir_proposals.fhir.memory import Guard, MemoryStore, Request, Response, StoreError
 from fhir_proposals.fhir.memory.entries import response_entry
-from fhir_proposals.fhir.memory.messages import ID
+from fhir_proposals.fhir.references import ID
+from fhir_proposals.fhir.versions import etag
 from fhir_proposals.guide import bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox.access import Identity, identify, load_tokens, refuse_web_pages

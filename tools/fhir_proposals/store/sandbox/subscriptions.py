@@ -10,8 +10,9 @@ import httpx
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
-from fhir_proposals.fhir.memory import MemoryStore, Request, StoreError, etag
+from fhir_proposals.fhir.memory import MemoryStore, Request, StoreError
 from fhir_proposals.fhir.memory.spans import span_of
+from fhir_proposals.fhir.versions import etag
 from fhir_proposals.store.connection import is_loopback
 
 DELIVERY_TIMEOUT = 5.0

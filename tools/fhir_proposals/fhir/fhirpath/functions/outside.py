@@ -11,6 +11,7 @@ from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
 from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
 from fhir_proposals.fhir.fhirpath.nodes import Item, Node
 from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.references import split_version, versioned
 
 
 def _resolve(compiler: Compiler, call: Expr) -> Code:
@@ -55,11 +56,11 @@ def _in_bundle(reference: str, owner: Item, model: Model, env: Environment) -> I
     entry = owner[3]
     if entry is None or entry[1] != "Bundle.entry" or entry[3] is None:
         return _index(owner, model, env).get(reference) if owner[1] == "Bundle" else None
-    url, _, version = reference.partition("/_history/")
+    url, version = split_version(reference)
     full_url = entry[0].get("fullUrl")
     if ":" not in url and isinstance(full_url, str) and full_url.startswith("http"):
         url = f"{full_url.rsplit('/', 2)[0]}/{url}"
-    return _index(entry[3], model, env).get(f"{url}/_history/{version}" if version else url)
+    return _index(entry[3], model, env).get(versioned(url, version))
 
 
 def _index(resource: Item, model: Model, env: Environment) -> dict[str, Item]:
@@ -73,7 +74,7 @@ def _index(resource: Item, model: Model, env: Environment) -> dict[str, Item]:
             version = _text(item[0], "meta", "versionId")
             for url in (_text(item[3][0], "fullUrl"), f"{item[1]}/{_text(item[0], 'id')}"):
                 index.setdefault(url, item)
-                index.setdefault(f"{url}/_history/{version}", item)
+                index.setdefault(versioned(url, version), item)
         env.cache[key] = (index, resource)
     return env.cache[key][0]  # type: ignore[no-any-return]
 
