@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.fhirpath import compile_path
-from fhir_proposals.fhir.validation.presence import outcome
+from fhir_proposals.fhir.validation.checks.presence import outcome
 from fhir_proposals.fhir.validation.primitives import primitive_fault, quick_test, text_oddity
 
 PRIMITIVES = [

@@ -12,8 +12,8 @@ from fhir_proposals.fhir.validation.wording import suggestion
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.fhirpath import Environment, Hooks
-    from fhir_proposals.fhir.validation.catalog import Catalog
-    from fhir_proposals.fhir.validation.elements import Element
+    from fhir_proposals.fhir.validation.schema.catalog import Catalog
+    from fhir_proposals.fhir.validation.schema.elements import Element
 
 MAX_ERRORS = 10_000
 MAX_TRIAL_DEPTH = 12
@@ -151,7 +151,7 @@ class Run:
 
 
 def _anchors(resource: Node) -> set[str]:
-    from fhir_proposals.fhir.validation.xhtml import read_narrative
+    from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 
     found = set()
     waiting = [resource[0]]

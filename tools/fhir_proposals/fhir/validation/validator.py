@@ -7,12 +7,12 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import visible
-from fhir_proposals.fhir.validation.catalog import Catalog
-from fhir_proposals.fhir.validation.elements import Element, Profile
 from fhir_proposals.fhir.validation.nodes import Node, each, root_node
 from fhir_proposals.fhir.validation.run import MAX_ERRORS, MAX_TRIAL_DEPTH, Run, TooManyErrors
-from fhir_proposals.fhir.validation.terminology import Terminology, TerminologyServer
-from fhir_proposals.fhir.validation.walk import visit
+from fhir_proposals.fhir.validation.schema.catalog import Catalog
+from fhir_proposals.fhir.validation.schema.codes import Terminology, TerminologyServer
+from fhir_proposals.fhir.validation.schema.elements import Element, Profile
+from fhir_proposals.fhir.validation.walk.visit import visit
 from fhir_proposals.fhir.validation.wording import quoted, suggestion
 
 _MALFORMED = ("json-type", "primitive", "empty", "ele-1", "required", "unknown-element")

@@ -12,7 +12,7 @@ from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.lookup import indexed, text
 from fhir_proposals.fhir.validation import TerminologyServer, Validator
-from fhir_proposals.fhir.validation.urls import is_example
+from fhir_proposals.fhir.validation.checks.urls import is_example
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.proposal.validation import coded_rules, recognise
 from fhir_proposals.proposal.validation.explain import explained, linked

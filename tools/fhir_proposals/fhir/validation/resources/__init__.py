@@ -5,10 +5,10 @@ from importlib import import_module
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import extension_values, text
-from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
 from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import quoted
 
 # Few runs meet these types, so each one's module is imported when one does.

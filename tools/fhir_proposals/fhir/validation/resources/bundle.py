@@ -4,10 +4,10 @@ from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.references import ID
+from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.urls import is_absolute
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _PAGING = ("first", "previous", "next", "last")

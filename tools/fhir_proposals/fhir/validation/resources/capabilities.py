@@ -2,11 +2,11 @@
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import extension_values, objects, text, texts
-from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.checks.values import expected_value
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.values import expected_value
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from fhir_proposals.fhir.lookup import choice, objects, text
+from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each, nested
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.urls import is_absolute
 from fhir_proposals.fhir.validation.wording import quoted
 
 _STANDARD = "http://hl7.org/fhir/concept-properties#"

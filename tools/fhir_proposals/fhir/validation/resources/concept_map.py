@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from fhir_proposals.fhir.lookup import choice, text
-from fhir_proposals.fhir.validation.bindings import is_member
+from fhir_proposals.fhir.validation.checks.bindings import is_member
 from fhir_proposals.fhir.validation.nodes import Node, at, each, root_node
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from fhir_proposals.fhir.definitions import CORE_BASE, Child
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text, texts
-from fhir_proposals.fhir.validation.elements import Element, Profile
+from fhir_proposals.fhir.validation.checks.values import expected_value, fits
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.values import expected_value, fits
+from fhir_proposals.fhir.validation.schema.elements import Element, Profile
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _IMPOSED = CORE_BASE + "structuredefinition-imposeProfile"

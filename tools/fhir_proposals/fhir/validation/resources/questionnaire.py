@@ -5,9 +5,9 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text
+from fhir_proposals.fhir.validation.checks.values import fits
 from fhir_proposals.fhir.validation.nodes import Node, ancestry, each, nested, root_node
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.values import fits
 from fhir_proposals.fhir.validation.wording import quoted
 
 _DERIVATION = CORE_BASE + "questionnaire-derivationType"

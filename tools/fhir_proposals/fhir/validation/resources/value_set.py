@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from fhir_proposals.fhir.lookup import objects, text, texts
+from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.primitives import primitive_fault
 from fhir_proposals.fhir.validation.resources.code_system import STANDARD_PROPERTIES
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.urls import is_absolute
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _NAMING_CODES = ("concept", "code", "parent", "child", "partOf")

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.fhirpath import FhirPathError
 from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.fhir.validation.discriminators import Demand, candidates, demand_of
-from fhir_proposals.fhir.validation.elements import UNBOUNDED, Element
-from fhir_proposals.fhir.validation.expressions import select
+from fhir_proposals.fhir.validation.checks.discriminators import Demand, candidates, demand_of
+from fhir_proposals.fhir.validation.checks.expressions import select
+from fhir_proposals.fhir.validation.checks.values import misfit
 from fhir_proposals.fhir.validation.nodes import Node, at, path_of
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.values import misfit
+from fhir_proposals.fhir.validation.schema.elements import UNBOUNDED, Element
 from fhir_proposals.fhir.validation.wording import listed
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.catalog import Catalog
+    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 _DEFAULT = "@default"
 

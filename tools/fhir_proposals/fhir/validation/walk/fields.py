@@ -4,11 +4,11 @@ from collections.abc import Container
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from fhir_proposals.fhir.validation.elements import UNBOUNDED, Element
-from fhir_proposals.fhir.validation.slicing import Slicing
+from fhir_proposals.fhir.validation.checks.slicing import Slicing
+from fhir_proposals.fhir.validation.schema.elements import UNBOUNDED, Element
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 Way = Literal["primitive", "primitives", "object", "objects", "resource", "routed", "slow"]
 """The short cut that the walk may take through a field.

@@ -11,9 +11,9 @@ from typing import Any
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, Type
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.lookup import extension_values, objects, text
-from fhir_proposals.fhir.validation.elements import Element, Profile
-from fhir_proposals.fhir.validation.shapes import Shape
-from fhir_proposals.fhir.validation.terminology import Terminology
+from fhir_proposals.fhir.validation.schema.codes import Terminology
+from fhir_proposals.fhir.validation.schema.elements import Element, Profile
+from fhir_proposals.fhir.validation.walk.shapes import Shape
 from fhir_proposals.fhir.validation.wording import quoted
 
 # Input chooses which profiles meet on one value, so without a limit it could fill the memory.

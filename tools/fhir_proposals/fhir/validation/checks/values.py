@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text
-from fhir_proposals.fhir.validation.bindings import is_required
-from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.checks.bindings import is_required
+from fhir_proposals.fhir.validation.checks.other_versions import CROSS_VERSION
 from fhir_proposals.fhir.validation.nodes import Node, at, path_of
-from fhir_proposals.fhir.validation.other_versions import CROSS_VERSION
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _FROM_R5 = "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition."
 

@@ -6,17 +6,21 @@ from typing import TYPE_CHECKING, Any
 from fhir_proposals.fhir.fhirpath import FhirPathError
 from fhir_proposals.fhir.fhirpath import Node as PathNode
 from fhir_proposals.fhir.lookup import objects, text, texts
-from fhir_proposals.fhir.validation.elements import Element, Profile
-from fhir_proposals.fhir.validation.expressions import select, truth
+from fhir_proposals.fhir.validation.checks.expressions import select, truth
+from fhir_proposals.fhir.validation.checks.other_versions import CROSS_VERSION, check_carried
+from fhir_proposals.fhir.validation.checks.urls import (
+    is_absolute,
+    is_canonical_resource,
+    is_example,
+)
 from fhir_proposals.fhir.validation.nodes import Node, ancestry, at, element_name
-from fhir_proposals.fhir.validation.other_versions import CROSS_VERSION, check_carried
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.urls import is_absolute, is_canonical_resource, is_example
+from fhir_proposals.fhir.validation.schema.elements import Element, Profile
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 # HL7's own tools and DICOM write these, and its validator accepts them with no definition loaded.
 _TOLERATED = (

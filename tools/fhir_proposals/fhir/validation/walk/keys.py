@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
 from fhir_proposals.fhir.issues import Severity
-from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.checks.slicing import Slicing
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.slicing import Slicing
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.catalog import Catalog
+    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 
 class Fault(NamedTuple):

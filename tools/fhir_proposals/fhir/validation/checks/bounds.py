@@ -9,14 +9,14 @@ from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.fhirpath import FhirPathError, Quantity
 from fhir_proposals.fhir.fhirpath import Node as PathNode
 from fhir_proposals.fhir.lookup import choice, extension_values, text
-from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.expressions import truth
+from fhir_proposals.fhir.validation.checks.expressions import truth
 from fhir_proposals.fhir.validation.nodes import Node, root_node
 from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _QUANTITIES = ("Quantity", "Duration", "Age", "Count", "Distance")
 _MOMENTS = ("date", "dateTime", "instant")

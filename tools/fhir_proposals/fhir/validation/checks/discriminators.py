@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import choice, objects
-from fhir_proposals.fhir.validation.bindings import Binding, bindings_of, holds
-from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.checks.bindings import Binding, bindings_of, holds
+from fhir_proposals.fhir.validation.checks.values import expected_value, fits, misfit
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.values import expected_value, fits, misfit
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.catalog import Catalog
+    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 # One step of the simple FHIRPath that a discriminator may use: a name, and any argument.
 _STEP = r"""([$\w]+)(?:\[x\])?(?:\(\s*['"]?(.*?)['"]?\s*\))?(?:\.|$)"""

@@ -15,11 +15,11 @@ from fhir_proposals.fhir.fhirpath import (
 )
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import extension_values, text
-from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.expressions import environment
+from fhir_proposals.fhir.validation.checks.expressions import environment
+from fhir_proposals.fhir.validation.checks.presence import outcome
 from fhir_proposals.fhir.validation.nodes import Node
-from fhir_proposals.fhir.validation.presence import outcome
 from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.schema.elements import Element
 
 # Checked in code, which is quicker or can say what exactly is wrong. Each is in the rule table.
 _NATIVE = frozenset({"ele-1", "dom-3", "ref-1", "txt-1", "txt-2"})

@@ -8,15 +8,15 @@ from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import extension_values, objects, text
-from fhir_proposals.fhir.validation.elements import Element
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
-from fhir_proposals.fhir.validation.terminology import Coding
+from fhir_proposals.fhir.validation.schema.codes import Coding
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"

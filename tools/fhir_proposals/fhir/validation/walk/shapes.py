@@ -11,22 +11,22 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
-from fhir_proposals.fhir.validation import bindings, bounds, datatypes, urls, values
-from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.fields import Field, Way
-from fhir_proposals.fhir.validation.invariants import Invariants, invariants_of
-from fhir_proposals.fhir.validation.keys import (
+from fhir_proposals.fhir.validation.checks import bindings, bounds, datatypes, urls, values
+from fhir_proposals.fhir.validation.checks.invariants import Invariants, invariants_of
+from fhir_proposals.fhir.validation.primitives import Accepts, quick_test
+from fhir_proposals.fhir.validation.run import Check
+from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.walk.fields import Field, Way
+from fhir_proposals.fhir.validation.walk.keys import (
     Fault,
     missing,
     report_faults,
     report_unknown,
     required_slices,
 )
-from fhir_proposals.fhir.validation.primitives import Accepts, quick_test
-from fhir_proposals.fhir.validation.run import Check
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.catalog import Catalog
+    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 # Input chooses the keys, so the layouts that are kept are limited in number.
 _MAX_LAYOUTS = 512

@@ -8,23 +8,23 @@ from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.references import ID
-from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.nodes import Node, at
-from fhir_proposals.fhir.validation.primitives import UUID, matcher
-from fhir_proposals.fhir.validation.resolution import (
+from fhir_proposals.fhir.validation.checks.resolution import (
     contained_target,
     entries_at,
     parameter_target,
     surroundings,
     url_in_bundle,
 )
+from fhir_proposals.fhir.validation.checks.urls import is_absolute
+from fhir_proposals.fhir.validation.checks.values import misfit
+from fhir_proposals.fhir.validation.nodes import Node, at
+from fhir_proposals.fhir.validation.primitives import UUID, matcher
 from fhir_proposals.fhir.validation.run import Check, Run
-from fhir_proposals.fhir.validation.urls import is_absolute
-from fhir_proposals.fhir.validation.values import misfit
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _PLAIN = re.compile(rf"([A-Z][A-Za-z]+)/{ID}|{UUID}").fullmatch
 _PARAMETER = r"[_A-Za-z][\w.:-]*=[^=&]*"

@@ -8,13 +8,13 @@ from xml.etree import ElementTree
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import extension_values, text
+from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import quoted
-from fhir_proposals.fhir.validation.xhtml import read_narrative
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _SOURCES = frozenset({"generated", "boilerplate", "original"})
 _DIV = "{http://www.w3.org/1999/xhtml}div"

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
-from fhir_proposals.fhir.validation.terminology import Coding, System
-from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.schema.codes import Coding, System
 from fhir_proposals.fhir.validation.wording import quoted
 
 _IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"

@@ -4,14 +4,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.definitions import Type
+from fhir_proposals.fhir.validation.checks.resolution import contained_target
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.primitives import OID, UUID, Accepts, matcher
-from fhir_proposals.fhir.validation.resolution import contained_target
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.wording import quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]*:"
 # Canonical URLs are compared as text, so a scheme in capitals would name nothing.

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from fhir_proposals.fhir.fhirpath import Environment, Hooks, compile_path
-from fhir_proposals.fhir.validation.bindings import is_member
+from fhir_proposals.fhir.validation.checks.bindings import is_member
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Run
 
@@ -42,6 +42,6 @@ def _conforms(run: Run, node: Node, url: str) -> bool | None:
 
 
 def _is_sound_narrative(xhtml: str) -> bool:
-    from fhir_proposals.fhir.validation.xhtml import read_narrative
+    from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 
     return not read_narrative(xhtml).faults

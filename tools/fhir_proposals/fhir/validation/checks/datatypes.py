@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.fhir.validation import bindings, references
-from fhir_proposals.fhir.validation.codings import check_coding
-from fhir_proposals.fhir.validation.elements import Element
+from fhir_proposals.fhir.validation.checks import bindings, reference_targets
+from fhir_proposals.fhir.validation.checks.codings import check_coding
+from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
 from fhir_proposals.fhir.validation.run import Check, Run
-from fhir_proposals.fhir.validation.urls import is_absolute
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import quoted
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.shapes import Shape
+    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 
 def checks(shape: "Shape") -> Iterator[Check]:
@@ -28,11 +28,11 @@ def checks(shape: "Shape") -> Iterator[Check]:
     elif name in _BY_TYPE:
         yield _BY_TYPE[name]
     elif name in ("Narrative", "Extension") and any(map(_governs_narrative, shape.elements)):
-        from fhir_proposals.fhir.validation import narrative_extensions
+        from fhir_proposals.fhir.validation.checks import narrative_extensions
 
         yield from narrative_extensions.checks(shape)
     elif name == "Reference":
-        yield references.check_for(shape)
+        yield reference_targets.check_for(shape)
     elif shape.base_path == "Element.id" and not _is_of_element_definition(shape):
         yield _check_element_id
 
@@ -103,7 +103,7 @@ def _decoded(run: Run, node: Node, key: str) -> bytes | None:
 
 
 def _check_narrative(run: Run, node: Node) -> None:
-    from fhir_proposals.fhir.validation.xhtml import read_narrative
+    from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 
     narrative = read_narrative(node[0])
     for rule, message in narrative.faults:

@@ -4,15 +4,15 @@ from itertools import zip_longest
 from typing import Any
 
 from fhir_proposals.fhir.validation import resources
-from fhir_proposals.fhir.validation.elements import Element
-from fhir_proposals.fhir.validation.extensions import extension_definition
-from fhir_proposals.fhir.validation.fields import Field
-from fhir_proposals.fhir.validation.keys import report_faults
+from fhir_proposals.fhir.validation.checks.extensions import extension_definition
+from fhir_proposals.fhir.validation.checks.values import check_valueless
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddity
 from fhir_proposals.fhir.validation.run import Run, Scope
-from fhir_proposals.fhir.validation.shapes import Shape
-from fhir_proposals.fhir.validation.values import check_valueless
+from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.walk.fields import Field
+from fhir_proposals.fhir.validation.walk.keys import report_faults
+from fhir_proposals.fhir.validation.walk.shapes import Shape
 from fhir_proposals.fhir.validation.wording import json_kind, quoted
 
 _MAX_PASSED = 512

@@ -1,0 +1,1 @@
+"""The checks of single values, a module for each topic."""

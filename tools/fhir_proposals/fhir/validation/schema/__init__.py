@@ -1,0 +1,1 @@
+"""What the definitions say, in the form that the checks read."""
