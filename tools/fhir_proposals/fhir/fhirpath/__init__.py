@@ -10,7 +10,7 @@ from fhir_proposals.fhir.fhirpath.errors import (
     FhirPathUnavailable,
 )
 from fhir_proposals.fhir.fhirpath.moments import Moment
-from fhir_proposals.fhir.fhirpath.nodes import Node
+from fhir_proposals.fhir.fhirpath.nodes import PathNode
 from fhir_proposals.fhir.fhirpath.quantities import Quantity
 from fhir_proposals.fhir.fhirpath.tokens import quote
 
@@ -23,8 +23,8 @@ __all__ = [
     "FhirPathUnavailable",
     "Hooks",
     "Moment",
-    "Node",
     "Path",
+    "PathNode",
     "Quantity",
     "Screen",
     "compile_path",

@@ -176,7 +176,7 @@ class Compiler:
 
 
 def _same_place(a: Item, b: Item) -> bool:
-    return a[0] is b[0] and a[2] is b[2] and a[3] is b[3] and a[1] == b[1] and a[4:] == b[4:]
+    return a[0] is b[0] and a[2] is b[2] and a[3] is b[3] and a[1] == b[1] and a[4:6] == b[4:6]
 
 
 def _as_value(code: Code) -> Run[Any]:

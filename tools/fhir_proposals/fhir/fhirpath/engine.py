@@ -11,7 +11,7 @@ from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FAILURES, FhirPathError, FhirPathLimitError, Unusual
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.navigation import resource_item
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
+from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import parse
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 
@@ -73,9 +73,9 @@ class Path:
         value = compiler.value(self.tree)
         return lambda this, env: None if (found := value(this, env)) is None else found is not False
 
-    def evaluate(self, focus: Focus, env: Environment | None = None) -> list[Node]:
+    def evaluate(self, focus: Focus, env: Environment | None = None) -> list[PathNode]:
         """The results, each with its type and its place."""
-        return list(map(Node._make, self._run(focus, env)))
+        return list(map(PathNode.of, self._run(focus, env)))
 
     def values(self, focus: Focus, env: Environment | None = None) -> list[Any]:
         """The values of the results. A primitive that has only extensions is left out."""
@@ -84,7 +84,7 @@ class Path:
 
     def truth(self, focus: Focus, env: Environment | None = None) -> bool | None:
         """The result as a condition: None when empty, an error when there are several items."""
-        if type(focus) is tuple and env is not None and env.resource is not None:
+        if isinstance(focus, tuple) and env is not None and env.resource is not None:
             env.context, env.spent = focus, 0
         else:
             env = _prepared(focus, env)
@@ -183,7 +183,7 @@ def _prepared(focus: Focus, env: Environment | None) -> Environment:
 def _resources_around(item: Item) -> tuple[Any, Any]:
     """The resource that an item is in, and the container of that if it is contained."""
     resource = None
-    for node in reversed(Node(*item).ancestry):
+    for node in reversed(PathNode.of(item).ancestry):
         is_resource = isinstance(node.value, dict) and node.value.get("resourceType") == node.type
         if is_resource and node.key != "contained":
             return resource or node.value, node.value
@@ -215,6 +215,6 @@ def _model(definitions: Definitions, lenient: bool) -> Model:
 
 def evaluate(
     text: str, focus: Focus, /, definitions: Definitions | None = None, **variables: Any
-) -> list[Node]:
+) -> list[PathNode]:
     """Evaluate an expression once. Each keyword argument defines a `%variable`."""
     return compile_path(text, definitions).evaluate(focus, Environment(variables=variables))

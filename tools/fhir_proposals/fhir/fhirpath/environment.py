@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.fhirpath.errors import FhirPathLimitError
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
+from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.jsonio import Resource
 
 BASE_STEPS = 500_000
@@ -20,12 +20,12 @@ CHARACTERS_PER_STEP = 16
 class Hooks(NamedTuple):
     """Knowledge from outside the resource. An answer of None means that it is not known."""
 
-    resolve: Callable[[str, Node], Resource | None] | None = None
+    resolve: Callable[[str, PathNode], Resource | None] | None = None
     """Asked about a reference that is neither contained nor in the enclosing Bundle."""
-    member_of: Callable[[Node, str], bool | None] | None = None
-    conforms_to: Callable[[Node, str], bool | None] | None = None
+    member_of: Callable[[PathNode, str], bool | None] | None = None
+    conforms_to: Callable[[PathNode, str], bool | None] | None = None
     html_checks: Callable[[str], bool] | None = None
-    trace: Callable[[str, list[Node]], None] | None = None
+    trace: Callable[[str, list[PathNode]], None] | None = None
 
 
 _NO_HOOKS = Hooks()
@@ -99,7 +99,7 @@ def _size(values: list[Any]) -> int:
             characters += len(value)
         elif isinstance(value, dict):
             values.extend(value.values())
-        elif isinstance(value, Node):
+        elif isinstance(value, PathNode):
             values.append(value.value)
         elif isinstance(value, list | tuple):
             values.extend(value)

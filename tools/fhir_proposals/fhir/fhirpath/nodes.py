@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Pointer
 
-Item = tuple[Any, str, Any, Any, Any, Any]
-"""The fields of `Node` as a plain tuple, which is several times cheaper to make."""
+Item = tuple[Any, str, Any, Any, Any, Any, *tuple[Any, ...]]
+"""The fields of `PathNode` in a plain tuple, which is cheaper to make. A caller may add more."""
 
 NOTHING: Item = (None, "", None, None, None, None)
 """Stands for `$this` when there is none."""
 
 
-class Node(NamedTuple):
+class PathNode(NamedTuple):
     """One result. A primitive and its `_` sibling are one node."""
 
     value: Any
@@ -25,12 +25,17 @@ class Node(NamedTuple):
     """The JSON key in the parent, without any underscore."""
     index: int | None = None  # type: ignore[assignment]
 
+    @classmethod
+    def of(cls, item: Item) -> "PathNode":
+        """An item, with names for its fields."""
+        return tuple.__new__(cls, item[:6])
+
     @property
-    def ancestry(self) -> list["Node"]:
+    def ancestry(self) -> list["PathNode"]:
         """The nodes from the focus down to this one."""
         nodes = [self]
         while (parent := nodes[-1].parent) is not None:
-            nodes.append(Node(*parent))
+            nodes.append(PathNode.of(parent))
         return nodes[::-1]
 
     @property

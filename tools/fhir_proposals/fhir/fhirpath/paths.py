@@ -9,7 +9,7 @@ from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
 from fhir_proposals.fhir.fhirpath.moments import Moment
 from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
+from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.quantities import UCUM, Quantity
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import READY, collapse, item_of
@@ -62,7 +62,7 @@ def _variable(compiler: Compiler, expr: Expr) -> Code:
 def _items_of(given: Any, name: str) -> list[Item]:
     if given is None:
         return []
-    if isinstance(given, Node):
+    if isinstance(given, PathNode):
         return [given]
     if isinstance(given, dict):
         return [resource_item(given)]

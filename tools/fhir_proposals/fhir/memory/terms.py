@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, Node, compile_path
+from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, PathNode, compile_path
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory.spans import Span, period_span, span_of
 from fhir_proposals.fhir.references import parse_relative, unversioned
@@ -30,7 +30,7 @@ def terms_of(resource: Resource, parameter: Resource, definitions: Definitions) 
     return [term for node in nodes for term in extract(node, definitions)]
 
 
-def _type_alone(reference: str, _node: Node) -> Resource | None:
+def _type_alone(reference: str, _node: PathNode) -> Resource | None:
     """Enough for `resolve() is Patient`, whether or not the target is in the store."""
     *_, resource_type, _ = f"/{unversioned(reference)}".split("/")
     return {"resourceType": resource_type} if resource_type.isalpha() else None
@@ -52,7 +52,7 @@ def _token(system: Any, code: Any) -> Iterator[Hashable]:
         yield system, None
 
 
-def _tokens(node: Node, definitions: Definitions) -> Iterator[Hashable]:
+def _tokens(node: PathNode, definitions: Definitions) -> Iterator[Hashable]:
     value = node.value
     if isinstance(value, bool):
         yield from _token("", str(value).lower())
@@ -64,7 +64,7 @@ def _tokens(node: Node, definitions: Definitions) -> Iterator[Hashable]:
                 yield from _token(item.get("system"), item.get("code", item.get("value")))
 
 
-def _implied_system(node: Node, definitions: Definitions) -> str:
+def _implied_system(node: PathNode, definitions: Definitions) -> str:
     """A bare code belongs to the system that its element is bound to."""
     parent = definitions.type(node.parent[1]) if node.type == "code" and node.parent else None
     if parent is None or node.key is None or node.key not in parent.keys:
@@ -74,7 +74,7 @@ def _implied_system(node: Node, definitions: Definitions) -> str:
     return next((system for system, codes in systems.items() if node.value in codes), "")
 
 
-def _references(node: Node, _: Definitions) -> Iterator[Hashable]:
+def _references(node: PathNode, _: Definitions) -> Iterator[Hashable]:
     value = node.value
     if isinstance(value, dict) and "resourceType" in value:
         value = f"{value['resourceType']}/{value.get('id')}"
@@ -89,13 +89,13 @@ def _references(node: Node, _: Definitions) -> Iterator[Hashable]:
             yield local.id
 
 
-def _strings(node: Node, _: Definitions) -> Iterator[Hashable]:
+def _strings(node: PathNode, _: Definitions) -> Iterator[Hashable]:
     value = node.value
     parts = [value.get(k) for k in _NAME_AND_ADDRESS_PARTS] if isinstance(value, dict) else [value]
     return (text for part in parts for text in _listed(part) if isinstance(text, str))
 
 
-def _dates(node: Node, _: Definitions) -> Iterator[Hashable]:
+def _dates(node: PathNode, _: Definitions) -> Iterator[Hashable]:
     value = node.value
     if node.type == "Timing" and isinstance(value, dict):
         repeat = value.get("repeat")
@@ -107,7 +107,7 @@ def _dates(node: Node, _: Definitions) -> Iterator[Hashable]:
         yield span
 
 
-KINDS: dict[str, Callable[[Node, Definitions], Iterator[Hashable]]] = {
+KINDS: dict[str, Callable[[PathNode, Definitions], Iterator[Hashable]]] = {
     "token": _tokens,
     "reference": _references,
     "uri": _strings,

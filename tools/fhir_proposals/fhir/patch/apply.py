@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
-from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, Node, compile_path
+from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, PathNode, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, as_resource, clone
@@ -99,7 +99,7 @@ def type_of_resource(resource: Resource, definitions: Definitions) -> str:
     return name
 
 
-def _only_contained(reference: str, node: Node) -> None:
+def _only_contained(reference: str, node: PathNode) -> None:
     # Left empty, this would turn a `delete` into one that silently does nothing.
     if not reference.startswith("#"):
         raise FhirPathError("In a patch, `resolve` reaches only contained resources.")
@@ -111,9 +111,9 @@ def _refuse(operation: Operation, reason: Reason, message: str, part: str = "pat
     raise PatchError([issue._replace(code="processing")], reason)
 
 
-def _parent(node: Node) -> Node:
+def _parent(node: PathNode) -> PathNode:
     assert node.parent is not None
-    return Node(*node.parent)
+    return PathNode.of(node.parent)
 
 
 class _Patcher:
@@ -142,7 +142,7 @@ class _Patcher:
         written: Written = getattr(self, operation.type)(operation, nodes[0])
         return written
 
-    def select(self, operation: Operation, path: str) -> list[Node]:
+    def select(self, operation: Operation, path: str) -> list[PathNode]:
         resource = self.editor.resource
         env = Environment(resource, hooks=Hooks(resolve=_only_contained))
         env.most_steps = MAX_STEPS
@@ -165,7 +165,7 @@ class _Patcher:
             if owners and all(owner.kind == "resource" for owner in owners):
                 targets.children_named(step.name, owners, operation.pointers["path"])
 
-    def require_one_list(self, operation: Operation, nodes: list[Node]) -> None:
+    def require_one_list(self, operation: Operation, nodes: list[PathNode]) -> None:
         first = nodes[0]
         if not self.child_of(operation, first).repeats:
             raise targets.not_a_list(operation)
@@ -174,13 +174,13 @@ class _Patcher:
         ):
             _refuse(operation, "several", "The path matches several lists, and must match one.")
 
-    def child_of(self, operation: Operation, node: Node) -> Child:
+    def child_of(self, operation: Operation, node: PathNode) -> Child:
         parent = _parent(node)
         child = type_named(parent.type, self.definitions).children[node.name]
         self.require_sound(operation, parent, child)
         return child
 
-    def require_sound(self, operation: Operation, parent: Node, child: Child) -> None:
+    def require_sound(self, operation: Operation, parent: PathNode, child: Child) -> None:
         """Editing JSON of the wrong shape could lose some of it."""
         holder = holder_of(parent)
         members = [holder[k] for k in holder if k.removeprefix("_") in child.keys]
@@ -201,7 +201,7 @@ class _Patcher:
         check_form(content, self.definitions)
         return content
 
-    def add(self, operation: Operation, parent: Node) -> Written:
+    def add(self, operation: Operation, parent: PathNode) -> Written:
         owner = self.definitions.type(parent.type)
         if owner is None:
             _refuse(operation, "malformed", f"The type of {parent.location} is not known.")
@@ -229,7 +229,7 @@ class _Patcher:
             self.editor.set(at, f"_{key}", index, extra)
         self.editor.set(at, key, index, value)
 
-    def insert(self, operation: Operation, first: Node) -> Written:
+    def insert(self, operation: Operation, first: PathNode) -> Written:
         parent, key = _parent(first), str(first.key)
         at = holder_pointer(parent)
         content = self.content(operation, self.child_of(operation, first), at)
@@ -237,7 +237,7 @@ class _Patcher:
         self.editor.insert(at, key, index, content.value, content.extra)
         return (*at, key, index), first.element, None, clone(content.value)
 
-    def move(self, operation: Operation, first: Node) -> Written:
+    def move(self, operation: Operation, first: PathNode) -> Written:
         parent, key = _parent(first), str(first.key)
         at, holder = holder_pointer(parent), holder_of(parent)
         last = length_of(holder, key) - 1
@@ -248,7 +248,7 @@ class _Patcher:
         self.editor.move(at, key, source, destination)
         return (*at, key), first.element, before, clone(holder.get(key))
 
-    def replace(self, operation: Operation, node: Node) -> Written:
+    def replace(self, operation: Operation, node: PathNode) -> Written:
         at, old_key = holder_pointer(_parent(node)), str(node.key)
         content = self.content(operation, self.child_of(operation, node), at)
         extra = content.extra
@@ -259,7 +259,7 @@ class _Patcher:
         pointer = (*at, content.key) if node.index is None else (*at, content.key, node.index)
         return pointer, node.element, node.value, clone(content.value)
 
-    def delete(self, operation: Operation, node: Node) -> Written:
+    def delete(self, operation: Operation, node: PathNode) -> Written:
         self.child_of(operation, node)
         parent = _parent(node)
         key, holder = str(node.key), holder_of(parent)

@@ -5,7 +5,7 @@ from typing import Any
 
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
-from fhir_proposals.fhir.fhirpath import Node, compile_path
+from fhir_proposals.fhir.fhirpath import PathNode, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, same
@@ -35,7 +35,9 @@ def diff(before: Resource, after: Resource, definitions: Definitions | None = No
     name = type_of_resource(before, definitions)
     if after.get("resourceType") != name:
         raise _inexpressible(name, "A patch cannot change the type of a resource.")
-    operations = list(_Differ(definitions).members(name, Node(before, name), Node(after, name)))
+    operations = list(
+        _Differ(definitions).members(name, PathNode(before, name), PathNode(after, name))
+    )
     if len(operations) > MAX_ENTRIES:
         message = f"The versions differ in more places than a patch's limit of {MAX_ENTRIES:,}."
         raise _inexpressible(name, message)
@@ -57,7 +59,7 @@ def _spelt(name: str) -> str:
     return "`div`" if name == "div" else name
 
 
-def _unchanged(old: Node, new: Node) -> bool:
+def _unchanged(old: PathNode, new: PathNode) -> bool:
     return old.type == new.type and same(old.value, new.value) and same(old.extra, new.extra)
 
 
@@ -66,7 +68,7 @@ class _Differ:
         self.definitions = definitions
         self.part_keys = {**part_keys(definitions), "xhtml": "valueString"}
 
-    def children_under(self, keys: list[str], *holders: Node) -> list[Child]:
+    def children_under(self, keys: list[str], *holders: PathNode) -> list[Child]:
         """The elements that some JSON keys belong to, each once."""
         node, found = holders[-1], {}
         owner = self.definitions.type(node.type)
@@ -80,7 +82,7 @@ class _Differ:
             found[child.name] = child
         return list(found.values())
 
-    def instances(self, parent: Node, child: Child) -> list[Node]:
+    def instances(self, parent: PathNode, child: Child) -> list[PathNode]:
         nodes = compile_path(f"`{child.name}`", self.definitions).evaluate(parent)
         if len(nodes) > 1 and not child.repeats:
             raise _inexpressible(parent.location, f"`{child.name}` is there more than once.")
@@ -89,7 +91,7 @@ class _Differ:
             raise _inexpressible(parent.location, f"The JSON of `{child.name}` is not valid.")
         return nodes
 
-    def members(self, path: str, old: Node, new: Node) -> Iterator[Json]:
+    def members(self, path: str, old: PathNode, new: PathNode) -> Iterator[Json]:
         """The operations inside one element. Deletes come last, so that it is never empty."""
         a, b = holder_of(old), holder_of(new)
         changed = [k for k in {**b, **a} if k not in a or k not in b or not same(a[k], b[k])]
@@ -109,7 +111,7 @@ class _Differ:
                 deletes.append(_operation("delete", inner))
         yield from deletes
 
-    def element(self, path: str, old: Node, new: Node, child: Child) -> Iterator[Json]:
+    def element(self, path: str, old: PathNode, new: PathNode, child: Child) -> Iterator[Json]:
         """The operations that turn one instance of an element into another."""
         if old.type in PRIMITIVES and new.type in PRIMITIVES and new.value is not None:
             if old.type != new.type or not same(old.value, new.value):
@@ -121,7 +123,7 @@ class _Differ:
         elif not _unchanged(old, new):
             yield _operation("replace", path, self.part(new))
 
-    def is_edit(self, old: Node, new: Node) -> bool:
+    def is_edit(self, old: PathNode, new: PathNode) -> bool:
         """Whether editing says it better than replacing: something stays, or one thing changes."""
         if old.type != new.type or old.type in PRIMITIVES:
             return False
@@ -135,7 +137,9 @@ class _Differ:
         a, b = list(leaves(old.value)), list(leaves(new.value))
         return not set(a).isdisjoint(b) or (len(a) == len(b) == 1 and a[0][0] == b[0][0])
 
-    def items(self, path: str, child: Child, olds: list[Node], news: list[Node]) -> list[Json]:
+    def items(
+        self, path: str, child: Child, olds: list[PathNode], news: list[PathNode]
+    ) -> list[Json]:
         """The operations on a list: edits, deletes, moves and inserts, in that order."""
         inner = f"{path}.{_spelt(child.name)}"
         pairs, predicates = match(olds, news), Predicates(olds, news, self.definitions)
@@ -168,7 +172,7 @@ class _Differ:
         return operations
 
     def overwritten(
-        self, path: str, child: Child, olds: list[Node], news: list[Node]
+        self, path: str, child: Child, olds: list[PathNode], news: list[PathNode]
     ) -> Iterator[Json]:
         """The operations on a list, position by position: longer to read, but cheap to apply."""
         inner = f"{path}.{_spelt(child.name)}"
@@ -182,7 +186,7 @@ class _Differ:
         for new in news[len(olds) :]:
             yield _operation("add", path, self.part(new), name=child.name)
 
-    def part(self, node: Node) -> Json:
+    def part(self, node: PathNode) -> Json:
         """The members of a part that carries an element."""
         if key := self.part_keys.get(node.type):
             members = {key: node.value, f"_{key}": node.extra}

@@ -5,12 +5,12 @@ This is the one place that knows how FHIR's JSON keeps a primitive and its `_` s
 
 from typing import Any
 
-from fhir_proposals.fhir.fhirpath import Node
+from fhir_proposals.fhir.fhirpath import PathNode
 from fhir_proposals.fhir.jsonio import Pointer, Resource, clone
 from fhir_proposals.fhir.patch.json_patch import pointer_text
 
 
-def holder_pointer(node: Node) -> Pointer:
+def holder_pointer(node: PathNode) -> Pointer:
     """Where a node's children are: in itself, or for a primitive in its sibling."""
     pointer = node.pointer or ()
     if isinstance(node.value, dict):
@@ -19,7 +19,7 @@ def holder_pointer(node: Node) -> Pointer:
     return (*pointer[:-1], sibling) if node.index is None else (*pointer[:-2], sibling, node.index)
 
 
-def holder_of(node: Node) -> dict[str, Any]:
+def holder_of(node: PathNode) -> dict[str, Any]:
     """The object that has a node's children."""
     return node.value if isinstance(node.value, dict) else node.extra or {}
 

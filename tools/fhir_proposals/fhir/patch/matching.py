@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.fhirpath import Node, quote
+from fhir_proposals.fhir.fhirpath import PathNode, quote
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.jsonio import dumps
 
@@ -36,7 +36,7 @@ def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[Leaf]:
         yield path, dumps(value)
 
 
-def match(old: Sequence[Node], new: Sequence[Node]) -> dict[int, int]:
+def match(old: Sequence[PathNode], new: Sequence[PathNode]) -> dict[int, int]:
     """The index in `new` of each item of `old` that stays. If neither is empty, some item does."""
     old_texts, new_texts = (
         [dumps([n.value, n.extra], sort_keys=True) for n in s] for s in (old, new)
@@ -95,11 +95,11 @@ def longest_rise(numbers: Sequence[int]) -> set[int]:
 class Predicates:
     """Finds a filter that selects one item of a list at every stage from `old` to `new`."""
 
-    def __init__(self, old: Sequence[Node], new: Sequence[Node], definitions: Definitions):
+    def __init__(self, old: Sequence[PathNode], new: Sequence[PathNode], definitions: Definitions):
         self._old, self._new, self._definitions = old, new, definitions
         self._counts: dict[str, tuple[Counter[str], Counter[str]]] = {}
 
-    def select(self, item: Node, becomes: Node | None) -> str | None:
+    def select(self, item: PathNode, becomes: PathNode | None) -> str | None:
         """A `.where(...)` for an item that is edited into `becomes`, or else is used once."""
         if max(len(self._old), len(self._new)) > _LONG_LIST:
             return None
@@ -121,7 +121,7 @@ class Predicates:
                 return f".where({path} = {literals[0]})"
         return None
 
-    def _literals(self, node: Node, path: str) -> list[str]:
+    def _literals(self, node: PathNode, path: str) -> list[str]:
         """What a path gives on an item, as literals; nothing unless it is a string or integer."""
         values, type_name = [node.value], node.type
         for name in path.split(".") if path != "$this" else ():
@@ -138,14 +138,14 @@ class Predicates:
         return [quote(each) if isinstance(each, str) else dumps(each) for each in values]
 
 
-def _is_usable(literal: str, item: Node, path: str) -> bool:
+def _is_usable(literal: str, item: PathNode, path: str) -> bool:
     """A primitive that has only extensions is an item too, and would spoil the comparison."""
     has_siblings = any(key.startswith("_") for keys, _ in leaves(item.value) for key in keys[:3])
     is_value = literal.startswith("'") or literal.isdigit()
     return is_value and len(literal) <= _LONGEST_VALUE and not ("." in path and has_siblings)
 
 
-def _keeps(item: Node, becomes: Node, head: str) -> bool:
+def _keeps(item: PathNode, becomes: PathNode, head: str) -> bool:
     if head == "$this":
         return bool(item.value == becomes.value)
     return all(item.value.get(key) == becomes.value.get(key) for key in (head, f"_{head}"))

@@ -1,85 +1,110 @@
-"""A value and its place in the document.
-
-A node is a plain tuple, laid out as FHIRPath's own so that an invariant can take it as it is. It
-links to its parent, so a path costs nothing until an issue needs one.
-Like `fhir.lookup`, the readers here skip what is malformed.
-"""
+"""A value and its place in the document. Like `fhir.lookup`, these skip what is malformed."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.fhirpath.nodes import Item
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.lookup import text
 
-Node = tuple[Any, str, Any, Any, Any, Any]
-"""The value, its type, its `_` sibling, the parent node, the JSON key, and the index in a list."""
+
+class Node(NamedTuple):
+    """A value that links to its parent, so that a path costs nothing until an issue needs one.
+
+    It begins with the fields of a FHIRPath item, so an invariant can take it as it is.
+    """
+
+    value: Any
+    type: str
+    extra: Any
+    """A primitive's `_` sibling."""
+    parent: Any
+    """The `Node` that holds this. The root has None here, and as its key."""
+    key: Any
+    index: Any
+    """Its position in a list, or None."""
+    definitions: Definitions
+
+    def child(self, value: Any, type_name: str, key: str, index: int | None = None) -> "Node":
+        """The node of a value that this one holds."""
+        # Twice as quick as calling the class.
+        return tuple.__new__(Node, (value, type_name, None, self, key, index, self.definitions))
 
 
-def root_node(value: Any, type_name: str) -> Node:
+def root_node(value: Any, type_name: str, definitions: Definitions) -> Node:
     """The node of a value that nothing holds."""
-    return (value, type_name, None, None, None, None)
+    return Node(value, type_name, None, None, None, None, definitions)
+
+
+def node_of(item: Item, definitions: Definitions) -> Node:
+    """The node of something that FHIRPath found."""
+    if isinstance(item, Node):
+        return item
+    value, type_name, extra, parent, key, index = item[:6]
+    parent = parent and node_of(parent, definitions)
+    return Node(value, type_name, extra, parent, key, index, definitions)
 
 
 def ancestry(node: Node | None) -> Iterator[Node]:
     """A node, its parent, and so on up to the root."""
     while node is not None:
         yield node
-        node = node[3]
+        node = node.parent
 
 
 def pointer_of(node: Node) -> Pointer:
     """The JSON keys and indexes that lead to a node."""
-    steps = [step for each in ancestry(node) for step in (each[5], each[4]) if step is not None]
+    steps = [step for each in ancestry(node) for step in (each.index, each.key) if step is not None]
     return tuple(reversed(steps))
 
 
 def path_of(node: Node) -> str:
     """The FHIRPath that leads to a node."""
     *below, root = ancestry(node)
-    return ".".join([root[1], *map(_step, reversed(below))])
+    return ".".join([root.type, *map(_step, reversed(below))])
 
 
 def _step(node: Node) -> str:
     name = element_name(node)
-    key = node[4].removeprefix("_")
-    step = name if node[5] is None else f"{name}[{node[5]}]"
-    return step if name == key else f"{step}.ofType({_declared(node[3], key)})"
+    key = node.key.removeprefix("_")
+    step = name if node.index is None else f"{name}[{node.index}]"
+    return step if name == key else f"{step}.ofType({_declared(node.parent, key)})"
 
 
 def element_name(node: Node) -> str:
     """The name of the element that a node is: `value`, for `valueQuantity`."""
-    key: str = node[4].removeprefix("_")
-    holder = core().type(node[3][1])
+    key: str = node.key.removeprefix("_")
+    holder = node.definitions.type(node.parent.type)
     return holder.keys[key][0].name if holder and key in holder.keys else key
 
 
 def _declared(parent: Node, key: str) -> str:
-    holder = core().type(parent[1])
+    holder = parent.definitions.type(parent.type)
     return holder.keys[key][1] if holder and key in holder.keys else ""
 
 
 def at(parent: Node, key: str, index: int | None = None) -> Node:
     """The node of a child, whether or not it is there."""
-    value = parent[0].get(key) if isinstance(parent[0], dict) else None
+    value = parent.value.get(key) if isinstance(parent.value, dict) else None
     if index is not None:
         value = value[index] if isinstance(value, list) and index < len(value) else None
     declared = _declared(parent, key)
-    if declared == "Resource" and text(value, "resourceType") in core().resource_types:
+    if declared == "Resource" and text(value, "resourceType") in parent.definitions.resource_types:
         declared = text(value, "resourceType")
-    return (value, declared, None, parent, key, index)
+    return parent.child(value, declared, key, index)
 
 
 def each(parent: Node, key: str, *rest: str) -> list[Node]:
     """The objects that a path of JSON keys selects."""
-    value = parent[0].get(key)
+    value = parent.value.get(key)
     if value is None:
         return []
     declared = _declared(parent, key)
     items: Any = enumerate(value) if isinstance(value, list) else [(None, value)]
-    nodes = [(item, declared, None, parent, key, n) for n, item in items if isinstance(item, dict)]
+    nodes = [parent.child(item, declared, key, n) for n, item in items if isinstance(item, dict)]
     if declared == "Resource":
-        nodes = [at(parent, key, node[5]) for node in nodes]
+        nodes = [at(parent, key, node.index) for node in nodes]
     return [inner for node in nodes for inner in each(node, *rest)] if rest else nodes
 
 

@@ -1,19 +1,16 @@
 """The state of one validation: what was found, and which resource the walk is in."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from fhir_proposals.fhir.fhirpath import Environment, Hooks
 from fhir_proposals.fhir.issues import Issue, Severity
 from fhir_proposals.fhir.jsonio import Pointer
-from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of
 from fhir_proposals.fhir.validation.rules import RULES
+from fhir_proposals.fhir.validation.schema.catalog import Catalog
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import suggestion
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.fhirpath import Environment, Hooks
-    from fhir_proposals.fhir.validation.schema.catalog import Catalog
-    from fhir_proposals.fhir.validation.schema.elements import Element
 
 MAX_ERRORS = 10_000
 MAX_TRIAL_DEPTH = 12
@@ -39,7 +36,7 @@ class Scope:
 
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.root: Node = node[3] if node[4] == "contained" else node
+        self.root: Node = node.parent if node.key == "contained" else node
         """The container of a contained resource, and otherwise the resource itself."""
         self.environment: Environment | None = None
         self.surroundings: Surroundings | None = None
@@ -53,9 +50,9 @@ class Run:
 
     def __init__(
         self,
-        catalog: "Catalog",
+        catalog: Catalog,
         root: Node,
-        visit: Callable[["Run", Node, tuple["Element", ...]], None],
+        visit: Callable[["Run", Node, tuple[Element, ...]], None],
     ) -> None:
         self.catalog = catalog
         self.definitions = catalog.definitions
@@ -103,21 +100,13 @@ class Run:
 
     def table(self, build: Callable[[Node], Table], node: Node) -> Table:
         """What a function makes of a node, made once in a run."""
-        key = (build, id(node[0]))
+        key = (build, id(node.value))
         if key not in self._tables:
             self._tables[key] = build(node)
         table: Table = self._tables[key]
         return table
 
-    def has_anchor(self, name: str) -> bool:
-        """Whether `#name` is any id, or a narrative's anchor, in this resource or in its Bundle."""
-        root = self.scope.root
-        if name in self.table(_anchors, root):
-            return True
-        is_entry = root[3] is not None and root[3][1] == "Bundle.entry"
-        return is_entry and name in self.table(_anchors, root[3][3])
-
-    def breaches(self, node: Node, element: "Element") -> list[Issue]:
+    def breaches(self, node: Node, element: Element) -> list[Issue]:
         """The errors that a definition finds in a value, without reporting them.
 
         What is wrong with the value as plain R4 is left out. The walk reports that where it
@@ -129,9 +118,9 @@ class Run:
         plain = {(issue.pointer, issue.message) for issue in self._trial(node, None)}
         return [issue for issue in found if (issue.pointer, issue.message) not in plain]
 
-    def _trial(self, node: Node, element: "Element | None") -> list[Issue]:
-        key = (id(node[0]), element)
-        if key in self._trials and isinstance(node[0], dict):
+    def _trial(self, node: Node, element: Element | None) -> list[Issue]:
+        key = (id(node.value), element)
+        if key in self._trials and isinstance(node.value, dict):
             return self._trials[key]
         if self._trial_depth >= MAX_TRIAL_DEPTH:
             self.gave_up = node
@@ -148,20 +137,3 @@ class Run:
             self.issues, self.errors = outer
             self._trial_depth -= 1
         return found
-
-
-def _anchors(resource: Node) -> set[str]:
-    from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
-
-    found = set()
-    waiting = [resource[0]]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, list):
-            waiting += value
-        elif isinstance(value, dict):
-            waiting += value.values()
-            found.add(text(value, "id"))
-            if div := text(value, "div"):
-                found |= read_narrative(div).anchors
-    return found

@@ -1,6 +1,7 @@
 """The validator's entry points."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import CannotRun
@@ -12,6 +13,7 @@ from fhir_proposals.fhir.validation.run import MAX_ERRORS, MAX_TRIAL_DEPTH, Run,
 from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.codes import Terminology, TerminologyServer
 from fhir_proposals.fhir.validation.schema.elements import Element, Profile
+from fhir_proposals.fhir.validation.walk.shapes import Shapes
 from fhir_proposals.fhir.validation.walk.visit import visit
 from fhir_proposals.fhir.validation.wording import quoted, suggestion
 
@@ -42,6 +44,7 @@ class Validator:
         self._catalog = Catalog(
             self.definitions, Terminology(self.definitions, terminology), allow_example_urls
         )
+        self._visit = partial(visit, Shapes(self._catalog))
 
     def validate(self, resource: object, profiles: Sequence[str] = ()) -> list[Issue]:
         """Every problem in a resource, given as parsed JSON.
@@ -51,7 +54,7 @@ class Validator:
         """
         name = text(resource, "resourceType")
         known = name in self.definitions.resource_types
-        node = root_node(resource, name if known else "Resource")
+        node = root_node(resource, name if known else "Resource", self.definitions)
         return self._run(node, profiles)
 
     def _blame_definitions(self) -> None:
@@ -79,10 +82,10 @@ class Validator:
         return profile
 
     def _run(self, node: Node, profiles: Sequence[str]) -> list[Issue]:
-        run = Run(self._catalog, node, visit)
+        run = Run(self._catalog, node, self._visit)
         try:
             roots = tuple([self._profile(canonical).root for canonical in profiles])
-            visit(run, node, _fitting(run, node, roots))
+            self._visit(run, node, _fitting(run, node, roots))
         except TooManyErrors:
             run.errors = 0
             run.report("limit", node, f"Checking stopped after {MAX_ERRORS} errors.")
@@ -106,16 +109,16 @@ def _fitting(run: Run, node: Node, roots: tuple[Element, ...]) -> tuple[Element,
 
     Asking for another is an error, but for a profile of the first entry of a document or a message.
     """
-    if not roots or node[1] == "Resource":
+    if not roots or node.type == "Resource":
         return ()
-    lineage = run.catalog.type(node[1]).lineage
-    is_led = node[1] == "Bundle" and node[0].get("type") in ("document", "message")
+    lineage = run.catalog.type(node.type).lineage
+    is_led = node.type == "Bundle" and node.value.get("type") in ("document", "message")
     first = next(iter(each(node, "entry", "resource")), None) if is_led else None
     for profile in (root.profile for root in roots):
-        if first and profile.type == first[1] != "Bundle":
-            run.first_entry = first[0]
+        if first and profile.type == first.type != "Bundle":
+            run.first_entry = first.value
             run.first_entry_profiles.append(profile.url)
         elif profile.type not in lineage:
-            message = f"{profile.url} is a profile of {profile.type}, but this is a {node[1]}."
+            message = f"{profile.url} is a profile of {profile.type}, but this is a {node.type}."
             run.report("profile-type", node, message)
     return tuple(root for root in roots if root.profile.type in lineage)

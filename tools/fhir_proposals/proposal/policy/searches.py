@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from fhir_proposals.fhir.errors import Error
-from fhir_proposals.fhir.fhirpath import Environment, Hooks, Node, Path
+from fhir_proposals.fhir.fhirpath import Environment, Hooks, Path, PathNode
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.references import unversioned
@@ -44,7 +44,7 @@ def marks_of(
         return _FOUND_IS_ENOUGH
     unread = []
 
-    def follow(reference: str, _: Node) -> Resource | None:
+    def follow(reference: str, _: PathNode) -> Resource | None:
         if (target := resolve(reference)) is None:
             unread.append(reference)
         return target

@@ -9,7 +9,7 @@ from fhir_proposals.fhir.fhirpath.errors import FhirPathUnavailable
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
 from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
-from fhir_proposals.fhir.fhirpath.nodes import Item, Node
+from fhir_proposals.fhir.fhirpath.nodes import Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.references import split_version, versioned
 
@@ -36,7 +36,7 @@ def _target(reference: str, item: Item, model: Model, env: Environment) -> Item 
     else:
         found = _in_bundle(reference, owner, model, env) if owner else None
     if found is None and env.hooks.resolve:
-        resource = env.hooks.resolve(reference, Node(*item))
+        resource = env.hooks.resolve(reference, PathNode.of(item))
         return None if resource is None else resource_item(resource)
     return found
 
@@ -96,7 +96,7 @@ def _asked(compiler: Compiler, call: Expr) -> Code:
         hook = env.hooks.member_of if call.name == "memberOf" else env.hooks.conforms_to
         # The hook may evaluate other expressions in this same environment.
         context, spent = env.context, env.spent
-        answer = hook(Node(*item), named) if hook else None
+        answer = hook(PathNode.of(item), named) if hook else None
         env.context, env.spent = context, spent
         env.spend(100)
         if answer is None:

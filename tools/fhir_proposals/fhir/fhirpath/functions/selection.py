@@ -10,7 +10,7 @@ from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, singl
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.model import Slot
 from fhir_proposals.fhir.fhirpath.navigation import walk
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, Node
+from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.paths import names_of
 from fhir_proposals.fhir.fhirpath.signatures import ONE
 from fhir_proposals.fhir.fhirpath.syntax import Expr
@@ -210,7 +210,7 @@ def _trace(compiler: Compiler, call: Expr) -> Code:
         if env.hooks.trace:
             for each in projections:
                 shown = [item for some in each(found, env) for item in some]
-            env.hooks.trace(name(this, env) or "", [Node(*item) for item in shown])
+            env.hooks.trace(name(this, env) or "", [PathNode.of(item) for item in shown])
         return found
 
     return Code(items)

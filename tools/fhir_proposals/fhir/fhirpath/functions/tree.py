@@ -6,7 +6,7 @@ from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run, 
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Model, Slot
 from fhir_proposals.fhir.fhirpath.navigation import Plan, children, walk
-from fhir_proposals.fhir.fhirpath.nodes import Item, Node
+from fhir_proposals.fhir.fhirpath.nodes import Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_of, value_of
 
@@ -81,7 +81,7 @@ def _is(compiler: Compiler, call: Expr) -> Code:
 
 def _type(compiler: Compiler, call: Expr) -> Code:
     model, source = compiler.model, compiler.items(call.source)
-    described: Memo[Item] = Memo(lambda of: Node(model.type_info(of), TYPE_INFO))
+    described: Memo[Item] = Memo(lambda of: PathNode(model.type_info(of), TYPE_INFO))
 
     def items(this: Item, env: Environment) -> list[Item]:
         found = source(this, env)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
@@ -13,10 +13,8 @@ from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.codes import Coding
 from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
@@ -81,12 +79,12 @@ def bindings_of(element: Element, type_name: str, definitions: Definitions) -> I
             yield Binding(url, required, lru_cache(partial(definitions.membership, url)))
 
 
-def _bindings(shape: "Shape") -> list[Binding]:
-    if shape.type.name not in _BINDABLE:
+def _bindings(subject: Subject) -> list[Binding]:
+    if subject.type.name not in _BINDABLE:
         return []
     found: dict[tuple[str, bool], Binding] = {}
-    for element in shape.elements:
-        own = list(bindings_of(element, shape.type.name, shape.catalog.definitions))
+    for element in subject.elements:
+        own = list(bindings_of(element, subject.type.name, subject.catalog.definitions))
         keys = [(binding.url.partition("|")[0], binding.required) for binding in own]
         # A profile that picks its own codes has used the freedom that an extensible binding gives.
         is_rebound = any(key not in found for key in keys)
@@ -109,28 +107,28 @@ def _breadth(binding: Binding) -> tuple[bool, bool, int]:
     return not binding.required, bool(open_systems), sum(map(len, codes.values()))
 
 
-def checks(shape: "Shape") -> list[Check]:
-    """The check of a shape's bindings, if it has any."""
-    found = _bindings(shape)
+def checks(subject: Subject) -> list[Check]:
+    """The check of a subject's bindings, if it has any."""
+    found = _bindings(subject)
     return [partial(_check, found)] if found else []
 
 
-def value_sets(shape: "Shape") -> list[str]:
-    """The URLs of the value sets that a shape's values are checked against."""
-    return [binding.url for binding in _bindings(shape)]
+def value_sets(subject: Subject) -> list[str]:
+    """The URLs of the value sets that a subject's values are checked against."""
+    return [binding.url for binding in _bindings(subject)]
 
 
-def is_required(shape: "Shape") -> bool:
+def is_required(subject: Subject) -> bool:
     """Whether a binding demands a code, so that an extension cannot stand in for one."""
-    strengths = (text(element.definition, "binding", "strength") for element in shape.elements)
-    return shape.type.name in _BINDABLE and "required" in strengths
+    strengths = (text(element.definition, "binding", "strength") for element in subject.elements)
+    return subject.type.name in _BINDABLE and "required" in strengths
 
 
 def _codings(node: Node) -> list[Coding]:
-    value = node[0]
+    value = node.value
     if isinstance(value, str):
         return [Coding("", value)]
-    items = objects(value, "coding") if node[1] == "CodeableConcept" else [value]
+    items = objects(value, "coding") if node.type == "CodeableConcept" else [value]
     found = (Coding(text(c, "system"), text(c, "code"), text(c, "version")) for c in items)
     return [coding for coding in found if coding.system and coding.code]
 
@@ -174,7 +172,9 @@ def _check(bindings: list[Binding], run: Run, node: Node) -> None:
         elif answer is False:
             _report(run, node, binding)
             return
-        elif answer and not isinstance(node[0], str) and _is_of_other_version(run, node, binding):
+        elif (
+            answer and not isinstance(node.value, str) and _is_of_other_version(run, node, binding)
+        ):
             message = f"{binding.url} has this code, but not from the version that is named."
             run.report("binding", node, message, "Correct the version, or leave it out.")
             return
@@ -207,12 +207,12 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
     codings, name = _codings(node), binding.url.partition("|")[0]
     if not codings:
         # A unit need not be coded, and text may stand in where no code fits an open list.
-        if binding.required and node[1] != "Quantity":
+        if binding.required and node.type != "Quantity":
             message = f"This needs a system and a code from the value set {name}."
             # HL7's validator does not hold half a Coding to its binding.
             # Nor does it hold anything to a value set that it cannot find.
             is_unknown = binding.members == _UNKNOWN and not name.startswith(_IMPLICIT)
-            severity: Severity = "warning" if node[1] == "Coding" or is_unknown else "error"
+            severity: Severity = "warning" if node.type == "Coding" or is_unknown else "error"
             run.report("binding", node, message, _offer(run, binding, Coding("", "")), severity)
         return
     if codings[0].code.startswith("http://hl7.org/fhirpath/") and not binding.required:
@@ -224,7 +224,7 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
     if binding.required:
         # Offline, HL7's validator holds only a resource's language to the form of an outside code.
         by_form = not binding.members.open.isdisjoint(_FORMS) and not run.catalog.terminology.server
-        is_certain = not by_form or (node[4] == "language" and node[3] is run.scope.node)
+        is_certain = not by_form or (node.key == "language" and node.parent is run.scope.node)
         hint = _offer(run, binding, codings[0])
         run.report("binding", node, message, hint, None if is_certain else "warning")
     else:

@@ -3,20 +3,17 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from fhir_proposals.fhir.definitions import CORE_BASE
-from fhir_proposals.fhir.fhirpath import FhirPathError, Quantity
-from fhir_proposals.fhir.fhirpath import Node as PathNode
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
+from fhir_proposals.fhir.fhirpath import FhirPathError, PathNode, Quantity
 from fhir_proposals.fhir.lookup import choice, extension_values, text
 from fhir_proposals.fhir.validation.checks.expressions import truth
 from fhir_proposals.fhir.validation.nodes import Node, root_node
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _QUANTITIES = ("Quantity", "Duration", "Age", "Count", "Distance")
 _MOMENTS = ("date", "dateTime", "instant")
@@ -25,24 +22,25 @@ _UCUM = "http://unitsofmeasure.org"
 _CALENDAR = {"a": "year", "mo": "month"}
 
 
-def checks(shape: "Shape") -> Iterator[Check]:
-    """The checks of a shape's limits."""
-    elements = [element for element in shape.elements if not element.profile.is_base]
-    if shape.is_primitive:
+def checks(subject: Subject) -> Iterator[Check]:
+    """The checks of a subject's limits."""
+    elements = [element for element in subject.elements if not element.profile.is_base]
+    if subject.is_primitive:
         elements += [e.children["value"] for e in elements if "value" in e.children]
     for element in elements:
-        yield from _range_checks(element)
+        yield from _range_checks(element, subject.catalog.definitions)
         yield from _size_checks(element)
-        if shape.is_primitive:
-            yield from _regex_checks(element, shape.type.name)
+        if subject.is_primitive:
+            yield from _regex_checks(element, subject.type.name)
 
 
-def _range_checks(element: Element) -> Iterator[Check]:
+def _range_checks(element: Element, definitions: Definitions) -> Iterator[Check]:
     for bound in ("minValue", "maxValue"):
         suffix, limit = choice(element.definition, bound)
         if suffix and (suffix not in _QUANTITIES or "value" in limit):
             kind = suffix if suffix in _QUANTITIES else suffix[0].lower() + suffix[1:]
-            yield partial(_check_bound, element.profile.label, bound, root_node(limit, kind))
+            edge = root_node(limit, kind, definitions)
+            yield partial(_check_bound, element.profile.label, bound, edge)
 
 
 def _size_checks(element: Element) -> Iterator[Check]:
@@ -62,16 +60,16 @@ def _regex_checks(element: Element, type_name: str) -> Iterator[Check]:
 
 
 def _length(node: Node) -> int | None:
-    return None if isinstance(node[0], dict | bool) else len(str(node[0]))
+    return None if isinstance(node.value, dict | bool) else len(str(node.value))
 
 
 def _decimal_places(node: Node) -> int | None:
-    number = node[0].get("value") if isinstance(node[0], dict) else node[0]
+    number = node.value.get("value") if isinstance(node.value, dict) else node.value
     return None if number is None else len(str(number).lower().partition("e")[0].partition(".")[2])
 
 
 def _bytes(node: Node) -> int | None:
-    value = node[0]
+    value = node.value
     data = value.get("data") if isinstance(value, dict) else value
     if isinstance(data, str):
         return len("".join(data.split()).rstrip("=")) * 3 // 4
@@ -106,13 +104,13 @@ def _check_regex(label: str, pattern: str, run: Run, node: Node) -> None:
 
 def _check_bound(label: str, bound: str, limit: Node, run: Run, node: Node) -> None:
     is_least = bound == "minValue"
-    if isinstance(node[0], dict) and "value" not in node[0]:
+    if isinstance(node.value, dict) and "value" not in node.value:
         return
     # A duration as the limit of a date counts back, or forward, from now.
-    relative = node[1] in _MOMENTS and limit[1] in _QUANTITIES
+    relative = node.type in _MOMENTS and limit.type in _QUANTITIES
     edge = f"(now() {'-' if is_least else '+'} %limit)" if relative else "%limit"
-    subject = "value" if isinstance(node[0], dict) and limit[1] not in _QUANTITIES else "$this"
-    shown = _shown_limit(limit[0]) + ((" ago" if is_least else " from now") if relative else "")
+    subject = "value" if isinstance(node.value, dict) and limit.type not in _QUANTITIES else "$this"
+    shown = _shown_limit(limit.value) + ((" ago" if is_least else " from now") if relative else "")
     try:
         breached = truth(
             run,
@@ -122,15 +120,17 @@ def _check_bound(label: str, bound: str, limit: Node, run: Run, node: Node) -> N
         )
     except FhirPathError:
         breached = None
-    if breached is None and is_least and node[1] in _MOMENTS and limit[1] in _MOMENTS:
+    if breached is None and is_least and node.type in _MOMENTS and limit.type in _MOMENTS:
         # The two differ in precision, so the value may be as early as the start of its span.
-        breached = _start(node[0]) < _start(limit[0])
+        breached = _start(node.value) < _start(limit.value)
     if breached:
         side = "at least" if is_least else "at most"
         run.report("range", node, f"{label} requires this to be {side} {shown}.")
-    elif breached is None and _is_in_ucum(node[0]) and _is_in_ucum(limit[0]):
+    elif breached is None and _is_in_ucum(node.value) and _is_in_ucum(limit.value):
         run.report(
-            "range", node, f"{label} limits this in {limit[0].get('code')}, another kind of unit."
+            "range",
+            node,
+            f"{label} limits this in {limit.value.get('code')}, another kind of unit.",
         )
     elif breached is None:
         run.report("unchecked", node, f"This cannot be compared with its limit of {shown}.")
@@ -152,9 +152,9 @@ def _shown_limit(limit: Any) -> str:
 
 def _variable(limit: Node, relative: bool) -> Any:
     """A limit as FHIRPath needs it. Dates move by calendar years and months, not by UCUM's."""
-    value = limit[0]
+    value = limit.value
     if relative and value.get("code") in _CALENDAR:
         return PathNode(
             Quantity(Decimal(value["value"]), _CALENDAR[value["code"]]), "System.Quantity"
         )
-    return PathNode(*limit)
+    return PathNode.of(limit)

@@ -18,19 +18,19 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
 
     `value_sets` are those that its element is bound to.
     """
-    value = node[0]
+    value = node.value
     url, code = value.get("system"), value.get("code")
     if type(code) is not str or not code:
         return
     if type(url) is not str or not url:
-        if url is None and node[1] == "Coding":
+        if url is None and node.type == "Coding":
             run.report("code-without-system", node, "This code has no system to give it meaning.")
         return
     terminology = run.catalog.terminology
     version = text(value, "version") if "version" in value else ""
     system = terminology.in_version(url, version)
     if system is None:
-        if node[4] != "coding" and terminology.system(url).is_loaded:
+        if node.key != "coding" and terminology.system(url).is_loaded:
             message = f"{url} is loaded, but not in version {quoted(version)}."
             run.report("code-system", at(node, "version"), message, "Correct it, or leave it out.")
         # The codes of one version say nothing of another's.
@@ -39,7 +39,7 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
         is_bound = any(run.definitions.resource("ValueSet", each) for each in value_sets)
         _report_system(run, node, system, is_bound)
     elif system.displays and (held := system.spelling(code)):
-        if node[1] == "Coding" and "display" in value:
+        if node.type == "Coding" and "display" in value:
             _check_display(run, node, system, Coding(url, held, version))
     elif url == _IDENTIFIER_TYPES and matcher("NN[A-Z]{3}")(code):
         return  # The list has NNxxx, which stands for a national number of any country.
@@ -57,20 +57,20 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
 
 
 def _report_system(run: Run, node: Node, system: System, is_bound: bool) -> None:
-    message = system.fault or f"{quoted(node[0]['system'])} is not the URI of a code system."
+    message = system.fault or f"{quoted(node.value['system'])} is not the URI of a code system."
     hint = f"Did you mean {quoted(system.meant)}?" if system.meant else ""
     # HL7's validator lets this through in a CodeableConcept, where other codings may do.
-    tolerated = node[4] == "coding" and not system.is_supplement
+    tolerated = node.key == "coding" and not system.is_supplement
     # Where a binding judges the code, it also takes a URI of any scheme.
-    url = node[0]["system"]
+    url = node.value["system"]
     tolerated |= is_bound and is_absolute(url) and not url.startswith(("http:", "https:", "urn:"))
     run.report("code-system", at(node, "system"), message, hint, "warning" if tolerated else None)
 
 
 def _check_display(run: Run, node: Node, system: System, coding: Coding) -> None:
-    display = text(node[0], "display")
+    display = text(node.value, "display")
     names: Sequence[str] = system.displays[coding.code]
-    if system.is_loaded and (language := text(run.scope.node[0], "language")):
+    if system.is_loaded and (language := text(run.scope.node.value, "language")):
         names = run.catalog.terminology.displays_in(coding, language) or names
     if display in names or not display or not names:
         return
@@ -79,14 +79,14 @@ def _check_display(run: Run, node: Node, system: System, coding: Coding) -> None
 
 
 def _report_display(run: Run, node: Node, preferred: str) -> None:
-    message = f"This is not a display of the code {quoted(node[0]['code'])}."
+    message = f"This is not a display of the code {quoted(node.value['code'])}."
     hint = f"Write {quoted(preferred)}, and put other wording in text." if preferred else ""
     run.report("code-display", at(node, "display"), message, hint)
 
 
 def _ask_server(run: Run, node: Node) -> None:
-    keys = Coding._fields if node[1] == "Coding" else ("system", "code")
-    coding = Coding(*(text(node[0], key) for key in keys))
+    keys = Coding._fields if node.type == "Coding" else ("system", "code")
+    coding = Coding(*(text(node.value, key) for key in keys))
     verdict = run.catalog.terminology.ask(coding, None)
     if verdict.valid is None:
         run.unchecked.append(coding.system)

@@ -2,38 +2,36 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation.checks import bindings, reference_targets
 from fhir_proposals.fhir.validation.checks.codings import check_coding
+from fhir_proposals.fhir.validation.checks.resolution import has_anchor
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import quoted
 
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
-
-def checks(shape: "Shape") -> Iterator[Check]:
+def checks(subject: Subject) -> Iterator[Check]:
     """The checks that a value gets for its type."""
-    name = shape.type.name
+    name = subject.type.name
     if name in ("Coding", "Quantity"):
-        value_sets = bindings.value_sets(shape)
+        value_sets = bindings.value_sets(subject)
         yield partial(check_coding, value_sets=value_sets) if value_sets else check_coding
     elif name in _BY_TYPE:
         yield _BY_TYPE[name]
-    elif name in ("Narrative", "Extension") and any(map(_governs_narrative, shape.elements)):
+    elif name in ("Narrative", "Extension") and any(map(_governs_narrative, subject.elements)):
         from fhir_proposals.fhir.validation.checks import narrative_extensions
 
-        yield from narrative_extensions.checks(shape)
+        yield from narrative_extensions.checks(subject)
     elif name == "Reference":
-        yield reference_targets.check_for(shape)
-    elif shape.base_path == "Element.id" and not _is_of_element_definition(shape):
+        yield reference_targets.check_for(subject)
+    elif subject.base_path == "Element.id" and not _is_of_element_definition(subject):
         yield _check_element_id
 
 
@@ -45,19 +43,19 @@ def _governs_narrative(element: Element) -> bool:
     return any(url.startswith(CORE_BASE + "narrative-") for url in urls)
 
 
-def _is_of_element_definition(shape: "Shape") -> bool:
+def _is_of_element_definition(subject: Subject) -> bool:
     """A snapshot and a differential use the same ids, which have invariants of their own."""
-    return any(element.definition["path"] == "ElementDefinition.id" for element in shape.elements)
+    return any(element.definition["path"] == "ElementDefinition.id" for element in subject.elements)
 
 
 def _check_element_id(run: Run, node: Node) -> None:
     holder = pointer_of(node)
-    if run.scope.element_ids.setdefault(node[0], holder) != holder:
-        run.report("duplicate-id", node, f"Another element also has the id {quoted(node[0])}.")
+    if run.scope.element_ids.setdefault(node.value, holder) != holder:
+        run.report("duplicate-id", node, f"Another element also has the id {quoted(node.value)}.")
 
 
 def _check_identifier(run: Run, node: Node) -> None:
-    system, value = text(node[0], "system"), text(node[0], "value")
+    system, value = text(node.value, "system"), text(node.value, "value")
     if system and not system.startswith(("http:", "https:", "urn:", "ldap:")):
         message = f"An identifier's system is an absolute URI, which {quoted(system)} is not."
         run.report("identifier", at(node, "system"), message)
@@ -75,7 +73,7 @@ def _is_uuid(value: str) -> bool:
 
 def _check_attachment(run: Run, node: Node) -> None:
     content, digest = _decoded(run, node, "data"), _decoded(run, node, "hash")
-    size = node[0].get("size")
+    size = node.value.get("size")
     if content is None:
         return
     if type(size) is int and size != len(content):
@@ -92,7 +90,7 @@ def _check_attachment(run: Run, node: Node) -> None:
 def _decoded(run: Run, node: Node, key: str) -> bytes | None:
     from binascii import a2b_base64
 
-    encoded = text(node[0], key)
+    encoded = text(node.value, key)
     try:
         return a2b_base64(encoded, strict_mode=True) if encoded else None
     except ValueError:
@@ -105,12 +103,12 @@ def _decoded(run: Run, node: Node, key: str) -> bytes | None:
 def _check_narrative(run: Run, node: Node) -> None:
     from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 
-    narrative = read_narrative(node[0])
+    narrative = read_narrative(node.value)
     for rule, message in narrative.faults:
         run.report(rule, node, message)
     run.scope.local_references.update(narrative.links)
     for name in narrative.links:
-        if name not in narrative.anchors and not run.has_anchor(name):
+        if name not in narrative.anchors and not has_anchor(run, name):
             message = f"The narrative links to {quoted('#' + name)}, but nothing has that id."
             run.report("local-link", node, message)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import choice, objects
@@ -11,11 +11,9 @@ from fhir_proposals.fhir.validation.checks.bindings import Binding, bindings_of,
 from fhir_proposals.fhir.validation.checks.values import expected_value, fits, misfit
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 # One step of the simple FHIRPath that a discriminator may use: a name, and any argument.
 _STEP = r"""([$\w]+)(?:\[x\])?(?:\(\s*['"]?(.*?)['"]?\s*\))?(?:\.|$)"""
@@ -40,7 +38,7 @@ class _Place(NamedTuple):
     values: list[Any]
 
 
-def demand_of(catalog: "Catalog", element: Element, kind: str, path: str) -> Demand | None:
+def demand_of(catalog: Catalog, element: Element, kind: str, path: str) -> Demand | None:
     """What a slice demands for one discriminator, or None if it says nothing there."""
     path = path.replace("[x]", "")
     steps = re.findall(_STEP, path)
@@ -60,12 +58,12 @@ def demand_of(catalog: "Catalog", element: Element, kind: str, path: str) -> Dem
     return _value_demand(catalog, place, path)
 
 
-def _roots(catalog: "Catalog", element: Element, key: str) -> list[Element]:
+def _roots(catalog: Catalog, element: Element, key: str) -> list[Element]:
     urls = [url for _, declared in element.types() for url in declared.get(key, ())]
     return [profile.root for profile in map(catalog.profile, urls) if profile]
 
 
-def _with_profiles(catalog: "Catalog", elements: Iterable[Element]) -> Iterator[Element]:
+def _with_profiles(catalog: Catalog, elements: Iterable[Element]) -> Iterator[Element]:
     for element in elements:
         yield element
         if len(roots := _roots(catalog, element, "profile")) == 1:
@@ -75,12 +73,12 @@ def _with_profiles(catalog: "Catalog", elements: Iterable[Element]) -> Iterator[
             yield from (p.root for name in names if (p := catalog.profile(CORE_BASE + name)))
 
 
-def _values(catalog: "Catalog", place: _Place) -> list[Any]:
+def _values(catalog: Catalog, place: _Place) -> list[Any]:
     stated = (expected_value(each)[0] for each in _with_profiles(catalog, place.elements))
     return [*place.values, *(value for value in stated if value is not None)]
 
 
-def _extension_url(catalog: "Catalog", element: Element) -> str | None:
+def _extension_url(catalog: Catalog, element: Element) -> str | None:
     """The URL of the extension that an element is, whether or not its definition is loaded."""
     # A profile of an extension keeps the URL of the extension that it constrains.
     for source in _with_profiles(catalog, [element]):
@@ -90,7 +88,7 @@ def _extension_url(catalog: "Catalog", element: Element) -> str | None:
     return urls[0].partition("|")[0] if len(urls) == 1 else None
 
 
-def _step(catalog: "Catalog", place: _Place, name: str, argument: str) -> _Place:
+def _step(catalog: Catalog, place: _Place, name: str, argument: str) -> _Place:
     if name == "$this":
         return place
     if name == "resolve":
@@ -139,7 +137,7 @@ def _is_choice(element: Element) -> bool:
     return str(definition.get("base", definition)["path"]).endswith("[x]")
 
 
-def _value_demand(catalog: "Catalog", place: _Place, path: str) -> Demand | None:
+def _value_demand(catalog: Catalog, place: _Place, path: str) -> Demand | None:
     subject = "the value" if path == "$this" else path
     values = _values(catalog, place)
     if expected := [value for n, value in enumerate(values) if value not in values[:n]]:
@@ -154,7 +152,7 @@ def _value_demand(catalog: "Catalog", place: _Place, path: str) -> Demand | None
 
 
 def _has_values(expected: list[Any], _: Run, found: list[Node]) -> bool:
-    return all(any(fits(node[0], value) for node in found) for value in expected)
+    return all(any(fits(node.value, value) for node in found) for value in expected)
 
 
 def _has_member(binding: Binding, run: Run, found: list[Node]) -> bool | None:
@@ -162,7 +160,7 @@ def _has_member(binding: Binding, run: Run, found: list[Node]) -> bool | None:
     return True if True in answers else None if None in answers else False
 
 
-def _type_demand(catalog: "Catalog", place: _Place, path: str, resolves: bool) -> Demand | None:
+def _type_demand(catalog: Catalog, place: _Place, path: str, resolves: bool) -> Demand | None:
     narrowest: list[str] = []
     for element in place.elements:
         names = []
@@ -180,14 +178,14 @@ def _type_demand(catalog: "Catalog", place: _Place, path: str, resolves: bool) -
 
 def _has_type(names: frozenset[str], run: Run, found: list[Node]) -> bool:
     for node in found:
-        kind = run.definitions.type(node[1])
+        kind = run.definitions.type(node.type)
         # A choice tells code from string and Age from Quantity, though one derives from the other.
-        if node[1] in names or (kind and kind.kind == "resource" and names & set(kind.lineage)):
+        if node.type in names or (kind and kind.kind == "resource" and names & set(kind.lineage)):
             return True
     return False
 
 
-def _profile_demand(catalog: "Catalog", place: _Place, path: str, resolves: bool) -> Demand | None:
+def _profile_demand(catalog: Catalog, place: _Place, path: str, resolves: bool) -> Demand | None:
     key = "targetProfile" if resolves else "profile"
     urls = [
         u for e in place.elements for d in objects(e.definition, "type") for u in d.get(key, ())
@@ -203,7 +201,7 @@ def candidates(
     run: Run, node: Node, profiles: dict[str, Element | None]
 ) -> dict[str, Element | None]:
     """The loaded profiles that are for a value's type."""
-    kind = run.definitions.type(node[1])
+    kind = run.definitions.type(node.type)
     lineage = kind.lineage if kind else ()
     return {url: root for url, root in profiles.items() if root and root.profile.type in lineage}
 

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any
 
-from fhir_proposals.fhir.fhirpath import Environment, Hooks, compile_path
+from fhir_proposals.fhir.fhirpath import Environment, Hooks, PathNode, compile_path
 from fhir_proposals.fhir.validation.checks.bindings import is_member
-from fhir_proposals.fhir.validation.nodes import Node
+from fhir_proposals.fhir.validation.nodes import Node, node_of
 from fhir_proposals.fhir.validation.run import Run
 
 
@@ -15,9 +15,9 @@ def environment(run: Run) -> Environment:
     if scope.environment is None:
         if run.hooks is None:
             run.hooks = Hooks(
-                None, partial(is_member, run), partial(_conforms, run), _is_sound_narrative
+                None, partial(_is_member, run), partial(_conforms, run), _is_sound_narrative
             )
-        scope.environment = Environment(scope.node[0], scope.root[0], None, run.hooks)
+        scope.environment = Environment(scope.node.value, scope.root.value, None, run.hooks)
     return scope.environment
 
 
@@ -31,11 +31,16 @@ def truth(run: Run, expression: str, node: Node, **variables: Any) -> bool | Non
 def select(run: Run, expression: str, node: Node) -> list[Node]:
     """Evaluate a path. Raises `FhirPathError`."""
     path = compile_path(expression, run.definitions, lenient=True)
-    return list(path.evaluate(node, environment(run)))
+    return [node_of(found, run.definitions) for found in path.evaluate(node, environment(run))]
 
 
-def _conforms(run: Run, node: Node, url: str) -> bool | None:
-    profile, kind = run.catalog.profile(url), run.definitions.type(node[1])
+def _is_member(run: Run, found: PathNode, url: str) -> bool | None:
+    return is_member(run, node_of(found, run.definitions), url)
+
+
+def _conforms(run: Run, found: PathNode, url: str) -> bool | None:
+    node = node_of(found, run.definitions)
+    profile, kind = run.catalog.profile(url), run.definitions.type(node.type)
     if profile is None:
         return None
     return bool(kind and profile.type in kind.lineage and not run.breaches(node, profile.root))

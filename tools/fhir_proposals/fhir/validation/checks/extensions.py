@@ -1,10 +1,9 @@
 """Find an extension's definition, and check that it may be where it is."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from fhir_proposals.fhir.fhirpath import FhirPathError
-from fhir_proposals.fhir.fhirpath import Node as PathNode
+from fhir_proposals.fhir.fhirpath import FhirPathError, PathNode
 from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.fhir.validation.checks.expressions import select, truth
 from fhir_proposals.fhir.validation.checks.other_versions import CROSS_VERSION, check_carried
@@ -17,10 +16,8 @@ from fhir_proposals.fhir.validation.nodes import Node, ancestry, at, element_nam
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.elements import Element, Profile
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 # HL7's own tools and DICOM write these, and its validator accepts them with no definition loaded.
 _TOLERATED = (
@@ -37,10 +34,10 @@ _SAMPLES = (
 
 
 def extension_definition(
-    run: Run, node: Node, holder: "Shape", slices: tuple[Element, ...]
+    run: Run, node: Node, holder: Subject, slices: tuple[Element, ...]
 ) -> tuple[Element, ...]:
     """The root of an extension's definition, if it has one. `holder` is what it extends."""
-    url = node[0].get("url")
+    url = node.value.get("url")
     if type(url) is not str or not url:
         return ()
     profile = run.catalog.profile(url)
@@ -57,7 +54,7 @@ def extension_definition(
         message = "The URL of an extension cannot name a version."
         run.report("extension-url", at(node, "url"), message, "Remove | and what follows it.")
     else:
-        if profile.is_modifier != (node[4] == "modifierExtension"):
+        if profile.is_modifier != (node.key == "modifierExtension"):
             _report_modifier(run, node, profile)
         elif url not in holder.contexts:
             _check_context(run, node, holder, profile)
@@ -65,9 +62,9 @@ def extension_definition(
     return ()
 
 
-def _check_part(run: Run, node: Node, holder: "Shape", slices: tuple[Element, ...]) -> None:
+def _check_part(run: Run, node: Node, holder: Subject, slices: tuple[Element, ...]) -> None:
     """A relative URL names a part of a complex extension."""
-    url = node[0]["url"]
+    url = node.value["url"]
     if holder.type.name != "Extension":
         message = f"The URL of an extension must be absolute, and {quoted(url)} is not."
         run.report("extension-url", at(node, "url"), message)
@@ -79,7 +76,7 @@ def _check_part(run: Run, node: Node, holder: "Shape", slices: tuple[Element, ..
         run.report("extension-unknown", node, message, run.suggest(url, names) or offer)
 
 
-def _defined_parts(extension: "Shape") -> Element | None:
+def _defined_parts(extension: Subject) -> Element | None:
     """The element that lists a complex extension's parts, if its definition is loaded."""
     for element in extension.elements:
         parts, source = element.children.get("extension"), element.profile
@@ -89,7 +86,7 @@ def _defined_parts(extension: "Shape") -> Element | None:
 
 
 def _report_unknown(run: Run, node: Node, url: str) -> None:
-    is_tolerated = matcher(_TOLERATED)(url) and node[4] != "modifierExtension"
+    is_tolerated = matcher(_TOLERATED)(url) and node.key != "modifierExtension"
     if is_tolerated or (run.catalog.allow_example_urls and is_example(url)):
         run.report("unchecked", node, f"The extension {quoted(url)} has no definition to check.")
         return
@@ -105,14 +102,14 @@ def _report_unknown(run: Run, node: Node, url: str) -> None:
 
 
 def _report_modifier(run: Run, node: Node, profile: Profile) -> None:
-    is_modifier = node[4] != "modifierExtension"
+    is_modifier = node.key != "modifierExtension"
     message = f"{profile.label} is {'' if is_modifier else 'not '}a modifier."
     hint = f"Move it to {'modifierExtension' if is_modifier else 'extension'}."
     run.report("extension-modifier", node, message, hint)
 
 
-def _check_context(run: Run, node: Node, holder: "Shape", profile: Profile) -> None:
-    host, contexts = node[3], objects(profile.structure, "context")
+def _check_context(run: Run, node: Node, holder: Subject, profile: Profile) -> None:
+    host, contexts = node.parent, objects(profile.structure, "context")
     conditions = texts(profile.structure, "contextInvariant")
     if holder.base_path == "Resource.id":
         run.report("extension-context", node, "The id of a resource cannot have extensions.")
@@ -127,13 +124,13 @@ def _check_context(run: Run, node: Node, holder: "Shape", profile: Profile) -> N
             run.report("extension-context", node, f"{profile.label} is allowed {where}.")
             return
         for condition in conditions:
-            if not truth(run, condition, _as_focus(host), extension=PathNode(*node)):
+            if not truth(run, condition, _as_focus(host), extension=PathNode.of(node)):
                 message = f"{profile.label} is allowed only where this is true: {condition}"
                 run.report("extension-context", node, message)
     except FhirPathError as error:
         message = f"The context of {profile.url} could not be evaluated. {error.message}"
         run.report("extension-context", node, message)
-    # A shape fixes its type and its parent's, but not what is further up.
+    # A subject fixes its type and its parent's, but not what is further up.
     if depth is not None and depth <= 1 and not conditions and "#" not in "".join(stated):
         holder.contexts.add(profile.url)
 
@@ -144,7 +141,7 @@ def _is_in_its_profile(run: Run, context: str) -> bool:
     profile, resource = run.catalog.profile(url) if url else None, run.scope.node
     if profile is None:
         return not url
-    if profile.is_base or profile.type != resource[1]:
+    if profile.is_base or profile.type != resource.type:
         return True
     return not run.breaches(resource, profile.root)
 
@@ -160,32 +157,31 @@ def _paths(run: Run, host: Node) -> Iterator[tuple[int, str]]:
     yield from ((0, "Element"), (0, "Any"))
     tails = [""]
     for depth, node in enumerate(ancestry(host)):
-        kind = run.catalog.type(node[1])
+        kind = run.catalog.type(node.type)
         later = ("CanonicalResource", "MetadataResource") if is_canonical_resource(kind) else ()
         yield from ((depth, name + tail) for name in (*kind.lineage, *later) for tail in tails)
-        if node[3] is not None:
+        if node.parent is not None:
             # Only the last step is tried by its key too, lest the paths double at each choice.
             names = {element_name(node)}
             if node is host:
-                names.add(node[4].removeprefix("_"))
+                names.add(node.key.removeprefix("_"))
             tails = [f".{name}{tail}" for name in names for tail in tails]
 
 
 def _selects(run: Run, context: dict[str, Any], host: Node) -> bool:
     expression = text(context, "expression")
     if context.get("type") == "extension":
-        outer = [n for n in ancestry(host) if n[1] == "Extension"][:2]
-        urls = [text(node[0], "url") for node in outer if node is host or node is host[3]]
+        outer = [n for n in ancestry(host) if n.type == "Extension"][:2]
+        urls = [text(node.value, "url") for node in outer if node is host or node is host.parent]
         return expression in (*urls[:1], "#".join(reversed(urls)))
     if context.get("type") == "fhirpath":
         selected = select(run, expression, run.scope.node)
-        return any(node[0] is host[0] or node[2] is host[0] for node in selected)
+        return any(node.value is host.value or node.extra is host.value for node in selected)
     return False
 
 
 def _as_focus(host: Node) -> Node:
     """The walk makes a node of a primitive's `_` sibling, where FHIRPath has the primitive."""
-    if not (host[4] or "").startswith("_"):
+    if not (host.key or "").startswith("_"):
         return host
-    value = at(host[3], host[4][1:], host[5])
-    return (value[0], host[1], host[0], host[3], value[4], host[5])
+    return at(host.parent, host.key[1:], host.index)._replace(type=host.type, extra=host.value)

@@ -2,30 +2,28 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import extension_values, text
+from fhir_proposals.fhir.validation.checks.resolution import has_anchor
 from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _SOURCES = frozenset({"generated", "boilerplate", "original"})
 _DIV = "{http://www.w3.org/1999/xhtml}div"
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
-def checks(shape: "Shape") -> Iterator[Check]:
+def checks(subject: Subject) -> Iterator[Check]:
     """The checks of a Narrative that a profile controls, or of a `textLink` extension."""
-    if shape.type.name == "Extension":
+    if subject.type.name == "Extension":
         yield _check_link
-    for element in shape.elements:
+    for element in subject.elements:
         label, definition = element.profile.label, element.definition
         for level in extension_values(definition, CORE_BASE + "narrative-source-control"):
             yield partial(_check_sources, label, "error" if level == "error" else "warning")
@@ -35,7 +33,7 @@ def checks(shape: "Shape") -> Iterator[Check]:
 
 def _parsed(narrative: Node) -> ElementTree.Element | None:
     """The `div`, unless it has faults, which are reported already."""
-    div = text(narrative[0], "div")
+    div = text(narrative.value, "div")
     return None if read_narrative(div).faults else ElementTree.fromstring(div)
 
 
@@ -54,7 +52,7 @@ def _check_languages(label: str, demand: str, run: Run, node: Node) -> None:
     if (div := _parsed(node)) is None:
         return
     present = {part.get(_LANG) for part in div if part.tag == _DIV} - {None}
-    wanted = text(run.scope.node[0], "language") if demand == "_resource" else demand
+    wanted = text(run.scope.node.value, "language") if demand == "_resource" else demand
     if demand in ("_yes", "_no"):
         if bool(present) != (demand == "_yes"):
             verb = "forbids" if present else "requires"
@@ -65,14 +63,14 @@ def _check_languages(label: str, demand: str, run: Run, node: Node) -> None:
 
 
 def _check_link(run: Run, node: Node) -> None:
-    anchors = read_narrative(text(node[3] and node[3][0], "div")).anchors
-    for name in extension_values(node[0], "htmlid"):
+    anchors = read_narrative(text(node.parent and node.parent.value, "div")).anchors
+    for name in extension_values(node.value, "htmlid"):
         if isinstance(name, str) and name not in anchors:
             run.report("local-link", node, f"Nothing in the narrative has the id {quoted(name)}.")
-    for url in map(str, extension_values(node[0], "data")):
+    for url in map(str, extension_values(node.value, "data")):
         if not url.startswith("#"):
             run.report("unchecked", node, f"The link to {quoted(url)} was not followed.")
-        elif not run.has_anchor(url[1:]):
+        elif not has_anchor(run, url[1:]):
             run.report(
                 "local-link", node, f"Nothing in this resource has the id {quoted(url[1:])}."
             )

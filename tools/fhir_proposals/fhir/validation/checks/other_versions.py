@@ -22,7 +22,7 @@ def check_carried(run: Run, node: Node, version: str, path: str) -> None:
     elif "types" not in about and "elements" not in about:
         message = f"{path} of FHIR {version} needs no extension in R4."
         run.report("extension-unknown", node, message, "Use R4's own element.")
-    elif (is_modifier := "modifier" in about) != (node[4] == "modifierExtension"):
+    elif (is_modifier := "modifier" in about) != (node.key == "modifierExtension"):
         message = f"In FHIR {version}, {path} is {'' if is_modifier else 'not '}a modifier."
         hint = f"Move it to {'modifierExtension' if is_modifier else 'extension'}."
         run.report("extension-modifier", node, message, hint)
@@ -35,7 +35,7 @@ def _about(elements: Mapping[str, Resource], path: str) -> Resource | None:
 
 
 def _check_content(run: Run, node: Node, version: str, path: str, about: Resource) -> None:
-    types, actual = about.get("types", ()), choice(node[0], "value")[0].lower()
+    types, actual = about.get("types", ()), choice(node.value, "value")[0].lower()
     if "elements" in about and actual:
         message = f"In FHIR {version}, {path} has parts, so this holds extensions and no value."
         run.report("type", node, message)
@@ -49,7 +49,7 @@ def _check_content(run: Run, node: Node, version: str, path: str, about: Resourc
 
 def _check_parts(run: Run, node: Node, version: str, path: str) -> None:
     for part in each(node, "extension"):
-        name = text(part[0], "url")
+        name = text(part.value, "url")
         about = _about(run.definitions.elements_in_version(version), f"{path}.{name}")
         if about is not None:
             _check_content(run, part, version, f"{path}.{name}", about)

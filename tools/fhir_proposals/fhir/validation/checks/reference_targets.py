@@ -2,7 +2,7 @@
 
 import re
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
@@ -21,10 +21,8 @@ from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import UUID, matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _PLAIN = re.compile(rf"([A-Z][A-Za-z]+)/{ID}|{UUID}").fullmatch
 _PARAMETER = r"[_A-Za-z][\w.:-]*=[^=&]*"
@@ -44,20 +42,20 @@ class Targets(NamedTuple):
     aggregation: tuple[str, ...]
 
 
-def check_for(shape: "Shape") -> Check:
-    """The check of a shape that is a Reference."""
+def check_for(subject: Subject) -> Check:
+    """The check of a subject that is a Reference."""
     found: list[Targets] = []
     # A profile's demands are the narrower, so they are the ones to report.
-    for element in reversed(shape.elements):
-        targets = _targets(shape, element)
+    for element in reversed(subject.elements):
+        targets = _targets(subject, element)
         if any(targets[1:]) and all(targets[1:] != other[1:] for other in found):
             found.append(targets)
     return partial(_check, tuple(found))
 
 
-def _targets(shape: "Shape", element: Element) -> Targets:
+def _targets(subject: Subject, element: Element) -> Targets:
     urls = element.declared(("Reference",), "targetProfile")
-    profiles = {url: shape.catalog.type_of_profile(url) for url in urls}
+    profiles = {url: subject.catalog.type_of_profile(url) for url in urls}
     types = tuple(dict.fromkeys(filter(None, profiles.values())))
     if None in profiles.values() or "Resource" in types or "DomainResource" in types:
         types = ()
@@ -68,7 +66,7 @@ def _targets(shape: "Shape", element: Element) -> Targets:
 
 
 def _check(demands: tuple[Targets, ...], run: Run, node: Node) -> None:
-    reference, stated = node[0].get("reference"), node[0].get("type")
+    reference, stated = node.value.get("reference"), node.value.get("type")
     target, actual = None, ""
     if type(reference) is str and reference:
         target, actual = _follow(run, node, reference)
@@ -113,7 +111,7 @@ def _follow(run: Run, node: Node, reference: str) -> tuple[Node | None, str]:
     if target is None:
         return None, named
     if named and _type_of(target) not in ("", named):
-        message = f"The reference names a {named}, but the entry at that URL is a {target[1]}."
+        message = f"The reference names a {named}, but the entry at that URL is a {target.type}."
         run.report("reference-type", at(node, "reference"), message)
         return None, ""
     return target, _type_of(target) or named
@@ -137,13 +135,13 @@ def _type_named(run: Run, node: Node, reference: str) -> str | None:
 
 
 def _type_of(target: Node | None) -> str:
-    return target[1] if target and target[1] != "Resource" else ""
+    return target.type if target and target.type != "Resource" else ""
 
 
 def _follow_local(run: Run, node: Node, name: str) -> Node | None:
     run.scope.local_references.add(name)
     target = contained_target(run, name)
-    if target is None and run.scope.root[1] in run.definitions.resource_types:
+    if target is None and run.scope.root.type in run.definitions.resource_types:
         message = f"No contained resource has the id {quoted(name)}."
         run.report(
             "ref-1", node, message if name else 'Only a contained resource can refer to "#".'
@@ -155,7 +153,7 @@ def _follow_nearby(run: Run, node: Node, reference: str, is_plain: bool) -> Node
     parameters, entry, bundle = run.scope.surroundings or surroundings(run)
     if parameters and (target := parameter_target(run, parameters, reference)):
         return target
-    full_url = entry[0].get("fullUrl") if entry else None
+    full_url = entry.value.get("fullUrl") if entry else None
     is_ordinary = is_plain and (bundle is None or type(full_url) is str)
     if not is_ordinary and not _can_resolve(run, node, reference, entry, bundle):
         return None
@@ -165,26 +163,26 @@ def _follow_nearby(run: Run, node: Node, reference: str, is_plain: bool) -> Node
     if len(matches) > 1:
         run.report("reference", node, "Several entries of the Bundle are at this URL.", _ONE_ENTRY)
     target = at(matches[0], "resource")
-    return target if isinstance(target[0], dict) else None
+    return target if isinstance(target.value, dict) else None
 
 
 def _can_resolve(
     run: Run, node: Node, reference: str, entry: Node | None, bundle: Node | None
 ) -> bool:
     """Whether a reference has the form and the base that it needs where it is."""
-    bundle_type = text(bundle and bundle[0], "type")
-    has_base = entry is not None and bool(text(entry[0], "fullUrl"))
-    if entry and "fullUrl" not in entry[0] and bundle_type not in _RESPONSES:
+    bundle_type = text(bundle and bundle.value, "type")
+    has_base = entry is not None and bool(text(entry.value, "fullUrl"))
+    if entry and "fullUrl" not in entry.value and bundle_type not in _RESPONSES:
         message = "This entry's resource refers to others, so the entry needs a fullUrl."
         run.report("full-url", entry, message)
     if is_absolute(reference):
-        return entry is None or has_base or "fullUrl" not in entry[0]
+        return entry is None or has_base or "fullUrl" not in entry.value
     is_conditional = reference.partition("?")[0] in run.definitions.resource_types
     is_conditional &= "?" in reference
     parts = reference.split("/")
     is_formed = len(parts) in (2, 4) and all(parts) and not is_conditional
     if bundle and entry is None:
-        if bundle_type not in _RESPONSES and node[3][4] != "signature":
+        if bundle_type not in _RESPONSES and node.parent.key != "signature":
             message = "A Reference outside the entries' resources cannot be relative."
             hint = "No fullUrl gives it a base. Make it absolute, or point with a uri instead."
             run.report("reference", node, message, hint)
@@ -196,19 +194,19 @@ def _can_resolve(
 
 
 def _check_profiles(run: Run, node: Node, target: Node, demand: Targets) -> None:
-    lineage = run.catalog.type(target[1]).lineage
+    lineage = run.catalog.type(target.type).lineage
     candidates = {
         url: profile.root if (profile := run.catalog.profile(url)) else None
         for url, name in demand.profiles.items()
         if name is None or name in lineage
     }
-    if target[1] != "Resource" and candidates and (cause := misfit(run, target, candidates)):
+    if target.type != "Resource" and candidates and (cause := misfit(run, target, candidates)):
         message = f"What this refers to must conform to {listed(candidates)}. {cause}"
         run.report("reference-profile", node, message)
 
 
 def _check_aggregation(run: Run, node: Node, target: Node | None, demand: Targets) -> None:
-    if node[0]["reference"].startswith("#"):
+    if node.value["reference"].startswith("#"):
         modes = {"contained"}
     else:
         modes = {"referenced", "bundled"} if target else {"referenced"}

@@ -12,12 +12,12 @@ def surroundings(run: Run) -> Surroundings:
     """The nearest Parameters, entry and Bundle around the current resource, or that it is."""
     parameters = entry = None
     node: Node | None = run.scope.node
-    while node is not None and node[1] != "Bundle":
-        if node[1] == "Bundle.entry":
+    while node is not None and node.type != "Bundle":
+        if node.type == "Bundle.entry":
             entry = node
-        elif node[1] == "Parameters" and parameters is None:
+        elif node.type == "Parameters" and parameters is None:
             parameters = node
-        node = node[3]
+        node = node.parent
     run.scope.surroundings = (parameters, entry, node)
     return run.scope.surroundings
 
@@ -31,7 +31,7 @@ def contained_target(run: Run, name: str) -> Node | None:
 
 
 def _contained(root: Node) -> dict[str, Node]:
-    return {text(node[0], "id"): node for node in each(root, "contained")}
+    return {text(node.value, "id"): node for node in each(root, "contained")}
 
 
 def url_in_bundle(reference: str, full_url: str) -> str:
@@ -52,7 +52,7 @@ def entries_at(run: Run, bundle: Node, url: str) -> list[Node]:
 def _entries(bundle: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
     for entry in each(bundle, "entry"):
-        if type(full_url := entry[0].get("fullUrl")) is str:
+        if type(full_url := entry.value.get("fullUrl")) is str:
             found.setdefault(full_url, []).append(entry)
     return found
 
@@ -60,8 +60,8 @@ def _entries(bundle: Node) -> dict[str, list[Node]]:
 def _versions(bundle: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
     for entry in each(bundle, "entry"):
-        version = text(entry[0], "resource", "meta", "versionId")
-        found.setdefault(f"{text(entry[0], 'fullUrl')}/_history/{version}", []).append(entry)
+        version = text(entry.value, "resource", "meta", "versionId")
+        found.setdefault(f"{text(entry.value, 'fullUrl')}/_history/{version}", []).append(entry)
     return found
 
 
@@ -74,15 +74,41 @@ def _parameters(parameters: Node) -> dict[str, Node]:
     found = {}
     for parameter in _with_resources(parameters, "parameter"):
         resource = at(parameter, "resource")
-        names = extension_values(parameter[0], CORE_BASE + "parameters-fullUrl")
-        for name in (*names, f"{resource[1]}/{text(resource[0], 'id')}"):
+        names = extension_values(parameter.value, CORE_BASE + "parameters-fullUrl")
+        for name in (*names, f"{resource.type}/{text(resource.value, 'id')}"):
             found[str(name)] = resource
     return found
 
 
 def _with_resources(holder: Node, key: str) -> Iterator[Node]:
     for parameter in each(holder, key):
-        if isinstance(parameter[0].get("resource"), dict):
+        if isinstance(parameter.value.get("resource"), dict):
             yield parameter
-        if "part" in parameter[0]:
+        if "part" in parameter.value:
             yield from _with_resources(parameter, "part")
+
+
+def has_anchor(run: Run, name: str) -> bool:
+    """Whether `#name` is any id, or a narrative's anchor, in this resource or in its Bundle."""
+    root = run.scope.root
+    if name in run.table(_anchors, root):
+        return True
+    is_entry = root.parent is not None and root.parent.type == "Bundle.entry"
+    return is_entry and name in run.table(_anchors, root.parent.parent)
+
+
+def _anchors(resource: Node) -> set[str]:
+    from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
+
+    found = set()
+    waiting = [resource.value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += value
+        elif isinstance(value, dict):
+            waiting += value.values()
+            found.add(text(value, "id"))
+            if div := text(value, "div"):
+                found |= read_narrative(div).anchors
+    return found

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fhir_proposals.fhir.fhirpath import FhirPathError
 from fhir_proposals.fhir.lookup import objects, text
@@ -12,11 +12,9 @@ from fhir_proposals.fhir.validation.checks.expressions import select
 from fhir_proposals.fhir.validation.checks.values import misfit
 from fhir_proposals.fhir.validation.nodes import Node, at, path_of
 from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.elements import UNBOUNDED, Element
 from fhir_proposals.fhir.validation.wording import listed
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 _DEFAULT = "@default"
 
@@ -29,7 +27,7 @@ class Slicing:
     """The slices of one element, or the reslices of one slice."""
 
     def __init__(
-        self, catalog: "Catalog", element: Element, inherited: Sequence[tuple[str, str]] = ()
+        self, catalog: Catalog, element: Element, inherited: Sequence[tuple[str, str]] = ()
     ) -> None:
         rules: dict[str, Any] = element.definition.get("slicing", {})
         self._label = element.profile.label
@@ -49,7 +47,7 @@ class Slicing:
             each for each in self._slices if each.min or each.max < UNBOUNDED or each.slices
         ]
 
-    def _demands_of(self, catalog: "Catalog", element: Element) -> list[Demand]:
+    def _demands_of(self, catalog: Catalog, element: Element) -> list[Demand]:
         found = (demand_of(catalog, element, kind, path) for kind, path in self._discriminators)
         return list(filter(None, found))
 
@@ -82,7 +80,7 @@ class Slicing:
         is_complete = True
         for position in among:
             node = nodes[position]
-            literal = text(node[0], *keys) if table else ""
+            literal = text(node.value, *keys) if table else ""
             try:
                 found = table.get(literal) if literal else self._slice_of(run, node)
             except _Undecided:
@@ -127,7 +125,7 @@ class Slicing:
         if not demands:
             paths = listed(path for _, path in self._discriminators)
             message = f"{self._label} gives its slice {element.name} nothing to match at {paths}."
-            run.report("slicing", at(node[3], node[4]), message)
+            run.report("slicing", at(node.parent, node.key), message)
             raise _Undecided
         answers = []
         for demand in demands:
@@ -147,7 +145,7 @@ class Slicing:
             return select(run, path, node)
         except FhirPathError as error:
             message = f"{self._label} slices by {path}, which failed. {error.message}"
-            run.report("slicing", at(node[3], node[4]), message)
+            run.report("slicing", at(node.parent, node.key), message)
             raise _Undecided from None
 
     def _near_miss(self, run: Run, node: Node, slices: Iterable[Element]) -> str:
@@ -163,7 +161,7 @@ class Slicing:
         return ""
 
     def _report_stray(self, run: Run, node: Node) -> None:
-        if self._choices and node[1] not in self._choices:
+        if self._choices and node.type not in self._choices:
             return  # The check of its type says so.
         allowed = [element for element in self._slices if element.max]
         offer = f"only {listed(map(self.describe, allowed))}" if allowed else "nothing"
@@ -178,8 +176,8 @@ class Slicing:
         positions: list[int],
         strays: list[Node],
     ) -> None:
-        where, count = at(nodes[0][3], nodes[0][4]), len(positions)
-        name = f"{nodes[0][4]} in the slice {self.describe(element)}"
+        where, count = at(nodes[0].parent, nodes[0].key), len(positions)
+        name = f"{nodes[0].key} in the slice {self.describe(element)}"
         if count < element.min:
             causes = (self._near_miss(run, node, [element]) for node in strays)
             message = f"{self._label} requires at least {element.min} {name}, and found {count}."

@@ -1,17 +1,14 @@
 """What a URI must be besides free of spaces: well formed, and no placeholder or dead link."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.definitions import Type
-from fhir_proposals.fhir.validation.checks.resolution import contained_target
+from fhir_proposals.fhir.validation.checks.resolution import contained_target, has_anchor
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.primitives import OID, UUID, Accepts, matcher
 from fhir_proposals.fhir.validation.run import Check, Run
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]*:"
 # Canonical URLs are compared as text, so a scheme in capitals would name nothing.
@@ -47,32 +44,32 @@ def is_canonical_resource(kind: Type) -> bool:
     return kind.kind == "resource" and {"url", "status", "publisher"} <= kind.children.keys()
 
 
-def check_for(shape: "Shape") -> Check | None:
-    """The check of a shape that is a URI."""
-    if "uri" not in shape.type.lineage:
+def check_for(subject: Subject) -> Check | None:
+    """The check of a subject that is a URI."""
+    if "uri" not in subject.type.lineage:
         return None
-    return partial(_check, shape.base_path, _is_own_url(shape), shape)
+    return partial(_check, subject.base_path, _is_own_url(subject), subject)
 
 
-def quick_test(shape: "Shape") -> Accepts:
+def quick_test(subject: Subject) -> Accepts:
     """A test that passes only URIs in which the full check would find nothing."""
-    if shape.type.name in ("oid", "uuid"):
-        return matcher(UUID) if shape.type.name == "uuid" else ().__contains__
-    absolute = shape.type.name == "canonical" or _is_own_url(shape)
+    if subject.type.name in ("oid", "uuid"):
+        return matcher(UUID) if subject.type.name == "uuid" else ().__contains__
+    absolute = subject.type.name == "canonical" or _is_own_url(subject)
     return matcher(f"{UUID}|(?={_CANONICAL}){_ORDINARY}" if absolute else f"{UUID}|{_ORDINARY}")
 
 
-def _is_own_url(shape: "Shape") -> bool:
-    owner, _, name = shape.base_path.partition(".")
-    return name == "url" and is_canonical_resource(shape.catalog.type(owner))
+def _is_own_url(subject: Subject) -> bool:
+    owner, _, name = subject.base_path.partition(".")
+    return name == "url" and is_canonical_resource(subject.catalog.type(owner))
 
 
-def _check(element: str, is_own_url: bool, shape: "Shape", run: Run, node: Node) -> None:
-    url, is_canonical = node[0], node[1] == "canonical"
+def _check(element: str, is_own_url: bool, subject: Subject, run: Run, node: Node) -> None:
+    url, is_canonical = node.value, node.type == "canonical"
     if fault := _urn_fault(url.partition("|")[0] if is_canonical else url):
         run.report("uri", node, fault)
     elif url.startswith("#") and not is_own_url:
-        _check_local(run, node, element, shape)
+        _check_local(run, node, element, subject)
     elif (is_canonical or is_own_url) and not matcher(_CANONICAL + "+")(url):
         message = f"A canonical URL begins with a scheme in lower case, and {quoted(url)} does not."
         run.report("canonical", node, message)
@@ -93,22 +90,22 @@ def _urn_fault(url: str) -> str:
     return ""
 
 
-def _check_local(run: Run, node: Node, element: str, shape: "Shape") -> None:
-    name = node[0][1:]
+def _check_local(run: Run, node: Node, element: str, subject: Subject) -> None:
+    name = node.value[1:]
     run.scope.local_references.add(name)
     target = contained_target(run, name)
-    if target is not None and node[1] == "canonical":
-        _check_target_type(run, node, target[1], shape)
-    elif target is None and not name and node[1] == "canonical":
+    if target is not None and node.type == "canonical":
+        _check_target_type(run, node, target.type, subject)
+    elif target is None and not name and node.type == "canonical":
         run.report("local-link", node, 'Only a contained resource can refer to "#".')
-    elif target is None and name and element != "Meta.source" and not run.has_anchor(name):
-        matters = node[1] == "canonical" or element.startswith("ValueSet.compose.")
+    elif target is None and name and element != "Meta.source" and not has_anchor(run, name):
+        matters = node.type == "canonical" or element.startswith("ValueSet.compose.")
         message = f"Nothing in this resource has the id {quoted(name)}."
         run.report("local-link", node, message, severity=None if matters else "warning")
 
 
-def _check_target_type(run: Run, node: Node, actual: str, shape: "Shape") -> None:
-    for element in shape.elements:
+def _check_target_type(run: Run, node: Node, actual: str, subject: Subject) -> None:
+    for element in subject.elements:
         urls = element.declared(("canonical",), "targetProfile")
         allowed = {run.catalog.type_of_profile(url) for url in urls}
         if allowed and not allowed & {actual, "Resource", None}:
@@ -119,7 +116,7 @@ def _check_target_type(run: Run, node: Node, actual: str, shape: "Shape") -> Non
 
 
 def _check_destination(run: Run, node: Node) -> None:
-    url, is_canonical = node[0], node[1] == "canonical"
+    url, is_canonical = node.value, node.type == "canonical"
     lenient = run.catalog.allow_example_urls
     placeholder = matcher(_EXAMPLE_CANONICAL if is_canonical else _EXAMPLE)(url) and not lenient
     in_hl7 = url.startswith(_HL7) and not is_canonical and not matcher(_HL7_UNLISTED)(url)
@@ -128,13 +125,13 @@ def _check_destination(run: Run, node: Node) -> None:
     if placeholder:
         run.report("url-example", node, f"{quoted(url)} is at a host that is kept for examples.")
     else:
-        known = run.catalog.code_systems if node[4] == "system" else ()
+        known = run.catalog.code_systems if node.key == "system" else ()
         message = f"HL7 defines nothing at {quoted(url)}."
         hint = run.suggest(url, known, cutoff=0.95)
         # A package that is not loaded may define it, so only a lone coding's system is certain.
-        is_certain = not lenient or (node[4] == "system" and _stands_alone(node[3]))
+        is_certain = not lenient or (node.key == "system" and _stands_alone(node.parent))
         run.report("url-unknown", node, message, hint, None if is_certain else "warning")
 
 
 def _stands_alone(coded: Node) -> bool:
-    return coded[1] in ("Coding", "Quantity") and coded[4] != "coding"
+    return coded.type in ("Coding", "Quantity") and coded.key != "coding"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text
@@ -12,19 +12,17 @@ from fhir_proposals.fhir.validation.nodes import Node, at, path_of
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
 
 _FROM_R5 = "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition."
 
 
-def type_checks(shape: "Shape") -> Iterator[Check]:
+def type_checks(subject: Subject) -> Iterator[Check]:
     """The checks that a value is of a type that profiles allow, and fits a profile of that type."""
-    kind, catalog = shape.type, shape.catalog
-    is_choice = shape.base_path.endswith("[x]")
-    for element in shape.elements:
+    kind, catalog = subject.type, subject.catalog
+    is_choice = subject.base_path.endswith("[x]")
+    for element in subject.elements:
         if element.profile.is_base:
             continue
         if element.is_root and (strays := catalog.definitions.strays(element.profile.structure)):
@@ -49,7 +47,7 @@ def _report_strays(root: Element, strays: Sequence[str], run: Run, node: Node) -
 
 
 def _report_type(element: Element, names: list[str], run: Run, node: Node) -> None:
-    message = f"{element.profile.label} allows only {listed(names)} here, not {node[1]}."
+    message = f"{element.profile.label} allows only {listed(names)} here, not {node.type}."
     run.report("type", node, message)
 
 
@@ -78,10 +76,10 @@ def expected_value(element: Element) -> tuple[Any, bool]:
     return (choice(element.definition, "pattern")[1], False) if fixed is None else (fixed, True)
 
 
-def exact_checks(shape: "Shape") -> Iterator[Check]:
+def exact_checks(subject: Subject) -> Iterator[Check]:
     """The checks of fixed values and patterns."""
     seen: list[tuple[Any, bool]] = []
-    for element in shape.elements:
+    for element in subject.elements:
         expected, is_fixed = expected_value(element)
         if expected is not None and (expected, is_fixed) not in seen:
             seen.append((expected, is_fixed))
@@ -102,16 +100,16 @@ def fits(value: Any, pattern: Any) -> bool:
 
 
 def _check_exact(label: str, expected: Any, is_fixed: bool, run: Run, node: Node) -> None:
-    if not is_fixed and fits(node[0], expected):
+    if not is_fixed and fits(node.value, expected):
         return
     for where, demand in _differences(node, expected, is_fixed):
         run.report("fixed" if is_fixed else "pattern", where, f"{label} {demand}")
-    if is_fixed and isinstance(node[2], dict) and "extension" in node[2]:
+    if is_fixed and isinstance(node.extra, dict) and "extension" in node.extra:
         run.report("fixed", node, f"{label} fixes this value, so it cannot have extensions.")
 
 
 def _differences(node: Node, expected: Any, is_fixed: bool) -> Iterator[tuple[Node, str]]:
-    value = node[0]
+    value = node.value
     if isinstance(expected, dict) and isinstance(value, dict):
         for key, wanted in expected.items():
             if key in value:
@@ -127,27 +125,27 @@ def _differences(node: Node, expected: Any, is_fixed: bool) -> Iterator[tuple[No
                 yield node, f"requires an item that has {quoted(wanted)}."
     elif isinstance(expected, list) and isinstance(value, list) and len(value) == len(expected):
         for index, wanted in enumerate(expected):
-            yield from _differences(at(node[3], node[4], index), wanted, is_fixed)
+            yield from _differences(at(node.parent, node.key, index), wanted, is_fixed)
     elif not same(value, expected):
         yield node, f"requires this to be {quoted(expected)}."
 
 
-def check_valueless(run: Run, sibling: Node, shape: "Shape") -> None:
+def check_valueless(run: Run, sibling: Node, subject: Subject) -> None:
     """Check a primitive that has only its `_` sibling."""
-    urls = {text(extension, "url") for extension in objects(sibling[0], "extension")}
-    if "extension" not in sibling[0]:
+    urls = {text(extension, "url") for extension in objects(sibling.value, "extension")}
+    if "extension" not in sibling.value:
         run.report("ele-1", sibling, "This element has neither a value nor an extension.")
-    elif shape.base_path == "Extension.url":
+    elif subject.base_path == "Extension.url":
         run.report("required", sibling, "An extension must have a URL.", 'Add "url".')
-    elif is_required(shape):
+    elif is_required(subject):
         # A code of another release, which R4's list lacks, can be carried in no other way.
         is_carried = any(matcher(CROSS_VERSION)(url) for url in urls)
         message = "This needs a code. An extension cannot stand in for one."
         run.report("binding", sibling, message, severity="warning" if is_carried else None)
-    elif needing := next((e for e in shape.elements if _needs_value(e, urls)), None):
+    elif needing := next((e for e in subject.elements if _needs_value(e, urls)), None):
         message = f"{needing.profile.label} requires a value, and this has only extensions."
         run.report("required", sibling, message)
-    elif any(expected_value(element)[0] is not None for element in shape.elements):
+    elif any(expected_value(element)[0] is not None for element in subject.elements):
         # HL7's validator compares a pattern only with a value that is there.
         run.report("pattern", sibling, "This has no value to fit its pattern.", severity="warning")
 

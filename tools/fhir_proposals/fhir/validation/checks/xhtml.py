@@ -44,8 +44,8 @@ _ATTRIBUTES = _names(
     "char charoff abbr axis headers scope rowspan colspan"
 )
 _OWN_ATTRIBUTES = {
-    "a": _names("href name charset type hreflang rel rev shape coords"),
-    "area": _names("shape coords href nohref alt"),
+    "a": _names("href name charset type hreflang rel rev subject coords"),
+    "area": _names("subject coords href nohref alt"),
     "blockquote": _names("cite"),
     "img": _names("src alt border longdesc height usemap ismap"),
     "map": _names("name"),

@@ -40,12 +40,12 @@ _BEYOND_US = {
 
 def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
     """The profiles that a resource claims, or that R4 or a loaded guide holds it to."""
-    implied = run.catalog.global_profiles.get(node[1], [])
-    if node[1] == "Observation":
-        implied = [*implied, *vital_sign_profiles(node[0])]
-    if run.first_entry is node[0]:
+    implied = run.catalog.global_profiles.get(node.type, [])
+    if node.type == "Observation":
+        implied = [*implied, *vital_sign_profiles(node.value)]
+    if run.first_entry is node.value:
         implied = [*implied, *run.first_entry_profiles]
-    meta = node[0].get("meta")
+    meta = node.value.get("meta")
     if not implied and not (isinstance(meta, dict) and "profile" in meta):
         return ()
     claims = [(node, url) for url in implied]
@@ -61,8 +61,8 @@ def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
     profile, version = run.catalog.profile(url), url.partition("|")[2]
     if profile is None:
         run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.")
-    elif profile.type not in run.catalog.type(node[1]).lineage:
-        message = f"{profile.url} is a profile of {profile.type}, but this is a {node[1]}."
+    elif profile.type not in run.catalog.type(node.type).lineage:
+        message = f"{profile.url} is a profile of {profile.type}, but this is a {node.type}."
         run.report("profile-type", where, message)
     else:
         if not (held := text(profile.structure, "version")).startswith(version):
@@ -74,8 +74,8 @@ def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
 
 def check(run: Run, node: Node) -> None:
     """Check a resource that has been walked, and whose scope is the current one."""
-    value, name = node[0], node[1]
-    if node[4] == "contained":
+    value, name = node.value, node.type
+    if node.key == "contained":
         run.contained_references[id(value)] = run.scope.local_references
         if "id" not in value:
             run.report("contained-id", node, "A contained resource must have an id.")
@@ -101,11 +101,11 @@ def _check_of(name: str) -> Check:
 def _check_contained(run: Run, node: Node) -> None:
     by_id: dict[str, Node] = {}
     for inner in each(node, "contained"):
-        name = text(inner[0], "id")
+        name = text(inner.value, "id")
         if name and by_id.setdefault(name, inner) is not inner:
             message = f"Another contained resource also has the id {quoted(name)}."
             run.report("contained-id", at(inner, "id"), message)
-    links = {name: run.contained_references.get(id(n[0]), {""}) for name, n in by_id.items()}
+    links = {name: run.contained_references.get(id(n.value), {""}) for name, n in by_id.items()}
     # One that points back at its container is as much a part of it as one that is pointed at.
     waiting = [*run.scope.local_references, *(name for name in links if "" in links[name])]
     while waiting:
@@ -120,16 +120,16 @@ def _check_contained(run: Run, node: Node) -> None:
 def _check_labels(run: Run, node: Node) -> None:
     seen = set()
     for label in each(node, "meta", "security"):
-        key = (text(label[0], "system"), text(label[0], "code"))
+        key = (text(label.value, "system"), text(label.value, "code"))
         if key in seen:
             run.report("duplicate-label", label, "This security label is here twice.")
         seen.add(key)
 
 
 def _check_publisher(run: Run, node: Node) -> None:
-    publisher = text(node[0], "publisher")
-    is_hl7s = text(node[0], "url").startswith("http://hl7.org/fhir/")
-    names_group = extension_values(node[0], CORE_BASE + "structuredefinition-wg")
+    publisher = text(node.value, "publisher")
+    is_hl7s = text(node.value, "url").startswith("http://hl7.org/fhir/")
+    names_group = extension_values(node.value, CORE_BASE + "structuredefinition-wg")
     if is_hl7s and names_group and "/" in publisher and not publisher.startswith(_HL7_PUBLISHER):
         message = f'What an HL7 work group owns has the publisher "{_HL7_PUBLISHER}" and its name.'
         run.report("definition", at(node, "publisher"), message)

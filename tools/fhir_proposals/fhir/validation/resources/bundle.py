@@ -22,11 +22,11 @@ def is_restful(run: Run, url: str) -> bool:
 
 
 def _check(run: Run, bundle: Node) -> None:
-    kind = text(bundle[0], "type")
-    if "link" in bundle[0]:
+    kind = text(bundle.value, "type")
+    if "link" in bundle.value:
         _check_links(run, bundle, kind)
     for entry in each(bundle, "entry"):
-        full_url = entry[0].get("fullUrl")
+        full_url = entry.value.get("fullUrl")
         if full_url is None and kind and kind not in _EXCHANGES:
             run.report(
                 "full-url", entry, f"Every entry of a {quoted(kind)} Bundle needs a fullUrl."
@@ -44,8 +44,8 @@ def _check(run: Run, bundle: Node) -> None:
 
 
 def _check_signature(run: Run, signature: Node) -> None:
-    data = text(signature[0], "data")
-    if data and signature[0].get("sigFormat") == "application/jose" and not _is_jws(data):
+    data = text(signature.value, "data")
+    if data and signature.value.get("sigFormat") == "application/jose" and not _is_jws(data):
         message = "This is not a JSON Web Signature: three parts, the first a JSON header."
         run.report("signature", at(signature, "data"), message)
     else:
@@ -66,7 +66,7 @@ def _is_jws(data: str) -> bool:
 def _check_links(run: Run, bundle: Node, kind: str) -> None:
     seen = set()
     for link in each(bundle, "link"):
-        relation = text(link[0], "relation")
+        relation = text(link.value, "relation")
         if relation in _PAGING and kind not in ("searchset", "history"):
             message = f"Only search results and histories have pages, and so a {relation} link."
             run.report("bundle-link", link, message)
@@ -77,10 +77,10 @@ def _check_links(run: Run, bundle: Node, kind: str) -> None:
 
 def _check_full_url(run: Run, entry: Node, full_url: str) -> None:
     where, resource = at(entry, "fullUrl"), at(entry, "resource")
-    name, identity = resource[1], text(resource[0], "id")
+    name, identity = resource.type, text(resource.value, "id")
     if not is_absolute(full_url):
         run.report("full-url", where, "A fullUrl must be absolute.")
-    elif text(resource[0], "url") == full_url and not is_restful(run, full_url):
+    elif text(resource.value, "url") == full_url and not is_restful(run, full_url):
         message = "A canonical URL can be the fullUrl only if it ends with the type and the id."
         run.report("full-url", where, message)
     elif name != "Resource" and is_restful(run, full_url) and "/_history/" not in full_url:
@@ -95,23 +95,25 @@ def _check_full_url(run: Run, entry: Node, full_url: str) -> None:
 def _check_search_results(run: Run, bundle: Node) -> None:
     searched = _searched_types(run, bundle)
     for entry in each(bundle, "entry"):
-        mode, resource = text(entry[0], "search", "mode"), at(entry, "resource")
-        if "resource" not in entry[0]:
+        mode, resource = text(entry.value, "search", "mode"), at(entry, "resource")
+        if "resource" not in entry.value:
             run.report("search-result", entry, "Every entry of a searchset needs a resource.")
-        elif resource[1] == "Resource":
+        elif resource.type == "Resource":
             continue
-        elif mode == "outcome" and resource[1] != "OperationOutcome":
+        elif mode == "outcome" and resource.type != "OperationOutcome":
             run.report("search-result", resource, "An outcome entry holds an OperationOutcome.")
-        elif mode in ("match", "include") and "id" not in resource[0]:
+        elif mode in ("match", "include") and "id" not in resource.value:
             run.report("search-result", resource, "A resource that a search found has an id.")
-        elif mode == "match" and searched and resource[1] not in searched:
-            message = f"The search was for {listed(searched)}, so a {resource[1]} is no match."
+        elif mode == "match" and searched and resource.type not in searched:
+            message = f"The search was for {listed(searched)}, so a {resource.type} is no match."
             run.report("search-result", resource, message, 'Set search.mode to "include".')
 
 
 def _searched_types(run: Run, bundle: Node) -> list[str]:
     urls = [
-        text(link, "url") for link in objects(bundle[0], "link") if link.get("relation") == "self"
+        text(link, "url")
+        for link in objects(bundle.value, "link")
+        if link.get("relation") == "self"
     ]
     path, _, query = next(iter(urls), "").partition("?")
     names = [path.rstrip("/").rpartition("/")[2]]

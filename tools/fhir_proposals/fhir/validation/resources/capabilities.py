@@ -17,14 +17,14 @@ def _search_parameter(run: Run, url: str) -> dict[str, object] | None:
 
 def _check_statement(run: Run, statement: Node) -> None:
     for node in each(statement, "rest", "resource", "searchParam"):
-        defined = text(_search_parameter(run, text(node[0], "definition")), "type")
-        if defined and text(node[0], "type") not in ("", defined):
+        defined = text(_search_parameter(run, text(node.value, "definition")), "type")
+        if defined and text(node.value, "type") not in ("", defined):
             message = f"The definition of this search parameter gives it the type {defined}."
             run.report("definition", at(node, "type"), message)
 
 
 def _check_search(run: Run, node: Node) -> None:
-    value = node[0]
+    value = node.value
     bases = [name for name in texts(value, "base") if run.definitions.type(name)]
     if bases and (expression := text(value, "expression")):
         # An expression for several types is a union, with a part that begins with each.
@@ -44,10 +44,10 @@ def _check_search(run: Run, node: Node) -> None:
 
 
 def _check_operation(run: Run, node: Node) -> None:
-    if "base" in node[0] and node[0]["base"] == node[0].get("url"):
+    if "base" in node.value and node.value["base"] == node.value.get("url"):
         run.report("definition", at(node, "base"), "An operation cannot derive from itself.")
     for key, use in (("inputProfile", "in"), ("outputProfile", "out")):
-        url = text(node[0], key)
+        url = text(node.value, key)
         profile = run.catalog.profile(url)
         if url and (profile is None or profile.type != "Parameters"):
             run.report(
@@ -55,7 +55,9 @@ def _check_operation(run: Run, node: Node) -> None:
             )
         elif profile:
             declared = {
-                text(p[0], "name"): p for p in each(node, "parameter") if p[0].get("use") == use
+                text(p.value, "name"): p
+                for p in each(node, "parameter")
+                if p.value.get("use") == use
             }
             for part in profile.root.children["parameter"].slices:
                 name = expected_value(part.children["name"])[0] if "name" in part.children else None
@@ -66,12 +68,12 @@ def _check_operation(run: Run, node: Node) -> None:
 def _compare_parameter(run: Run, parameter: Node, part: Element) -> None:
     label = part.profile.label
     for key in ("min", "max"):
-        if parameter[0].get(key, part.definition.get(key)) != part.definition.get(key):
+        if parameter.value.get(key, part.definition.get(key)) != part.definition.get(key):
             message = f"{label} gives this parameter a {key} of {part.definition.get(key)}."
             run.report("definition", at(parameter, key), message)
     holders = [part.children[key] for key in ("value", "resource") if key in part.children]
     types = [name for holder in holders if holder.max for name, _ in holder.types()]
-    stated = text(parameter[0], "type")
+    stated = text(parameter.value, "type")
     if stated not in ("", "Element", "Any", "Type", *types) and "Resource" not in types:
         message = f"{label} does not let this parameter be of type {quoted(stated)}."
         run.report("definition", at(parameter, "type"), message)
@@ -79,16 +81,16 @@ def _compare_parameter(run: Run, parameter: Node, part: Element) -> None:
 
 def _check_guide(run: Run, guide: Node) -> None:
     for dependency in each(guide, "dependsOn"):
-        uri, package = text(dependency[0], "uri"), text(dependency[0], "packageId")
+        uri, package = text(dependency.value, "uri"), text(dependency.value, "packageId")
         if uri and "/ImplementationGuide/" not in uri:
             message = "A dependency is named by the URL of its ImplementationGuide resource."
             run.report("definition", at(dependency, "uri"), message)
         if package and "." not in package.strip("."):
             message = "A package's id has two or more parts, joined by full stops."
             run.report("definition", at(dependency, "packageId"), message)
-    if text(guide[0], "url").startswith("http://hl7.org/fhir/"):
+    if text(guide.value, "url").startswith("http://hl7.org/fhir/"):
         for name in ("structuredefinition-standards-status", "structuredefinition-wg"):
-            if not extension_values(guide[0], CORE_BASE + name):
+            if not extension_values(guide.value, CORE_BASE + name):
                 message = f"A guide at an HL7 URL must have the extension {CORE_BASE}{name}."
                 run.report("definition", guide, message)
 

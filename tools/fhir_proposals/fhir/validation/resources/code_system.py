@@ -29,7 +29,7 @@ def _check(run: Run, system: Node) -> None:
 
 
 def _content(run: Run, system: Node, concepts: list[Node]) -> Faults:
-    value = system[0]
+    value = system.value
     content, count, base = value.get("content"), value.get("count"), text(value, "supplements")
     if content == "complete" and type(count) is int and count != len(concepts):
         yield at(system, "count"), f"count is {count}, but there are {len(concepts)} concepts."
@@ -41,30 +41,30 @@ def _content(run: Run, system: Node, concepts: list[Node]) -> Faults:
         yield at(system, "caseSensitive"), "A supplement cannot say whether case matters."
     supplemented = run.catalog.terminology.system(base)
     for concept in concepts if supplemented.complete else ():
-        if (code := text(concept[0], "code")) and not supplemented.spelling(code):
+        if (code := text(concept.value, "code")) and not supplemented.spelling(code):
             yield concept, f"A supplement cannot add a code, and {base} has no {quoted(code)}."
 
 
 def _all_codes_value_set(run: Run, system: Node, _: list[Node]) -> Faults:
-    value_set = run.definitions.resource("ValueSet", text(system[0], "valueSet"))
-    if value_set is not None and "supplements" not in system[0]:
+    value_set = run.definitions.resource("ValueSet", text(system.value, "valueSet"))
+    if value_set is not None and "supplements" not in system.value:
         clauses = objects(value_set.get("compose"), "include")
         narrowed = any(
             key in clause for clause in clauses for key in ("concept", "filter", "valueSet")
         )
-        if narrowed or [clause.get("system") for clause in clauses] != [system[0].get("url")]:
+        if narrowed or [clause.get("system") for clause in clauses] != [system.value.get("url")]:
             yield at(system, "valueSet"), "This value set is not simply all codes of this system."
 
 
 def _properties(_: Run, system: Node, __: list[Node]) -> Faults:
     seen = set()
-    own_url = text(system[0], "url")
+    own_url = text(system.value, "url")
     is_core = own_url.startswith(("http://hl7.org/fhir/", "http://terminology.hl7.org/"))
     is_core &= not own_url.startswith(
         tuple(f"http://hl7.org/fhir/{r}/" for r in ("us", "uv", "test"))
     )
     for node in each(system, "property"):
-        code, uri, kind = (text(node[0], key) for key in ("code", "uri", "type"))
+        code, uri, kind = (text(node.value, key) for key in ("code", "uri", "type"))
         for key in filter(None, (code, uri)):
             if key in seen:
                 yield node, f"Another property also has {quoted(key)}."
@@ -82,10 +82,13 @@ def _properties(_: Run, system: Node, __: list[Node]) -> Faults:
 
 
 def _concept_properties(_: Run, system: Node, concepts: list[Node]) -> Faults:
-    declared = {text(each, "code"): each for each in objects(system[0], "property")}
-    codes = {text(concept[0], "code") for concept in concepts}
+    declared = {text(each, "code"): each for each in objects(system.value, "property")}
+    codes = {text(concept.value, "code") for concept in concepts}
     for node in (node for concept in concepts for node in each(concept, "property")):
-        definition, (actual, value) = declared.get(text(node[0], "code")), choice(node[0], "value")
+        definition, (actual, value) = (
+            declared.get(text(node.value, "code")),
+            choice(node.value, "value"),
+        )
         expected = text(definition, "type")
         is_link = text(definition, "uri") in (_STANDARD + name for name in _LINKS)
         if actual and expected and actual.lower() != expected.lower():
@@ -94,7 +97,7 @@ def _concept_properties(_: Run, system: Node, concepts: list[Node]) -> Faults:
             is_link
             and isinstance(value, str)
             and value not in codes
-            and "supplements" not in system[0]
+            and "supplements" not in system.value
         ):
             yield node, f"This code system has no concept {quoted(value)}."
 

@@ -11,7 +11,7 @@ from fhir_proposals.fhir.validation.wording import quoted
 
 def _check(run: Run, concept_map: Node) -> None:
     for side, path in (("source", ("element",)), ("target", ("element", "target"))):
-        suffix, scope = choice(concept_map[0], side)
+        suffix, scope = choice(concept_map.value, side)
         scope = scope if isinstance(scope, str) else ""
         kind = text(run.definitions.defined_at(scope), "resourceType")
         if kind not in ("", "ValueSet"):
@@ -22,20 +22,20 @@ def _check(run: Run, concept_map: Node) -> None:
 
 
 def _check_codes(run: Run, group: Node, side: str, mapped: Iterable[Node], scope: str) -> None:
-    url = text(group[0], side)
+    url = text(group.value, side)
     system = run.catalog.terminology.system(url)
-    if not system.complete or not system.is_version(text(group[0], side + "Version")):
+    if not system.complete or not system.is_version(text(group.value, side + "Version")):
         run.unchecked += filter(None, [url])
         return
     for node in mapped:
-        code = text(node[0], "code")
+        code = text(node.value, "code")
         if code and not system.spelling(code):
             message = f"{url} has no code {quoted(code)}."
             run.report(
                 "code-unknown", at(node, "code"), message, run.suggest(code, system.displays)
             )
         elif code and scope:
-            coding = root_node({"system": url, "code": code}, "Coding")
+            coding = root_node({"system": url, "code": code}, "Coding", run.definitions)
             if is_member(run, coding, scope) is False:
                 message = f"{quoted(code)} is not in the map's {side} value set."
                 run.report("definition", at(node, "code"), message)

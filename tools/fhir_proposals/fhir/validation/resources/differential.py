@@ -19,7 +19,7 @@ Faults = Iterator[tuple[Node, str]]
 
 def differential_faults(run: Run, structure: Node, base: Profile) -> Faults:
     """What keeps a well-formed differential from being laid over its base."""
-    differential = {key: value for key, value in structure[0].items() if key != "snapshot"}
+    differential = {key: value for key, value in structure.value.items() if key != "snapshot"}
     try:
         snapshot = with_snapshot(differential, run.definitions, strict=False)["snapshot"]["element"]
     except Error as error:
@@ -27,10 +27,10 @@ def differential_faults(run: Run, structure: Node, base: Profile) -> Faults:
         return
     nodes = each(structure, "differential", "element")
     yield from _order(nodes, snapshot, base)
-    yield from _invariants(nodes, text(structure[0], "url"), base)
+    yield from _invariants(nodes, text(structure.value, "url"), base)
     sliced = {e["path"] for e in base.structure["snapshot"]["element"] if "slicing" in e}
     for node in nodes:
-        value, inherited = node[0], inherited_element(run, base, node[0])
+        value, inherited = node.value, inherited_element(run, base, node.value)
         path = text(value, "path")
         if "slicing" in value:
             sliced.add(path)
@@ -49,7 +49,7 @@ def _order(nodes: list[Node], snapshot: list[Resource], base: Profile) -> Faults
     latest: dict[str, tuple[str, str]] = {}
     previous = ""
     for node in nodes:
-        identity, path = text(node[0], "id"), text(node[0], "path")
+        identity, path = text(node.value, "id"), text(node.value, "path")
         parent, name = identity.rpartition(".")[0], path.rpartition(".")[2]
         before, other = latest.get(parent, (name, identity))
         # New slices may come in any order, but those of the base keep theirs.
@@ -58,7 +58,7 @@ def _order(nodes: list[Node], snapshot: list[Resource], base: Profile) -> Faults
             yield node, f"Elements come in the order of the base, where this is before {other}."
         elif identity and previous.startswith(identity + "."):
             yield node, "An element comes before its children."
-        elif other != identity and before == name and "sliceName" not in node[0]:
+        elif other != identity and before == name and "sliceName" not in node.value:
             yield node, "This has the path of the element before it, but no sliceName."
         latest[parent], previous = (name, identity), identity
 
@@ -67,12 +67,12 @@ def _invariants(nodes: list[Node], url: str, base: Profile) -> Faults:
     inherited = (c for e in base.by_id.values() for c in objects(e.definition, "constraint"))
     expressions = {text(c, "key"): text(c, "expression") for c in inherited}
     for constraint in (constraint for node in nodes for constraint in each(node, "constraint")):
-        key, expression = text(constraint[0], "key"), text(constraint[0], "expression")
+        key, expression = text(constraint.value, "key"), text(constraint.value, "expression")
         if not expression:
             continue
         if expressions.setdefault(key, expression) != expression:
             yield constraint, f"Another invariant, here or in the base, has the key {quoted(key)}."
-        if text(constraint[0], "source").partition("|")[0] not in ("", url):
+        if text(constraint.value, "source").partition("|")[0] not in ("", url):
             yield constraint, "An invariant in a differential has no source but its own profile."
 
 
@@ -81,8 +81,8 @@ def _discriminators(slicing: Resource) -> list[tuple[str, str]]:
 
 
 def _inherited_slicing(node: Node, inherited: Element) -> Faults:
-    before, after = inherited.definition["slicing"], node[0].get("slicing")
-    name = text(node[0], "sliceName")
+    before, after = inherited.definition["slicing"], node.value.get("slicing")
+    name = text(node.value, "sliceName")
     if name != inherited.name:
         if before.get("rules") == "closed" and name and "/" not in name:
             yield node, "The base has closed this slicing, so no slice can be added."
@@ -97,19 +97,19 @@ def _inherited_slicing(node: Node, inherited: Element) -> Faults:
 
 
 def _type_slicing(node: Node, nodes: list[Node]) -> Faults:
-    stem, _, _ = text(node[0], "id").rpartition("[x]")
-    slices = [n for n in nodes if text(n[0], "id") == f"{stem}[x]:{text(n[0], 'sliceName')}"]
-    slicing = node[0].get("slicing")
+    stem, _, _ = text(node.value, "id").rpartition("[x]")
+    slices = [n for n in nodes if text(n.value, "id") == f"{stem}[x]:{text(n.value, 'sliceName')}"]
+    slicing = node.value.get("slicing")
     if not slicing or not slices:
         return
     if _discriminators(slicing) not in ([], [("type", "$this")]) or slicing.get("ordered"):
         yield at(node, "slicing"), "A choice is sliced by the type of $this alone, in no order."
     for each_slice in slices:
-        codes = [text(declared, "code") for declared in objects(each_slice[0], "type")]
+        codes = [text(declared, "code") for declared in objects(each_slice.value, "type")]
         key = stem.rpartition(".")[2] + "".join(code[:1].upper() + code[1:] for code in codes)
-        if len(codes) == 1 and each_slice[0]["sliceName"] != key:
+        if len(codes) == 1 and each_slice.value["sliceName"] != key:
             yield at(each_slice, "sliceName"), f"The slice for this type is named {key}."
-        if each_slice[0].get("min") and each_slice is not slices[-1]:
+        if each_slice.value.get("min") and each_slice is not slices[-1]:
             yield (
                 each_slice,
                 "A choice holds one value, so a required slice leaves no room for more.",

@@ -47,12 +47,12 @@ def r4_child(run: Run, path: str) -> Child | None:
 
 def check_element(run: Run, node: Node, structure: Resource, base: Profile | None) -> None:
     """Check an element. `base` is given for one that narrows it: in a profile's differential."""
-    path = text(node[0], "path")
+    path = text(node.value, "path")
     if not path:
         return
     child = r4_child(run, path) if structure.get("kind") != "logical" else None
-    stated = [_type_name(declared) for declared in objects(node[0], "type")]
-    inherited = inherited_element(run, base, node[0]) if base else None
+    stated = [_type_name(declared) for declared in objects(node.value, "type")]
+    inherited = inherited_element(run, base, node.value) if base else None
     faults = [
         *_suits_types(run, node, stated or list(child.types if child else ())),
         *_profiles(run, node),
@@ -63,7 +63,7 @@ def check_element(run: Run, node: Node, structure: Resource, base: Profile | Non
         faults += _narrows(run, node, inherited, stated)
     for where, message in faults:
         run.report("definition", where, message)
-    if node[3][4] == "differential":
+    if node.parent.key == "differential":
         focus = _focus(path, child, stated) if structure.get("kind") != "logical" else []
         _check_expressions(run, node, focus, "snapshot" in structure)
 
@@ -112,43 +112,43 @@ def _lineages(run: Run, types: list[str]) -> set[str] | None:
 
 
 def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
-    types = ["uri"] if text(node[0], "path").endswith("xtension.url") else types
+    types = ["uri"] if text(node.value, "path").endswith("xtension.url") else types
     lineages = _lineages(run, types)
-    if lineages is None or text(node[0], "path").endswith((".value", ".id")):
+    if lineages is None or text(node.value, "path").endswith((".value", ".id")):
         return
     for name, needed in _NEEDS.items():
-        is_stated = name in node[0] or choice(node[0], name)[0]
+        is_stated = name in node.value or choice(node.value, name)[0]
         if is_stated and lineages.isdisjoint(needed):
             message = f"An element of type {listed(types)} cannot have a {name}."
             # HL7's validator sees this only where the element itself lists its types.
-            run.report("definition", node, message, "", None if "type" in node[0] else "warning")
+            run.report("definition", node, message, "", None if "type" in node.value else "warning")
     for name in ("fixed", "pattern", "defaultValue"):
-        suffix = choice(node[0], name)[0]
+        suffix = choice(node.value, name)[0]
         if suffix and suffix.lower() not in map(str.lower, types):
             yield at(node, name + suffix), f"This element is of type {listed(types)}, not {suffix}."
-    bound = run.definitions.defined_at(text(node[0], "binding", "valueSet"))
-    if bound and not run.definitions.resource("ValueSet", node[0]["binding"]["valueSet"]):
+    bound = run.definitions.defined_at(text(node.value, "binding", "valueSet"))
+    if bound and not run.definitions.resource("ValueSet", node.value["binding"]["valueSet"]):
         yield at(node, "binding"), f"A binding names a ValueSet, not a {bound['resourceType']}."
 
 
 def _profiles(run: Run, node: Node) -> Faults:
-    is_slot = text(node[0], "path").endswith((".extension", ".modifierExtension"))
-    is_modifier_slot = text(node[0], "path").endswith(".modifierExtension")
-    states_max = "max" in node[0] and node[3][4] == "differential"
+    is_slot = text(node.value, "path").endswith((".extension", ".modifierExtension"))
+    is_modifier_slot = text(node.value, "path").endswith(".modifierExtension")
+    states_max = "max" in node.value and node.parent.key == "differential"
     for declared in each(node, "type"):
-        code = text(declared[0], "code")
-        for profile in filter(None, map(run.catalog.profile, texts(declared[0], "profile"))):
+        code = text(declared.value, "code")
+        for profile in filter(None, map(run.catalog.profile, texts(declared.value, "profile"))):
             lineage = _lineages(run, [profile.type])
-            if lineage and code not in lineage and "_profile" not in declared[0]:
+            if lineage and code not in lineage and "_profile" not in declared.value:
                 yield (
                     declared,
                     f"{profile.url} is a profile of {profile.type}, not of {quoted(code)}.",
                 )
-            elif is_slot and states_max and Element(node[0], profile).max > profile.root.max:
+            elif is_slot and states_max and Element(node.value, profile).max > profile.root.max:
                 yield at(node, "max"), f"{profile.label} occurs at most {profile.root.max} times."
             elif is_slot and not profile.is_base and profile.is_modifier != is_modifier_slot:
                 yield declared, f"{profile.label} is {'not ' * is_modifier_slot}a modifier."
-        for url in texts(declared[0], "targetProfile"):
+        for url in texts(declared.value, "targetProfile"):
             kind = run.definitions.type(run.catalog.type_of_profile(url) or "")
             if kind and kind.kind != "resource":
                 yield declared, f"A target is a resource, but {url} is of the type {kind.name}."
@@ -157,7 +157,7 @@ def _profiles(run: Run, node: Node) -> Faults:
 
 
 def _only_constrains(node: Node, child: Child | None) -> Faults:
-    value = node[0]
+    value = node.value
     if "slicing" in value and child and not (child.repeats or child.choice):
         yield at(node, "slicing"), "Only an element that repeats, or a choice, can be sliced."
     if child and child.choice and value["path"].endswith("." + child.name):
@@ -167,7 +167,7 @@ def _only_constrains(node: Node, child: Child | None) -> Faults:
 
 
 def _narrows(run: Run, node: Node, inherited: Element, stated: list[str]) -> Faults:
-    value = node[0]
+    value = node.value
     own = Element(value, inherited.profile)
     is_new_slice = bool(own.name) and own.name != inherited.name
     if type(value.get("min")) is int and own.min < inherited.min and not is_new_slice:
@@ -190,7 +190,7 @@ def _narrows(run: Run, node: Node, inherited: Element, stated: list[str]) -> Fau
 def _narrows_types(run: Run, node: Node, inherited: Element, stated: list[str]) -> Faults:
     allowed = {name for name, _ in inherited.types()}
     # Releases disagree on whether these are string, id, uri or one of FHIRPath's own types.
-    if not allowed or node[0]["path"].endswith((".id", "xtension.url", ".value")):
+    if not allowed or node.value["path"].endswith((".id", "xtension.url", ".value")):
         return
     abstract = {name for name in allowed if (kind := run.definitions.type(name)) and kind.abstract}
     for name in stated:
@@ -200,7 +200,7 @@ def _narrows_types(run: Run, node: Node, inherited: Element, stated: list[str]) 
 
 
 def _narrows_binding(run: Run, node: Node, inherited: Element) -> Faults:
-    before, after = inherited.definition.get("binding", {}), node[0].get("binding")
+    before, after = inherited.definition.get("binding", {}), node.value.get("binding")
     if before.get("strength") != "required" or not text(after, "strength"):
         return
     if after["strength"] != "required":
@@ -212,9 +212,9 @@ def _narrows_binding(run: Run, node: Node, inherited: Element) -> Faults:
 
 def _narrows_targets(run: Run, node: Node, inherited: Element) -> Faults:
     for declared in each(node, "type"):
-        urls = inherited.declared((text(declared[0], "code"),), "targetProfile")
+        urls = inherited.declared((text(declared.value, "code"),), "targetProfile")
         allowed = {url.partition("|")[0] for url in urls}
-        for url in texts(declared[0], "targetProfile") if allowed else ():
+        for url in texts(declared.value, "targetProfile") if allowed else ():
             if _derives(run, url, allowed) is False:
                 yield declared, f"The base does not allow a reference to {url}."
 
@@ -249,6 +249,6 @@ def _check_expressions(run: Run, node: Node, focus: list[str], is_finished: bool
     holders = [(holder, "expression") for holder in each(node, "constraint")]
     holders += [(holder, "path") for holder in each(node, "slicing", "discriminator")]
     for holder, key in holders:
-        expression = text(holder[0], key)
+        expression = text(holder.value, key)
         if expression and (fault := expression_fault(run, expression, focus)):
             run.report("expression", at(holder, key), *fault, None if is_finished else "warning")

@@ -17,26 +17,26 @@ _OF_SECTION = ("author", "focus", "entry")
 
 def check_linked(run: Run, bundle: Node, kind: str) -> None:
     """Check that the entries of a document or a message hang together."""
-    entries = [entry for entry in each(bundle, "entry") if at(entry, "resource")[1] != "Resource"]
+    entries = [entry for entry in each(bundle, "entry") if at(entry, "resource").type != "Resource"]
     if not entries:
         return
-    essential = {id(node[0]) for node in _essential(at(entries[0], "resource"))}
+    essential = {id(node.value) for node in _essential(at(entries[0], "resource"))}
     named = {_name(entry) for entry in entries}
-    neighbours: dict[int, list[int]] = {entry[5]: [] for entry in entries}
+    neighbours: dict[int, list[int]] = {entry.index: [] for entry in entries}
     for entry in entries:
         for node, url in _links(run, at(entry, "resource")):
             targets = _targets(run, bundle, entry, url)
             for target in targets:
-                neighbours[entry[5]].append(target[5])
-                neighbours.setdefault(target[5], []).append(entry[5])
-            if not targets and node[1] == "Reference":
-                _report_missing(run, node, url, id(node[0]) in essential, named)
+                neighbours[entry.index].append(target.index)
+                neighbours.setdefault(target.index, []).append(entry.index)
+            if not targets and node.type == "Reference":
+                _report_missing(run, node, url, id(node.value) in essential, named)
     styles = _stylesheets(run, bundle, named) if kind == "document" else set()
-    waiting = [entries[0][5], *(entry[5] for entry in entries if _name(entry) in styles)]
+    waiting = [entries[0].index, *(entry.index for entry in entries if _name(entry) in styles)]
     while waiting:
         waiting += neighbours.pop(waiting.pop(), ())
     for entry in entries:
-        if entry[5] in neighbours:
+        if entry.index in neighbours:
             message = f"No chain of references joins this entry to the first of the {kind}."
             run.report(
                 "bundle-orphan", entry, message, severity=None if kind == "document" else "warning"
@@ -44,13 +44,13 @@ def check_linked(run: Run, bundle: Node, kind: str) -> None:
 
 
 def _name(entry: Node) -> str:
-    return f"{text(entry[0], 'resource', 'resourceType')}/{text(entry[0], 'resource', 'id')}"
+    return f"{text(entry.value, 'resource', 'resourceType')}/{text(entry.value, 'resource', 'id')}"
 
 
 def _essential(first: Node) -> Iterator[Node]:
-    if first[1] == "MessageHeader":
+    if first.type == "MessageHeader":
         yield from each(first, "focus")
-    elif first[1] == "Composition":
+    elif first.type == "Composition":
         for path in _OF_COMPOSITION:
             yield from each(first, *path.split("."))
         for section in nested(first, "section"):
@@ -60,12 +60,12 @@ def _essential(first: Node) -> Iterator[Node]:
 
 def _links(run: Run, node: Node) -> Iterator[tuple[Node, str]]:
     """Each Reference and URI below a node that may name another entry."""
-    kind = run.definitions.type(node[1])
+    kind = run.definitions.type(node.type)
     if kind is None or kind.name == "Bundle":
         return
-    if kind.name == "Reference" and (url := text(node[0], "reference")) and url[0] != "#":
+    if kind.name == "Reference" and (url := text(node.value, "reference")) and url[0] != "#":
         yield node, url
-    for key, value in node[0].items():
+    for key, value in node.value.items():
         if key in kind.keys and kind.keys[key][1] in ("uri", "url") and key != "system":
             urls = value if isinstance(value, list) else [value]
             yield from ((at(node, key), url) for url in urls if isinstance(url, str))
@@ -76,7 +76,7 @@ def _links(run: Run, node: Node) -> Iterator[tuple[Node, str]]:
 
 def _targets(run: Run, bundle: Node, entry: Node, url: str) -> list[Node]:
     """Here a relative reference resolves only from a RESTful fullUrl, as R4 says."""
-    full_url = text(entry[0], "fullUrl")
+    full_url = text(entry.value, "fullUrl")
     if not is_absolute(url) and not is_restful(run, full_url):
         return []
     return entries_at(run, bundle, url_in_bundle(url.partition("#")[0], full_url))
@@ -98,7 +98,7 @@ def _report_missing(run: Run, node: Node, url: str, is_essential: bool, named: s
 def _stylesheets(run: Run, bundle: Node, named: set[str]) -> set[str]:
     urls = set()
     for link in each(bundle, "link"):
-        if link[0].get("relation") == "stylesheet" and (url := text(link[0], "url")):
+        if link.value.get("relation") == "stylesheet" and (url := text(link.value, "url")):
             urls.add(url)
             if not is_absolute(url) and url not in named:
                 run.report("bundle-link", link, f"The Bundle has no stylesheet {quoted(url)}.")

@@ -14,25 +14,27 @@ _DERIVATION = CORE_BASE + "questionnaire-derivationType"
 
 
 def _check(run: Run, questionnaire: Node) -> None:
-    items = {text(item[0], "linkId"): item for item in nested(questionnaire, "item")}
+    items = {text(item.value, "linkId"): item for item in nested(questionnaire, "item")}
     for item in nested(questionnaire, "item"):
         for condition in each(item, "enableWhen"):
             _check_condition(run, condition, item, items)
-    for url, mode in _derivations(questionnaire[0]):
+    for url, mode in _derivations(questionnaire.value):
         if parent := run.definitions.resource("Questionnaire", url):
-            _check_derived(run, questionnaire, root_node(parent, "Questionnaire"), mode)
+            _check_derived(
+                run, questionnaire, root_node(parent, "Questionnaire", run.definitions), mode
+            )
         else:
             run.report("unchecked", questionnaire, f"{quoted(url)} is not loaded to compare with.")
 
 
 def _check_condition(run: Run, condition: Node, item: Node, items: dict[str, Node]) -> None:
-    question = text(condition[0], "question")
+    question = text(condition.value, "question")
     if not question:
         return
     if question not in items:
         message = f"No item has the linkId {quoted(question)}."
         run.report("questionnaire", condition, message, run.suggest(question, items))
-    elif any(node[0] is item[0] for node in ancestry(items[question])):
+    elif any(node.value is item.value for node in ancestry(items[question])):
         message = "An item cannot be enabled by its own answer, or by that of an item inside it."
         run.report("questionnaire", condition, message)
 
@@ -48,14 +50,16 @@ def _derivations(questionnaire: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _check_derived(run: Run, questionnaire: Node, parent: Node, mode: str) -> None:
-    originals = {text(item[0], "linkId"): item[0] for item in nested(parent, "item")}
+    originals = {text(item.value, "linkId"): item.value for item in nested(parent, "item")}
     for item in nested(questionnaire, "item"):
-        original = originals.get(text(item[0], "linkId"))
+        original = originals.get(text(item.value, "linkId"))
         changes = (
-            _loosenings(item[0], original) if original else ["is not in it"] * (mode != "extends")
+            _loosenings(item.value, original)
+            if original
+            else ["is not in it"] * (mode != "extends")
         )
         for change in changes:
-            message = f"This derives from {parent[0]['url']}, but the item {change}."
+            message = f"This derives from {parent.value['url']}, but the item {change}."
             run.report("questionnaire", item, message, "A derived item can only be stricter.")
 
 

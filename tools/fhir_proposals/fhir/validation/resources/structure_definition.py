@@ -17,7 +17,7 @@ Faults = Iterator[tuple[Node, str]]
 
 
 def _check(run: Run, structure: Node) -> None:
-    value = structure[0]
+    value = structure.value
     base_url = text(value, "baseDefinition")
     base = run.catalog.profile(base_url)
     if base_url and base is None:
@@ -37,7 +37,7 @@ def _check(run: Run, structure: Node) -> None:
 
 
 def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
-    value = structure[0]
+    value = structure.value
     url, name, kind, derivation = (text(value, k) for k in ("url", "type", "kind", "derivation"))
     if name and kind != "logical":
         if is_absolute(name) or run.definitions.type(name) is None:
@@ -72,15 +72,15 @@ def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
 
 
 def _contexts(run: Run, structure: Node) -> Faults:
-    value = structure[0]
+    value = structure.value
     if value.get("type") != "Extension" and value.get("kind") != "logical":
         for key in ("context", "contextInvariant"):
             if key in value:
                 yield at(structure, key), f"Only an extension has a {key}."
     hosts: list[str] = []
     for context in each(structure, "context"):
-        path = text(context[0], "expression")
-        if context[0].get("type") == "element" and path and not _is_element(run, path):
+        path = text(context.value, "expression")
+        if context.value.get("type") == "element" and path and not _is_element(run, path):
             yield context, f"R4 has no element {quoted(path)}."
         child = r4_child(run, path)
         hosts += child.types if child else [path]

@@ -12,41 +12,43 @@ Variables = dict[tuple[str, str], str]
 def _check(run: Run, mapping: Node) -> None:
     groups: dict[str, Node] = {}
     for group in each(mapping, "group"):
-        if groups.setdefault(text(group[0], "name"), group) is not group:
+        if groups.setdefault(text(group.value, "name"), group) is not group:
             run.report("definition", group, "Another group has the same name.")
     aliases = {
         text(structure, "alias"): run.catalog.type_of_profile(text(structure, "url")) or ""
-        for structure in objects(mapping[0], "structure")
+        for structure in objects(mapping.value, "structure")
         if "alias" in structure
     }
     for group in each(mapping, "group"):
         variables: Variables = {}
-        for given in objects(group[0], "input"):
+        for given in objects(group.value, "input"):
             kind = text(given, "type")
             variables[text(given, "mode"), text(given, "name")] = aliases.get(kind, kind)
         for rule in each(group, "rule"):
             # A group of an imported map is not at hand, so then a call cannot be checked.
-            _check_rule(run, rule, dict(variables), {} if "import" in mapping[0] else groups)
+            _check_rule(run, rule, dict(variables), {} if "import" in mapping.value else groups)
 
 
 def _check_rule(run: Run, rule: Node, variables: Variables, groups: dict[str, Node]) -> None:
     for side in ("source", "target"):
         for node in each(rule, side):
-            variables[side, text(node[0], "variable")] = _type_selected(run, node, side, variables)
+            variables[side, text(node.value, "variable")] = _type_selected(
+                run, node, side, variables
+            )
     for call in each(rule, "dependent") if groups else ():
-        name = text(call[0], "name")
+        name = text(call.value, "name")
         if name not in groups:
             run.report(
                 "definition", call, f"No group is named {quoted(name)}.", run.suggest(name, groups)
             )
-        elif len(texts(call[0], "variable")) != len(objects(groups[name][0], "input")):
+        elif len(texts(call.value, "variable")) != len(objects(groups[name].value, "input")):
             run.report("definition", call, "This does not give the group one variable per input.")
     for inner in each(rule, "rule"):
         _check_rule(run, inner, dict(variables), groups)
 
 
 def _type_selected(run: Run, node: Node, side: str, variables: Variables) -> str:
-    context, element = text(node[0], "context"), text(node[0], "element")
+    context, element = text(node.value, "context"), text(node.value, "element")
     if context and (side, context) not in variables:
         message = f"No {side} variable {quoted(context)} is defined here."
         run.report("definition", at(node, "context"), message)

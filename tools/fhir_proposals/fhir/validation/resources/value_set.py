@@ -27,14 +27,14 @@ _OPERATORS = {
 def _check(run: Run, value_set: Node) -> None:
     for side in ("include", "exclude"):
         for clause in each(value_set, "compose", side):
-            if url := text(clause[0], "system"):
+            if url := text(clause.value, "system"):
                 _check_clause(run, clause, url)
-            for url in texts(clause[0], "valueSet"):
+            for url in texts(clause.value, "valueSet"):
                 _check_import(run, at(clause, "valueSet"), url, value_set)
 
 
 def _check_import(run: Run, node: Node, url: str, value_set: Node) -> None:
-    if url == value_set[0].get("url"):
+    if url == value_set.value.get("url"):
         run.report("definition", node, "A value set cannot be defined in terms of itself.")
     elif url.startswith("#") or run.definitions.resource("ValueSet", url):
         return
@@ -55,16 +55,16 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
         message = "A value set names a code system by its URL, where it has one, not by its OID."
         run.report("code-system", at(clause, "system"), message, f"Write {known}.")
     else:
-        is_held = system.complete and system.is_version(text(clause[0], "version"))
-        codes = [(at(node, "code"), text(node[0], "code")) for node in each(clause, "concept")]
+        is_held = system.complete and system.is_version(text(clause.value, "version"))
+        codes = [(at(node, "code"), text(node.value, "code")) for node in each(clause, "concept")]
         for rule in each(clause, "filter"):
             for message in _filter_faults(run, rule, url):
                 run.report("definition", rule, message)
-            operator, value = text(rule[0], "op"), text(rule[0], "value")
-            if rule[0].get("property") in _NAMING_CODES and operator not in ("regex", "exists"):
+            operator, value = text(rule.value, "op"), text(rule.value, "value")
+            if rule.value.get("property") in _NAMING_CODES and operator not in ("regex", "exists"):
                 named = value.split(",") if operator in ("in", "not-in") else [value]
                 codes += [(at(rule, "value"), code) for code in named]
-        if not is_held and "filter" in clause[0]:
+        if not is_held and "filter" in clause.value:
             run.unchecked.append(url)
         for node, code in codes:
             if not is_held:
@@ -75,7 +75,7 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
 
 
 def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
-    name, operator, value = (text(rule[0], key) for key in ("property", "op", "value"))
+    name, operator, value = (text(rule.value, key) for key in ("property", "op", "value"))
     held = run.definitions.code_system(url)
     own = (texts(each, "operator") for each in objects(held, "filter") if each.get("code") == name)
     offered = _OPERATORS.get((url, name)) or next(own, None)

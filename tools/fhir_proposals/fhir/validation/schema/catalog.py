@@ -13,17 +13,14 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.lookup import extension_values, objects, text
 from fhir_proposals.fhir.validation.schema.codes import Terminology
 from fhir_proposals.fhir.validation.schema.elements import Element, Profile
-from fhir_proposals.fhir.validation.walk.shapes import Shape
 from fhir_proposals.fhir.validation.wording import quoted
 
-# Input chooses which profiles meet on one value, so without a limit it could fill the memory.
-_MAX_SHAPES = 50_000
 _IMPOSED = CORE_BASE + "structuredefinition-imposeProfile"
 _PROFILE_ELEMENT = CORE_BASE + "elementdefinition-profile-element"
 
 
 class Catalog:
-    """Profiles and shapes, compiled when they are first needed."""
+    """Profiles, compiled when they are first needed."""
 
     def __init__(
         self, definitions: Definitions, terminology: Terminology, allow_example_urls: bool
@@ -33,7 +30,6 @@ class Catalog:
         self.allow_example_urls = allow_example_urls
         self._profiles: dict[int, Profile] = {}
         self._by_url: dict[str, Profile] = {}
-        self._shapes: dict[tuple[str, tuple[Element, ...]], Shape] = {}
 
     def type(self, name: str) -> Type:
         """An R4 type that is known to exist."""
@@ -77,16 +73,6 @@ class Catalog:
             for rule in objects(guide, "global"):
                 found.setdefault(text(rule, "type"), []).append(text(rule, "profile"))
         return found
-
-    def shape(self, type_name: str, elements: tuple[Element, ...] = ()) -> Shape:
-        """All that these definitions together demand of a value of one type."""
-        shape = self._shapes.get((type_name, elements))
-        if shape is None:
-            kind = self.type(type_name)
-            shape = Shape(self, kind, self.implied(kind, elements))
-            if len(self._shapes) < _MAX_SHAPES:
-                shape = self._shapes.setdefault((type_name, elements), shape)
-        return shape
 
     def implied(self, kind: Type, elements: Iterable[Element]) -> tuple[Element, ...]:
         """Some definitions, R4's own of the type before them, and all that they bring in."""

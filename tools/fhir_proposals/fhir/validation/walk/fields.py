@@ -1,14 +1,14 @@
 """Everything that applies to one JSON key of a shape."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from fhir_proposals.fhir.validation.checks.slicing import Slicing
 from fhir_proposals.fhir.validation.schema.elements import UNBOUNDED, Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.walk.shapes import Shape
+Shape = TypeVar("Shape", bound=Subject)
 
 Way = Literal["primitive", "primitives", "object", "objects", "resource", "routed", "slow"]
 """The short cut that the walk may take through a field.
@@ -22,21 +22,27 @@ _MAX_ROUTES = 256
 _LONGEST_ROUTE = 12
 
 
-class Field:
+class Field(Generic[Shape]):
     """The definitions of one key, merged."""
 
-    def __init__(self, owner: "Shape", key: str) -> None:
-        self._catalog = owner.catalog
+    def __init__(
+        self,
+        owner: Subject,
+        key: str,
+        elements: tuple[Element, ...],
+        shape_of: Callable[[str, tuple[Element, ...]], Shape],
+    ) -> None:
+        self._shape_of = shape_of
         self.key = key
         self.child, self.type_name = owner.type.keys[key]
-        self.elements = owner.elements_of(self.child, key)
+        self.elements = elements
         self.fewest = max(self.elements, key=lambda element: element.min)
         self.most = min(self.elements, key=lambda element: element.max)
         self.min, self.max = self.fewest.min, self.most.max
         self.is_resource = self.type_name == "Resource"
         self.is_extension = self.type_name == "Extension"
         self.is_primitive = self.type_name[0].islower()
-        self.slicings = tuple(Slicing(self._catalog, e) for e in self.elements if e.slices)
+        self.slicings = tuple(Slicing(owner.catalog, e) for e in self.elements if e.slices)
         paths = {slicing.deciding_keys for slicing in self.slicings}
         if self.is_extension:
             paths.add(("url",))
@@ -59,19 +65,13 @@ class Field:
         return "objects" if repeats else "object"
 
     @cached_property
-    def shape(self) -> "Shape":
+    def shape(self) -> Shape:
         """The shape of a value that is in no slice."""
-        return self._catalog.shape(self.type_name, self.elements)
+        return self._shape_of(self.type_name, self.elements)
 
-    def shape_in(self, slices: tuple[Element, ...]) -> "Shape":
+    def shape_in(self, slices: tuple[Element, ...]) -> Shape:
         """The shape of a value that is in some slices, or is a defined extension."""
-        return self._catalog.shape(self.type_name, self.elements + slices) if slices else self.shape
-
-    def accepts_all(self, items: Any) -> bool:
-        """Whether this is a list of primitives that all pass their quick test."""
-        kinds, accepts = self.shape.quick_test
-        is_list = type(items) is list and bool(items)
-        return is_list and all(type(item) in kinds and accepts(item) for item in items)
+        return self._shape_of(self.type_name, self.elements + slices) if slices else self.shape
 
     def _route(self, items: Any) -> tuple[str, ...]:
         if type(items) is not list or len(items) > _LONGEST_ROUTE:
@@ -80,14 +80,14 @@ class Field:
             items = [item[key] for item in items]
         return tuple(items)
 
-    def known_route(self, items: Any) -> "list[Shape] | None":
+    def known_route(self, items: Any) -> list[Shape] | None:
         """The shape of each item, if a list with the same deciding strings was found sound."""
         try:
             return self._routes.get(self._route(items))
         except (KeyError, TypeError):
             return None
 
-    def remember_route(self, items: Any, shapes: "list[Shape]", placed: Container[str]) -> None:
+    def remember_route(self, items: Any, shapes: list[Shape], placed: Container[str]) -> None:
         """Keep what a sound list came to. `placed` has the extensions allowed here."""
         try:
             route = self._route(items)

@@ -1,18 +1,16 @@
 """What can be wrong with the keys of an object: one is missing, or is no element of its type."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.validation.checks.slicing import Slicing
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.run import Run
+from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import listed, quoted
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.schema.catalog import Catalog
 
 
 class Fault(NamedTuple):
@@ -30,7 +28,7 @@ def required_slices(element: Element) -> list[Element]:
     return [each for each in element.slices if each.min or required_slices(each)]
 
 
-def missing(catalog: "Catalog", child: Child, element: Element) -> Fault:
+def missing(catalog: Catalog, child: Child, element: Element) -> Fault:
     """The fault of leaving out a child that a definition requires."""
     name = f"{child.name}[x]" if child.choice else child.name
     message = f"{element.profile.label} requires {name}, which is missing."

@@ -8,14 +8,16 @@ data repeats few sets of keys, so whatever follows from the keys alone is worked
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
 from fhir_proposals.fhir.validation.checks import bindings, bounds, datatypes, urls, values
 from fhir_proposals.fhir.validation.checks.invariants import Invariants, invariants_of
 from fhir_proposals.fhir.validation.primitives import Accepts, quick_test
 from fhir_proposals.fhir.validation.run import Check
+from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.elements import Element
+from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.walk.fields import Field, Way
 from fhir_proposals.fhir.validation.walk.keys import (
     Fault,
@@ -25,40 +27,35 @@ from fhir_proposals.fhir.validation.walk.keys import (
     required_slices,
 )
 
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.validation.schema.catalog import Catalog
-
 # Input chooses the keys, so the layouts that are kept are limited in number.
 _MAX_LAYOUTS = 512
+# Input also chooses which profiles meet on one value.
+_MAX_SHAPES = 50_000
 _NAMING = ("Coding.system", "Quantity.system", "Identifier.system", "Extension.url", "Meta.profile")
 
 
 class Layout(NamedTuple):
     """How to check an object that has one set of keys."""
 
-    scalars: tuple[tuple[str, tuple[type, ...], Accepts, Field], ...]
+    scalars: tuple[tuple[str, tuple[type, ...], Accepts, "Field[Shape]"], ...]
     """Single primitives, each with its quick test."""
-    nested: tuple[tuple[Way, str, str, Any, Field], ...]
+    nested: tuple[tuple[Way, str, str, Any, "Field[Shape]"], ...]
     """The rest, each with its key, its type, and its shape if it has just one."""
     checks: tuple[Check, ...]
     invariants: Invariants | None
     """Those that the keys alone do not satisfy."""
 
 
-class Shape:
+class Shape(Subject):
     """All that some definitions together demand of a value of one type."""
 
-    def __init__(self, catalog: "Catalog", kind: Type, elements: tuple[Element, ...]) -> None:
-        self.catalog = catalog
-        self.type = kind
-        self.elements = elements
-        self.is_primitive = kind.kind == "primitive"
+    def __init__(self, shapes: "Shapes", kind: Type, elements: tuple[Element, ...]) -> None:
+        super().__init__(shapes.catalog, kind, elements)
+        self.shapes = shapes
         self.layouts: dict[tuple[str, ...], Layout] = {}
-        self._fields: dict[str, Field] = {}
+        self._fields: dict[str, Field[Shape]] = {}
         self.passed: set[str] = set()
         """Values of a coded or fixed primitive that were checked in full and found flawless."""
-        self.contexts: set[str] = set()
-        """The URLs of extensions that were found to be allowed on any value of this shape."""
 
     @cached_property
     def value_checks(self) -> tuple[Check, ...]:
@@ -92,12 +89,6 @@ class Shape:
         return invariants_of(element for element in self.elements if not element.is_root)
 
     @cached_property
-    def base_path(self) -> str:
-        """The element of R4 that this is, such as `Coding.system`."""
-        placed = (e.definition for e in self.elements if e.profile.is_base and not e.is_root)
-        return next((str(d.get("base", d)["path"]) for d in placed), self.type.name)
-
-    @cached_property
     def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
         """A test that passes only primitives in which the full check would find nothing."""
         if self.placed_checks or self.invariants or self.sibling_faults:
@@ -111,6 +102,12 @@ class Shape:
         """What a primitive lacks if it has no `_` sibling: a profile may require an extension."""
         return tuple(missing(self.catalog, child, needing) for child, needing in self._required)
 
+    def accepts_all(self, items: Any) -> bool:
+        """Whether this is a list of primitives that all pass their quick test."""
+        kinds, accepts = self.quick_test
+        is_list = type(items) is list and bool(items)
+        return is_list and all(type(item) in kinds and accepts(item) for item in items)
+
     def elements_of(self, child: Child, key: str) -> tuple[Element, ...]:
         """The definitions of one child. Some snapshots name a choice by its key."""
         found = []
@@ -119,9 +116,11 @@ class Shape:
             found += [parent.children[n] for n in dict.fromkeys(names) if n in parent.children]
         return tuple(found)
 
-    def field(self, key: str) -> Field:
+    def field(self, key: str) -> "Field[Shape]":
         """The field of a key that the type has."""
-        return self._fields.get(key) or self._fields.setdefault(key, Field(self, key))
+        return self._fields.get(key) or self._fields.setdefault(
+            key, Field(self, key, self.elements_of(self.type.keys[key][0], key), self.shapes.of)
+        )
 
     def layout(self, keys: tuple[str, ...]) -> Layout:
         """Work out how to check an object with these keys, and remember it."""
@@ -194,3 +193,21 @@ class Shape:
                 elif child and element.min:
                     found.setdefault(child.name, (child, element))
         return list(found.values())
+
+
+class Shapes:
+    """The shapes that a validator has made so far."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._shapes: dict[tuple[str, tuple[Element, ...]], Shape] = {}
+
+    def of(self, type_name: str, elements: tuple[Element, ...] = ()) -> Shape:
+        """All that these definitions together demand of a value of one type."""
+        shape = self._shapes.get((type_name, elements))
+        if shape is None:
+            kind = self.catalog.type(type_name)
+            shape = Shape(self, kind, self.catalog.implied(kind, elements))
+            if len(self._shapes) < _MAX_SHAPES:
+                shape = self._shapes.setdefault((type_name, elements), shape)
+        return shape

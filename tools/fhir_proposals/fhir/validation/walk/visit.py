@@ -12,33 +12,33 @@ from fhir_proposals.fhir.validation.run import Run, Scope
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.fields import Field
 from fhir_proposals.fhir.validation.walk.keys import report_faults
-from fhir_proposals.fhir.validation.walk.shapes import Shape
+from fhir_proposals.fhir.validation.walk.shapes import Shape, Shapes
 from fhir_proposals.fhir.validation.wording import json_kind, quoted
 
 _MAX_PASSED = 512
 _ABSENT: Any = object()
 
 
-def visit(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
+def visit(shapes: Shapes, run: Run, node: Node, elements: tuple[Element, ...]) -> None:
     """Check any value against its type and some further definitions."""
-    kind = run.definitions.type(node[1])
+    kind = run.definitions.type(node.type)
     if kind is None or kind.kind == "resource":
-        check_resource(run, node, elements)
+        check_resource(shapes, run, node, elements)
     elif kind.kind == "primitive":
-        _check_primitive(run, node, run.catalog.shape(kind.name, elements))
+        _check_primitive(run, node, shapes.of(kind.name, elements))
     elif _is_object(run, node):
-        _check_object(run, node, run.catalog.shape(kind.name, elements))
+        _check_object(run, node, shapes.of(kind.name, elements))
 
 
-def check_resource(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
+def check_resource(shapes: Shapes, run: Run, node: Node, elements: tuple[Element, ...]) -> None:
     """Check a resource as the type that it names, and against the profiles that it claims."""
-    value, _, _, parent, key, index = node
+    value = node.value
     name = value.get("resourceType") if isinstance(value, dict) else None
     if not isinstance(name, str) or name not in run.definitions.resource_types:
         _report_no_resource(run, node)
         return
-    node = (value, name, None, parent, key, index)
-    shape = run.catalog.shape(name, elements + resources.profiles_of(run, node))
+    node = Node(value, name, None, node.parent, node.key, node.index, node.definitions)
+    shape = shapes.of(name, elements + resources.profiles_of(run, node))
     errors, outer = run.errors, run.scope
     run.scope = Scope(node)
     try:
@@ -51,9 +51,9 @@ def check_resource(run: Run, node: Node, elements: tuple[Element, ...]) -> None:
 
 
 def _is_object(run: Run, node: Node) -> bool:
-    if isinstance(node[0], dict):
+    if isinstance(node.value, dict):
         return True
-    message = f"In JSON this {node[1]} must be an object, but it is {json_kind(node[0])}."
+    message = f"In JSON this {node.type} must be an object, but it is {json_kind(node.value)}."
     run.report("json-type", node, message)
     return False
 
@@ -61,7 +61,7 @@ def _is_object(run: Run, node: Node) -> bool:
 def _report_no_resource(run: Run, node: Node) -> None:
     if not _is_object(run, node):
         return
-    name, known = node[0].get("resourceType"), run.definitions.resource_types
+    name, known = node.value.get("resourceType"), run.definitions.resource_types
     if not isinstance(name, str):
         run.report("resource-type", node, 'A resource must name its type in "resourceType".')
     else:
@@ -71,7 +71,7 @@ def _report_no_resource(run: Run, node: Node) -> None:
 
 def _check_object(run: Run, node: Node, shape: Shape) -> None:
     """The hot loop. Whatever is not both common and flawless is left to `_check_field`."""
-    value = node[0]
+    value = node.value
     layout = shape.layouts.get(tuple(value)) or shape.layout(tuple(value))
     scalars, nested, checks, invariants = layout
     errors = run.errors
@@ -82,18 +82,18 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
     for way, key, type_name, inner, field in nested:
         item = value.get(key)
         if way == "object" and type(item) is dict:
-            _check_object(run, (item, type_name, None, node, key, None), inner)
+            _check_object(run, node.child(item, type_name, key), inner)
         elif way == "objects" and type(item) is list and item:
             for index, each in enumerate(item):
-                child = (each, type_name, None, node, key, index)
+                child = node.child(each, type_name, key, index)
                 if type(each) is dict or (_is_present(run, child) and _is_object(run, child)):
                     _check_object(run, child, inner)
         elif way == "routed" and (shapes := field.known_route(item)):
             for index, routed in enumerate(shapes):
-                _check_object(run, (item[index], type_name, None, node, key, index), routed)
+                _check_object(run, node.child(item[index], type_name, key, index), routed)
         elif way == "resource" and type(item) is dict:
-            check_resource(run, (item, type_name, None, node, key, None), field.elements)
-        elif way != "primitives" or not field.accepts_all(item):
+            check_resource(shape.shapes, run, node.child(item, type_name, key), field.elements)
+        elif way != "primitives" or not field.shape.accepts_all(item):
             _check_field(run, node, field, shape)
     for check in checks:
         check(run, node)
@@ -101,7 +101,7 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
         invariants.check(run, node, errors)
 
 
-def _check_field(run: Run, parent: Node, field: Field, holder: Shape) -> None:
+def _check_field(run: Run, parent: Node, field: Field[Shape], holder: Shape) -> None:
     """Check all that one key holds, with no short cuts."""
     errors, findings = run.errors, len(run.issues)
     nodes = _primitives(run, parent, field) if field.is_primitive else _objects(run, parent, field)
@@ -115,19 +115,19 @@ def _check_field(run: Run, parent: Node, field: Field, holder: Shape) -> None:
         return
     if field.is_resource:
         for node, chosen in zip(nodes, slices, strict=True):
-            check_resource(run, node, field.elements + chosen)
+            check_resource(holder.shapes, run, node, field.elements + chosen)
         return
     if field.is_extension:
         for position, node in enumerate(nodes):
             slices[position] += extension_definition(run, node, holder, slices[position])
     shapes = list(map(field.shape_in, slices))
     if field.way == "routed" and len(run.issues) == findings:
-        field.remember_route(parent[0][field.key], shapes, holder.contexts)
+        field.remember_route(parent.value[field.key], shapes, holder.contexts)
     for node, shape in zip(nodes, shapes, strict=True):
         (_check_primitive if field.is_primitive else _check_object)(run, node, shape)
 
 
-def _report_count(run: Run, parent: Node, field: Field, count: int) -> None:
+def _report_count(run: Run, parent: Node, field: Field[Shape], count: int) -> None:
     where, key = at(parent, field.key), field.key
     if count < field.min:
         message = f"{field.fewest.profile.label} requires at least {field.min} of {key}"
@@ -141,9 +141,9 @@ def _report_count(run: Run, parent: Node, field: Field, count: int) -> None:
         )
 
 
-def _items(run: Run, parent: Node, field: Field, key: str) -> list[Any]:
+def _items(run: Run, parent: Node, field: Field[Shape], key: str) -> list[Any]:
     """What one key holds, as a list, once it is known to be an array just where it should be."""
-    value = parent[0].get(key, _ABSENT)
+    value = parent.value.get(key, _ABSENT)
     if value is _ABSENT:
         return []
     if value is None or (isinstance(value, list) and not value):
@@ -162,23 +162,25 @@ def _items(run: Run, parent: Node, field: Field, key: str) -> list[Any]:
 
 
 def _is_present(run: Run, node: Node) -> bool:
-    if node[0] is None and node[2] is None:
+    if node.value is None and node.extra is None:
         run.report("empty", node, "FHIR does not allow null.")
         return False
     return True
 
 
-def _objects(run: Run, parent: Node, field: Field) -> list[Node]:
+def _objects(run: Run, parent: Node, field: Field[Shape]) -> list[Node]:
     nodes = []
     key, type_name, repeats = field.key, field.type_name, field.child.repeats
     for index, item in enumerate(_items(run, parent, field, key)):
-        node = (item, type_name, None, parent, key, index if repeats else None)
+        node = parent.child(item, type_name, key, index if repeats else None)
         if type(item) is dict or (_is_present(run, node) and _is_object(run, node)):
-            nodes.append(at(parent, key, node[5]) if field.is_resource and field.slicings else node)
+            nodes.append(
+                at(parent, key, node.index) if field.is_resource and field.slicings else node
+            )
     return nodes
 
 
-def _primitives(run: Run, parent: Node, field: Field) -> list[Node]:
+def _primitives(run: Run, parent: Node, field: Field[Shape]) -> list[Node]:
     """Each value with its `_` sibling. In arrays, null stands for the half that is absent."""
     errors, key = run.errors, field.key
     values, extras = _items(run, parent, field, key), _items(run, parent, field, "_" + key)
@@ -187,7 +189,7 @@ def _primitives(run: Run, parent: Node, field: Field) -> list[Node]:
     nodes = []
     for position, (value, extra) in enumerate(zip_longest(values, extras)):
         index = position if field.child.repeats else None
-        node = (value, field.type_name, extra, parent, key, index)
+        node = Node(value, field.type_name, extra, parent, key, index, parent.definitions)
         if extra is not None and not isinstance(extra, dict):
             message = f"_{key} must hold an object, but this is {json_kind(extra)}."
             run.report("json-type", at(parent, "_" + key, index), message)
@@ -197,10 +199,10 @@ def _primitives(run: Run, parent: Node, field: Field) -> list[Node]:
 
 
 def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
-    value, type_name, extra, parent, key, index = node
+    value, type_name, extra = node.value, node.type, node.extra
     errors = run.errors
     if extra is not None:
-        sibling = (extra, type_name, None, parent, f"_{key}", index)
+        sibling = node._replace(value=extra, extra=None, key=f"_{node.key}")
         _check_object(run, sibling, shape)
         if value is None and run.errors == errors:
             check_valueless(run, sibling, shape)
@@ -216,7 +218,7 @@ def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
 
 
 def _check_value(run: Run, node: Node, shape: Shape) -> None:
-    value = node[0]
+    value = node.value
     findings = len(run.issues) + len(run.unchecked)
     if isinstance(value, str) and (oddity := text_oddity(value)):
         run.report("odd-text", node, oddity)
