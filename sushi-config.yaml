@@ -130,6 +130,11 @@ resources:
     name: Entry expected value
     description: What a patch's path selected in the version that its author read.
     exampleBoolean: false
+  StructureDefinition/demand-scope:
+    name: Demand scope
+    description: The request.url of the entries to which a demand on a review Task
+      applies.
+    exampleBoolean: false
   StructureDefinition/proposal-snapshot:
     name: Proposal snapshot
     description: One version of one stored proposal, with the digest of its content.
@@ -183,7 +188,12 @@ resources:
   CodeSystem/risk-tier:
     name: Risk tier
     description: How much care a proposal's review takes. A Review host computes it
-      from its own policy each time, and never takes it from a stored record.
+      from its own policy each time. A stored record can raise it, and never lower
+      it.
+    exampleBoolean: false
+  CodeSystem/proposal-participant:
+    name: Proposal participant
+    description: A part in a proposal for which HL7's participant types have no code.
     exampleBoolean: false
   CodeSystem/task-input:
     name: Review Task input
@@ -230,7 +240,12 @@ resources:
   ValueSet/risk-tier:
     name: Risk tier
     description: How much care a proposal's review takes. A Review host computes it
-      from its own policy each time, and never takes it from a stored record.
+      from its own policy each time. A stored record can raise it, and never lower
+      it.
+    exampleBoolean: false
+  ValueSet/proposal-participant:
+    name: Proposal participant
+    description: A part in a proposal for which HL7's participant types have no code.
     exampleBoolean: false
   ValueSet/task-input:
     name: Review Task input

@@ -78,8 +78,8 @@ rejection-reason:
 risk-tier:
   title: Risk tier
   description: >-
-    How much care a proposal's review takes. A Review host computes it from its own policy each time,
-    and never takes it from a stored record.
+    How much care a proposal's review takes. A Review host computes it from its own policy each time.
+    A stored record can raise it, and never lower it.
   codes:
     low:
       display: Low
@@ -90,6 +90,14 @@ risk-tier:
     high:
       display: High
       definition: A mistake could injure the patient or lose data. The reviewer shows that they have read the diff.
+
+proposal-participant:
+  title: Proposal participant
+  description: A part in a proposal for which HL7's participant types have no code.
+  codes:
+    editor:
+      display: Editor
+      definition: A reviewer who amended the proposal.
 
 task-input:
   title: Review Task input
@@ -107,9 +115,33 @@ task-input:
     author:
       display: Author
       definition: Someone or something that wrote a version of the proposal.
+    editor:
+      display: Editor
+      definition: A person who amended the proposal, and is not one of its authors.
     policy:
       display: Policy
-      definition: The name of the policy under which it was submitted, so that no host reviews it under a default by mistake.
+      definition: The policy under which it was submitted, as its URL, a vertical bar and its revision.
+    policy-source:
+      display: Policy source
+      definition: The text of one revision of that policy, for the hosts that know its format.
+    required-risk-tier:
+      display: Required risk tier
+      definition: The lowest tier that the review may have.
+    required-reviewers:
+      display: Required reviewers
+      definition: The fewest people whose approvals it takes.
+    required-qualification:
+      display: Required qualification
+      definition: A qualification that each of those people has to hold.
+    required-non-editor:
+      display: Required non-editor
+      definition: Someone who amended the proposal may not approve it.
+    required-pin:
+      display: Required pin
+      definition: Any drift is a conflict.
+    required-profile:
+      display: Required profile
+      definition: A profile to which each result of its type has to conform.
     grounds:
       display: Grounds
       definition: A Review host's own fingerprint of the evidence and of the searches that it watches.

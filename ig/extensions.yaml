@@ -90,6 +90,16 @@ entry-expected-value:
 
 # On the records of review and execution.
 
+demand-scope:
+  title: Demand scope
+  description: The request.url of the entries to which a demand on a review Task applies.
+  purpose: >-
+    A reviewer who approves only the harmless group need not meet what policy asked of another. It
+    is the URL, and not the entry's position, so that the demand follows its entry through revisions.
+  context: [Task.input]
+  card: 0..*
+  value: {type: string}
+
 proposal-snapshot:
   title: Proposal snapshot
   description: One version of one stored proposal, with the digest of its content.

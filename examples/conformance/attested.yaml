@@ -3,20 +3,22 @@
 
 - reason: It concerns what a person is shown or asked, which no interface of this guide exposes.
   requirements: [safety-2, safety-9, patch-4, version-4, view-1, view-2, view-3, view-4, view-5,
-                 view-6, group-2, human-1]
+                 view-6, view-7, view-8, group-2, human-1]
 
 - reason: It concerns how an Author drafts, which cannot be told from the proposal alone.
   requirements: [changeset-1, changeset-3, changeset-5, changeset-6, patch-3, review-5]
 
 - reason: It depends on a local policy, whose form this guide leaves open.
-  requirements: [safety-3, drift-4, drift-5, validation-3, validation-4, audit-5]
+  requirements: [safety-3, drift-4, drift-5, validation-3, validation-4, audit-5,
+                 validation-6, drift-6]
 
 - reason: >-
     It concerns when a Review host checks, stores or refuses. The guide defines no interface through
     which a test could drive a host.
   requirements: [safety-1, safety-5, changeset-2, changeset-4, review-1, review-2, review-3,
                  review-4, version-2, version-3, drift-1, drift-3, validation-1, validation-2,
-                 validation-5, group-1, audit-4, human-2, human-3, human-4]
+                 validation-5, group-1, audit-4, human-2, human-3, human-4, review-6,
+                 validation-7, authority-6]
 
 - reason: >-
     It concerns what an Executor sends and how it recovers. The guide defines no interface through

@@ -3,8 +3,9 @@ safety-1:
   actors: [review-host, executor]
   sentence: >-
     A decision SHALL be bound to one version of a proposal, to its digest, and to the view that was
-    shown. Only that content SHALL be executed.
-  reason: A proposal can change between being shown and being run.
+    shown. Only that content SHALL be executed. An approval SHALL NOT go ahead if the target of a
+    medium- or high-risk entry has been edited since the view, other than in its bookkeeping.
+  reason: A proposal can change between being shown and being run, and so can the record around it.
 
 safety-2:
   title: The view hides nothing

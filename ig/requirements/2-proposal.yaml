@@ -11,7 +11,7 @@ changeset-2:
   actors: [author, review-host]
   sentence: >-
     A proposal SHALL concern at most one patient. A Review host SHALL check this against the targets
-    as the Store has them.
+    as the Store has them, and find each record's patient as this guide specifies.
   reason: A PATCH or DELETE does not show whose record it is.
 
 changeset-3:

@@ -38,6 +38,14 @@ review-5:
     still open, SHALL become superseded, and the new Task's basedOn SHALL name it.
   reason: Otherwise both can be approved.
 
+review-6:
+  title: A rejection is not forgotten
+  actors: [review-host]
+  sentence: >-
+    If a proposal with the same identifier or the same changes has been rejected, a Review host
+    SHALL show that rejection and its reason in the view.
+  reason: Otherwise an author can ask again until a reviewer agrees who does not know why not.
+
 version-1:
   title: Compute the digest one way
   actors: [author, review-host, executor]
@@ -97,16 +105,17 @@ view-4:
   title: Keep text inert
   actors: [review-host]
   sentence: >-
-    Text from a proposal or a chart SHALL be escaped for its medium, with control and bidirectional
-    characters made visible.
-  reason: Markup or a right-to-left override can disguise a diff.
+    Text from a proposal or a chart SHALL be escaped for its medium, and isolated so that its
+    direction cannot reorder its neighbours. A change in invisible characters SHALL be made visible.
+  reason: Markup or a right-to-left title can disguise a diff, or turn a date round.
 
 view-5:
   title: Hash the view
   actors: [review-host]
   sentence: >-
-    The view hash SHALL cover the digest, and each entry's outcome, before and after. A Review host
-    SHALL compute it again when the reviewer decides, and refuse an approval if it differs.
+    The view hash SHALL cover the digest, each entry's outcome, before and after, and the versions
+    of the grounds. A Review host SHALL compute it again when the reviewer decides, and refuse an
+    approval if it differs.
   reason: The chart can change while the view is on the screen.
 
 view-6:
@@ -115,6 +124,22 @@ view-6:
   sentence: >-
     The view SHOULD show the evidence beside the diff, and the reason, marked as the author's claim.
   reason: A misreading, or a planted instruction, shows only in the source.
+
+view-7:
+  title: Show the state of the review
+  actors: [review-host]
+  sentence: >-
+    Each form of the view SHALL show the state, the decisions so far, and first of all what others
+    have changed since the draft. It SHALL NOT show an entry that will never run as one that will.
+  reason: A reviewer acts on what the page says is about to happen.
+
+view-8:
+  title: Lead with what matters
+  actors: [author, review-host]
+  sentence: >-
+    A summary SHOULD lead with the change of most clinical weight. The view SHOULD name each list
+    item by what it is, and warn where a text contradicts its code or its dose.
+  reason: A tenfold dose must not hide in "and 2 more changes".
 
 drift-1:
   title: Check for drift each time
@@ -129,8 +154,7 @@ drift-2:
   actors: [review-host, executor]
   sentence: >-
     Drift SHALL be a conflict if the pinned and the current version differ in a guarded element, or
-    the patch no longer makes the same changes with a valid result. If the patch puts the resource
-    in force, any difference beyond its note, text and meta SHOULD be a conflict too.
+    the patch no longer makes the same changes with a valid result.
   reason: >-
     Each can change what the new value means. Whoever resumes a 10 mg order has not agreed to one
     that has become 100 mg.
@@ -149,7 +173,8 @@ drift-4:
   sentence: >-
     For each type that can be ordered twice, policy SHOULD define a duplicate search, such as by
     patient, code and active status. A match that differs in what is ordered, such as the dose,
-    SHALL NOT be shown as already existing.
+    SHALL NOT be shown as already existing. The search SHALL also be run for a patch that brings a
+    record within it.
   reason: >-
     ifNoneExist does not find a colleague's order, and their 10 mg does not stand in for this 20 mg.
 
@@ -160,6 +185,14 @@ drift-5:
     A Review host SHOULD evaluate a pending proposal again, and flag it, when its targets, its
     evidence or the results of policy's watched searches change.
   reason: A new allergy can make a proposal wrong without touching anything that it pins.
+
+drift-6:
+  title: Look again after the commit
+  actors: [executor]
+  sentence: >-
+    After a commit an Executor SHALL run the duplicate searches again, and report any new match to
+    the reviewer and on the Task.
+  reason: Two proposals for one order can both pass the last check, and no pin can stop that.
 
 validation-1:
   title: Validate three times
@@ -191,7 +224,7 @@ validation-4:
   actors: [review-host]
   sentence: >-
     The risk tier, and the number and qualifications of reviewers, SHALL be computed from policy for
-    each review, and never taken from the proposal or its Task.
+    each review. Nothing in the proposal or its Task SHALL lower them.
   reason: An author could otherwise mark its own work as low in risk.
 
 validation-5:
@@ -201,6 +234,22 @@ validation-5:
     Where they are available, the Store's $validate or a disposable copy SHOULD check the results,
     and a terminology server their codes and displays.
   reason: A dry run does not know the Store's own rules, and an invented code is well-formed.
+
+validation-6:
+  title: Rules travel with the review
+  actors: [review-host]
+  sentence: >-
+    A Review host SHALL record on a Task its policy and what that demands, and SHALL meet every
+    demand that a Task records. It SHALL refuse a Task of another policy.
+  reason: Otherwise the laxest host, or the latest edit of a policy, decides what a review takes.
+
+validation-7:
+  title: Look behind an attachment's URL
+  actors: [review-host]
+  sentence: >-
+    A dry run SHALL treat an attachment's URL on the Store as a reference. The view SHALL warn of
+    content that is only at a URL.
+  reason: The reviewer sees an address, and what is there may be missing or another patient's.
 
 group-1:
   title: Work out the groups

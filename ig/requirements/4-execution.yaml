@@ -22,7 +22,7 @@ execution-3:
   title: Lose nothing in the translation
   actors: [executor]
   sentence: >-
-    An Executor SHALL NOT build a PUT from a redacted or subsetted read, nor use a JSON Patch that
+    An Executor SHALL NOT build a PUT from a partial record, nor use a JSON Patch that
     is not exact on this Store.
   reason: The first erases what the reviewer could not see. The second turns 1.50 into 1.5.
 
@@ -72,7 +72,7 @@ authority-2:
   title: The author cannot approve
   actors: [review-host]
   sentence: >-
-    A Review host SHALL refuse an approval by anyone who wrote a version of the proposal, and SHALL
+    A Review host SHALL refuse an approval by any author of the proposal, and SHALL
     NOT offer an agent any way to approve.
   reason: Review means a second party.
 
@@ -99,6 +99,14 @@ authority-5:
     Software SHALL NOT follow a reference, evidence, a redirect or a paging link to another origin
     on a proposal's behalf, and SHALL NOT store or log a token.
   reason: An author could otherwise have the token, or the patient's data, sent anywhere.
+
+authority-6:
+  title: Amend, then approve
+  actors: [review-host, executor]
+  sentence: >-
+    A Review host MAY let a reviewer amend a proposal and then approve it, unless policy demands
+    otherwise. They SHALL then be recorded as its editor, on the Task and in the Provenance.
+  reason: They could have written the change directly, and a small correction should not take a day.
 
 audit-1:
   title: Provenance travels with the change

@@ -73,3 +73,23 @@ def test_a_task_has_a_state_only_if_it_is_unambiguous(status, codes, state):
 def test_a_requirement_is_as_strong_as_its_strongest_verb():
     verbs = {name: GUIDE.requirements[name].verb for name in ("group-2", "store-5", "store-1")}
     assert verbs == {"group-2": "SHALL", "store-5": "SHOULD", "store-1": "SHALL NOT"}
+
+
+def test_the_guarded_elements_of_a_type_are_the_general_ones_and_its_own():
+    assert {"status", "medication"} <= GUIDE.guarded.names("MedicationRequest")
+    assert "gender" in GUIDE.guarded.names("RelatedPerson") - GUIDE.guarded.names("Goal")
+
+
+@pytest.mark.parametrize(
+    ("resource_type", "element", "before", "after", "vouches"),
+    [
+        ("MedicationRequest", "status", "on-hold", "active", True),
+        ("MedicationRequest", "status", "active", "active", False),
+        ("MedicationRequest", "status", "active", "stopped", False),
+        ("AllergyIntolerance", "clinicalStatus", {"text": "a"}, {"text": "b"}, True),
+        ("Condition", "clinicalStatus", {"text": "a"}, {"text": "b"}, False),
+    ],
+)
+def test_some_changes_vouch_for_the_whole_record(resource_type, element, before, after, vouches):
+    versions = ({"resourceType": resource_type, element: value} for value in (before, after))
+    assert GUIDE.guarded.vouches(*versions) is vouches

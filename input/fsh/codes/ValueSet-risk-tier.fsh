@@ -3,7 +3,7 @@
 ValueSet: RiskTierValueSet
 Id: risk-tier
 Title: "Risk tier"
-Description: "How much care a proposal's review takes. A Review host computes it from its own policy each time, and never takes it from a stored record."
+Description: "How much care a proposal's review takes. A Review host computes it from its own policy each time. A stored record can raise it, and never lower it."
 * ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/risk-tier"
 * ^version = "0.1.0"
 * ^status = #draft

@@ -32,3 +32,9 @@ Usage: #example
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
+* input[3]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/demand-scope"
+    * valueString = "MedicationRequest/lisinopril"
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#required-risk-tier "Required risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.guarded import Guarded, Vouching
 from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
 from fhir_proposals.guide.model import Actor, Example, Guide, Page, Requirement, Rule, Story
 
@@ -63,6 +64,11 @@ def _read_compact() -> Guide:
         implied,
         {code: State(*row) for code, row in states.items()},
         tuple(_restore(Transition, row) for row in transitions),
+    )
+    guarded = _restore(Guarded, parts["guarded"])
+    parts["guarded"] = guarded._replace(
+        by_type={name: tuple(row) for name, row in guarded.by_type.items()},
+        vouching=tuple(_restore(Vouching, row) for row in guarded.vouching),
     )
     values: dict[str, Any] = dict(zip(parts, map(_frozen, parts.values()), strict=True))
     return Guide(**values)

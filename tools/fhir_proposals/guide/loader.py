@@ -12,6 +12,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.about import About
 from fhir_proposals.guide.actors import capability_statement, read_actors, read_requirements
 from fhir_proposals.guide.contents import implementation_guide, read_examples, read_pages
+from fhir_proposals.guide.drift import read_guarded
 from fhir_proposals.guide.elements import Names
 from fhir_proposals.guide.model import Example, Guide
 from fhir_proposals.guide.rules import ReadRule
@@ -89,6 +90,7 @@ def read_guide(folder: Path, canonical: str | None, feedback: str | None) -> Gui
         requirements=requirements,
         actors=actors,
         lifecycle=lifecycle,
+        guarded=read_guarded(read_source(folder / "guarded.yaml", terms), core()),
         pages=pages,
         stories=stories,
         examples=tuple(examples),

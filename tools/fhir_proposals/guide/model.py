@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.guarded import Guarded
 from fhir_proposals.guide.lifecycle import Lifecycle
 
 
@@ -128,6 +129,7 @@ class Guide(Identity):
     requirements: Mapping[str, Requirement]
     actors: Mapping[str, Actor]
     lifecycle: Lifecycle
+    guarded: Guarded
     pages: tuple[Page, ...]
     stories: Mapping[str, Story]
     examples: tuple[Example, ...]
@@ -171,8 +173,10 @@ class Guide(Identity):
         """A fresh CodeableConcept of one of the guide's codes."""
         return {"coding": [self.coding(system_id, code)]}
 
-    def identifier_system(self, name: Literal["proposal", "proposal-entry"]) -> str:
-        """The system of the identifiers that we give to proposals, or to what they create."""
+    def identifier_system(
+        self, name: Literal["proposal", "proposal-entry", "qualification"]
+    ) -> str:
+        """The system of proposals' identifiers, of their creates', or of local qualifications."""
         return f"{self.canonical}/sid/{name}"
 
     def link(self, rule_id: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.guide import Guide, Requirement
+from fhir_proposals.guide.tables import markdown_table
 from fhir_proposals.publish.includes import Include
 
 
@@ -28,6 +29,8 @@ def include(guide: Guide, page: str, named: Include) -> str:
                 for s in guide.lifecycle.states.values()
             )
             return _table(("State", "Task.status", "Meaning", "Next"), states)
+        case ["table", text]:
+            return f"{text}{{:.grid}}"
         case ["codes", system]:
             codes = ((c["code"], c["display"], c["definition"]) for c in system["concept"])
             return _table(("Code", "Display", "Definition"), codes)
@@ -72,5 +75,4 @@ def _text(plain: str) -> str:
 
 
 def _table(heads: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = (heads, ["---"] * len(heads), *rows)
-    return "".join(f"| {' | '.join(map(_text, line))} |\n" for line in lines) + "{:.grid}"
+    return markdown_table(heads, (map(_text, row) for row in rows)) + "{:.grid}"
