@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from html.parser import HTMLParser
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.proposal.changes import compare
 from fhir_proposals.proposal.view import build_view, render_html, render_text
 from tests.proposal.clinic import lab, planned, post, titrate
@@ -47,7 +48,7 @@ def seen(before, after):
         before=before,
         proposed=after,
         after=after,
-        changes=compare(before, after),
+        changes=compare(before, after, core()),
     )
     view = build_view(replace(template, entries=(entry,)))
     view = replace(view, entries=(replace(view.entries[0], flags=(), notes=()),))

@@ -189,7 +189,7 @@ class Builder:
             request["url"].partition("/")[0],
             pinned=before,
             proposed=after,
-            changes=compare(before, after) if before and after else (),
+            changes=compare(before, after, core()) if before and after else (),
         )
         line = summarise(sketch, {}) or ""
         extensions = [extension("entry-intent", valueString=intent or line)]

@@ -6,14 +6,17 @@ text of a patch. Any JSON is accepted: what R4 does not define is compared like 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.alignment import align, longest_rise
+from fhir_proposals.fhir.definitions import Definitions, Type
 from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.proposal.alignment import align
 
 Names = tuple[str, ...]
 """An element's path below its resource, without indexes or choice suffixes."""
+
+Holders = tuple[tuple[Resource, Resource], ...]
 
 _ABSENT: Any = object()
 SERVER_SET = ("versionId", "lastUpdated", "source")
@@ -62,6 +65,10 @@ class Change(NamedTuple):
     before: Any = None
     after: Any = None
     moved_from: int | None = None
+    holders: Holders = ()
+    """For each step, the element that holds it, before and after. One that is absent is empty."""
+    parts: tuple["Change", ...] = ()
+    """The fields of an item that moved."""
 
     @property
     def names(self) -> Names:
@@ -84,9 +91,7 @@ class Change(NamedTuple):
         """The innermost elements affected. Moving an item affects everything in it."""
         names = self.names
         if self.kind == "move":
-            inner: list[Change] = []
-            _compare(_ABSENT, self.after, self.root, self.steps, inner)
-            return [leaf for change in inner for leaf in change.leaves()]
+            return [leaf for part in self.parts for leaf in part.leaves()]
         old = self.before if isinstance(self.before, dict) else {}
         new = self.after if isinstance(self.after, dict) else {}
         keys = [key for key in {**old, **new} if not same(old.get(key), new.get(key))]
@@ -94,7 +99,7 @@ class Change(NamedTuple):
 
 
 def compare(
-    before: Resource | None, after: Resource | None, type_name: str = ""
+    before: Resource | None, after: Resource | None, definitions: Definitions, type_name: str = ""
 ) -> tuple[Change, ...]:
     """Every difference, in reading order. None stands for a resource that does not exist."""
     root = type_name or str((before or after or {}).get("resourceType", ""))
@@ -102,9 +107,9 @@ def compare(
     for side in (old, new):
         if side.get("resourceType") == root:
             del side["resourceType"]
-    found: list[Change] = []
-    _compare_members(old, new, root, root, (), found)
-    return tuple(found)
+    comparison = _Comparison(root, definitions)
+    comparison.members(old, new, root, (), ())
+    return tuple(comparison.found)
 
 
 def content(resource: Resource) -> Resource:
@@ -116,73 +121,81 @@ def content(resource: Resource) -> Resource:
     return {**kept, "meta": meta} if meta else kept
 
 
-def _compare(old: Any, new: Any, root: str, steps: tuple[Step, ...], found: list[Change]) -> None:
-    present = [side for side in (old, new) if side is not _ABSENT]
-    if len(present) == 1 and not any(step.whole for step in steps):
-        steps = (*steps[:-1], steps[-1]._replace(whole=True))
-    step = steps[-1]
-    if all(isinstance(side, list) and side for side in present) and step.position is None:
-        _compare_items(_or(old, []), _or(new, []), root, steps, found)
-    elif all(isinstance(side, dict) and side for side in present) and not all(
-        reads_as_one(side, step.type) for side in present
-    ):
-        type_name = step.type
-        if type_name == "Resource":
-            type_name = str(present[-1].get("resourceType"))
-            if type_name != str(present[0].get("resourceType")):
-                return _replace(old, new, root, steps, found)
-        _compare_members(_or(old, {}), _or(new, {}), type_name, root, steps, found)
-    elif old is _ABSENT:
-        found.append(Change("add", root, steps, after=new))
-    elif new is _ABSENT:
-        found.append(Change("remove", root, steps, before=old))
-    elif isinstance(old, dict) != isinstance(new, dict) or list in (type(old), type(new)):
-        _replace(old, new, root, steps, found)
-    elif not same(old, new):
-        found.append(Change("change", root, steps, old, new))
-    return None
+class _Comparison:
+    """Collects the changes between two values. `_ABSENT` stands for a side that has none."""
+
+    def __init__(self, root: str, definitions: Definitions) -> None:
+        self.root, self.definitions = root, definitions
+        self.found: list[Change] = []
+
+    def values(self, old: Any, new: Any, steps: tuple[Step, ...], holders: Holders) -> None:
+        present = [side for side in (old, new) if side is not _ABSENT]
+        if len(present) == 1 and not any(step.whole for step in steps):
+            steps = (*steps[:-1], steps[-1]._replace(whole=True))
+        step = steps[-1]
+        is_open = all(isinstance(side, dict) and side for side in present) and not all(
+            reads_as_one(side, step.type) for side in present
+        )
+        types = {step.type}
+        if is_open and step.type == "Resource":
+            types = {str(side.get("resourceType")) for side in present}
+        if all(isinstance(side, list) and side for side in present) and step.position is None:
+            self.items(_or(old, []), _or(new, []), steps, holders)
+        elif is_open and len(types) == 1:
+            self.members(_or(old, {}), _or(new, {}), types.pop(), steps, holders)
+        elif len(present) == 1:
+            kind: Literal["add", "remove"] = "add" if old is _ABSENT else "remove"
+            self.found.append(Change(kind, self.root, steps, _or(old), _or(new), None, holders))
+        elif (
+            is_open or isinstance(old, dict) != isinstance(new, dict) or list in map(type, present)
+        ):
+            self.values(old, _ABSENT, steps, holders)
+            self.values(_ABSENT, new, steps, holders)
+        elif not same(old, new):
+            self.found.append(Change("change", self.root, steps, old, new, None, holders))
+
+    def members(
+        self, old: Resource, new: Resource, name: str, steps: tuple[Step, ...], holders: Holders
+    ) -> None:
+        known = _members(name, self.definitions)
+        differing = [
+            known.get(key) or (len(known), Step(key, key))
+            for key in {**old, **new}
+            if key not in old or key not in new or not same(old[key], new[key])
+        ]
+        holders = (*holders, (old, new))
+        for _, step in sorted(differing):
+            key = step.key
+            self.values(old.get(key, _ABSENT), new.get(key, _ABSENT), (*steps, step), holders)
+
+    def items(
+        self, old: list[Any], new: list[Any], steps: tuple[Step, ...], holders: Holders
+    ) -> None:
+        def at(index: int) -> tuple[Step, ...]:
+            siblings = max(len(old), len(new)) > 1
+            return (*steps[:-1], steps[-1]._replace(position=index, siblings=siblings))
+
+        pairs = align(old, new)
+        steady = longest_rise(list(pairs.values()))
+        came_from = {now: was for was, now in pairs.items()}
+        for index in range(max(len(old), len(new))):
+            if index < len(old) and index not in pairs:
+                self.values(old[index], _ABSENT, at(index), holders)
+            if index >= len(new):
+                continue
+            if (was := came_from.get(index)) is None:
+                self.values(_ABSENT, new[index], at(index), holders)
+            elif index not in steady:
+                item, here = new[index], at(index)
+                parts = _Comparison(self.root, self.definitions)
+                parts.values(_ABSENT, item, here, holders)
+                move = Change("move", self.root, here, item, item, was, holders, (*parts.found,))
+                self.found.append(move)
+            elif not same(old[was], new[index]):
+                self.values(old[was], new[index], at(index), holders)
 
 
-def _replace(old: Any, new: Any, root: str, steps: tuple[Step, ...], found: list[Change]) -> None:
-    _compare(old, _ABSENT, root, steps, found)
-    _compare(_ABSENT, new, root, steps, found)
-
-
-def _compare_members(
-    old: Resource,
-    new: Resource,
-    type_name: str,
-    root: str,
-    steps: tuple[Step, ...],
-    found: list[Change],
-) -> None:
-    known = _members(type_name)
-    differing = [
-        known.get(key) or (len(known), Step(key, key))
-        for key in {**old, **new}
-        if key not in old or key not in new or not same(old[key], new[key])
-    ]
-    for _, step in sorted(differing):
-        key = step.key
-        _compare(old.get(key, _ABSENT), new.get(key, _ABSENT), root, (*steps, step), found)
-
-
-def _compare_items(
-    old: list[Any], new: list[Any], root: str, steps: tuple[Step, ...], found: list[Change]
-) -> None:
-    siblings = max(len(old), len(new)) > 1
-    for was, now, moved in align(old, new):
-        index = was if now is None else now
-        here = (*steps[:-1], steps[-1]._replace(position=index, siblings=siblings))
-        before = _ABSENT if was is None else old[was]
-        after = _ABSENT if now is None else new[now]
-        if moved:
-            found.append(Change("move", root, here, before, after, was))
-        elif not (before is not _ABSENT and after is not _ABSENT and same(before, after)):
-            _compare(before, after, root, here, found)
-
-
-def _or(value: Any, empty: Any) -> Any:
+def _or(value: Any, empty: Any = None) -> Any:
     return empty if value is _ABSENT else value
 
 
@@ -196,22 +209,15 @@ def reads_as_one(value: Resource, type_name: str) -> bool:
     )
 
 
-_MEMBERS: dict[str, dict[str, tuple[int, Step]]] = {}
-
-
-def _members(type_name: str) -> dict[str, tuple[int, Step]]:
+@lru_cache(maxsize=1024)
+def _members(type_name: str, definitions: Definitions) -> dict[str, tuple[int, Step]]:
     """A type's JSON keys, each with its place in the order of reading."""
-    if type_name not in _MEMBERS:
-        if core().type(type_name) is None:
-            return {}
-        steps = sorted(_steps(type_name), key=lambda step: step.name in _LAST)
-        _MEMBERS[type_name] = {step.key: (place, step) for place, step in enumerate(steps)}
-    return _MEMBERS[type_name]
+    definition = definitions.type(type_name)
+    steps = sorted(_steps(definition) if definition else (), key=lambda step: step.name in _LAST)
+    return {step.key: (place, step) for place, step in enumerate(steps)}
 
 
-def _steps(type_name: str) -> Iterator[Step]:
-    definition = core().type(type_name)
-    assert definition is not None
+def _steps(definition: Type) -> Iterator[Step]:
     if definition.kind == "resource":
         yield Step("resourceType", "resourceType", "code")
     for key, (child, child_type) in definition.keys.items():

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
@@ -127,7 +128,7 @@ def _lost(entry: EntryPlan, existing: Resource) -> Iterator[Issue]:
     """What the create says and the existing record does not. None of it will be written."""
     lost = [
         element_words(change.steps[0].name)
-        for change in compare(content(existing), content(entry.proposed or {}))
+        for change in compare(content(existing), content(entry.proposed or {}), core())
         if change.kind in ("add", "change")
         and change.steps[0].name not in _BOOKKEEPING
         and any(leaf[-1] != "display" for leaf in change.leaves())

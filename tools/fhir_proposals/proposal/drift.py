@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.fhirpath import compile_path
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads, same
@@ -119,7 +120,7 @@ def _classify_delete(thing: str, pinned: Resource | None, current: Resource | No
         return Drift(Outcome.ABSENT, "target-gone", message)
     if pinned is current:
         return Drift(Outcome.DELETE)
-    moved = compare(content(pinned), content(current)) if pinned else ()
+    moved = compare(content(pinned), content(current), core()) if pinned else ()
     message = f"This {thing} was edited after it was chosen for deletion. Check that it should go."
     return Drift(Outcome.CONFLICT, "delete-drifted", message, moved=moved)
 
@@ -143,7 +144,7 @@ def _classify_patch(
     if pinned is None or intended is None:
         return Drift(Outcome.CONFLICT, "no-history", _without_history(thing, entry, current))
 
-    moved = () if pinned is current else compare(content(pinned), content(current))
+    moved = () if pinned is current else compare(content(pinned), content(current), core())
     if pinned is not current and (obstacle := _obstacle(thing, intended, pinned, current, moved)):
         return Drift(Outcome.CONFLICT, *obstacle, proposed, moved=moved)
     if same(pinned, proposed):
@@ -155,7 +156,7 @@ def _classify_patch(
         message = f"This {thing} was edited after the draft. Policy wants such a change redrafted."
         return Drift(Outcome.CONFLICT, "pinned", message, proposed, moved=moved)
 
-    after = _same_change_on(current, entry["resource"], compare(pinned, proposed))
+    after = _same_change_on(current, entry["resource"], compare(pinned, proposed, core()))
     if after is None:
         message = f"This {thing} was edited after the draft, and the change would now differ."
         return Drift(Outcome.CONFLICT, "read", message, proposed, moved=moved)
@@ -231,7 +232,7 @@ def _same_change_on(
         after = resolve_patch(current, patch).resource
     except Error:
         return None
-    return after if same_changes(compare(current, after), expected) else None
+    return after if same_changes(compare(current, after, core()), expected) else None
 
 
 def same_changes(ours: Sequence[Change], theirs: Sequence[Change]) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import StoreError
 from fhir_proposals.fhir.references import reference_to
@@ -183,7 +184,7 @@ def _compared(rule: SearchRule, new: _Marked, old: _Marked | None) -> tuple[Like
         return "similar", []
     differences = [
         element_words(leaf[0])
-        for change in compare(old.resource, new.resource)
+        for change in compare(old.resource, new.resource, core())
         # A flag such as `doNotPerform` says the same when it is false and when it is absent.
         if not all(side is None or side is False for side in (change.before, change.after))
         for leaf in change.leaves()

@@ -61,5 +61,5 @@ def _intention(index: int, written: Any, issues: list[Issue]) -> EntryPlan:
     if target:
         return known(outcome=_INTENDED[method], pinned_version=pinned_version(entry))
     resource = entry["resource"]
-    changes = compare(None, resource)
+    changes = compare(None, resource, core())
     return known(outcome=Outcome.CREATE, after=resource, proposed=resource, changes=changes)

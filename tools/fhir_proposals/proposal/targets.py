@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.fhir.versions import version_of
@@ -45,9 +46,9 @@ def _classified(
     drift = classify(entry.entry, pinned=pinned, current=current, strict=partial(is_pinned, policy))
     basis = pinned or current
     if entry.method == "DELETE":
-        changes = compare(content(basis), None) if basis else ()
+        changes = compare(content(basis), None, core()) if basis else ()
     else:
-        changes = compare(pinned, drift.proposed) if drift.proposed else ()
+        changes = compare(pinned, drift.proposed, core()) if drift.proposed else ()
     issues = entry.issues
     if drift.outcome.blocks:
         issues += (entry.issue(drift.reason, drift.message),)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from fhir_proposals.fhir.alignment import align, leaves, longest_rise
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
 from fhir_proposals.fhir.fhirpath import PathNode, compile_path
@@ -13,8 +14,8 @@ from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.patch.apply import type_of_resource
 from fhir_proposals.fhir.patch.editor import holder_of, length_of
 from fhir_proposals.fhir.patch.errors import PatchError
-from fhir_proposals.fhir.patch.matching import Predicates, leaves, longest_rise, match
 from fhir_proposals.fhir.patch.parts import part_keys
+from fhir_proposals.fhir.patch.predicates import Predicates
 
 Json = dict[str, Any]
 
@@ -142,7 +143,8 @@ class _Differ:
     ) -> list[Json]:
         """The operations on a list: edits, deletes, moves and inserts, in that order."""
         inner = f"{path}.{_spelt(child.name)}"
-        pairs, predicates = match(olds, news), Predicates(olds, news, self.definitions)
+        pairs = align(*([[node.value, node.extra] for node in side] for side in (olds, news)))
+        predicates = Predicates(olds, news, self.definitions)
         shifted = len(news) - len(longest_rise(list(pairs.values())))
         appended = len(news) - 1 - max(pairs.values(), default=-1)
         if (shifted - appended) * len(news) > _MOST_SHIFTING:

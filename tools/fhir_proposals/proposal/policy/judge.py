@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import objects
@@ -50,7 +51,9 @@ def is_pinned(policy: Policy, before: Resource, after: Resource) -> bool:
 def _pins(policy: Policy, before: Resource, after: Resource) -> bool:
     if not policy.drift:
         return False
-    write = Write(before["resourceType"], "update", before, after, _leaves(compare(before, after)))
+    write = Write(
+        before["resourceType"], "update", before, after, _leaves(compare(before, after, core()))
+    )
     try:
         rules = [
             rule
@@ -141,7 +144,9 @@ def _contained(write: Write) -> Iterator[Write]:
     for before, after in pairs:
         if not same(before, after):
             type_name = str((before or after or {}).get("resourceType"))
-            inner = Write(type_name, "contain", before, after, _leaves(compare(before, after)))
+            inner = Write(
+                type_name, "contain", before, after, _leaves(compare(before, after, core()))
+            )
             yield from (inner, *_contained(inner))
 
 

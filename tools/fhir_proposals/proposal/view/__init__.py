@@ -5,17 +5,23 @@ from fhir_proposals.proposal.view.data import render_json
 from fhir_proposals.proposal.view.model import EntryView, Renderer, Summariser, View
 from fhir_proposals.proposal.view.page import render_html
 from fhir_proposals.proposal.view.revision import describe_changes, describe_revision
+from fhir_proposals.proposal.view.standing import DecisionLine, Revision, Standing
 from fhir_proposals.proposal.view.summaries import with_summaries
 from fhir_proposals.proposal.view.terminal import render_text
+from fhir_proposals.proposal.view.titles import patient_name
 
 __all__ = [
+    "DecisionLine",
     "EntryView",
     "Renderer",
+    "Revision",
+    "Standing",
     "Summariser",
     "View",
     "build_view",
     "describe_changes",
     "describe_revision",
+    "patient_name",
     "render_html",
     "render_json",
     "render_text",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
@@ -31,6 +32,7 @@ from fhir_proposals.proposal.view.model import (
     View,
 )
 from fhir_proposals.proposal.view.stale_text import stale_texts
+from fhir_proposals.proposal.view.standing import Standing
 from fhir_proposals.proposal.view.summaries import (
     custom_line,
     joined,
@@ -64,6 +66,7 @@ def build_view(
     notices: Sequence[str] = (),
     notes: Mapping[int | None, Sequence[Issue]] | None = None,
     grounds: Sequence[str] = (),
+    standing: Standing | None = None,
 ) -> View:
     """The view of a plan.
 
@@ -98,6 +101,7 @@ def build_view(
         entries=entries,
         notes=tuple(_flags(writer.notes.get(None, ()))),
         grounds=tuple(grounds),
+        standing=standing,
     )
 
 
@@ -183,7 +187,7 @@ class _Writer:
         if entry.method == "PATCH" and entry.pinned_version is not None:
             return operation_rows(entry.entry["resource"], self.names)
         written = {k: v for k, v in entry.entry.items() if k not in ("extension", "fullUrl")}
-        rows = rows_of(compare(None, written, "Bundle.entry"), self.names)
+        rows = rows_of(compare(None, written, core(), "Bundle.entry"), self.names)
         return tuple(row._replace(kind="keep") for row in rows)
 
 

@@ -11,6 +11,7 @@ from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.effect import settled
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.view.standing import Standing
 from fhir_proposals.proposal.words import listing, noun
 
 Summariser = Callable[[EntryPlan], str | None]
@@ -120,6 +121,7 @@ class View:
     notes: tuple[Flag, ...]
     grounds: tuple[str, ...] = ()
     """The versions of the records that the decision rests on. They are hashed, and not shown."""
+    standing: Standing | None = None
     closed: str = ""
     """How its review ended, such as "applied", if it has."""
 

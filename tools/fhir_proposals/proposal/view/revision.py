@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.guide import bundled
@@ -125,7 +126,7 @@ def _unnamed(holder: Any) -> Resource:
 
 
 def _rows(before: Resource, after: Resource, type_name: str) -> tuple[Row, ...]:
-    return rows_of(compare(before, after, type_name), _no_name)
+    return rows_of(compare(before, after, core(), type_name), _no_name)
 
 
 def _no_name(reference: str) -> str:

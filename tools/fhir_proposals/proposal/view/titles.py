@@ -45,6 +45,11 @@ def described(resource: Resource, records: Records) -> str:
     return ", ".join(filter(None, (title(resource, records).rstrip("."), *_details(resource))))
 
 
+def patient_name(patient: Resource) -> str:
+    """A person's name, safe to show."""
+    return title(patient, {})
+
+
 def name_of(resource: Resource, records: Records) -> str:
     """A record's title, or failing that its kind."""
     return title(resource, records) or noun(str(resource.get("resourceType")))

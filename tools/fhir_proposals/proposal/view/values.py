@@ -8,6 +8,7 @@ from decimal import Decimal
 from hashlib import sha256
 from typing import Any
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.text import visible
@@ -77,7 +78,9 @@ def rows_of(changes: Iterable[Change], names: Names) -> tuple[Row, ...]:
 
 def fields_of(resource: Resource, names: Names) -> tuple[Row, ...]:
     """A row for every field of a record that is only being shown."""
-    return tuple(row._replace(kind="keep") for row in rows_of(compare(None, resource), names))
+    return tuple(
+        row._replace(kind="keep") for row in rows_of(compare(None, resource, core()), names)
+    )
 
 
 def operation_rows(patch: Resource, names: Names) -> tuple[Row, ...]:
@@ -98,7 +101,7 @@ def operation_rows(patch: Resource, names: Names) -> tuple[Row, ...]:
 
 def _part_words(part: Resource, names: Names) -> str:
     value = {key: item for key, item in part.items() if key != "name"}
-    rows = rows_of(compare(None, value, "Parameters.parameter"), names)
+    rows = rows_of(compare(None, value, core(), "Parameters.parameter"), names)
     if len(rows) == 1 and _LEVEL not in rows[0].field:
         return rows[0].after
     return "; ".join(f"{row.field}: {row.after}" for row in rows)

@@ -1,10 +1,9 @@
-"""Decide which items of a list became which, and how to name one without its index."""
+"""Select an item of a list by what it is, and not by its index."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Sequence
 
+from fhir_proposals.fhir.alignment import leaves
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import PathNode, quote
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
@@ -18,78 +17,8 @@ _IDENTIFYING = (
     "relationship.coding.code", "timing.code.coding.code", "path", "key", "name", "value",
 )  # fmt: skip
 _LONGEST_VALUE = 200
-# Past this, comparing each item with each other, and filtering once for each, is too slow.
+# Past this, filtering once for each item is too slow.
 _LONG_LIST = 100
-
-Leaf = tuple[tuple[str, ...], str]
-
-
-def leaves(value: Any, path: tuple[str, ...] = ()) -> Iterator[Leaf]:
-    """Each primitive inside a value, as JSON text, with the keys that lead to it."""
-    if isinstance(value, dict):
-        for key, member in value.items():
-            yield from leaves(member, (*path, key))
-    elif isinstance(value, list):
-        for member in value:
-            yield from leaves(member, path)
-    elif value is not None:
-        yield path, dumps(value)
-
-
-def match(old: Sequence[PathNode], new: Sequence[PathNode]) -> dict[int, int]:
-    """The index in `new` of each item of `old` that stays. If neither is empty, some item does."""
-    old_texts, new_texts = (
-        [dumps([n.value, n.extra], sort_keys=True) for n in s] for s in (old, new)
-    )
-    pairs = _identical(old_texts, new_texts)
-    left = [index for index in range(len(old)) if index not in pairs]
-    right = sorted(set(range(len(new))) - set(pairs.values()))
-    if len(left) * len(right) <= _LONG_LIST**2:
-        old_leaves = {i: set(leaves([old[i].value, old[i].extra])) for i in left}
-        new_leaves = {j: set(leaves([new[j].value, new[j].extra])) for j in right}
-        ranked = sorted(
-            (-len(old_leaves[i] & new_leaves[j]), abs(i - j), i, j) for i in left for j in right
-        )
-        taken = set()
-        for _, _, i, j in ranked:
-            if i not in pairs and j not in taken:
-                pairs[i] = j
-                taken.add(j)
-    else:
-        pairs.update(zip(left, right, strict=False))
-    # An item that both changed and moved is fewer operations as a delete and an insert.
-    steady = longest_rise([pairs[i] for i in sorted(pairs)])
-    return {i: j for i, j in sorted(pairs.items()) if j in steady or old_texts[i] == new_texts[j]}
-
-
-def _identical(old: list[str], new: list[str]) -> dict[int, int]:
-    """Pair equal items. The ends go first, so that of two alike the one that stayed is chosen."""
-    shorter = min(len(old), len(new))
-    head = next((k for k in range(shorter) if old[k] != new[k]), shorter)
-    tail = next((k for k in range(shorter - head) if old[~k] != new[~k]), shorter - head)
-    pairs = {k: k for k in range(head)} | {len(old) + ~k: len(new) + ~k for k in range(tail)}
-    waiting: dict[str, deque[int]] = defaultdict(deque)
-    for j in range(head, len(new) - tail):
-        waiting[new[j]].append(j)
-    for i in range(head, len(old) - tail):
-        if waiting[old[i]]:
-            pairs[i] = waiting[old[i]].popleft()
-    return pairs
-
-
-def longest_rise(numbers: Sequence[int]) -> set[int]:
-    """A longest increasing subsequence: the items that need not move."""
-    ends: list[int] = []
-    previous: dict[int, int | None] = {}
-    for number in numbers:
-        length = bisect_left(ends, number)
-        previous[number] = ends[length - 1] if length else None
-        ends[length : length + 1] = [number]
-    kept, last = set(), ends[-1] if ends else None
-    while last is not None:
-        kept.add(last)
-        last = previous[last]
-    return kept
 
 
 class Predicates:
