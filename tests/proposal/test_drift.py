@@ -2,7 +2,7 @@ import pytest
 
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.proposal.drift import classify
-from fhir_proposals.proposal.effect import changed_effects
+from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.policy import parse_policy
 from tests.conftest import EXAMPLES

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from fhir_proposals.proposal.effect import changed_effects
+from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.groups import select
 from fhir_proposals.proposal.policy import PolicyError, parse_policy
 from tests.proposal.clinic import (

@@ -5,7 +5,7 @@ import pytest
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.chart import folder_chart, memory_chart
-from fhir_proposals.proposal.effect import changed_effects
+from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.view import build_view, render_text
 from fhir_proposals.store.errors import Forbidden, Rejected, Unavailable

@@ -18,8 +18,8 @@ from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.planning.standards import weighed
 from fhir_proposals.proposal.references import is_local
-from fhir_proposals.proposal.results import weighed
 from fhir_proposals.proposal.validation import validate
 from fhir_proposals.proposal.view.summaries import joined, summarise
 

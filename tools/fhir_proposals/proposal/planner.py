@@ -12,21 +12,21 @@ from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.proposal.chart import Chart
-from fhir_proposals.proposal.collisions import with_collisions
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups
-from fhir_proposals.proposal.integrity import Integrity
-from fhir_proposals.proposal.intentions import validated
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan, Watch
+from fhir_proposals.proposal.planning.collisions import with_collisions
+from fhir_proposals.proposal.planning.integrity import Integrity
+from fhir_proposals.proposal.planning.intentions import validated
+from fhir_proposals.proposal.planning.reading import Reading
+from fhir_proposals.proposal.planning.referrers import with_referrers
+from fhir_proposals.proposal.planning.standards import Standards, with_valid_results
+from fhir_proposals.proposal.planning.targets import with_targets
 from fhir_proposals.proposal.policy import Policy, starter_policy
 from fhir_proposals.proposal.policy.judge import applies, incomplete, judged, write_of
 from fhir_proposals.proposal.policy.model import RuleFailed
 from fhir_proposals.proposal.policy.searches import search_for
-from fhir_proposals.proposal.reading import Reading
-from fhir_proposals.proposal.referrers import with_referrers
-from fhir_proposals.proposal.results import Standards, with_valid_results
-from fhir_proposals.proposal.targets import with_targets
 from fhir_proposals.proposal.words import listing
 
 _INTEGRITY_LABELS = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"

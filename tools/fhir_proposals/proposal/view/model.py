@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import counted
-from fhir_proposals.proposal.effect import settled
+from fhir_proposals.proposal.drift.effect import settled
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.view.standing import Standing
 from fhir_proposals.proposal.words import listing, noun

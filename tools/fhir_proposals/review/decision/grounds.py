@@ -8,7 +8,7 @@ from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
-from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import inherited_labels, version_of
 

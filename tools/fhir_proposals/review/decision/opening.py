@@ -15,7 +15,7 @@ from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.planner import plan as plan_proposal
-from fhir_proposals.proposal.results import Standards
+from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view import (
     View,
     build_view,

@@ -14,7 +14,7 @@ from fhir_proposals.fhir.errors import CannotRun, Error
 from fhir_proposals.fhir.issues import Issue, has_errors, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.versions import etag
-from fhir_proposals.proposal.effect import changed_effects
+from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.decision.charts import Remembered

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.review.host import Host, moment
 from fhir_proposals.review.records import elements

@@ -13,8 +13,8 @@ from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.fhir.versions import pinned_version
 from fhir_proposals.proposal.changes import compare
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.references import is_local
-from fhir_proposals.proposal.results import Standards
 
 _INTENDED = {"POST": Outcome.CREATE, "PATCH": Outcome.UPDATE, "DELETE": Outcome.DELETE}
 

@@ -11,9 +11,9 @@ from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy import Policy
 from fhir_proposals.proposal.policy.judge import is_pinned
-from fhir_proposals.proposal.reading import Reading
 
 
 def with_targets(

@@ -15,9 +15,9 @@ from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.changes import compare
 from fhir_proposals.proposal.chart import memory_chart
 from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.model import SearchRule
 from fhir_proposals.proposal.policy.searches import Marks, marks_of, references_followed
-from fhir_proposals.proposal.reading import Reading
 from fhir_proposals.proposal.words import element_words
 
 MOST_SHOWN = 5

@@ -15,12 +15,12 @@ from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.references import reference_to, unversioned
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
-from fhir_proposals.proposal.duplicates import MOST_SHOWN, Duplicates, Findings, Search
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.planning.duplicates import MOST_SHOWN, Duplicates, Findings, Search
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.judge import applies, write_of
 from fhir_proposals.proposal.policy.model import Policy, RuleFailed
 from fhir_proposals.proposal.policy.searches import search_for
-from fhir_proposals.proposal.reading import Reading
 from fhir_proposals.proposal.references import subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 

@@ -8,7 +8,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.references import is_local, subject_element, subjects
 from fhir_proposals.proposal.words import listing, noun
 

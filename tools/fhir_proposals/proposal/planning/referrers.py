@@ -11,7 +11,7 @@ from urllib.parse import quote
 from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.reading import Reading
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.references import is_local
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import listing, noun

@@ -1,0 +1,1 @@
+"""The steps of a plan, which `planner.plan` runs in order."""
