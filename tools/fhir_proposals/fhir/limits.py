@@ -12,6 +12,12 @@ MAX_ENTRIES = 10_000
 MAX_EXPRESSION = 10_000
 """Characters in one FHIRPath expression."""
 
+MAX_MATCH_SECONDS = 1.0
+"""Processor time for one regular expression on one text."""
+
+MAX_REPEATS = 20_000
+"""Parts of a regular expression, once its counted repeats are written out."""
+
 MAX_NUMBER = 1_000
 """Characters in one number, and the size of its exponent."""
 

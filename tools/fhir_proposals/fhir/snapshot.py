@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, type_name
+from fhir_proposals.fhir.definitions.protocol import DefinitionSource
+from fhir_proposals.fhir.definitions.types import CORE_BASE, type_name
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, clone
 from fhir_proposals.fhir.ordering import in_order
@@ -64,7 +65,7 @@ class _Node:
 
 def with_snapshot(
     profile: Resource,
-    definitions: Definitions,
+    definitions: DefinitionSource,
     *,
     strict: bool = True,
     strays: list[str] | None = None,
@@ -98,11 +99,11 @@ def with_snapshot(
     finally:
         _UNDER_WAY.reset(outer)
     elements = clone(list(_flatten(root, root.name, root.name)))
-    result: Resource = in_order({**profile, "snapshot": {"element": elements}})
+    result: Resource = in_order({**profile, "snapshot": {"element": elements}}, definitions)
     return result
 
 
-def _tree(url: str, definitions: Definitions) -> _Node:
+def _tree(url: str, definitions: DefinitionSource) -> _Node:
     structure = definitions.structure(url)
     if structure is None:
         raise _Misfit(f"'{url}' is not loaded. Add its package with --ig.")
@@ -128,7 +129,7 @@ def _type_url(structure: Resource) -> str:
     return str(CORE_BASE + structure["type"] if constrains else structure["url"])
 
 
-def _prose(url: str, definitions: Definitions) -> dict[str, dict[str, str]]:
+def _prose(url: str, definitions: DefinitionSource) -> dict[str, dict[str, str]]:
     """R4's descriptions, whose links must still work once they stand in another guide."""
     return {
         element_id: {key: _RELATIVE_LINK.sub(_R4_LINK, words) for key, words in texts.items()}
@@ -162,7 +163,7 @@ def _apply(
     element_id: str,
     change: Resource,
     profile: Resource,
-    definitions: Definitions,
+    definitions: DefinitionSource,
     strict: bool,
 ) -> None:
     first, *steps = element_id.split(".")
@@ -233,7 +234,9 @@ def _slice(sliced: _Node, name: str) -> _Node:
     return sliced.slices[name]
 
 
-def _children_from_type(node: _Node, root: _Node, definitions: Definitions) -> dict[str, _Node]:
+def _children_from_type(
+    node: _Node, root: _Node, definitions: DefinitionSource
+) -> dict[str, _Node]:
     if reference := node.element.pop("contentReference", None):
         url, _, path = reference.partition("#")
         source = _tree(url, definitions) if url else root.inherited or root
@@ -252,13 +255,13 @@ def _children_from_type(node: _Node, root: _Node, definitions: Definitions) -> d
     return source.copy().children
 
 
-def _can_unfold(canonical: str, definitions: Definitions) -> bool:
+def _can_unfold(canonical: str, definitions: DefinitionSource) -> bool:
     """If not, the plain type's children stand in, and the validator still applies the profile."""
     found = definitions.resource("StructureDefinition", canonical)
     return found is not None and ("snapshot" in found or found["url"] not in _UNDER_WAY.get())
 
 
-def _profiled(declared: Resource, definitions: Definitions) -> _Node:
+def _profiled(declared: Resource, definitions: DefinitionSource) -> _Node:
     """The element that a type's profile names: its root, unless an extension says otherwise."""
     node = _tree(declared["profile"][0], definitions)
     for extension in (declared.get("_profile") or [{}])[0].get("extension", ()):
@@ -270,7 +273,7 @@ def _profiled(declared: Resource, definitions: Definitions) -> _Node:
     return node
 
 
-def _adopt_type_profile(node: _Node, change: Resource, definitions: Definitions) -> None:
+def _adopt_type_profile(node: _Node, change: Resource, definitions: DefinitionSource) -> None:
     """A slice for an extension takes the extension's own description and limits."""
     types = change.get("type", ())
     if [t.get("code") for t in types] != ["Extension"] or len(types[0].get("profile", ())) != 1:
@@ -297,7 +300,7 @@ def _check_cardinality(base: Resource, change: Resource) -> None:
         raise _Misfit(f"{low}..{high} is wider than the base's {base['min']}..{base['max']}.")
 
 
-def _check_types(base: Resource, change: Resource, definitions: Definitions) -> None:
+def _check_types(base: Resource, change: Resource, definitions: DefinitionSource) -> None:
     allowed = {name for t in base.get("type", ()) for name in (t["code"], type_name(base, t))}
     for declared in change.get("type", ()) if allowed else ():
         code = declared.get("code", "")

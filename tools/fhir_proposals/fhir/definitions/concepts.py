@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.patterns import PatternError, compile_pattern
 
 _ITSELF = ("concept", "code")
 
@@ -66,19 +67,14 @@ class Concepts:
         return list(map(_as_text, values))
 
     def _matching(self, name: str, pattern: str) -> set[str] | None:
-        # FHIRPath's matcher reads Java's patterns, and gives up on one that would never end.
-        from fhir_proposals.fhir.fhirpath import Environment, FhirPathError
-        from fhir_proposals.fhir.fhirpath.regex import compile_regex
-
-        limits = Environment()
         try:
-            regex = compile_regex(pattern, limits)
+            compiled = compile_pattern(pattern)
             return {
                 code
                 for code in self.by_code
-                if any(regex.matches(held, limits, whole=True) for held in self._values(code, name))
+                if any(compiled.matches(held, whole=True) for held in self._values(code, name))
             }
-        except FhirPathError:
+        except PatternError:
             return None
 
     @cached_property

@@ -19,7 +19,7 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions.concepts import flatten
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, write_index
-from fhir_proposals.fhir.definitions.registry import CORE_BASE
+from fhir_proposals.fhir.definitions.types import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
 
 _R4 = "hl7.fhir.r4.examples-4.0.1.tgz"

@@ -5,11 +5,9 @@ from functools import cache, cached_property
 
 from fhir_proposals.fhir.definitions.concepts import Concepts
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, Index
-from fhir_proposals.fhir.definitions.types import Type, types_of
+from fhir_proposals.fhir.definitions.types import CORE_BASE, Type, types_of
 from fhir_proposals.fhir.definitions.value_sets import Codes, Membership, membership
 from fhir_proposals.fhir.jsonio import Resource
-
-CORE_BASE = "http://hl7.org/fhir/StructureDefinition/"
 
 
 class _Core:

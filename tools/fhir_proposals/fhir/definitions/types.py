@@ -1,9 +1,13 @@
 """R4's types as navigation needs them: what children each has, and under which JSON keys."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
+
+CORE_BASE = "http://hl7.org/fhir/StructureDefinition/"
 
 Kind = Literal["primitive", "complex", "backbone", "resource"]
 
@@ -12,7 +16,7 @@ _KINDS: dict[str, Kind] = {
     "complex-type": "complex",
     "resource": "resource",
 }
-_FHIR_TYPE = "http://hl7.org/fhir/StructureDefinition/structuredefinition-fhir-type"
+_FHIR_TYPE = CORE_BASE + "structuredefinition-fhir-type"
 
 
 class Child(NamedTuple):
@@ -32,7 +36,8 @@ class Child(NamedTuple):
     """The ElementDefinition."""
 
 
-class Type(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Type:
     """A data type, a resource, or a backbone element such as `Patient.contact`."""
 
     name: str
@@ -44,6 +49,12 @@ class Type(NamedTuple):
     """By name, in R4's order. A primitive has `id` and `extension`; its value is no child."""
     keys: Mapping[str, tuple[Child, str]]
     """By JSON key: the child, and the type that the key selects."""
+
+    @cached_property
+    def ranks(self) -> Mapping[str, int]:
+        """The place of each JSON key in R4's order."""
+        keys = (spelling for key in self.keys for spelling in (key, "_" + key))
+        return {key: rank for rank, key in enumerate(("resourceType", *keys))}
 
 
 def type_name(element: Mapping[str, Any], declared: Mapping[str, Any]) -> str:

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions.concepts import flatten
+from fhir_proposals.fhir.definitions.protocol import DefinitionSource
 from fhir_proposals.fhir.jsonio import Resource
-
-if TYPE_CHECKING:
-    from fhir_proposals.fhir.definitions.registry import Definitions
 
 Codes = Mapping[str, frozenset[str]]
 """Codes by the URL of their system."""
@@ -40,14 +38,14 @@ class _NotEnumerable(Exception):
 class _Listing(NamedTuple):
     """One listing in progress."""
 
-    definitions: "Definitions"
+    definitions: DefinitionSource
     only: str
     inside: tuple[int, ...] = ()
     """The value sets that lead here, since one may include itself."""
 
 
 def membership(
-    value_set: Resource | None, definitions: "Definitions", only: str = ""
+    value_set: Resource | None, definitions: DefinitionSource, only: str = ""
 ) -> Membership:
     """List a value set's codes, as far as that can be done.
 
@@ -126,7 +124,7 @@ def _common(a: _Part, b: _Part) -> _Part:
     return _Part(a.members & b.members, open_systems)
 
 
-def _system_codes(clause: Resource, definitions: "Definitions") -> set[str]:
+def _system_codes(clause: Resource, definitions: DefinitionSource) -> set[str]:
     if "concept" in clause:
         return {concept["code"] for concept in clause["concept"]}
     code_system = definitions.code_system(clause["system"])
@@ -141,6 +139,6 @@ def _system_codes(clause: Resource, definitions: "Definitions") -> set[str]:
     return codes
 
 
-def _is_inactive(member: tuple[str, str], definitions: "Definitions") -> bool:
+def _is_inactive(member: tuple[str, str], definitions: DefinitionSource) -> bool:
     code_system = definitions.code_system(member[0])
     return code_system is not None and definitions.concepts(code_system).is_inactive(member[1])

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Type
-from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathTypeError
+from fhir_proposals.fhir.fhirpath.errors import FhirPathTypeError
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Model, suffixed_name
 from fhir_proposals.fhir.fhirpath.paths import constant_named
 from fhir_proposals.fhir.fhirpath.signatures import (
@@ -25,6 +24,7 @@ from fhir_proposals.fhir.fhirpath.signatures import (
 )
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPE_OF, item_of
+from fhir_proposals.fhir.patterns import PatternError, compile_pattern
 from fhir_proposals.fhir.spelling import did_you_mean
 
 _POSITIONAL = frozenset({"[]", "first", "last", "tail", "skip", "take"})
@@ -119,15 +119,10 @@ def _describe(found: StaticType) -> str:
 
 
 def _check_pattern(literal: Expr) -> None:
-    from fhir_proposals.fhir.fhirpath.regex import compile_regex
-
-    # A Unicode category is costly to compile, and only evaluation limits its work.
-    if "\\p{" in literal.value.lower():
-        return
     try:
-        compile_regex(literal.value, Environment())
-    except FhirPathError as error:
-        raise FhirPathTypeError(error.message, literal.position) from None
+        compile_pattern(literal.value)
+    except PatternError as error:
+        raise FhirPathTypeError(str(error), literal.position) from None
 
 
 class _Checker:

@@ -2,13 +2,20 @@
 
 import operator
 from collections.abc import Callable
+from functools import partial
+from time import process_time
+from typing import TypeVar
 
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, of_values, wrong_input
-from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.environment import BASE_STEPS, Environment
+from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError
 from fhir_proposals.fhir.fhirpath.nodes import Item
-from fhir_proposals.fhir.fhirpath.regex import compile_regex
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import item_of, value_of
+from fhir_proposals.fhir.limits import MAX_MATCH_SECONDS
+from fhir_proposals.fhir.patterns import Pattern, PatternError, PatternLimitError, compile_pattern
+
+T = TypeVar("T")
 
 
 def _test(function: Callable[[str, str], bool]) -> Builder:
@@ -46,16 +53,28 @@ def _replace(env: Environment, text: str, old: str, new: str) -> str:
     return text.replace(old, new)
 
 
-def _matches(env: Environment, text: str, pattern: str) -> bool:
-    return compile_regex(pattern, env).matches(text, env, whole=False)
+def _with_pattern(env: Environment, pattern: str, use: Callable[[Pattern], T]) -> T:
+    """Use a regular expression, and count the time that it took as work."""
+    start = process_time()
+    try:
+        result = use(compile_pattern(pattern))
+    except PatternError as error:
+        is_limit = isinstance(error, PatternLimitError)
+        raise (FhirPathLimitError if is_limit else FhirPathError)(str(error)) from None
+    env.spend(int((process_time() - start) / MAX_MATCH_SECONDS * BASE_STEPS))
+    return result
 
 
-def _matches_full(env: Environment, text: str, pattern: str) -> bool:
-    return compile_regex(pattern, env).matches(text, env, whole=True)
+def matches(env: Environment, text: str, pattern: str, whole: bool = False) -> bool:
+    """Whether a pattern matches some of a text, or the whole of it."""
+    return _with_pattern(env, pattern, lambda compiled: compiled.matches(text, whole=whole))
 
 
-def _replace_matches(env: Environment, text: str, pattern: str, substitution: str) -> str:
-    return compile_regex(pattern, env).replace(text, substitution, env) if pattern else text
+def _replace_matches(env: Environment, text: str, pattern: str, new: str) -> str:
+    def replace(compiled: Pattern) -> str:
+        return compiled.replace(text, new, lambda length: env.spend_text(length + 16))
+
+    return _with_pattern(env, pattern, replace) if pattern else text
 
 
 def _split(compiler: Compiler, call: Expr) -> Code:
@@ -101,8 +120,8 @@ BUILDERS: dict[str, Builder] = {
     "lower": of_values(str.lower),
     "trim": of_values(str.strip),
     "replace": of_values(_replace, with_env=True),
-    "matches": of_values(_matches, with_env=True),
-    "matchesFull": of_values(_matches_full, with_env=True),
+    "matches": of_values(matches, with_env=True),
+    "matchesFull": of_values(partial(matches, whole=True), with_env=True),
     "replaceMatches": of_values(_replace_matches, with_env=True),
     **dict.fromkeys(("split", "toChars"), _split),
     "join": _join,

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fhir_proposals.fhir.fhirpath.comparison import compare, equal
-from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.functions.conversion import to_string
+from fhir_proposals.fhir.fhirpath.functions.strings import matches
 from fhir_proposals.fhir.fhirpath.hot.loops import Body, Loops, Ref
 from fhir_proposals.fhir.fhirpath.model import Model
-from fhir_proposals.fhir.fhirpath.regex import compile_regex
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, as_truth
+from fhir_proposals.fhir.patterns import PatternError, compile_pattern
 
 _LONGEST_TEXT = 4096
 _SYSTEM_TYPES = {str: "System.String", bool: "System.Boolean", int: "System.Integer"}
@@ -264,13 +263,13 @@ class Conditions(Loops):
         text, other = self.typed(call.source, this, str), call.operands[0].value
         if call.name == "matches":
             try:
-                regex = compile_regex(other, Environment())
-            except FhirPathError:
+                pattern = compile_pattern(other)
+            except PatternError:
                 self.give_up_if(f"{text} is not None")
                 return Value(text, bool)
-            quick = f"{self.constant(regex.native.search)}({text}) is not None"
-            careful = f"{self.constant(regex.matches)}({text}, env, whole=False)"
-            code = f"{quick} if len({text}) < {regex.cheap_length} else {careful}"
+            quick = f"{self.constant(pattern.compiled.search)}({text}) is not None"
+            careful = f"{self.constant(matches)}(env, {text}, {self.constant(other)})"
+            code = f"{quick} if len({text}) < {pattern.short} else {careful}"
         else:
             code = _TEXT_TESTS[call.name].format(text=text, other=self.constant(other))
             if call.name == "contains":

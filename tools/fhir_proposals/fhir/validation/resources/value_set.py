@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from fhir_proposals.fhir.lookup import objects, text, texts
+from fhir_proposals.fhir.patterns import PatternError, compile_pattern
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.primitives import primitive_fault
@@ -99,12 +100,10 @@ def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
 
 
 def _regex_faults(pattern: str) -> Iterator[str]:
-    from fhir_proposals.fhir.fhirpath import FhirPathError, evaluate
-
     try:
-        evaluate("'a'.matches(%pattern)", None, pattern=pattern)
-    except FhirPathError as error:
-        yield error.message
+        compile_pattern(pattern)
+    except PatternError as error:
+        yield str(error)
 
 
 def _is_of(kind: str, value: str) -> bool:

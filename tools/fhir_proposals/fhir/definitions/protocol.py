@@ -1,0 +1,19 @@
+"""What the modules that `Definitions` calls may ask of it in return."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from fhir_proposals.fhir.definitions.concepts import Concepts
+from fhir_proposals.fhir.definitions.types import Type
+from fhir_proposals.fhir.jsonio import Resource
+
+
+class DefinitionSource(Protocol):
+    """The look-ups that listing a value set or making a snapshot needs. See `Definitions`."""
+
+    def type(self, name: str) -> Type | None: ...
+    def resource(self, resource_type: str, canonical: str) -> Resource | None: ...
+    def structure(self, canonical: str) -> Resource | None: ...
+    def prose(self, url: str) -> Mapping[str, Mapping[str, str]]: ...
+    def code_system(self, canonical: str) -> Resource | None: ...
+    def concepts(self, code_system: Resource) -> Concepts: ...
