@@ -10,7 +10,8 @@ import pytest
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.review import Reviewer, WrongState, approve, ask_servers, prepare
-from fhir_proposals.review.approval import check_approval, check_server
+from fhir_proposals.review.decision.preconditions import check_approval
+from fhir_proposals.review.execution.writes import check_server
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.everything import everything_written
@@ -28,9 +29,9 @@ class OnARealServer:
     def ward(self, url):
         with FhirClient(url) as client:
             ward = Ward(client)
-            ward.host.verdicts.update(VERDICTS[url])
+            ward.host.probed.update(VERDICTS[url])
             yield ward
-            VERDICTS[url].update(ward.host.verdicts)
+            VERDICTS[url].update(ward.host.probed)
 
 
 class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):

@@ -19,7 +19,7 @@ def tap():
 @pytest.fixture
 def ward(tap, sandbox_verdicts):
     ward = Ward(client_through(tap.respond))
-    ward.host.verdicts.update(sandbox_verdicts)
+    ward.host.probed.update(sandbox_verdicts)
     yield ward
     # A test may make the sandbox fail, which says nothing about the next test's.
-    sandbox_verdicts.update({claim: True for claim, held in ward.host.verdicts.items() if held})
+    sandbox_verdicts.update({claim: True for claim, held in ward.host.probed.items() if held})

@@ -22,7 +22,8 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.worklist.subscriptions import Hook
+from fhir_proposals.review.host import Ability
+from fhir_proposals.review.worklist.subscriptions import RestHook
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.probe import PROBE_TAG
 from fhir_proposals.store.sandbox import Sandbox, running
@@ -49,7 +50,7 @@ def everything_written():
     with (
         running(tap.sandbox) as url,
         FhirClient(url) as nearby,
-        Hook(Host(nearby), enabled=True, endpoint=None, port=0) as hook,
+        RestHook(Host(nearby), enabled=True, endpoint=None, port=0) as hook,
     ):
         hook.cover({"Flag"})
     written += [
@@ -85,7 +86,7 @@ def _deferred(ward, tap):
     ward.approve(ward.submit(ward.creates(), canary="Wrong test", confirm_synthetic=True))
     ward.submit(ward.creates(), expires=ward.clock() + timedelta(hours=1))
 
-    host.verdicts["stores a transaction inertly"] = False  # From here on, in envelopes.
+    host.probed[Ability.INERT_STORAGE] = False  # From here on, in envelopes.
     task = ward.submit(ward.titration(delete=True, replaces=first.proposal))
     ward.add_note()
     ward.add_allergy()

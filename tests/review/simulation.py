@@ -82,7 +82,7 @@ class Simulation:
         actor = Actor(name, dict(faults or {}), start=start)
         client = client_through(lambda request: self._send(actor, request))
         host = self.ward.host_with(client=client)
-        host.verdicts.update(_VERDICTS if self.probed else {})
+        host.probed.update(_VERDICTS if self.probed else {})
         work = self._work(name, host)
 
         def live():
@@ -92,7 +92,7 @@ class Simulation:
             except BaseException as error:
                 actor.outcome = error
             if not actor.faults and actor.requests and not isinstance(actor.outcome, BaseException):
-                _VERDICTS.update(host.verdicts)
+                _VERDICTS.update(host.probed)
             actor.finished = True
             self._paused.release()
 
@@ -211,7 +211,7 @@ class Simulation:
         for marker in waiting:
             review = open_review(ward.host, marker)
             if review.ok:
-                ward.host.verdicts.update(_VERDICTS)
+                ward.host.probed.update(_VERDICTS)
                 with suppress(Error):
                     approve(ward.host, review, Reviewer(ward.pharmacist), view=review.view)
                 dose = review.proposal["entry"][0 if self.kind == "creates" else 3]["resource"]

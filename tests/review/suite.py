@@ -28,9 +28,10 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.approval import check_approval
-from fhir_proposals.review.decision.opening import since_last_look
-from fhir_proposals.review.records.marker import read_marker, save
+from fhir_proposals.review.decision.history import revised_since
+from fhir_proposals.review.decision.preconditions import check_approval
+from fhir_proposals.review.records.marker import read_marker, save_marker
+from fhir_proposals.review.records.states import ProposalState
 from tests.review.ward import dose_of, link
 
 
@@ -99,7 +100,7 @@ class Reviewing:
         assert ward.state(first.task) == "content-revised"
         assert "20 mg" in ward.read(first.task)["description"]
         for reviewer in (None, ward.doctor):
-            version, lines = since_last_look(ward.host, ward.look(first.task), reviewer)
+            version, lines = revised_since(ward.host, ward.look(first.task), reviewer)
             assert version == first.version
             assert any("40" in line and "20" in line for line in lines)
         assert ward.chart() == before
@@ -151,7 +152,10 @@ class Reviewing:
 
     def test_a_sweep_returns_an_abandoned_execution_and_runs_nothing(self, ward):
         before, task = ward.chart(), ward.submit()
-        save(ward.host, read_marker(ward.host, task).moved("approved", "executing"))
+        save_marker(
+            ward.host,
+            read_marker(ward.host, task).moved(ProposalState.APPROVED, ProposalState.EXECUTING),
+        )
         assert swept(ward) == ["unchanged"]
         ward.later = timedelta(minutes=11)
         assert (swept(ward), ward.state(task)) == (["returned"], "pending-review")
@@ -307,7 +311,9 @@ class Applying:
         task = ward.submit()
         ward.add_note()
         first = ward.approve(task)
-        save(ward.host, read_marker(ward.host, task).with_contained("transaction-response", None))
+        save_marker(
+            ward.host, read_marker(ward.host, task).with_contained("transaction-response", None)
+        )
         ward.edit(ward.order, lambda order: dose_of(order).update(value=5))
         result = reconcile(ward.host, task)
         assert (result.applied, result.issues, result.rebased) == (True, (), (ward.order,))

@@ -25,9 +25,9 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.decision.opening import since_last_look
+from fhir_proposals.review.decision.history import revised_since
 from fhir_proposals.review.records.projection import FULFILL, expiry_of, project_task
-from fhir_proposals.review.records.states import OPEN, by_way_of_review, check_path
+from fhir_proposals.review.records.states import OPEN, ProposalState, check_path
 from tests.conftest import EXAMPLES
 from tests.proposal.clinic import operation
 from tests.review.ward import Ward
@@ -109,8 +109,9 @@ def test_a_cut_at_any_request_of_a_submission_leaves_one_task(ward, tap):
 def test_other_content_under_the_same_identifier_is_sent_to_revise(ward):
     first = ward.titration()
     task = ward.submit(first)
-    with pytest.raises(WrongState, match=f"revise {task}"):
+    with pytest.raises(WrongState, match="different version") as refused:
         submit(ward.host, {**ward.titration(40), "identifier": first["identifier"]})
+    assert refused.value.next_step == ("revise", task)
 
 
 @pytest.mark.slow
@@ -269,7 +270,11 @@ def test_an_expiry_without_a_time_includes_the_whole_of_its_period(day):
 @pytest.mark.parametrize("state", OPEN)
 @pytest.mark.parametrize("end", ["content-revised", "withdrawn", "superseded", "expired"])
 def test_the_guide_allows_the_way_out_of_every_open_state(state, end):
-    check_path("Task/1", state, by_way_of_review(state, end), bundled())
+    check_path("Task/1", state, (*state.way_back(), ProposalState(end)), bundled())
+
+
+def test_the_typed_states_are_the_guides():
+    assert set(ProposalState) == set(bundled().lifecycle.states)
 
 
 def approved_on_the_spot(ward, proposal):
@@ -355,4 +360,4 @@ def test_a_revision_is_named_as_the_cause_of_a_stale_view_and_lists_no_derived_i
     review = ward.look(task)
     with pytest.raises(StaleView, match="has been revised"):
         approve(ward.host, review, Reviewer("Practitioner/anyone"), view=seen)
-    assert "The proposal itself changed:" not in since_last_look(ward.host, review)[1]
+    assert "The proposal itself changed:" not in revised_since(ward.host, review)[1]

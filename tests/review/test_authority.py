@@ -8,6 +8,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.proposal.policy import parse_policy
 from fhir_proposals.review import (
     NotAllowed,
+    ProposalState,
     Reviewer,
     StaleView,
     WrongState,
@@ -20,8 +21,8 @@ from fhir_proposals.review import (
     submit,
     sweep,
 )
-from fhir_proposals.review.records import decisions as records
-from fhir_proposals.review.records.marker import read_marker, save
+from fhir_proposals.review.records.decisions import decision_record
+from fhir_proposals.review.records.marker import read_marker, save_marker
 from fhir_proposals.store.errors import Forbidden
 from fhir_proposals.store.sandbox import Identity, Sandbox
 from tests.review.ward import dose_of, link
@@ -58,11 +59,13 @@ def forge(ward, task, reviewer, host=None, /, **changes):
     review = ward.look(task, host)
     details = {"task": task, "view": review.view, "risk": "high", "shown_at": None}
     groups = {group.id: group.entries for group in review.plan.groups}
-    record = records.decision_record(
+    record = decision_record(
         host, review.stored, Reviewer(reviewer), **{**details, "groups": groups, **changes}
     )
     decision = host.client.create(record).reference
-    return save(host, review.marker.with_outputs("decision", [*review.marker.decisions, decision]))
+    return save_marker(
+        host, review.marker.with_outputs("decision", [*review.marker.decisions, decision])
+    )
 
 
 def test_a_reviewer_who_may_write_nothing_changes_nothing(ward, signed_in):
@@ -70,7 +73,7 @@ def test_a_reviewer_who_may_write_nothing_changes_nothing(ward, signed_in):
     for probed in (True, False):
         host = signed_in(ward.nurse, "user/*.rs")
         if not probed:
-            host.verdicts.clear()
+            host.probed.clear()
         with pytest.raises(NotAllowed, match="Nothing was changed"):
             ward.approve(task, ward.nurse, host=host)
     assert (ward.chart(), ward.state(task)) == (before, "pending-review")
@@ -146,7 +149,7 @@ def test_a_forged_decision_makes_neither_apply_nor_sweep_execute(ward, path):
         lambda task: sweep(ward.host, grace=timedelta()),
     ):
         task = ward.submit()
-        save(ward.host, forge(ward, task, ward.doctor).moved(*path))
+        save_marker(ward.host, forge(ward, task, ward.doctor).moved(*map(ProposalState, path)))
         settle(task)
         assert (ward.state(task), ward.chart()) == ("pending-review", before)
 
@@ -259,5 +262,5 @@ def test_an_approval_from_before_a_rejection_does_not_count_if_it_is_listed_agai
     regretted = ward.approve(task, ward.nurse, host=host).decision
     reject(host, ward.look(task, host), Reviewer(ward.nurse), reason="safety-concern")
     revise(host, task, proposal)
-    save(host, read_marker(host, task).with_outputs("decision", [regretted]))
+    save_marker(host, read_marker(host, task).with_outputs("decision", [regretted]))
     assert (ward.approve(task, host=host).applied, ward.dose) == (False, 10)

@@ -146,8 +146,9 @@ def test_a_proposal_does_not_run_once_it_has_expired_during_the_retries(ward, ta
 def test_an_outcome_that_cannot_be_learnt_is_never_called_a_failure(ward, tap, committed):
     task = ward.submit()
     tap.at_commit = [tap.go_down_after if committed else tap.go_down_before]
-    with pytest.raises(OutcomeUnknown, match=f"fhir-proposals apply {task}"):
+    with pytest.raises(OutcomeUnknown, match="not yet known") as unknown:
         ward.approve(task)
+    assert unknown.value.next_step == ("reconcile", task)
     tap.down = False
     result = reconcile(ward.host, task)
     assert (result.applied, ward.dose) == (committed, 20 if committed else 10)
@@ -163,7 +164,7 @@ def test_an_outage_after_the_response_is_still_a_success(ward, tap):
     tap.at_commit = [commit_then_go_down]
     result = ward.approve(task)
     assert (result.applied, result.failure) == (True, None)
-    assert f"fhir-proposals apply {task}" in result.message
+    assert result.next_step == ("reconcile", task)
 
 
 def interrupted_synchronous_review(ward, tap):
@@ -222,8 +223,9 @@ def test_of_two_tasks_that_a_race_gave_one_proposal_only_one_runs(ward):
 def test_approving_the_same_file_after_an_interruption_leads_to_apply(ward, tap):
     decision = interrupted_synchronous_review(ward, tap)
     review = prepare(ward.host, ward.look(decision).proposal)
-    with pytest.raises(WrongState, match=f"apply {decision}"):
+    with pytest.raises(WrongState, match="may be running") as refused:
         approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+    assert refused.value.next_step == ("reconcile", decision)
     reconcile(ward.host, decision)
     assert approve(ward.host, review, Reviewer(ward.doctor), view=review.view).applied
     assert reconcile(ward.host, decision).state == "superseded"
@@ -398,8 +400,9 @@ def test_a_token_that_runs_out_leaves_a_way_back(ward, tap):
 
     task = ward.submit()
     tap.at_commit = [lambda request: (expired.append(True), httpx.Response(401))[1]]
-    with pytest.raises(CannotRun, match=rf"(?s)Nothing was changed.*apply {task}"):
+    with pytest.raises(CannotRun, match="Nothing was changed") as stopped:
         ward.approve(task, host=ward.host_with(client=client_through(respond)))
+    assert stopped.value.next_step == ("reconcile", task)
     assert reconcile(ward.host, task).state == "pending-review"
 
 
@@ -440,5 +443,6 @@ def test_an_outage_at_the_claim_says_that_the_chart_is_untouched_and_what_to_do(
         return tap.go_down_after(request) if claim and not tap.down else tap.respond(request)
 
     task = ward.submit(ward.creates())
-    with pytest.raises(CannotRun, match=rf"(?s)Nothing was changed.*apply {task}"):
+    with pytest.raises(CannotRun, match="Nothing was changed") as stopped:
         ward.approve(task, host=ward.host_with(client=client_through(respond)))
+    assert stopped.value.next_step == ("reconcile", task)

@@ -10,7 +10,9 @@ from dataclasses import replace
 
 import pytest
 
-from fhir_proposals.review.execution import executor as execution
+from fhir_proposals.review import approval
+from fhir_proposals.review.execution import replanning
+from fhir_proposals.review.result import Result
 from fhir_proposals.store.sandbox import running
 from tests.review import process
 from tests.review.simulation import RIVALS, Simulation, cast, random_run
@@ -100,7 +102,7 @@ def test_a_process_killed_at_any_request_leaves_what_apply_or_sweep_can_settle()
 
 
 def without_pins(monkeypatch, unpinned):
-    build = execution._transaction
+    build = approval.build_transaction
 
     def weakened(*arguments):
         bundle = build(*arguments)
@@ -108,7 +110,7 @@ def without_pins(monkeypatch, unpinned):
             entry["request"].pop("ifMatch", None)
         return bundle
 
-    monkeypatch.setattr(execution, "_transaction", weakened)
+    monkeypatch.setattr(approval, "build_transaction", weakened)
 
 
 def an_unpinned_marker(monkeypatch):
@@ -125,13 +127,13 @@ def an_unpinned_delete(monkeypatch):
 
 def failure_reported_without_a_fence(monkeypatch):
     def give_up(host, approval, marker, failed, in_doubt):
-        return execution.Result(marker.reference, "failed", "Not saved.", failed.failure)
+        return Result(marker.reference, "failed", "Not saved.", failed.failure)
 
-    monkeypatch.setattr(execution, "_give_up", give_up)
+    monkeypatch.setattr(approval, "give_up", give_up)
 
 
 def no_look_for_a_second_marker(monkeypatch):
-    monkeypatch.setattr(execution, "rival_of", lambda *_: None)
+    monkeypatch.setattr(replanning, "rival_of", lambda *_: None)
 
 
 def a_rebase_of_anything(monkeypatch):
@@ -142,7 +144,7 @@ def a_rebase_of_anything(monkeypatch):
             for e in approval.chosen.entries
         ]
 
-    monkeypatch.setattr(execution, "_checked_again", check)
+    monkeypatch.setattr(approval, "plan_again", check)
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from fhir_proposals.review import Host, Reviewer, queue, reject, stats, sweep
-from fhir_proposals.review.worklist.subscriptions import Hook
+from fhir_proposals.review.worklist.subscriptions import RestHook
 from fhir_proposals.review.worklist.watching import Debouncer
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.probe import Scratch
@@ -101,7 +101,7 @@ def test_a_watcher_outlives_an_outage_and_picks_up_a_later_proposal(ward, tap):
 def test_a_subscription_that_never_becomes_active_is_not_relied_on(ward, tap):
     def respond(request):
         if request.method == "POST" and request.url.path.endswith("/Subscription"):
-            # Stored and never acted on, as by HAPI when Subscriptions are off.
+            # StoredProposal and never acted on, as by HAPI when Subscriptions are off.
             off = request.content.replace(b'"requested"', b'"off"')
             headers = {"Content-Type": "application/fhir+json"}
             request = httpx.Request("POST", request.url, content=off, headers=headers)
@@ -116,7 +116,7 @@ def test_only_the_server_can_wake_a_watcher():
     with (
         running(Sandbox()) as url,
         FhirClient(url) as client,
-        Hook(Host(client), enabled=True, endpoint=None, port=0) as hook,
+        RestHook(Host(client), enabled=True, endpoint=None, port=0) as hook,
     ):
         assert hook.cover({"Flag"})
         (subscription,) = client.search("Subscription")

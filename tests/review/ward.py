@@ -67,7 +67,7 @@ class Ward:
     def host_with(self, **changes):
         """Another host on the same server, which need not probe it again."""
         host = replace(self.host, **changes)
-        host.verdicts.update(self.host.verdicts)
+        host.probed.update(self.host.probed)
         return host
 
     def add(self, resourceType, **elements):

@@ -27,11 +27,11 @@ from fhir_proposals.review import (
     Reviewer,
     StaleView,
     approve,
+    check_approval,
     prepare,
     reject,
     submit,
 )
-from fhir_proposals.review.approval import check_approval
 
 Decision = Literal["approve", "decline", "dismiss", "defer"]
 

@@ -14,7 +14,6 @@ from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.validation import Checker, pairs
 from fhir_proposals.review.records.projection import project_task
-from fhir_proposals.review.records.states import may_move
 
 
 def answer(kind: str, question: dict[str, Any]) -> Answer:
@@ -74,7 +73,7 @@ def _lifecycle(task: Resource) -> Answer:
     state = lifecycle.state_of(task)
     return {
         "state": state,
-        "next": [to for to in lifecycle.states if state and may_move(state, to)],
+        "next": [to for to in lifecycle.states if state and lifecycle.permits(state, to)],
     }
 
 

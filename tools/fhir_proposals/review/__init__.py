@@ -1,59 +1,99 @@
-"""The guide's Author, Review host and Executor. All state lives in the FHIR server."""
+"""The guide's Author, Review host and Executor. All state lives in the FHIR server.
+
+`approval.py` follows an approval from top to bottom. The folders hold its parts.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fhir_proposals.review.approval import approve, reject
-    from fhir_proposals.review.decision.opening import Review, open_review, prepare
-    from fhir_proposals.review.decision.server_rules import ask_servers
-    from fhir_proposals.review.errors import (
-        Blocked,
-        Invalid,
-        NotAllowed,
-        OutcomeUnknown,
-        StaleView,
-        UnsafeServer,
-        WrongState,
-    )
-    from fhir_proposals.review.execution.recovery import reconcile
-    from fhir_proposals.review.host import Host, Reviewer
-    from fhir_proposals.review.result import Result, Write
-    from fhir_proposals.review.worklist.authoring import Submitted, assign, revise, submit, withdraw
-    from fhir_proposals.review.worklist.listing import Item, queue
-    from fhir_proposals.review.worklist.sweeping import Swept, sweep
-    from fhir_proposals.review.worklist.telemetry import Stats, rejections, stats
-    from fhir_proposals.review.worklist.watching import watch
+    from fhir_proposals.proposal.groups import Selection as Selection
+    from fhir_proposals.proposal.model import EntryPlan as EntryPlan
+    from fhir_proposals.proposal.model import Outcome as Outcome
+    from fhir_proposals.proposal.model import Plan as Plan
+    from fhir_proposals.review.approval import approve as approve
+    from fhir_proposals.review.decision.fork import ask_servers as ask_servers
+    from fhir_proposals.review.decision.preconditions import check_approval as check_approval
+    from fhir_proposals.review.decision.preparing import open_review as open_review
+    from fhir_proposals.review.decision.preparing import prepare as prepare
+    from fhir_proposals.review.decision.review import Review as Review
+    from fhir_proposals.review.errors import Blocked as Blocked
+    from fhir_proposals.review.errors import Interrupted as Interrupted
+    from fhir_proposals.review.errors import Invalid as Invalid
+    from fhir_proposals.review.errors import NextStep as NextStep
+    from fhir_proposals.review.errors import NoSuchReview as NoSuchReview
+    from fhir_proposals.review.errors import NotAllowed as NotAllowed
+    from fhir_proposals.review.errors import OutcomeUnknown as OutcomeUnknown
+    from fhir_proposals.review.errors import ReviewError as ReviewError
+    from fhir_proposals.review.errors import StaleView as StaleView
+    from fhir_proposals.review.errors import UnsafeServer as UnsafeServer
+    from fhir_proposals.review.errors import WrongState as WrongState
+    from fhir_proposals.review.errors import error_code as error_code
+    from fhir_proposals.review.execution.recovery import reconcile as reconcile
+    from fhir_proposals.review.execution.writes import check_server as check_server
+    from fhir_proposals.review.host import Host as Host
+    from fhir_proposals.review.host import Reviewer as Reviewer
+    from fhir_proposals.review.records.decisions import Decision as Decision
+    from fhir_proposals.review.records.states import ProposalState as ProposalState
+    from fhir_proposals.review.rejection import reject as reject
+    from fhir_proposals.review.result import ChartWrite as ChartWrite
+    from fhir_proposals.review.result import Result as Result
+    from fhir_proposals.review.worklist.authoring import Submitted as Submitted
+    from fhir_proposals.review.worklist.authoring import assign as assign
+    from fhir_proposals.review.worklist.authoring import revise as revise
+    from fhir_proposals.review.worklist.authoring import submit as submit
+    from fhir_proposals.review.worklist.authoring import withdraw as withdraw
+    from fhir_proposals.review.worklist.listing import QueueItem as QueueItem
+    from fhir_proposals.review.worklist.listing import queue as queue
+    from fhir_proposals.review.worklist.sweeping import Swept as Swept
+    from fhir_proposals.review.worklist.sweeping import sweep as sweep
+    from fhir_proposals.review.worklist.telemetry import Stats as Stats
+    from fhir_proposals.review.worklist.telemetry import Tally as Tally
+    from fhir_proposals.review.worklist.telemetry import rejections as rejections
+    from fhir_proposals.review.worklist.telemetry import stats as stats
+    from fhir_proposals.review.worklist.watching import watch as watch
 
 # Loaded on first use, so that `queue` does not pay for the planner and the validator.
 _MODULES = {
-    "worklist.authoring": ("Submitted", "assign", "revise", "submit", "withdraw"),
-    "approval": ("approve", "reject"),
-    "errors": (
-        *("Blocked", "Invalid", "NotAllowed", "OutcomeUnknown"),
-        *("StaleView", "UnsafeServer", "WrongState"),
+    "proposal.groups": ("Selection",),
+    "proposal.model": ("EntryPlan", "Outcome", "Plan"),
+    "review.approval": ("approve",),
+    "review.decision.fork": ("ask_servers",),
+    "review.decision.preconditions": ("check_approval",),
+    "review.decision.preparing": ("open_review", "prepare"),
+    "review.decision.review": ("Review",),
+    "review.errors": (
+        "Blocked",
+        "Interrupted",
+        "Invalid",
+        "NextStep",
+        "NoSuchReview",
+        "NotAllowed",
+        "OutcomeUnknown",
+        "ReviewError",
+        "StaleView",
+        "UnsafeServer",
+        "WrongState",
+        "error_code",
     ),
-    "host": ("Host", "Reviewer"),
-    "decision.opening": ("Review", "open_review", "prepare"),
-    "execution.recovery": ("reconcile",),
-    "result": ("Result", "Write"),
-    "decision.server_rules": ("ask_servers",),
-    "worklist.sweeping": ("Swept", "sweep"),
-    "worklist.telemetry": ("Stats", "rejections", "stats"),
-    "worklist.watching": ("watch",),
-    "worklist.listing": ("Item", "queue"),
+    "review.execution.recovery": ("reconcile",),
+    "review.execution.writes": ("check_server",),
+    "review.host": ("Host", "Reviewer"),
+    "review.records.decisions": ("Decision",),
+    "review.records.states": ("ProposalState",),
+    "review.rejection": ("reject",),
+    "review.result": ("ChartWrite", "Result"),
+    "review.worklist.authoring": ("Submitted", "assign", "revise", "submit", "withdraw"),
+    "review.worklist.listing": ("QueueItem", "queue"),
+    "review.worklist.sweeping": ("Swept", "sweep"),
+    "review.worklist.telemetry": ("Stats", "Tally", "rejections", "stats"),
+    "review.worklist.watching": ("watch",),
 }
-
-__all__ = [
-    "Blocked", "Host", "Invalid", "Item", "NotAllowed", "OutcomeUnknown", "Result", "Review",
-    "Reviewer", "StaleView", "Stats", "Submitted", "Swept", "UnsafeServer", "Write", "WrongState",
-    "approve", "ask_servers", "assign", "open_review", "prepare", "queue", "reconcile",
-    "reject", "rejections", "revise", "stats", "submit", "sweep", "watch", "withdraw",
-]  # fmt: skip
+__all__ = [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _MODULES.items():
         if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
+            return getattr(import_module(f"fhir_proposals.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

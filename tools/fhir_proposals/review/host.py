@@ -4,13 +4,16 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.review.records.elements import instant
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import (
     BadResponse,
@@ -40,6 +43,22 @@ TRANSIENT = (Unavailable, UnknownOutcome, BadResponse)
 _T = TypeVar("_T")
 
 
+class Ability(Enum):
+    """Something that a probe establishes about a server."""
+
+    INERT_STORAGE = auto()
+    ATOMIC_TRANSACTIONS = auto()
+    PINNED_PUT = auto()
+    PINNED_PATCH = auto()
+    PINNED_DELETE = auto()
+    JSON_PATCH = auto()
+    EXACT_DECIMALS = auto()
+    EXACT_EXPONENTS = auto()
+    EXACT_DECIMALS_IN_JSON_PATCH = auto()
+    VERSIONED_REFERENCES = auto()
+    NEW_IDS_IN_JSON_PATCH = auto()
+
+
 @dataclass(frozen=True)
 class Reviewer:
     """The person who decides, as the host application has authenticated them."""
@@ -67,7 +86,7 @@ class Host:
     sleep: Callable[[float], None] = time.sleep
 
     @cached_property
-    def verdicts(self) -> dict[str, bool]:
+    def probed(self) -> dict[Ability, bool]:
         """What probes have established about the server."""
         return {}
 
@@ -78,7 +97,7 @@ class Host:
     def local(self, reference: str) -> str | None:
         """`Type/id` for a reference to this server, however it is spelt. None for any other."""
         relative = self.client.relative(reference.strip())
-        return relative and relative.partition("/_history/")[0]
+        return relative and unversioned(relative)
 
     def named(self, reference: str, role: str, types: tuple[str, ...]) -> str:
         """`Type/id` for a reference that a user typed, which must be to one of `types`."""
@@ -121,7 +140,7 @@ class Host:
         self.sleep(seconds)
         return True
 
-    def patiently(self, step: Callable[[], _T]) -> _T:
+    def with_retries(self, step: Callable[[], _T]) -> _T:
         """Run a step that is safe to repeat until it gets past transient faults."""
         attempt = 0
         while True:
@@ -131,19 +150,3 @@ class Host:
                 if not self.back_off(attempt, error):
                     raise
             attempt += 1
-
-
-def instant(moment: datetime) -> str:
-    """Write an aware time as a FHIR instant."""
-    if moment.tzinfo is None:
-        raise CannotRun(f"The time {moment.isoformat()} needs a time zone.")
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def moment(text: object) -> datetime | None:
-    """Read a FHIR instant or dateTime. None if it is absent or has no time of day."""
-    try:
-        parsed = datetime.fromisoformat(str(text))
-    except ValueError:
-        return None
-    return parsed if parsed.tzinfo else None

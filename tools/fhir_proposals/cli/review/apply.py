@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.cli.review.confirming import Deciding, approve_as_asked, decision_options
 from fhir_proposals.fhir.errors import CannotRun
 
@@ -27,17 +27,16 @@ def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
     """
     from fhir_proposals.review import open_review, reconcile
     from fhir_proposals.review.execution.recovery import groups_last_approved
-    from fhir_proposals.review.records import states
 
     deciding = Deciding(**options)
     result = reconcile(host, ref)
-    if result.state not in states.WAITING:
-        reviewing.finish(result, output_format, ok=result.applied)
+    if not result.state.is_waiting:
+        printing.finish(result, output_format, ok=result.applied)
     if deciding.reviewer is None:
-        again = reviewing.suggestion("apply", result.reference, "--reviewer", "REF")
-        reviewing.say(f"It runs only when a reviewer confirms it:\n{again}")
-        reviewing.finish(result, output_format, ok=False)
-    reviewing.say(result.message)
+        again = printing.suggestion("apply", result.reference, "--reviewer", "REF")
+        printing.say(f"It runs only when a reviewer confirms it:\n{again}")
+        printing.finish(result, output_format, ok=False)
+    printing.say(result.message)
     review = open_review(host, ref)
     if not deciding.groups and (groups := groups_last_approved(host, review)):
         raise CannotRun(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host
@@ -24,4 +24,4 @@ def command(host: "Host", ref: str, owner: str, output_format: str) -> None:
     """
     from fhir_proposals.review import assign
 
-    reviewing.finish(assign(host, ref, None if owner == "nobody" else owner), output_format)
+    printing.finish(assign(host, ref, None if owner == "nobody" else owner), output_format)

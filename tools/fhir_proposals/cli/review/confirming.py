@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from fhir_proposals.cli.review.reviewing import finish, forked, say, suggestion, view_text
+from fhir_proposals.cli.review.printing import finish, say, suggestion, view_text
+from fhir_proposals.cli.review.reviewing import forked
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.text import visible
 
@@ -39,9 +40,9 @@ class Deciding:
 def _aware(_: click.Context, __: click.Parameter, value: str | None) -> datetime | None:
     if value is None:
         return None
-    from fhir_proposals.review.host import moment
+    from fhir_proposals.review.records.elements import read_instant
 
-    if (time := moment(value)) is None:
+    if (time := read_instant(value)) is None:
         raise click.BadParameter("Give a time with its zone, such as 2026-09-14T10:30:00Z.")
     return time
 
@@ -95,12 +96,12 @@ def at_terminal() -> bool:
 
 def display(host: "Host", review: "Review", reviewer: str | None) -> datetime:
     """Show the view on the terminal, and give the time at which it was shown."""
-    from fhir_proposals.review.decision.opening import since_last_look
+    from fhir_proposals.review.decision.history import revised_since
     from fhir_proposals.review.execution.verification import outcome_issues
 
     for issue in outcome_issues(review.marker) if review.marker else ():
         say(f"The last attempt failed: {visible(issue.message)}\n")
-    if revision := since_last_look(host, review, reviewer and host.local(reviewer)):
+    if revision := revised_since(host, review, reviewer and host.local(reviewer)):
         say("\n".join([f"Revised since version {revision[0]}:", *(f"  {x}" for x in revision[1])]))
         say()
     click.echo(view_text(review, sys.stderr), err=True)
@@ -111,8 +112,14 @@ def approve_as_asked(
     host: "Host", review: "Review", ref: str, deciding: Deciding, output_format: str
 ) -> NoReturn:
     """Approve under `--view`, or after asking at the terminal."""
-    from fhir_proposals.review import Blocked, OutcomeUnknown, approve, ask_servers
-    from fhir_proposals.review.approval import check_approval, check_server
+    from fhir_proposals.review import (
+        Blocked,
+        OutcomeUnknown,
+        approve,
+        ask_servers,
+        check_approval,
+        check_server,
+    )
 
     view, shown_at, reviewer = deciding.view, deciding.shown_at, deciding.person()
     _warn_of_a_stranger(host, reviewer)
@@ -146,10 +153,12 @@ def approve_as_asked(
             host, review, reviewer, view=view, groups=deciding.groups, shown_at=shown_at
         )
     except KeyboardInterrupt:
-        # A file's decision is not known here, and approving it again names that.
-        again = suggestion("approve", ref, "--reviewer", reviewer.reference)
-        remedy = "" if review.reference else again
-        raise OutcomeUnknown(review.reference or "", "It was interrupted.", remedy) from None
+        unknown = OutcomeUnknown(review.reference or "", "It was interrupted.")
+        if review.reference is None:
+            # A file's marker is not known here, and approving it again names that.
+            again = suggestion("approve", ref, "--reviewer", reviewer.reference)
+            unknown.args, unknown.next_step = (f"{unknown} Run:\n{again}",), None
+        raise unknown from None
     finish(result, output_format)
 
 

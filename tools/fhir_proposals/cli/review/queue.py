@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
-    from fhir_proposals.review import Host, Item
+    from fhir_proposals.review import Host, QueueItem
 
 
 @click.command("queue")
@@ -39,35 +39,35 @@ def command(
 ) -> None:
     """List the reviews: the highest risk first, then the soonest to expire."""
     from fhir_proposals.review import queue
-    from fhir_proposals.review.host import instant
+    from fhir_proposals.review.records.elements import instant
     from fhir_proposals.review.records.states import OPEN
 
     wanted = host.guide.lifecycle.states if "all" in states else states or OPEN
     items = queue(host, patient=patient, owner=owner, author=author, states=wanted, flagged=flagged)
     if output_format == "json":
         rows = (asdict(item).items() for item in items)
-        reviewing.print_json(
+        printing.print_json(
             [{k: instant(v) if isinstance(v, datetime) else v for k, v in row} for row in rows]
         )
         return
     now = host.clock()
-    blocks = ["\n".join(_lines(item, now, item.state in OPEN)) for item in items]
+    blocks = ["\n".join(_lines(item, now, item.state.is_open)) for item in items]
     if blocks:
         click.echo("\n\n".join(blocks))
     else:
         narrowed = patient or owner or author or states or flagged
-        reviewing.say("No review matches." if narrowed else "Nothing is waiting for review.")
+        printing.say("No review matches." if narrowed else "Nothing is waiting for review.")
 
 
-def _lines(item: "Item", now: datetime, is_open: bool) -> list[str]:
+def _lines(item: "QueueItem", now: datetime, is_open: bool) -> list[str]:
     facts = [item.state.replace("-", " "), f"{item.risk} risk" if item.risk else ""]
     if is_open and item.expires:
         left = (item.expires - now).total_seconds()
-        facts.append(f"expires in {reviewing.span(left)}" if left > 0 else "past its expiry")
+        facts.append(f"expires in {printing.span(left)}" if left > 0 else "past its expiry")
     people = [("For", item.patient), ("from", item.author), ("assigned to", item.owner)]
     return [
         visible(f"{item.task}  {', '.join(filter(None, facts))}"),
-        reviewing.hanging("  ", ", ".join(f"{word} {name}" for word, name in people if name)),
-        reviewing.hanging("  ", item.summary),
-        *(reviewing.hanging("  ! ", flag) for flag in item.flags),
+        printing.hanging("  ", ", ".join(f"{word} {name}" for word, name in people if name)),
+        printing.hanging("  ", item.summary),
+        *(printing.hanging("  ! ", flag) for flag in item.flags),
     ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import confirming, reviewing
+from fhir_proposals.cli.review import confirming, printing, reviewing
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host
@@ -45,9 +45,9 @@ def command(
     review, shown_at = reviewing.opened(host, ref, author), deciding.shown_at
     if reason is None:
         shown_at = confirming.display(host, review, deciding.reviewer)
-        reviewing.say("\nWhy are you rejecting it?")
+        printing.say("\nWhy are you rejecting it?")
         for number, display in enumerate(reasons.values(), 1):
-            reviewing.say(f"  {number:>2}. {display}")
+            printing.say(f"  {number:>2}. {display}")
         choice = click.prompt("Number", type=click.IntRange(1, len(reasons)), err=True)
         reason = list(reasons)[choice - 1]
         default = None if reason == "other" else ""
@@ -62,4 +62,4 @@ def command(
         view=deciding.view,
         shown_at=shown_at,
     )
-    reviewing.finish(result, output_format)
+    printing.finish(result, output_format)

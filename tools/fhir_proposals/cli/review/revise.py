@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host
@@ -39,4 +39,4 @@ def command(
     expires = None if expires_in is None else host.clock() + expires_in
     with reviewing.forked(fork_server) as fork:
         revised = revise(host, ref, read_resource(file), author=author, expires=expires, fork=fork)
-    reviewing.print_submitted(revised, "Revised", output_format)
+    printing.print_submitted(revised, "Revised", output_format)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.fhir.text import visible
+from fhir_proposals.review.records.states import ProposalState
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host, Review
@@ -40,16 +41,15 @@ def command(
     if the proposal is open and cannot be approved as it stands.
     """
     from fhir_proposals.review import ask_servers
-    from fhir_proposals.review.decision.opening import since_last_look
-    from fhir_proposals.review.records import states
+    from fhir_proposals.review.decision.history import revised_since
     from fhir_proposals.review.records.decisions import decisions_on
 
     review = reviewing.opened(host, ref, author)
-    is_open = review.state in states.OPEN
+    is_open = review.state.is_open
     if is_open:
         with reviewing.forked(fork_server) as fork:
             review = ask_servers(host, review, fork)
-    revision = since_last_look(host, review, reviewer and host.local(reviewer), since)
+    revision = revised_since(host, review, reviewer and host.local(reviewer), since)
     marker = review.marker
     approvable = review.ok and not (marker and marker.is_overdue(host.clock()))
     decisions = (
@@ -59,20 +59,20 @@ def command(
     if output_format == "html":
         click.echo(review.html(), nl=False)
     elif output_format == "json":
-        reviewing.print_json({**_record(review, decisions, revision), **review.json()})
+        printing.print_json({**_record(review, decisions, revision), **review.json()})
     else:
         for line in _heading(host, review, decisions, revision):
             click.echo(visible(line))
-        click.echo(reviewing.view_text(review, sys.stdout))
-        if approvable and review.state in states.WAITING:
+        click.echo(printing.view_text(review, sys.stdout))
+        if approvable and review.state.is_waiting:
             words = (
                 ref,
                 "--reviewer",
                 reviewer or "REF",
                 *(("--author", author) if author else ()),
             )
-            reviewing.say(f"\nTo decide:\n{reviewing.suggestion('approve', *words)}")
-            reviewing.say(reviewing.suggestion("reject", *words))
+            printing.say(f"\nTo decide:\n{printing.suggestion('approve', *words)}")
+            printing.say(printing.suggestion("reject", *words))
     sys.exit(1 if is_open and not approvable else 0)
 
 
@@ -83,24 +83,25 @@ def _heading(
     revision: tuple[str, list[str]] | None,
 ) -> Iterator[str]:
     from fhir_proposals.review.execution.verification import outcome_issues
-    from fhir_proposals.review.records import states
     from fhir_proposals.review.records.elements import pointed_at
 
     marker, stored = review.marker, review.stored
     if marker is None or stored is None:
         return
     yield f"{marker.reference}: {review.state.replace('-', ' ')}, version {stored.version}"
-    if review.expires and review.state in states.OPEN:
+    if review.expires and review.state.is_open:
         word = "Expires" if review.expires > host.clock() else "Expired"
-        yield f"  {word} {reviewing.when(review.expires)}"
+        yield f"  {word} {printing.when(review.expires)}"
     if owner := pointed_at(marker.resource, "owner"):
         yield f"  Assigned to {owner}"
     for decision in decisions:
         counted = decision.reference in marker.decisions
         yield f"  {_decided(host, decision, counted, stored.version)}"
-    if review.state == "withdrawn" and (why := marker.resource.get("statusReason", {}).get("text")):
+    if review.state is ProposalState.WITHDRAWN and (
+        why := marker.resource.get("statusReason", {}).get("text")
+    ):
         yield f"  Withdrawn: {why}"
-    applied = review.state in states.APPLIED
+    applied = review.state.is_applied
     for issue in outcome_issues(marker):
         yield f"  {'Read back' if applied else 'The last attempt failed'}: {issue.message}"
     if revision:
@@ -115,7 +116,7 @@ def _heading(
 
 def _decided(host: "Host", decision: "Decision", counted: bool, version: str) -> str:
     verdict = "Approved" if decision.approved else "Rejected"
-    line = f"{verdict} by {decision.reviewer}, {reviewing.when(decision.decided)}"
+    line = f"{verdict} by {decision.reviewer}, {printing.when(decision.decided)}"
     if decision.version != version:
         line += f" (version {decision.version})"
     elif not counted:
@@ -128,7 +129,7 @@ def _record(
     review: "Review", decisions: list["Decision"], revision: tuple[str, list[str]] | None
 ) -> dict[str, Any]:
     from fhir_proposals.review.execution.verification import outcome_issues
-    from fhir_proposals.review.host import instant
+    from fhir_proposals.review.records.elements import instant
 
     stored, marker = review.stored, review.marker
     return {

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def command(host: "Host", last: timedelta | None, rejections: bool, output_forma
     if output_format == "text":
         _print(stats)
         return
-    reviewing.print_json(
+    printing.print_json(
         {
             "reviewers": {name: _figures(tally) for name, tally in stats.reviewers.items()},
             "overall": _figures(stats.overall),
@@ -65,7 +65,7 @@ def _print(stats: "Stats") -> None:
     if stats.reviewers:
         headings = ("Reviewer", "Approved", "Rejected", "Rate", "Looked", "Waited", "Canaries")
         tallies = [*stats.reviewers.items(), ("All", stats.overall)]
-        reviewing.print_table(headings, [(name, *_cells(tally)) for name, tally in tallies])
+        printing.print_table(headings, [(name, *_cells(tally)) for name, tally in tallies])
         click.echo("\nLooked is the median time from view to decision, and Waited from submission.")
     else:
         click.echo("No decisions yet.")
@@ -87,6 +87,6 @@ def _cells(tally: "Tally") -> tuple[str, ...]:
         str(tally.approved),
         str(tally.rejected),
         "-" if tally.approval_rate is None else f"{tally.approval_rate:.0%}",
-        *("-" if seconds is None else reviewing.span(seconds) for seconds in times),
+        *("-" if seconds is None else printing.span(seconds) for seconds in times),
         f"caught {tally.canaries_caught} of {canaries}" if canaries else "-",
     )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host
@@ -60,4 +60,4 @@ def command(
             canary=canary,
             confirm_synthetic=confirm_synthetic,
         )
-    reviewing.print_submitted(submitted, "Submitted as", output_format)
+    printing.print_submitted(submitted, "Submitted as", output_format)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.cli.review.reviewing import Span
 from fhir_proposals.fhir.text import visible
 
@@ -75,14 +75,14 @@ def command(host: "Host", grace: timedelta, watch: bool, output_format: str, **h
         return
     swept = sweep(host, grace=grace)
     if output_format == "json":
-        reviewing.print_json([_row(item) for item in swept])
+        printing.print_json([_row(item) for item in swept])
     else:
         for item in swept:
             if item.action != "unchanged":
                 click.echo(_line(item))
         counts: Counter[str] = Counter(item.action for item in swept)
         tally = [f"{counts[action]} {action}" for action in _WORDS if counts[action]]
-        reviewing.say(f"Swept: {', '.join(tally)}." if swept else "No review is open.")
+        printing.say(f"Swept: {', '.join(tally)}." if swept else "No review is open.")
     sys.exit(1 if any(item.action == "error" for item in swept) else 0)
 
 
@@ -115,7 +115,7 @@ def _watch(
             host,
             report,
             stop=threading.Event(),
-            say=reviewing.say,
+            say=printing.say,
             subscribe=not poll,
             endpoint=endpoint,
             port=port,
@@ -124,7 +124,7 @@ def _watch(
             grace=grace,
         )
     except KeyboardInterrupt:
-        reviewing.say("Stopped.")
+        printing.say("Stopped.")
 
 
 def _row(item: "Swept") -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from fhir_proposals.cli.options import format_option
-from fhir_proposals.cli.review import reviewing
+from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host
@@ -23,4 +23,4 @@ def command(host: "Host", ref: str, reason: str, output_format: str) -> None:
     """
     from fhir_proposals.review import withdraw
 
-    reviewing.finish(withdraw(host, ref, reason), output_format)
+    printing.finish(withdraw(host, ref, reason), output_format)

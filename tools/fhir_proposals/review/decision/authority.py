@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from fhir_proposals.proposal.groups import Selection
-from fhir_proposals.review.decision.opening import Review
+from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.errors import NotAllowed
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.records import elements
 from fhir_proposals.review.records.decisions import decisions_on, kind_of, read_decisions
+from fhir_proposals.review.records.elements import pointed_at
 from fhir_proposals.review.records.marker import Marker
 
 REVIEWER_TYPES = ("Practitioner", "PractitionerRole", "Patient", "RelatedPerson")
@@ -102,7 +102,7 @@ def _people(host: Host, references: Iterable[str]) -> dict[str, str]:
     person = {reference: host.local(reference) or reference for reference in references}
     if roles := [name for name in set(person.values()) if name.startswith("PractitionerRole/")]:
         holders = {
-            name: host.local(elements.pointed_at(role or {}, "practitioner"))
+            name: host.local(pointed_at(role or {}, "practitioner"))
             for name, role in host.client.read_many(roles).items()
         }
         person = {reference: holders.get(name) or name for reference, name in person.items()}

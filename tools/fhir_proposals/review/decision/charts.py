@@ -1,12 +1,13 @@
-"""Two ways of reading a chart through another."""
+"""Cache the reads of one review, or read the chart as it was before a proposal ran."""
 
 from collections.abc import Mapping, Sequence
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import versioned
 from fhir_proposals.proposal.chart import Addressed, Chart
 
 
-class _Through:
+class _Wrapper:
     def __init__(self, chart: Chart):
         self._chart = chart
 
@@ -14,7 +15,7 @@ class _Through:
         return self._chart.relative(reference) if isinstance(self._chart, Addressed) else None
 
 
-class Remembered(_Through):
+class CachedChart(_Wrapper):
     """Asks for nothing twice, so that several plans share their round trips and see one chart."""
 
     def __init__(self, chart: Chart):
@@ -33,7 +34,7 @@ class Remembered(_Through):
         return {query: self._found[query] for query in queries}
 
 
-class Earlier(_Through):
+class ChartAtVersions(_Wrapper):
     """The chart before a proposal ran: its targets at `versions`, and none of its creates."""
 
     def __init__(self, chart: Chart, versions: Mapping[str, str]):
@@ -41,10 +42,7 @@ class Earlier(_Through):
         self._versions = versions
 
     def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
-        asked = {
-            ref: f"{ref}/_history/{self._versions[ref]}" if ref in self._versions else ref
-            for ref in refs
-        }
+        asked = {ref: versioned(ref, self._versions.get(ref)) for ref in refs}
         found = self._chart.read_many(list(dict.fromkeys(asked.values())))
         return {ref: found[earlier] for ref, earlier in asked.items()}
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
-from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.references import reference_to, split_version, versioned
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.elements import inherited_labels, version_of
+from fhir_proposals.review.records.elements import inherited_labels
 
 _FORMAT = 1
 _EVIDENCE = "evidence"
@@ -50,7 +51,7 @@ class Grounds:
     def versions(self) -> list[str]:
         """Each record found, with its version. The hash of a view covers these."""
         found = (item for resources in self.found.values() for item in resources.items())
-        return sorted({f"{name}/_history/{version_of(resource)}" for name, resource in found})
+        return sorted({versioned(name, version_of(resource)) for name, resource in found})
 
     def to_text(self) -> str:
         """What the author relied on, as a Task keeps it."""
@@ -85,7 +86,7 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
     cited = {}
     for uri in plan.metadata.evidence:
         if (reference := host.local(uri)) and reference not in targets:
-            cited[reference] = uri.partition("/_history/")[2]
+            cited[reference] = split_version(uri)[1]
     reading = Reading(chart)
     reading.read(cited)
     results = reading.search((watch.search for watch in plan.watches), optional=True)
@@ -106,7 +107,7 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
     )
 
 
-def from_text(text: str | None) -> Fingerprint:
+def read_fingerprint(text: str | None) -> Fingerprint:
     """The fingerprint that a Task keeps. A Task that another tool wrote has none."""
     try:
         versions = loads(text or "")["versions"]

@@ -3,13 +3,12 @@
 from dataclasses import replace
 
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.review.decision.opening import Review
-from fhir_proposals.review.execution import verification
-from fhir_proposals.review.execution.executor import back_to_review
+from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.execution.failures import back_to_review
+from fhir_proposals.review.execution.verification import outcome_issues, verify_later
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records import states
 from fhir_proposals.review.records.decisions import read_decisions
-from fhir_proposals.review.records.marker import Marker, amend, read_marker
+from fhir_proposals.review.records.marker import Marker, read_marker, update_marker
 from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import Result
 
@@ -31,7 +30,7 @@ def reconcile(host: Host, reference: str) -> Result:
     result = settle(host, marker)
     if not result.applied and (record := trail_of(host, focus=marker.focus).applied_as):
         message = (
-            f"{marker.reference} is {states.spoken(result.state)}, but {record} records that "
+            f"{marker.reference} is {result.state.words}, but {record} records that "
             "its proposal has been applied. It never runs twice."
         )
         return replace(result, message=message)
@@ -40,21 +39,25 @@ def reconcile(host: Host, reference: str) -> Result:
 
 def settle(host: Host, marker: Marker) -> Result:
     """`reconcile`, for a marker that has been read."""
-    interrupted = marker.state in (*states.UNDER_WAY, "failed")
+    interrupted = _is_interrupted(marker)
 
     def fenced(current: Marker) -> Marker:
-        if current.state not in (*states.UNDER_WAY, "failed"):
+        if not _is_interrupted(current):
             return current.paired()
-        return back_to_review(current, verification.outcome_issues(current) or [_INTERRUPTED])
+        return back_to_review(current, outcome_issues(current) or [_INTERRUPTED])
 
-    marker = amend(host, marker, fenced)
-    if marker.state in states.APPLIED:
-        state = states.spoken(marker.state)
-        return verification.recovered(host, marker, f"It had been {state}, and was not run again.")
-    message = f"{marker.reference} is {states.spoken(marker.state)}. Nothing has been applied."
-    if interrupted and marker.state in states.WAITING:
+    marker = update_marker(host, marker, fenced)
+    if marker.state.is_applied:
+        state = marker.state.words
+        return verify_later(host, marker, f"It had been {state}, and was not run again.")
+    message = f"{marker.reference} is {marker.state.words}. Nothing has been applied."
+    if interrupted and marker.state.is_waiting:
         message = f"{_INTERRUPTED.message} {marker.reference} is back in review."
     return Result(marker.reference, marker.state, message)
+
+
+def _is_interrupted(marker: Marker) -> bool:
+    return marker.state.is_open and not marker.state.is_waiting
 
 
 def groups_last_approved(host: Host, review: Review) -> list[str]:

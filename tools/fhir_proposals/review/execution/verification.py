@@ -13,15 +13,20 @@ from typing import Any, Literal
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.references import repointed
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.references import repointed, split_version
+from fhir_proposals.fhir.versions import security_labels, version_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review.decision.charts import Earlier
-from fhir_proposals.review.decision.opening import pins, planned
+from fhir_proposals.review.decision.charts import ChartAtVersions
+from fhir_proposals.review.decision.preparing import pinned_versions, plan_under
+from fhir_proposals.review.errors import NextStep
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records import elements, storage
-from fhir_proposals.review.records.marker import Marker, amend, read_marker
+from fhir_proposals.review.records.elements import compact
+from fhir_proposals.review.records.marker import Marker, read_marker, update_marker
+from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.storage import load_proposal
 from fhir_proposals.review.records.trail import trail_of
-from fhir_proposals.review.result import Result, Write
+from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.store.client import written
 
 _ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
@@ -36,9 +41,7 @@ BEFORE_CLINICAL = 2
 """The marker and the Provenance come first in the transaction."""
 
 
-def committed(
-    host: Host, marker: Marker, entries: Sequence[EntryPlan], response: Resource
-) -> Result:
+def verify(host: Host, marker: Marker, entries: Sequence[EntryPlan], response: Resource) -> Result:
     """Finish an execution whose response arrived. `marker` is as the transaction left it."""
     result = Result(
         marker.reference,
@@ -52,10 +55,12 @@ def committed(
         writes, issues = [], []
         for entry, answer in zip(entries, answers, strict=False):
             if entry.method == "DELETE":
-                writes.append(Write(entry.index, "delete", entry.target))
+                writes.append(ChartWrite(entry.index, "delete", entry.target))
                 continue
             made = written(answer)
-            writes.append(Write(entry.index, _ACTIONS[entry.method], made.reference, made.version))
+            writes.append(
+                ChartWrite(entry.index, _ACTIONS[entry.method], made.reference, made.version)
+            )
             if entry.method == "POST" and not made.created:
                 issues.append(_differs(entry, f"{made.reference} was already there, so the server"))
         provenance = written(response["entry"][1]).reference
@@ -67,7 +72,7 @@ def committed(
         return _unfinished(result, error)
 
 
-def recovered(host: Host, marker: Marker, message: str = "") -> Result:
+def verify_later(host: Host, marker: Marker, message: str = "") -> Result:
     """Describe a committed execution from its Provenance, and finish its records if need be."""
     result = Result(
         marker.reference,
@@ -86,13 +91,13 @@ def recovered(host: Host, marker: Marker, message: str = "") -> Result:
             return replace(result, message=said, issues=(_UNRECORDED,))
         provenance = host.client.read(result.provenance)
         writes, bases = _traced(host, provenance)
-        stored = storage.load(host, marker.focus, marker.proposal_version)
-        pinned = pins(stored.bundle)
+        stored = load_proposal(host, marker.focus, marker.proposal_version)
+        pinned = pinned_versions(stored.bundle)
         rebased = tuple(name for name, version in bases.items() if pinned.get(name) != version)
         result = replace(result, written=tuple(writes), rebased=rebased)
         if marker.outputs("transaction-response"):
             return result
-        plan = planned(host, stored.bundle, Earlier(host.client, pinned | bases))
+        plan = plan_under(host, stored.bundle, ChartAtVersions(host.client, pinned | bases))
         issues = _read_back(host, {entry.index: entry for entry in plan.entries}, writes)
         result = replace(result, issues=tuple(issues))
         return _kept(host, marker, result, _rebuilt(writes), _REBUILT)
@@ -128,16 +133,16 @@ _REBUILT = Issue(
 )
 
 
-def _applied(state: str) -> str:
-    return "Applied." if state == "applied" else "The approved groups were applied."
+def _applied(state: ProposalState) -> str:
+    return "Applied." if state is ProposalState.APPLIED else "The approved groups were applied."
 
 
 def _unfinished(result: Result, error: Exception) -> Result:
     message = (
         f"{result.message} The changes are saved, but reading them back did not finish: {error}\n"
-        f"This completes the records:\n  fhir-proposals apply {result.reference}"
+        "Reconciling completes the records."
     )
-    return replace(result, message=message)
+    return replace(result, message=message, next_step=NextStep("reconcile", result.reference))
 
 
 def _kept(host: Host, marker: Marker, result: Result, response: Resource, *notes: Issue) -> Result:
@@ -148,7 +153,7 @@ def _kept(host: Host, marker: Marker, result: Result, response: Resource, *notes
         current = current.with_contained("transaction-response", response)
         return current.with_contained("outcome", to_outcome(issues) if issues else None)
 
-    amend(host, marker, completed)
+    update_marker(host, marker, completed)
     return result
 
 
@@ -159,36 +164,34 @@ def _slimmed(response: Resource) -> Resource:
     return _response([{key: answer[key] for key in kept if key in answer} for answer in answers])
 
 
-def _rebuilt(writes: Sequence[Write]) -> Resource:
+def _rebuilt(writes: Sequence[ChartWrite]) -> Resource:
     return _response([{"status": _STATUSES[w.action], "location": w.reference} for w in writes])
 
 
 def _response(answers: Sequence[Resource]) -> Resource:
     entries = [{"response": answer} for answer in answers]
-    return elements.compact(
-        {"resourceType": "Bundle", "type": "transaction-response", "entry": entries}
-    )
+    return compact({"resourceType": "Bundle", "type": "transaction-response", "entry": entries})
 
 
-def _traced(host: Host, provenance: Resource) -> tuple[list[Write], dict[str, str]]:
+def _traced(host: Host, provenance: Resource) -> tuple[list[ChartWrite], dict[str, str]]:
     """The writes that a Provenance records, and the version that each target had before."""
     writes, bases = {}, {}
     for target in provenance.get("target", []):
         kind, _, index = target.get("id", "").partition("-")
         if kind == "entry" and (name := host.local(target["reference"])):
-            writes[int(index)] = Write(int(index), "create", name)
+            writes[int(index)] = ChartWrite(int(index), "create", name)
     for entity in provenance.get("entity", []):
         kind, _, index = entity.get("id", "").partition("-")
         if kind == "before":
-            name, _, version = entity["what"]["identifier"]["value"].partition("/_history/")
+            name, version = split_version(entity["what"]["identifier"]["value"])
             bases[name] = version
             removed = entity["role"] == "removal"
-            writes[int(index)] = Write(int(index), "delete" if removed else "update", name)
+            writes[int(index)] = ChartWrite(int(index), "delete" if removed else "update", name)
     return [writes[index] for index in sorted(writes)], bases
 
 
 def _read_back(
-    host: Host, entries: Mapping[int, EntryPlan], writes: Sequence[Write]
+    host: Host, entries: Mapping[int, EntryPlan], writes: Sequence[ChartWrite]
 ) -> list[Issue]:
     ids = {entries[w.entry].full_url: w.reference for w in writes if w.action == "create"}
     chart = host.client.read_many([write.reference for write in writes]) if writes else {}
@@ -196,7 +199,7 @@ def _read_back(
     for write in writes:
         entry, now = entries[write.entry], chart[write.reference]
         if write.action == "delete":
-            if now is not None and elements.version_of(now) == entry.current_version:
+            if now is not None and version_of(now) == entry.current_version:
                 issues.append(_differs(entry, f"{write.reference} is still there, so the server"))
         elif entry.after is not None:
             expected = repointed(entry.after, ids)
@@ -246,5 +249,4 @@ def _words(resource: Resource) -> str:
 
 
 def _labels(resource: Resource) -> set[tuple[str, str]]:
-    labels = resource.get("meta", {}).get("security", [])
-    return {(label.get("system"), label.get("code")) for label in labels}
+    return {(text(label, "system"), text(label, "code")) for label in security_labels(resource)}

@@ -7,32 +7,31 @@ from typing import Any
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import json_patch_binary
 from fhir_proposals.fhir.patch import diff, to_json_patch
-from fhir_proposals.fhir.versions import etag
+from fhir_proposals.fhir.references import references_in, split_version
+from fhir_proposals.fhir.versions import etag, is_partial
+from fhir_proposals.proposal.groups import Selection
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.review.errors import UnsafeServer
-from fhir_proposals.review.host import Host
-from fhir_proposals.review.records import elements
+from fhir_proposals.review.errors import NotAllowed, UnsafeServer
+from fhir_proposals.review.host import Ability, Host
+from fhir_proposals.review.records.elements import compact, without_version
 from fhir_proposals.store import probe
+from fhir_proposals.store.errors import Forbidden
 
-_PROBES: dict[str, Callable[[probe.Scratch], bool]] = {
-    "is atomic": probe.is_atomic,
-    "pins PUT": lambda scratch: probe.honours_pin(scratch, "PUT"),
-    "pins PATCH": lambda scratch: probe.honours_pin(scratch, "PATCH"),
-    "pins DELETE": lambda scratch: probe.honours_pin(scratch, "DELETE"),
-    "has JSON Patch": probe.applies_json_patch,
-    "keeps decimals": probe.keeps_decimals,
-    "keeps exponents": probe.keeps_exponents,
-    "keeps decimals in JSON Patch": probe.json_patch_keeps_decimals,
-    "keeps versioned references": probe.keeps_versioned_references,
-    "rewrites ids in JSON Patch": probe.rewrites_uuid_in_json_patch,
+_PROBES: dict[Ability, Callable[[probe.Scratch], bool]] = {
+    Ability.ATOMIC_TRANSACTIONS: probe.is_atomic,
+    Ability.PINNED_PUT: lambda scratch: probe.honours_pin(scratch, "PUT"),
+    Ability.PINNED_PATCH: lambda scratch: probe.honours_pin(scratch, "PATCH"),
+    Ability.PINNED_DELETE: lambda scratch: probe.honours_pin(scratch, "DELETE"),
+    Ability.JSON_PATCH: probe.applies_json_patch,
+    Ability.EXACT_DECIMALS: probe.keeps_decimals,
+    Ability.EXACT_EXPONENTS: probe.keeps_exponents,
+    Ability.EXACT_DECIMALS_IN_JSON_PATCH: probe.json_patch_keeps_decimals,
+    Ability.VERSIONED_REFERENCES: probe.keeps_versioned_references,
+    Ability.NEW_IDS_IN_JSON_PATCH: probe.rewrites_uuid_in_json_patch,
 }
 
-# HL7's labels for a resource that is not the whole of what the server holds.
-_INCOMPLETE = frozenset(
-    ("SUBSETTED", "REDACTED", "MASKED", "ABSTRED", "AGGRED", "ANONYED", "PSEUDED", "MAPPED")
-)
 
-_Holds = Callable[[str], bool]
+_Holds = Callable[[Ability], bool]
 
 
 def clinical_entries(host: Host, entries: Sequence[EntryPlan]) -> list[Resource]:
@@ -44,15 +43,15 @@ def clinical_entries(host: Host, entries: Sequence[EntryPlan]) -> list[Resource]
     def attempt() -> list[Resource]:
         with probe.Scratch(host.client) as scratch:
 
-            def holds(claim: str) -> bool:
-                if claim not in host.verdicts:
-                    host.verdicts[claim] = _PROBES[claim](scratch)
-                return host.verdicts[claim]
+            def holds(ability: Ability) -> bool:
+                if ability not in host.probed:
+                    host.probed[ability] = _PROBES[ability](scratch)
+                return host.probed[ability]
 
             _check_transactions(holds)
             return [_entry(host, entry, holds) for entry in entries]
 
-    return host.patiently(attempt)
+    return host.with_retries(attempt)
 
 
 def _refuse(why: str) -> UnsafeServer:
@@ -60,12 +59,12 @@ def _refuse(why: str) -> UnsafeServer:
 
 
 def _check_transactions(holds: _Holds) -> None:
-    if not holds("pins PUT"):
+    if not holds(Ability.PINNED_PUT):
         raise _refuse(
             "This server does not enforce version pins inside a transaction, so a proposal could "
             "run twice or overwrite someone's edit."
         )
-    if not holds("is atomic"):
+    if not holds(Ability.ATOMIC_TRANSACTIONS):
         raise _refuse(
             "This server does not run transactions all or nothing: a test transaction failed and "
             "left some of its writes behind. Ask its administrator to turn on atomic transactions."
@@ -81,14 +80,14 @@ def _entry(host: Host, entry: EntryPlan, holds: _Holds) -> Resource:
         resource = {key: item for key, item in entry.after.items() if key != "id"}
         return {
             "fullUrl": entry.full_url,
-            "resource": elements.unversioned(resource),
-            "request": elements.compact(request),
+            "resource": without_version(resource),
+            "request": compact(request),
         }
     if not entry.current_version:
         raise _refuse(f"This server gives no version for {entry.target}, so it cannot be pinned.")
     request = {"method": entry.method, "url": entry.target, "ifMatch": etag(entry.current_version)}
     if entry.method == "DELETE":
-        if not holds("pins DELETE"):
+        if not holds(Ability.PINNED_DELETE):
             raise _refuse(
                 f"This server ignores the version pin on a DELETE, so deleting {entry.target} "
                 "could destroy an edit that nobody reviewed. Propose a change of its status "
@@ -105,16 +104,14 @@ def _update(host: Host, entry: EntryPlan, holds: _Holds) -> tuple[Resource, str]
     before, after = entry.before, entry.after
     assert before is not None
     assert after is not None
-    links_to_creates = any(link.startswith("urn:uuid:") for link in elements.references_in(after))
+    links_to_creates = any(link.startswith("urn:uuid:") for link in references_in(after))
     can_patch = (
-        holds("has JSON Patch")
-        and holds("pins PATCH")
-        and (not any(True for _ in _decimals(after)) or holds("keeps decimals in JSON Patch"))
-        and (not links_to_creates or holds("rewrites ids in JSON Patch"))
+        holds(Ability.JSON_PATCH)
+        and holds(Ability.PINNED_PATCH)
+        and (not any(True for _ in _decimals(after)) or holds(Ability.EXACT_DECIMALS_IN_JSON_PATCH))
+        and (not links_to_creates or holds(Ability.NEW_IDS_IN_JSON_PATCH))
     )
-    meta = before.get("meta", {})
-    labels = {coding.get("code") for key in ("tag", "security") for coding in meta.get(key, [])}
-    incomplete = not labels.isdisjoint(_INCOMPLETE)
+    incomplete = is_partial(before)
     if can_patch:
         operations = to_json_patch(before, diff(before, after, host.definitions), host.definitions)
         touched = dict.fromkeys(
@@ -135,25 +132,25 @@ def _update(host: Host, entry: EntryPlan, holds: _Holds) -> tuple[Resource, str]
             f"The server showed you only part of {entry.target}, so this change could erase what "
             "is hidden. Someone who can read all of it must approve this."
         )
-    return elements.unversioned(after), "PUT"
+    return without_version(after), "PUT"
 
 
 def _check_fidelity(entry: EntryPlan, holds: _Holds) -> None:
     what = entry.target or f"the new {entry.type}"
     fragile = next((text for text in map(str, _decimals(entry.after)) if _is_fragile(text)), None)
-    if fragile and not holds("keeps decimals"):
+    if fragile and not holds(Ability.EXACT_DECIMALS):
         raise _refuse(
             f"This server drops a decimal's precision, so it would not keep {fragile} in {what} "
             "as the reviewer saw it."
         )
     rounded = next(filter(_has_unwritten_zeros, _decimals(entry.after)), None)
-    if rounded is not None and not holds("keeps exponents"):
+    if rounded is not None and not holds(Ability.EXACT_EXPONENTS):
         raise _refuse(
             f"This server spells out an exponent, so {rounded} in {what} would become more precise "
             "than the reviewer saw it. Propose the number without an exponent."
         )
-    versioned = any("/_history/" in link for link in elements.references_in(entry.after))
-    if versioned and not holds("keeps versioned references"):
+    versioned = any(split_version(link)[1] for link in references_in(entry.after))
+    if versioned and not holds(Ability.VERSIONED_REFERENCES):
         raise _refuse(
             f"This server strips the version from references, and {what} holds one. Propose a "
             "reference without a version."
@@ -176,3 +173,14 @@ def _decimals(value: Any) -> Iterator[Decimal | float]:
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _decimals(item)
+
+
+def check_server(host: Host, chosen: Selection) -> None:
+    """Probe the server, and refuse one that could not apply these entries safely."""
+    try:
+        clinical_entries(host, [entry for entry in chosen.entries if entry.outcome.writes])
+    except Forbidden as error:
+        raise NotAllowed(
+            "This token may not write the Basic records with which the server is tested before "
+            f"any change, so it cannot approve. Nothing was changed in the chart.\n{error}"
+        ) from None

@@ -1,26 +1,34 @@
-"""The records of who decided and what ran: decisions, the Provenance, and AuditEvents."""
+"""Read, write and store decisions, and the parts that the audit trail shares with them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
-from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import extensions
-from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.labels import AI_ASSERTED
-from fhir_proposals.review.host import Host, Reviewer, instant, moment
-from fhir_proposals.review.records import elements
-from fhir_proposals.review.records.elements import compact, link
+from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
+from fhir_proposals.review.records.elements import (
+    PAGE,
+    code_in,
+    compact,
+    extension_value,
+    inherited_labels,
+    instant,
+    link,
+    pointed_at,
+    read_instant,
+    record_token,
+    search_url,
+    value_in,
+)
+from fhir_proposals.review.records.storage import StoredProposal
+from fhir_proposals.store.errors import Rejected
 
-if TYPE_CHECKING:
-    from fhir_proposals.proposal.model import EntryPlan
-    from fhir_proposals.review.records.storage import Stored
+HL7_CODES = "http://terminology.hl7.org/CodeSystem/"
 
-_HL7 = "http://terminology.hl7.org/CodeSystem/"
-_ACTIONS = {"execute": "E", "rebase": "U", "delete": "D"}
-_MINOR_FAILURES = ("conflict", "invalid", "forbidden", "unsafe-store")
 
 Groups = Mapping[str, Sequence[int]]
 """The indexes of each approved group's entries, by the group's name."""
@@ -53,13 +61,11 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
     try:
         (agent,) = resource["agent"]
         (snapshot,) = extensions(resource, guide.url("proposal-snapshot"))
-        activity = elements.code_in(
-            resource["activity"]["coding"], guide.system("proposal-activity")
-        )
+        activity = code_in(resource["activity"]["coding"], guide.system("proposal-activity"))
         reason = resource.get("reason", [{}])[0]
         groups = extensions(resource, guide.url("approved-group"))
-        targets = list(elements.references_in(resource["target"]))
-        decided = moment(resource["recorded"])
+        targets = list(references_in(resource["target"]))
+        decided = read_instant(resource["recorded"])
         if decided is None or activity not in ("approve", "reject"):
             return None
         return Decision(
@@ -67,18 +73,16 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
             approved=activity == "approve",
             reviewer=str(agent["who"]["reference"]),
             qualifications=tuple(str(role.get("text")) for role in agent.get("role", [])),
-            on_behalf_of=elements.pointed_at(agent, "onBehalfOf") or None,
-            proposal=str(elements.extension_value(snapshot, "proposal")),
-            version=str(elements.extension_value(snapshot, "version")),
-            digest=str(elements.extension_value(snapshot, "digest")),
-            view=str(elements.extension_value(resource, guide.url("view-hash"))),
-            entries=frozenset(
-                elements.value_in(part) for g in groups for part in extensions(g, "entry")
-            ),
+            on_behalf_of=pointed_at(agent, "onBehalfOf") or None,
+            proposal=str(extension_value(snapshot, "proposal")),
+            version=str(extension_value(snapshot, "version")),
+            digest=str(extension_value(snapshot, "digest")),
+            view=str(extension_value(resource, guide.url("view-hash"))),
+            entries=frozenset(value_in(part) for g in groups for part in extensions(g, "entry")),
             task=next((target for target in targets if target.startswith("Task/")), None),
-            shown=moment(resource.get("occurredPeriod", {}).get("start")),
+            shown=read_instant(resource.get("occurredPeriod", {}).get("start")),
             decided=decided,
-            reason=elements.code_in(reason.get("coding", []), guide.system("rejection-reason")),
+            reason=code_in(reason.get("coding", []), guide.system("rejection-reason")),
             comment=str(reason.get("text", "")),
         )
     except (AttributeError, KeyError, IndexError, TypeError, ValueError):
@@ -87,23 +91,13 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
 
 def kind_of(resource: Resource, guide: Guide) -> str:
     """The guide's tag on a Provenance: `decision`, `execution`, or nothing."""
-    return elements.code_in(
-        resource.get("meta", {}).get("tag", []), guide.system("proposal-record")
-    )
-
-
-def executed(resource: Resource, guide: Guide) -> str | None:
-    """The stored proposal whose writes this is the Provenance of, if it is one."""
-    snapshots = extensions(resource, guide.url("proposal-snapshot"))
-    if not snapshots or kind_of(resource, guide) != "execution":
-        return None
-    return str(elements.extension_value(snapshots[0], "proposal"))
+    return code_in(resource.get("meta", {}).get("tag", []), guide.system("proposal-record"))
 
 
 def decision_search(guide: Guide, **filters: str) -> str:
     """The search for decisions."""
-    tag = elements.record_token(guide, "decision")
-    return elements.query("Provenance", _tag=tag, _count=elements.PAGE, **filters)
+    tag = record_token(guide, "decision")
+    return search_url("Provenance", _tag=tag, _count=PAGE, **filters)
 
 
 def read_decisions(resources: Iterable[Resource | None], guide: Guide) -> list[Decision]:
@@ -120,7 +114,7 @@ def decisions_on(host: Host, target: str) -> list[Decision]:
 
 def decision_record(
     host: Host,
-    stored: "Stored",
+    stored: StoredProposal,
     reviewer: Reviewer,
     *,
     task: str | None,
@@ -136,11 +130,11 @@ def decision_record(
     return compact(
         {
             "resourceType": "Provenance",
-            "meta": _meta(stored, guide.coding("proposal-record", "decision")),
+            "meta": record_meta(stored, guide.coding("proposal-record", "decision")),
             "extension": [
-                _snapshot(stored, guide),
+                snapshot_extension(stored, guide),
                 {"url": guide.url("view-hash"), "valueString": view},
-                *_groups(groups or {}, guide),
+                *group_extensions(groups or {}, guide),
                 {"url": guide.url("risk-tier"), "valueCoding": guide.coding("risk-tier", risk)},
             ],
             "target": [link(target) for target in (stored.reference, task) if target],
@@ -148,109 +142,16 @@ def decision_record(
             "recorded": instant(decided),
             "reason": rejection and [rejection],
             "activity": guide.concept("proposal-activity", "reject" if rejection else "approve"),
-            "agent": [_verifier(reviewer)],
+            "agent": [verifier_of(reviewer)],
         }
     )
 
 
-def provenance_record(
-    host: Host,
-    stored: "Stored",
-    *,
-    entries: Sequence["EntryPlan"],
-    groups: Groups,
-    authors: Sequence[str],
-    verifiers: Mapping[str, Reviewer],
-) -> Resource:
-    """The Provenance that travels with `entries`. `verifiers` are keyed by their decisions.
-
-    Each target and earlier version carries its entry's index as an element id. That is how the
-    writes are traced to the proposal when the transaction's response has been lost.
-    """
-    guide = host.guide
-    targets = [
-        {"id": f"entry-{entry.index}", "reference": entry.target or entry.full_url}
-        for entry in entries
-        if entry.method != "DELETE"  # HAPI refuses to delete what a Provenance refers to.
-    ]
-    earlier = [
-        {
-            "id": f"before-{entry.index}",
-            "role": "removal" if entry.method == "DELETE" else "revision",
-            "what": elements.naming(f"{entry.target}/_history/{entry.current_version}"),
-        }
-        for entry in entries
-        if entry.target
-    ]
-    sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
-    whos = list(host.authors(authors).values())
-    by_ai = {**AI_ASSERTED, "version": "4.0.0"}
-    return compact(
-        {
-            "resourceType": "Provenance",
-            "meta": _meta(stored, guide.coding("proposal-record", "execution")),
-            "extension": [_snapshot(stored, guide), *_groups(groups, guide)],
-            "target": targets or [link(stored.reference)],
-            "recorded": host.now(),
-            "reason": [{"coding": [by_ai]}] if elements.is_by_ai(stored.bundle) else None,
-            "activity": guide.concept("proposal-activity", "apply"),
-            "agent": [
-                *(_agent("author", who) for who in whos or [{"display": "Not stated"}]),
-                *map(_verifier, verifiers.values()),
-            ],
-            "entity": sources + earlier,
-        }
-    )
+def record_meta(stored: StoredProposal, *tags: Resource) -> Resource:
+    return compact({"security": inherited_labels(stored.bundle), "tag": list(tags)})
 
 
-def attempt_event(host: Host, stored: "Stored", who: str, result: str) -> Resource:
-    """The AuditEvent of one attempt. `result` is a code of `execution-result`."""
-    guide = host.guide
-    event = _event(host, stored, who, "execute")
-    coding = guide.coding("execution-result", result)
-    event["extension"].append({"url": guide.url("execution-result"), "valueCoding": coding})
-    if result not in ("applied", "replayed"):
-        event["outcome"] = "4" if result in _MINOR_FAILURES else "8"
-    return {**event, "outcomeDesc": coding["display"]}
-
-
-def target_event(
-    host: Host, stored: "Stored", who: str, kind: str, entries: Sequence["EntryPlan"]
-) -> Resource:
-    """The AuditEvent of the rebases, or of the deletions, in one execution."""
-    event = _event(host, stored, who, kind)
-    for entry in entries:
-        versions = {"pinned-version": entry.pinned_version}
-        if kind == "rebase":
-            versions["rebased-version"] = entry.current_version
-        details = [{"type": name, "valueString": value} for name, value in versions.items()]
-        event["entity"].append({"what": elements.naming(entry.target), "detail": details})
-    return event
-
-
-def _event(host: Host, stored: "Stored", who: str, kind: str) -> Resource:
-    return compact(
-        {
-            "resourceType": "AuditEvent",
-            "meta": _meta(stored),
-            "extension": [_snapshot(stored, host.guide)],
-            "type": {"system": _HL7 + "audit-event-type", "code": "rest"},
-            "subtype": [host.guide.coding("proposal-event", kind)],
-            "action": _ACTIONS[kind],
-            "recorded": host.now(),
-            "outcome": "0",
-            "agent": [{"who": link(who), "requestor": True}],
-            "source": {"observer": {"display": "fhir-proposals"}},
-            "entity": [{"what": link(stored.reference)}],
-        }
-    )
-
-
-def _meta(stored: "Stored", *tags: Resource) -> Resource:
-    return compact({"security": elements.inherited_labels(stored.bundle), "tag": list(tags)})
-
-
-def _snapshot(stored: "Stored", guide: Guide) -> Resource:
+def snapshot_extension(stored: StoredProposal, guide: Guide) -> Resource:
     parts = [
         {"url": "proposal", "valueUri": stored.reference},
         {"url": "version", "valueId": stored.version},
@@ -259,7 +160,7 @@ def _snapshot(stored: "Stored", guide: Guide) -> Resource:
     return {"url": guide.url("proposal-snapshot"), "extension": parts}
 
 
-def _groups(groups: Groups, guide: Guide) -> list[Resource]:
+def group_extensions(groups: Groups, guide: Guide) -> list[Resource]:
     return [
         {
             "url": guide.url("approved-group"),
@@ -272,16 +173,44 @@ def _groups(groups: Groups, guide: Guide) -> list[Resource]:
     ]
 
 
-def _agent(kind: str, who: Resource | None) -> Resource:
-    coding = {"system": _HL7 + "provenance-participant-type", "code": kind}
+def agent_of(kind: str, who: Resource | None) -> Resource:
+    coding = {"system": HL7_CODES + "provenance-participant-type", "code": kind}
     return {"type": {"coding": [coding]}, "who": who}
 
 
-def _verifier(reviewer: Reviewer) -> Resource:
+def verifier_of(reviewer: Reviewer) -> Resource:
     return compact(
         {
-            **_agent("verifier", link(reviewer.reference)),
+            **agent_of("verifier", link(reviewer.reference)),
             "role": [{"text": name} for name in reviewer.qualifications],
             "onBehalfOf": link(reviewer.on_behalf_of),
         }
     )
+
+
+def store_decision(host: Host, record: Resource, stored: StoredProposal, reviewer: Reviewer) -> str:
+    """Store a decision once, even if a reply is lost."""
+    sent = False
+
+    def attempt() -> str:
+        nonlocal sent
+        if sent:
+            search = decision_search(host.guide, target=stored.reference)
+            for found in host.client.search(search):
+                if all(same(found.get(k), record[k]) for k in ("recorded", "agent", "extension")):
+                    return reference_to(found)
+        try:
+            return host.client.create(record).reference
+        except TRANSIENT:
+            sent = True
+            raise
+
+    try:
+        return host.with_retries(attempt)
+    except Rejected:
+        if strangers := host.absent(filter(None, (reviewer.reference, reviewer.on_behalf_of))):
+            raise CannotRun(
+                f"There is no {strangers[0]} on this server, and it stores no decision by someone "
+                "it does not know. Nothing was changed in the chart."
+            ) from None
+        raise

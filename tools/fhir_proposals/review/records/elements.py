@@ -1,11 +1,13 @@
 """Small readers and writers for the parts that all review records share."""
 
-from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlencode
 
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extension_values, text
+from fhir_proposals.fhir.lookup import choice, extension_values, text
+from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
 
@@ -14,11 +16,6 @@ PAGE = 500
 
 HOLDERS = ("Bundle", "DocumentReference")
 """The types in which a proposal is stored: as itself, or in an envelope."""
-
-
-def version_of(resource: Resource) -> str:
-    """`meta.versionId`, or nothing on a server that keeps no versions."""
-    return text(resource, "meta", "versionId")
 
 
 def pointed_at(holder: Resource, key: str) -> str:
@@ -39,7 +36,7 @@ def code_in(codings: list[Resource], system: str) -> str:
 
 def value_in(holder: Resource) -> Any:
     """The `value[x]` of an extension, input or output."""
-    return next((item for key, item in holder.items() if key.startswith("value")), None)
+    return choice(holder, "value")[1]
 
 
 def extension_value(holder: Resource, url: str) -> Any:
@@ -57,12 +54,12 @@ def link(reference: str | None) -> Resource | None:
     return {"reference": reference} if reference else None
 
 
-def naming(name: str) -> Resource:
+def by_identifier(name: str) -> Resource:
     """A Reference that no server resolves, strips of its version, or lets block a delete."""
     return {"type": name.partition("/")[0], "identifier": {"value": name}}
 
 
-def unversioned(resource: Resource) -> Resource:
+def without_version(resource: Resource) -> Resource:
     """A resource without the parts of `meta` that a server sets."""
     kept = {
         key: item
@@ -74,29 +71,17 @@ def unversioned(resource: Resource) -> Resource:
 
 def is_by_ai(resource: Resource) -> bool:
     """Whether a resource is labelled as asserted by AI."""
-    return len(inherited_labels(resource)) < len(resource.get("meta", {}).get("security", []))
+    return len(inherited_labels(resource)) < len(security_labels(resource))
 
 
 def inherited_labels(resource: Resource) -> list[Resource]:
     """The security labels that a record about `resource` carries. AI asserted no such record."""
-    labels = resource.get("meta", {}).get("security", [])
-    return [label for label in labels if not AI_ASSERTED.items() <= label.items()]
+    return [
+        label for label in security_labels(resource) if not AI_ASSERTED.items() <= label.items()
+    ]
 
 
-def references_in(value: Any) -> Iterator[str]:
-    """Every literal reference inside a JSON value."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            if key == "reference" and isinstance(item, str):
-                yield item
-            else:
-                yield from references_in(item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from references_in(item)
-
-
-def token(system: str, code: str) -> str:
+def search_token(system: str, code: str) -> str:
     """A token search value, in which the characters that search treats specially stay text."""
     escape = str.maketrans({character: "\\" + character for character in "\\,|$"})
     return f"{system.translate(escape)}|{code.translate(escape)}"
@@ -104,9 +89,25 @@ def token(system: str, code: str) -> str:
 
 def record_token(guide: Guide, kind: str) -> str:
     """The token that finds one kind of review record."""
-    return token(guide.system("proposal-record"), kind)
+    return search_token(guide.system("proposal-record"), kind)
 
 
-def query(resource_type: str, **parameters: str | int | None) -> str:
+def search_url(resource_type: str, **parameters: str | int | None) -> str:
     """A search URL. Parameters with no value are left out."""
     return f"{resource_type}?{urlencode(compact(dict(parameters)))}"
+
+
+def instant(moment: datetime) -> str:
+    """Write an aware time as a FHIR instant."""
+    if moment.tzinfo is None:
+        raise CannotRun(f"The time {moment.isoformat()} needs a time zone.")
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def read_instant(text: object) -> datetime | None:
+    """Read a FHIR instant or dateTime. None if it is absent or has no time of day."""
+    try:
+        parsed = datetime.fromisoformat(str(text))
+    except ValueError:
+        return None
+    return parsed if parsed.tzinfo else None

@@ -14,11 +14,25 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extensions
 from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
-from fhir_proposals.review.errors import UnsafeServer, WrongState
+from fhir_proposals.review.errors import NextStep, NoSuchReview, UnsafeServer, WrongState
 from fhir_proposals.review.host import ATTEMPTS, TRANSIENT, Host
-from fhir_proposals.review.records import elements, states
-from fhir_proposals.review.records import projection as task
+from fhir_proposals.review.records.elements import (
+    HOLDERS,
+    compact,
+    extension_value,
+    party_in,
+    pointed_at,
+    without_version,
+)
+from fhir_proposals.review.records.projection import (
+    expiry_of,
+    input_values,
+    type_of,
+    with_input_values,
+)
+from fhir_proposals.review.records.states import ProposalState, check_path, state_of
 from fhir_proposals.store.client import Written
 from fhir_proposals.store.errors import Conflict, Gone, NotFound
 
@@ -32,7 +46,7 @@ class Moved(WrongState):
         self.marker = marker
         super().__init__(
             f"Someone else changed {marker.reference} meanwhile, and it is now "
-            f"{states.spoken(marker.state)}. Look at it again."
+            f"{marker.state.words}. Look at it again."
         )
 
 
@@ -49,14 +63,14 @@ class Marker:
 
     @property
     def version(self) -> str:
-        return elements.version_of(self.resource)
+        return version_of(self.resource)
 
     @property
     def is_task(self) -> bool:
         return bool(self.resource["resourceType"] == "Task")
 
     @cached_property
-    def state(self) -> str:
+    def state(self) -> ProposalState:
         state = _state_of(self.resource, self.guide)
         if state is None:
             raise WrongState(
@@ -69,7 +83,7 @@ class Marker:
     def focus(self) -> str:
         """The stored proposal."""
         if self.is_task:
-            return elements.pointed_at(self.resource, "focus")
+            return pointed_at(self.resource, "focus")
         return str(self._snapshot("proposal"))
 
     @property
@@ -90,22 +104,22 @@ class Marker:
     @property
     def authors(self) -> list[str]:
         """Everyone whom a Task names as having written a version."""
-        named = [self.resource.get("requester"), *task.inputs(self.resource, "author", self.guide)]
-        return list(filter(None, map(elements.party_in, named)))
+        named = [self.resource.get("requester"), *input_values(self.resource, "author", self.guide)]
+        return list(filter(None, map(party_in, named)))
 
     def is_overdue(self, now: datetime) -> bool:
         """Whether its expiry has passed."""
-        expires = task.expiry_of(self.resource)
+        expires = expiry_of(self.resource)
         return expires is not None and expires <= now
 
     def input(self, code: str) -> str | None:
         """A Task's first input of this type."""
-        return next(iter(task.inputs(self.resource, code, self.guide)), None)
+        return next(iter(input_values(self.resource, code, self.guide)), None)
 
     def outputs(self, code: str) -> list[str]:
         """The references among the outputs of this type."""
         found = (item for item in self._outputs() if self._output_type(item) == code)
-        return [elements.pointed_at(item, "valueReference") for item in found]
+        return [pointed_at(item, "valueReference") for item in found]
 
     def contained(self, code: str) -> Resource | None:
         """The contained resource that the output of this type names."""
@@ -113,22 +127,26 @@ class Marker:
         held: list[Resource] = self.resource.get("contained", [])
         return next((item for item in held if f"#{item.get('id')}" in named), None)
 
-    def moved(self, *path: str) -> "Marker":
+    def moved(self, *path: ProposalState) -> "Marker":
         """Take these steps of the lifecycle, in one write."""
-        states.check_path(self.reference, self.state, path, self.guide)
+        check_path(self.reference, self.state, path, self.guide)
         return self.in_state(path[-1]) if path else self
 
-    def in_state(self, state: str) -> "Marker":
+    def returned(self, *path: ProposalState) -> "Marker":
+        """Go back to review if it has left it, and then take these steps."""
+        return self.moved(*self.state.way_back(), *path)
+
+    def in_state(self, state: ProposalState) -> "Marker":
         """Set the state with no regard for the last one, as only a new marker may."""
         if self.is_task:
             return self.with_elements(
                 status=self.guide.lifecycle.states[state].status,
-                businessStatus=self.guide.concept("proposal-state", state),
+                businessStatus=self.guide.concept("proposal-state", state.value),
                 statusReason=None,
             )
         url = self.guide.url("execution-state")
         others = [item for item in self.resource["extension"] if item.get("url") != url]
-        extension = {"url": url, "valueCoding": self.guide.coding("proposal-state", state)}
+        extension = {"url": url, "valueCoding": self.guide.coding("proposal-state", state.value)}
         return self.with_elements(extension=[*others, extension])
 
     def paired(self) -> "Marker":
@@ -140,7 +158,7 @@ class Marker:
         """Set top-level elements. An empty value removes one."""
         if "meta" in changed:
             changed["meta"] = {**self.resource.get("meta", {}), **changed["meta"]}
-        return Marker(elements.compact({**self.resource, **changed}), self.guide)
+        return Marker(compact({**self.resource, **changed}), self.guide)
 
     def because(self, reason: Resource) -> "Marker":
         """Say why a Task is in its state."""
@@ -150,7 +168,7 @@ class Marker:
         """Replace a Task's inputs of these types."""
         if not self.is_task:
             return self
-        return Marker(task.with_inputs(self.resource, values, self.guide), self.guide)
+        return Marker(with_input_values(self.resource, values, self.guide), self.guide)
 
     def with_outputs(self, code: str, references: Sequence[str]) -> "Marker":
         """Replace the outputs of this type."""
@@ -175,11 +193,11 @@ class Marker:
     def body(self, now: str) -> Resource:
         """The resource to send in an update."""
         stamped = {**self.paired().resource, "lastModified": now} if self.is_task else self.resource
-        return elements.unversioned(stamped)
+        return without_version(stamped)
 
     def _snapshot(self, part: str) -> str | None:
         snapshots = extensions(self.resource, self.guide.url("proposal-snapshot"))
-        return next((elements.extension_value(item, part) for item in snapshots), None)
+        return next((extension_value(item, part) for item in snapshots), None)
 
     def _outputs(self) -> list[Resource]:
         if self.is_task:
@@ -188,7 +206,7 @@ class Marker:
 
     def _output_type(self, item: Resource) -> str:
         if self.is_task:
-            return task.type_of(item, self.guide.system("task-output"))
+            return type_of(item, self.guide.system("task-output"))
         return str(item.get("valueReference", {}).get("display", ""))
 
     def _output(self, code: str, reference: str) -> Resource:
@@ -199,12 +217,12 @@ class Marker:
         return {"url": self.guide.url("execution-output"), "valueReference": value}
 
 
-def _state_of(resource: Resource, guide: Guide) -> str | None:
+def _state_of(resource: Resource, guide: Guide) -> ProposalState | None:
     if resource["resourceType"] == "Task":
-        return states.state_of(resource, guide) if resource.get("intent") == "proposal" else None
-    coding = elements.extension_value(resource, guide.url("execution-state"))
+        return state_of(resource, guide) if resource.get("intent") == "proposal" else None
+    coding = extension_value(resource, guide.url("execution-state"))
     code = str(coding.get("code")) if isinstance(coding, dict) else None
-    return code if code in guide.lifecycle.states else None
+    return ProposalState(code) if code and code in guide.lifecycle.states else None
 
 
 def markers_among(host: Host, resources: Iterable[Resource]) -> list[Marker]:
@@ -219,16 +237,16 @@ def read_marker(host: Host, reference: str) -> Marker:
     try:
         marker = Marker(host.client.read(local), host.guide)
     except (NotFound, Gone):
-        raise CannotRun(
-            f"There is no {local} on this server. `fhir-proposals queue` lists the reviews."
-        ) from None
+        raise NoSuchReview(f"There is no {local} on this server.", NextStep("queue")) from None
     if not marker.is_task:
         if _state_of(marker.resource, host.guide) is None:
             raise CannotRun(
                 f"{local} is not the approval of a synchronous review. Give the review's Task."
             )
     elif marker.resource.get("intent") != "proposal" or not holds_proposals(host, marker.focus):
-        raise CannotRun(f"{local} is not the review of a proposal that is stored on this server.")
+        raise NoSuchReview(
+            f"{local} is not the review of a proposal that is stored on this server."
+        )
     if not marker.version:
         raise UnsafeServer("This server keeps no versions, so no step of a review can be pinned.")
     return marker
@@ -240,16 +258,16 @@ def make_marker(host: Host, decision: str) -> Marker:
     This is an update, because a create whose reply is lost can leave a second copy, and two
     markers would be two ways to run.
     """
-    record = host.patiently(lambda: host.client.read(decision))
-    return save(host, Marker(record, host.guide).in_state("executing"))
+    record = host.with_retries(lambda: host.client.read(decision))
+    return save_marker(host, Marker(record, host.guide).in_state(ProposalState.EXECUTING))
 
 
 def holds_proposals(host: Host, focus: str) -> bool:
     """Whether a reference is to a type, on this server, in which proposals are stored."""
-    return (host.local(focus) or "").partition("/")[0] in elements.HOLDERS
+    return (host.local(focus) or "").partition("/")[0] in HOLDERS
 
 
-def save(host: Host, marker: Marker) -> Marker:
+def save_marker(host: Host, marker: Marker) -> Marker:
     """Write a changed marker, pinned to the version that it was made from. Raises `Moved`."""
     body = marker.body(host.now())
     may_have_landed = False
@@ -280,7 +298,7 @@ def _essence(marker: Marker) -> tuple[object, ...]:
     return marker.state, marker.decisions, marker.digest, marker.resource.get("lastModified")
 
 
-def amend(host: Host, marker: Marker, change: Callable[[Marker], Marker]) -> Marker:
+def update_marker(host: Host, marker: Marker, change: Callable[[Marker], Marker]) -> Marker:
     """Save `change(marker)`, working it out afresh whenever someone else got there first.
 
     `change` raises if the step no longer makes sense, and returns its argument if it is done.
@@ -290,7 +308,7 @@ def amend(host: Host, marker: Marker, change: Callable[[Marker], Marker]) -> Mar
         if changed is marker:
             return marker
         try:
-            return save(host, changed)
+            return save_marker(host, changed)
         except Moved as moved:
             marker = moved.marker
     raise Moved(marker)

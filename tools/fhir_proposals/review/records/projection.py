@@ -6,12 +6,13 @@ from typing import Any
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.proposal.metadata import read_metadata
-from fhir_proposals.review.host import instant, moment
 from fhir_proposals.review.records.elements import (
     code_in,
     compact,
     inherited_labels,
+    instant,
     link,
+    read_instant,
     value_in,
 )
 
@@ -41,15 +42,15 @@ def project_task(
             "businessStatus": guide.concept("proposal-state", "pending-review"),
             "intent": "proposal",
             "code": {"coding": [dict(FULFILL), guide.coding("proposal-record", "review")]},
-            **projected(proposal, focus),
+            **projected_elements(proposal, focus),
             "for": link(patient),
             "requester": link(read_metadata(proposal).author),
-            "restriction": expires and restriction(expires),
+            "restriction": expires and expiry_restriction(expires),
         }
     )
 
 
-def projected(proposal: Resource, focus: str) -> Resource:
+def projected_elements(proposal: Resource, focus: str) -> Resource:
     """The Task's elements that follow each version of the proposal. None means absent."""
     metadata = read_metadata(proposal)
     return {
@@ -60,7 +61,7 @@ def projected(proposal: Resource, focus: str) -> Resource:
     }
 
 
-def restriction(expires: datetime) -> Resource:
+def expiry_restriction(expires: datetime) -> Resource:
     """`Task.restriction`, which holds the expiry."""
     return {"period": {"end": instant(expires)}}
 
@@ -68,7 +69,7 @@ def restriction(expires: datetime) -> Resource:
 def expiry_of(task: Resource) -> datetime | None:
     """When a Task expires. A period that ends on a date, month or year includes all of it."""
     end = str(task.get("restriction", {}).get("period", {}).get("end", ""))
-    if exact := moment(end):
+    if exact := read_instant(end):
         return exact
     try:
         year, month, day = (*map(int, end.split("-")), None, None)[:3]
@@ -82,13 +83,13 @@ def expiry_of(task: Resource) -> datetime | None:
     return datetime.combine(following, time(), UTC)
 
 
-def inputs(task: Resource, code: str, guide: Guide) -> list[Any]:
+def input_values(task: Resource, code: str, guide: Guide) -> list[Any]:
     """The values of a Task's inputs of one type."""
     system = guide.system("task-input")
     return [value_in(item) for item in task.get("input", []) if type_of(item, system) == code]
 
 
-def with_inputs(task: Resource, values: dict[str, list[Any]], guide: Guide) -> Resource:
+def with_input_values(task: Resource, values: dict[str, list[Any]], guide: Guide) -> Resource:
     """A copy of a Task in which the inputs of these types are replaced."""
     system = guide.system("task-input")
     kept = [item for item in task.get("input", []) if type_of(item, system) not in values]

@@ -6,20 +6,26 @@ from dataclasses import dataclass
 
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
-from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.references import reference_to, versioned
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review.errors import UnsafeServer, WrongState
-from fhir_proposals.review.host import Host
-from fhir_proposals.review.records import elements
+from fhir_proposals.review.host import Ability, Host
+from fhir_proposals.review.records.elements import (
+    HOLDERS,
+    by_identifier,
+    compact,
+    inherited_labels,
+    link,
+    without_version,
+)
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import Conflict, Forbidden, Gone, NotFound, Rejected, ServerError
 
-_INERT = "stores a transaction inertly"
-
 
 @dataclass(frozen=True)
-class Stored:
+class StoredProposal:
     """One version of a proposal, as the server gave it back."""
 
     reference: str
@@ -33,7 +39,7 @@ class Stored:
         return self.reference.startswith("DocumentReference/")
 
 
-def unpack(resource: Resource) -> Stored:
+def unpack_proposal(resource: Resource) -> StoredProposal:
     """The proposal in a stored Bundle or envelope."""
     reference = reference_to(resource)
     bundle = resource
@@ -45,36 +51,38 @@ def unpack(resource: Resource) -> Stored:
             raise CannotRun(f"{reference} does not hold one attachment with JSON data.") from None
     if not isinstance(bundle, dict) or bundle.get("type") != "transaction":
         raise CannotRun(f"{reference} does not hold a proposal: that is a transaction Bundle.")
-    return Stored(reference, elements.version_of(resource), bundle, digest(bundle))
+    return StoredProposal(reference, version_of(resource), bundle, digest(bundle))
 
 
-def load(host: Host, focus: str, version: str | None = None) -> Stored:
+def load_proposal(host: Host, focus: str, version: str | None = None) -> StoredProposal:
     """Read a stored proposal: the current version, unless one is named."""
-    reference = host.named(focus, "a stored proposal", elements.HOLDERS)
+    reference = host.named(focus, "a stored proposal", HOLDERS)
     if version is not None:
-        reference += f"/_history/{version}"
+        reference = versioned(reference, version)
         if host.local(reference) is None:
             raise CannotRun(f'"{version}" is not a version.')
     try:
-        return unpack(host.client.read(reference))
+        return unpack_proposal(host.client.read(reference))
     except (NotFound, Gone):
         raise CannotRun(f"The stored proposal {reference} is not on the server.") from None
 
 
-def store(host: Host, bundle: Resource, patient: str | None) -> Stored:
+def store_proposal(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
     """Store a new proposal, and read it back to see that the server kept it exactly."""
     with suppress(Rejected, Forbidden, NotFound):
-        if _INERT not in host.verdicts:
-            host.verdicts[_INERT] = host.patiently(lambda: _stores_inertly(host))
-        if host.verdicts[_INERT]:
+        if Ability.INERT_STORAGE not in host.probed:
+            host.probed[Ability.INERT_STORAGE] = host.with_retries(lambda: _stores_inertly(host))
+        if host.probed[Ability.INERT_STORAGE]:
             stored = _create(host, bundle)
             if stored.digest == digest(bundle):
                 return stored
-            discard(host, stored)
+            discard_proposal(host, stored)
     return _seal(host, bundle, patient)
 
 
-def replace(host: Host, old: Stored, bundle: Resource, patient: str | None) -> Stored:
+def replace_proposal(
+    host: Host, old: StoredProposal, bundle: Resource, patient: str | None
+) -> StoredProposal:
     """Store a new version in place. It moves to an envelope if the server would alter it."""
     if old.enveloped:
         return _checked(_update(host, old, _envelope(host, bundle, patient), bundle), bundle)
@@ -83,11 +91,11 @@ def replace(host: Host, old: Stored, bundle: Resource, patient: str | None) -> S
         if stored.digest == digest(bundle):
             return stored
         # Nobody should be asked to approve what the server made of it.
-        _update(host, stored, elements.unversioned(old.bundle), old.bundle)
+        _update(host, stored, without_version(old.bundle), old.bundle)
     return _seal(host, bundle, patient)
 
 
-def discard(host: Host, stored: Stored) -> None:
+def discard_proposal(host: Host, stored: StoredProposal) -> None:
     """Delete a copy that nothing refers to. It is inert, so failing to is no fault."""
     with suppress(ServerError):
         host.client.delete(stored.reference)
@@ -103,30 +111,32 @@ def _stores_inertly(host: Host) -> bool:
         return stored and not scratch.find("Basic")
 
 
-def _create(host: Host, resource: Resource) -> Stored:
+def _create(host: Host, resource: Resource) -> StoredProposal:
     # A repeat after a lost reply leaves a copy that no Task or decision names. It never runs.
-    return load(host, host.patiently(lambda: host.client.create(resource)).reference)
+    return load_proposal(host, host.with_retries(lambda: host.client.create(resource)).reference)
 
 
-def _update(host: Host, old: Stored, resource: Resource, bundle: Resource) -> Stored:
+def _update(
+    host: Host, old: StoredProposal, resource: Resource, bundle: Resource
+) -> StoredProposal:
     body = {**resource, "id": old.reference.partition("/")[2]}
     try:
-        written = host.patiently(lambda: host.client.update(body, version=old.version))
+        written = host.with_retries(lambda: host.client.update(body, version=old.version))
     except Conflict:
-        current = load(host, old.reference)
+        current = load_proposal(host, old.reference)
         if current.digest == digest(bundle):  # Our own write, whose reply was lost.
             return current
         raise WrongState(
             f"Someone else revised {old.reference} meanwhile. Look at their version first."
         ) from None
-    return load(host, old.reference, written.version)
+    return load_proposal(host, old.reference, written.version)
 
 
-def _seal(host: Host, bundle: Resource, patient: str | None) -> Stored:
+def _seal(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
     return _checked(_create(host, _envelope(host, bundle, patient)), bundle)
 
 
-def _checked(stored: Stored, bundle: Resource) -> Stored:
+def _checked(stored: StoredProposal, bundle: Resource) -> StoredProposal:
     if stored.digest != digest(bundle):
         raise UnsafeServer(
             f"This server altered the proposal even inside an envelope ({stored.reference}), so "
@@ -137,15 +147,14 @@ def _checked(stored: Stored, bundle: Resource) -> Stored:
 
 def _envelope(host: Host, bundle: Resource, patient: str | None) -> Resource:
     data = b64encode(dumps(bundle).encode()).decode()
-    return elements.compact(
+    return compact(
         {
             "resourceType": "DocumentReference",
-            "meta": elements.compact({"security": elements.inherited_labels(bundle)}),
+            "meta": compact({"security": inherited_labels(bundle)}),
             "identifier": [bundle["identifier"]] if "identifier" in bundle else None,
             "status": "current",
             "type": host.guide.concept("proposal-record", "envelope"),
-            "subject": patient
-            and (elements.link if host.link_envelopes else elements.naming)(patient),
+            "subject": patient and (link if host.link_envelopes else by_identifier)(patient),
             "date": host.now(),
             "description": read_metadata(bundle).summary,
             "content": [{"attachment": {"contentType": "application/fhir+json", "data": data}}],

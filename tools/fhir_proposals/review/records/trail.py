@@ -7,11 +7,19 @@ from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
-from fhir_proposals.review.errors import WrongState
+from fhir_proposals.review.errors import WrongState, still_running
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records import decisions as records
-from fhir_proposals.review.records import elements, states
-from fhir_proposals.review.records.marker import Marker, amend, markers_among
+from fhir_proposals.review.records.audit import executed_proposal
+from fhir_proposals.review.records.decisions import decision_search
+from fhir_proposals.review.records.elements import (
+    HOLDERS,
+    pointed_at,
+    record_token,
+    search_token,
+    search_url,
+)
+from fhir_proposals.review.records.marker import Marker, markers_among, update_marker
+from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
 
 if TYPE_CHECKING:
@@ -30,16 +38,16 @@ class Trail:
     @property
     def applied_as(self) -> str | None:
         """The record that says that it has run, if any does."""
-        done = (m.reference for m in self.markers if m.state in states.APPLIED)
+        done = (m.reference for m in self.markers if m.state.is_applied)
         return next(chain(done, self.executions), None)
 
 
 def task_search(host: Host, identifier: Resource, statuses: str) -> str:
     """The search for the review Tasks of the proposal with this identifier."""
-    return elements.query(
+    return search_url(
         "Task",
         identifier=_token(identifier),
-        code=elements.record_token(host.guide, "review"),
+        code=record_token(host.guide, "review"),
         status=statuses,
     )
 
@@ -47,15 +55,13 @@ def task_search(host: Host, identifier: Resource, statuses: str) -> str:
 def trail_of(host: Host, identifier: Resource | None = None, focus: str | None = None) -> Trail:
     """Follow a proposal by its identifier, by one stored copy of it, or by both."""
     named = _named(host, identifier) if identifier and "value" in identifier else []
-    held = [reference_to(item) for item in named if item["resourceType"] in elements.HOLDERS]
+    held = [reference_to(item) for item in named if item["resourceType"] in HOLDERS]
     copies = list(dict.fromkeys(filter(None, [focus and host.local(focus), *held])))
     any_copy = ",".join(copies)
     searches = [
-        elements.query("Task", focus=any_copy),
-        records.decision_search(host.guide, target=any_copy),
-        elements.query(
-            "Provenance", _tag=elements.record_token(host.guide, "execution"), entity=any_copy
-        ),
+        search_url("Task", focus=any_copy),
+        decision_search(host.guide, target=any_copy),
+        search_url("Provenance", _tag=record_token(host.guide, "execution"), entity=any_copy),
     ]
     found = _search(host, searches) if copies else []
     # Each result is checked, in case the server matched loosely.
@@ -63,7 +69,7 @@ def trail_of(host: Host, identifier: Resource | None = None, focus: str | None =
     markers = {m.reference: m for m in chain(markers_among(host, named), about)}
     return Trail(
         sorted(markers.values(), key=lambda marker: not marker.is_task),
-        [reference_to(r) for r in found if records.executed(r, host.guide) in copies],
+        [reference_to(r) for r in found if executed_proposal(r, host.guide) in copies],
     )
 
 
@@ -76,12 +82,9 @@ def open_reviews(host: Host, proposal: Resource) -> list[Marker]:
             "any of it again, give it a new identifier."
         )
     for marker in trail.markers:
-        if marker.state in states.UNDER_WAY and not marker.is_task:
-            raise WrongState(
-                "This proposal has been approved and may be running now. If that was interrupted, "
-                f"this finds out how far it got:\n  fhir-proposals apply {marker.reference}"
-            )
-    return [marker for marker in trail.markers if marker.state in states.OPEN]
+        if marker.state.is_under_way and not marker.is_task:
+            raise still_running(marker.reference)
+    return [marker for marker in trail.markers if marker.state.is_open]
 
 
 def rival_of(host: Host, marker: Marker, proposal: Resource) -> str | None:
@@ -95,7 +98,7 @@ def rival_of(host: Host, marker: Marker, proposal: Resource) -> str | None:
     if trail.applied_as:
         return f"This proposal has already been applied, as {trail.applied_as} records."
     for other in trail.markers:
-        if other.reference != marker.reference and other.state in states.UNDER_WAY:
+        if other.reference != marker.reference and other.state.is_under_way:
             return f"The same proposal may be running now, as {other.reference}."
     return None
 
@@ -104,16 +107,16 @@ def replaced_reviews(host: Host, plan: "Plan") -> list[Marker]:
     """The markers of the proposals that this one replaces. Raises if one cannot be superseded."""
     markers = []
     for uri in plan.metadata.replaces:
-        focus = host.named(uri, "a proposal to replace", elements.HOLDERS)
+        focus = host.named(uri, "a proposal to replace", HOLDERS)
         # A mistyped id must not leave the old proposal in the queue.
         if host.client.read_many([focus])[focus] is None:
             raise WrongState(
                 f"This proposal replaces {focus}, which is not on the server. In "
-                "proposal-replaces, give what `submit` said that the earlier one was stored as."
+                "proposal-replaces, give the reference under which the earlier one was stored."
             )
         trail = trail_of(host, focus=focus)
         for marker in trail.markers:
-            patient = host.local(elements.pointed_at(marker.resource, "for"))
+            patient = host.local(pointed_at(marker.resource, "for"))
             if marker.is_task and patient != plan.patient:
                 raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
         if trail.applied_as:
@@ -126,16 +129,16 @@ def supersede(host: Host, marker: Marker) -> None:
     """Close a review in favour of another. Raises if it has been applied."""
 
     def superseded(current: Marker) -> Marker:
-        if current.state in states.APPLIED:
+        if current.state.is_applied:
             raise _too_late(current.reference)
-        if current.state == "draft":
-            return current.moved("withdrawn")
-        if current.state not in states.OPEN:
+        if current.state is ProposalState.DRAFT:
+            return current.moved(ProposalState.WITHDRAWN)
+        if not current.state.is_open:
             return current
-        end = "expired" if current.is_overdue(host.clock()) else "superseded"
-        return current.moved(*states.by_way_of_review(current.state, end))
+        overdue = current.is_overdue(host.clock())
+        return current.returned(ProposalState.EXPIRED if overdue else ProposalState.SUPERSEDED)
 
-    amend(host, marker, superseded)
+    update_marker(host, marker, superseded)
 
 
 def _too_late(replaced: str) -> WrongState:
@@ -154,7 +157,7 @@ def _named(host: Host, identifier: Resource) -> list[Resource]:
 
     searches = [
         task_search(host, identifier, "requested,accepted,in-progress,failed,completed"),
-        *(elements.query(kind, identifier=_token(identifier)) for kind in elements.HOLDERS),
+        *(search_url(kind, identifier=_token(identifier)) for kind in HOLDERS),
     ]
     found = _search(host, searches)
     return [item for item in found if _token(identifier) in map(_token, carried(item))]
@@ -171,4 +174,4 @@ def _search(host: Host, searches: Sequence[str]) -> list[Resource]:
 
 
 def _token(identifier: Resource) -> str:
-    return elements.token(str(identifier.get("system", "")), str(identifier.get("value", "")))
+    return search_token(str(identifier.get("system", "")), str(identifier.get("value", "")))

@@ -6,14 +6,27 @@ from datetime import datetime
 from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.review.decision.opening import Review, check_policy_given, prepare
-from fhir_proposals.review.decision.server_rules import ask_servers
-from fhir_proposals.review.errors import Blocked, WrongState
+from fhir_proposals.review.decision.fork import ask_servers
+from fhir_proposals.review.decision.preparing import check_policy_given, prepare
+from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.errors import Blocked, NextStep, WrongState
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records import elements, states, storage
-from fhir_proposals.review.records import projection as task
-from fhir_proposals.review.records.marker import Marker, amend, read_marker, save
-from fhir_proposals.review.records.storage import Stored
+from fhir_proposals.review.records.elements import compact, link, pointed_at
+from fhir_proposals.review.records.marker import Marker, read_marker, save_marker, update_marker
+from fhir_proposals.review.records.projection import (
+    expiry_restriction,
+    input_values,
+    project_task,
+    projected_elements,
+)
+from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.storage import (
+    StoredProposal,
+    discard_proposal,
+    load_proposal,
+    replace_proposal,
+    store_proposal,
+)
 from fhir_proposals.review.records.trail import (
     open_reviews,
     replaced_reviews,
@@ -78,24 +91,24 @@ def submit(
     for overdue in (marker for marker in earlier if marker.is_task):
         supersede(host, overdue)
 
-    stored = storage.store(host, review.proposal, review.plan.patient)
+    stored = store_proposal(host, review.proposal, review.plan.patient)
     marker = _new_task(host, review, stored, expires).with_inputs(
         {"canary": [canary] if canary else []}
     )
-    based_on = [elements.link(old.reference) for old in replaced if old.is_task]
-    marker = marker.with_elements(owner=elements.link(owner), basedOn=based_on)
+    based_on = [link(old.reference) for old in replaced if old.is_task]
+    marker = marker.with_elements(owner=link(owner), basedOn=based_on)
     # An interrupted synchronous review is closed too, which leaves one way for this to run.
     interrupted = (old for old in earlier if not old.is_task)
     marker = _enqueue(host, marker, stored, (*replaced, *interrupted))
     if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
-        storage.discard(host, stored)
+        discard_proposal(host, stored)
         return _same_as(host, review, marker, canary)
     submitted = _submitted(review, marker, stored, created=True)
     return replace(submitted, superseded=tuple(old.reference for old in replaced))
 
 
-def _new_task(host: Host, review: Review, stored: Stored, expires: datetime) -> Marker:
-    projected = task.project_task(
+def _new_task(host: Host, review: Review, stored: StoredProposal, expires: datetime) -> Marker:
+    projected = project_task(
         review.proposal,
         focus=stored.reference,
         patient=review.plan.patient,
@@ -105,28 +118,30 @@ def _new_task(host: Host, review: Review, stored: Stored, expires: datetime) -> 
     unsigned = Marker(projected, host.guide).with_elements(requester=None)
     described = _describing(host, unsigned, review, stored)
     # `Review.authors` starts with the one that the stored proposal names.
-    requester = next(iter(task.inputs(described.resource, "author", host.guide)), None)
+    requester = next(iter(input_values(described.resource, "author", host.guide)), None)
     return described.with_elements(authoredOn=host.now(), requester=requester)
 
 
-def _enqueue(host: Host, new: Marker, stored: Stored, replaced: Sequence[Marker]) -> Marker:
+def _enqueue(host: Host, new: Marker, stored: StoredProposal, replaced: Sequence[Marker]) -> Marker:
     """Create a Task, unless the proposal has an open one, and close those that it replaces.
 
     A successor starts as a draft. So nothing is closed for a Task that the server refuses, and
     the two are never open to approval together.
     """
     if replaced:
-        new = new.in_state("draft")
+        new = new.in_state(ProposalState.DRAFT)
     body = new.body(host.now())
     # This also finds the draft of an interrupted submission, which is then completed.
     search = task_search(host, body["identifier"][0], "draft,requested,accepted,in-progress")
     try:
-        made = host.patiently(lambda: host.client.create(body, if_none_exist=search.split("?")[1]))
+        made = host.with_retries(
+            lambda: host.client.create(body, if_none_exist=search.split("?")[1])
+        )
     except (Forbidden, Rejected):
-        storage.discard(host, stored)
+        discard_proposal(host, stored)
         raise
     marker = read_marker(host, made.reference)
-    if marker.state != "draft":
+    if marker.state is not ProposalState.DRAFT:
         return marker
     try:
         for old in replaced:
@@ -134,7 +149,7 @@ def _enqueue(host: Host, new: Marker, stored: Stored, replaced: Sequence[Marker]
     except WrongState:
         withdraw(host, marker.reference, "What it replaces was applied first.")
         raise
-    return save(host, marker.moved("pending-review"))
+    return save_marker(host, marker.moved(ProposalState.PENDING_REVIEW))
 
 
 def revise(
@@ -151,35 +166,35 @@ def revise(
     _revised(marker)  # Refuse a closed review before anything is stored.
     check_policy_given(host, marker)
     review = _fit_for_review(host, prepare(host, proposal, author=author), fork)
-    if (patient := host.local(elements.pointed_at(marker.resource, "for"))) != review.plan.patient:
+    if (patient := host.local(pointed_at(marker.resource, "for"))) != review.plan.patient:
         raise WrongState(
             f"{marker.reference} is about {patient}, and this version is about "
             f"{review.plan.patient}. Withdraw it and submit a new proposal."
         )
     open_reviews(host, review.proposal)  # Refuses what has been applied under another Task.
     replaced = [m for m in replaced_reviews(host, review.plan) if m.reference != marker.reference]
-    restriction = task.restriction(_expiry(host, review, expires))
-    old = storage.load(host, marker.focus)
+    restriction = expiry_restriction(_expiry(host, review, expires))
+    old = load_proposal(host, marker.focus)
     nothing_new = (
         marker.digest == old.digest == review.digest
         and marker.input("grounds") == review.grounds.to_text()
         and expires is None
         and not marker.is_overdue(host.clock())
     )
-    if nothing_new and marker.state in states.WAITING:
+    if nothing_new and marker.state.is_waiting:
         return _submitted(review, marker, old, created=False)
     for other in replaced:
         supersede(host, other)
     stored = old
     if old.digest != review.digest:
-        stored = storage.replace(host, old, review.proposal, review.plan.patient)
+        stored = replace_proposal(host, old, review.proposal, review.plan.patient)
 
     def revised(current: Marker) -> Marker:
-        if current.state in states.APPLIED:
+        if current.state.is_applied:
             if current.digest == stored.digest:  # A reviewer was very quick.
                 return current
             raise WrongState(
-                f"Too late: {current.reference} was {states.spoken(current.state)} at version "
+                f"Too late: {current.reference} was {current.state.words} at version "
                 f"{current.proposal_version} while you were revising it. Your version will never "
                 "run. Submit any further change as a new proposal."
             )
@@ -191,19 +206,19 @@ def revise(
         described = _describing(host, voided, review, stored)
         return described.with_elements(restriction=restriction, identifier=known + added)
 
-    return _submitted(review, amend(host, marker, revised), stored, created=True)
+    return _submitted(review, update_marker(host, marker, revised), stored, created=True)
 
 
 def withdraw(host: Host, reference: str, reason: str = "") -> Result:
     """Take a proposal back. Once this returns, no execution of it can commit."""
 
     def withdrawn(marker: Marker) -> Marker:
-        if marker.state == "withdrawn":
+        if marker.state is ProposalState.WITHDRAWN:
             return marker
-        moved = marker.moved(*states.by_way_of_review(marker.state, "withdrawn"))
-        return moved.because(elements.compact({"text": reason.strip()}))
+        moved = marker.returned(ProposalState.WITHDRAWN)
+        return moved.because(compact({"text": reason.strip()}))
 
-    marker = amend(host, read_marker(host, reference), withdrawn)
+    marker = update_marker(host, read_marker(host, reference), withdrawn)
     return Result(marker.reference, marker.state, "Withdrawn. Nothing was changed in the chart.")
 
 
@@ -212,14 +227,13 @@ def assign(host: Host, reference: str, owner: str | None) -> Result:
     owner = owner and host.named(owner, "an owner", OWNER_TYPES)
 
     def assigned(marker: Marker) -> Marker:
-        if marker.state not in states.WAITING:
+        if not marker.state.is_waiting:
             raise WrongState(
-                f"{marker.reference} is {states.spoken(marker.state)}, so there is no review "
-                "to hand over."
+                f"{marker.reference} is {marker.state.words}, so there is no review to hand over."
             )
-        return marker.with_elements(owner=elements.link(owner))
+        return marker.with_elements(owner=link(owner))
 
-    marker = amend(host, _task(host, reference), assigned)
+    marker = update_marker(host, _task(host, reference), assigned)
     return Result(marker.reference, marker.state, f"Assigned to {owner or 'nobody'}.")
 
 
@@ -231,7 +245,7 @@ def _task(host: Host, reference: str) -> Marker:
 
 
 def _revised(marker: Marker) -> Marker:
-    return marker.moved(*states.by_way_of_review(marker.state, "content-revised"))
+    return marker.returned(ProposalState.CONTENT_REVISED)
 
 
 def _fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Review:
@@ -260,7 +274,7 @@ def _expiry(host: Host, review: Review, expires: datetime | None) -> datetime:
     return expires
 
 
-def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> Marker:
+def _describing(host: Host, marker: Marker, review: Review, stored: StoredProposal) -> Marker:
     """A Task that describes this version of its proposal."""
     authors = host.authors((*marker.authors, *review.authors))
     values: dict[str, list[Any]] = {
@@ -272,12 +286,14 @@ def _describing(host: Host, marker: Marker, review: Review, stored: Stored) -> M
         "grounds": [review.grounds.to_text()],
         "grounds-changed": list(review.notices),
     }
-    return marker.with_elements(**task.projected(stored.bundle, stored.reference)).with_inputs(
+    return marker.with_elements(**projected_elements(stored.bundle, stored.reference)).with_inputs(
         values
     )
 
 
-def _submitted(review: Review, marker: Marker, stored: Stored, *, created: bool) -> Submitted:
+def _submitted(
+    review: Review, marker: Marker, stored: StoredProposal, *, created: bool
+) -> Submitted:
     authors = tuple(dict.fromkeys((*review.authors, *marker.authors)))
     review = replace(review, marker=marker, stored=stored, authors=authors)
     return Submitted(
@@ -297,10 +313,11 @@ def _same_as(host: Host, review: Review, marker: Marker, canary: str | None) -> 
             f"{marker.reference} already holds this proposal, and only one of the two is a canary. "
             "Withdraw it first."
         )
-    stored = storage.load(host, marker.focus)
+    stored = load_proposal(host, marker.focus)
     if stored.digest != review.digest:
         raise WrongState(
-            f"{marker.reference} already holds a different version of this proposal. To replace "
-            f"that version:\n  fhir-proposals revise {marker.reference} FILE"
+            f"{marker.reference} already holds a different version of this proposal. A revision "
+            "replaces that version.",
+            NextStep("revise", marker.reference),
         )
     return _submitted(review, marker, stored, created=False)

@@ -10,21 +10,30 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.validation.recognise import fitting_profile
-from fhir_proposals.review.host import Host, moment
-from fhir_proposals.review.records import elements
-from fhir_proposals.review.records import projection as task
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records.elements import (
+    PAGE,
+    code_in,
+    party_in,
+    pointed_at,
+    read_instant,
+    record_token,
+    search_token,
+    search_url,
+)
 from fhir_proposals.review.records.marker import Marker, holds_proposals, markers_among
-from fhir_proposals.review.records.states import OPEN, state_of
+from fhir_proposals.review.records.projection import FULFILL, expiry_of, input_values
+from fhir_proposals.review.records.states import OPEN, ProposalState, state_of
 
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
-class Item:
+class QueueItem:
     """One review in the queue."""
 
     task: str
-    state: str
+    state: ProposalState
     summary: str
     patient: str
     author: str
@@ -45,7 +54,7 @@ def queue(
     author: str | None = None,
     states: Iterable[str] = OPEN,
     flagged: bool = False,
-) -> list[Item]:
+) -> list[QueueItem]:
     """The reviews in these states: the highest risk first, then the soonest to expire."""
     filters = {}
     for name, reference in (("patient", patient), ("owner", owner), ("author", author)):
@@ -55,27 +64,27 @@ def queue(
                 raise CannotRun(f'"{reference}" is not a reference to this server, as Type/id is.')
     # No search finds an author who is only displayed, as one who is not on the server is.
     author = filters.pop("author", None)
-    items = [_item(marker) for marker in tasks(host, states, **filters)]
+    items = [_item(marker) for marker in review_tasks(host, states, **filters)]
     items = [item for item in items if author is None or host.local(item.author) == author]
     tiers = {code: -rank for rank, code in enumerate(host.guide.codes("risk-tier"))}
     items.sort(key=lambda item: (tiers.get(item.risk, 1), item.expires or _NEVER, item.task))
     return [item for item in items if item.flags or not flagged]
 
 
-def tasks(host: Host, states: Iterable[str], **filters: str) -> Iterator[Marker]:
+def review_tasks(host: Host, states: Iterable[str], **filters: str) -> Iterator[Marker]:
     """The review Tasks in these states."""
     table, wanted = host.guide.lifecycle, set(states)
     if unknown := wanted - table.states.keys():
         raise CannotRun(f'"{min(unknown)}" is not a state. Choose from: {", ".join(table.states)}.')
     statuses = ",".join(sorted({table.states[state].status for state in wanted}))
-    search = elements.query("Task", status=statuses, _count=elements.PAGE, **filters)
+    search = search_url("Task", status=statuses, _count=PAGE, **filters)
     for resource in chain(_coded(host, search), _uncoded(host, search)):
         if state_of(resource, host.guide) in wanted:
             yield Marker(resource, host.guide)
 
 
 def _coded(host: Host, search: str) -> Iterator[Resource]:
-    code = urlencode({"code": elements.record_token(host.guide, "review")})
+    code = urlencode({"code": record_token(host.guide, "review")})
     # A server that ignored `code` must not make a sweep expire other people's Tasks.
     return (item for item in host.client.iter_search(f"{search}&{code}") if _has_code(host, item))
 
@@ -87,8 +96,8 @@ def _uncoded(host: Host, search: str) -> Iterator[Resource]:
     """
     narrowing = {
         "intent": "proposal",
-        "code": elements.token(task.FULFILL["system"], task.FULFILL["code"]),
-        "code:not": elements.record_token(host.guide, "review"),
+        "code": search_token(FULFILL["system"], FULFILL["code"]),
+        "code:not": record_token(host.guide, "review"),
     }
     reading = Reading(host.client)
     found = reading.search([f"{search}&{urlencode(narrowing)}"], optional=True)
@@ -105,21 +114,21 @@ def _uncoded(host: Host, search: str) -> Iterator[Resource]:
 
 def _has_code(host: Host, resource: Resource) -> bool:
     codings = resource.get("code", {}).get("coding", [])
-    return elements.code_in(codings, host.guide.system("proposal-record")) == "review"
+    return code_in(codings, host.guide.system("proposal-record")) == "review"
 
 
-def _item(marker: Marker) -> Item:
+def _item(marker: Marker) -> QueueItem:
     resource = marker.resource
-    tier = next(iter(task.inputs(resource, "risk-tier", marker.guide)), None)
-    return Item(
+    tier = next(iter(input_values(resource, "risk-tier", marker.guide)), None)
+    return QueueItem(
         task=marker.reference,
         state=marker.state,
         summary=resource.get("description", ""),
-        patient=elements.pointed_at(resource, "for"),
-        author=elements.party_in(resource.get("requester")),
-        owner=elements.pointed_at(resource, "owner"),
+        patient=pointed_at(resource, "for"),
+        author=party_in(resource.get("requester")),
+        owner=pointed_at(resource, "owner"),
         risk=tier.get("code", "") if isinstance(tier, dict) else "",
-        submitted=moment(resource.get("authoredOn")),
-        expires=task.expiry_of(resource),
-        flags=tuple(map(str, task.inputs(resource, "grounds-changed", marker.guide))),
+        submitted=read_instant(resource.get("authoredOn")),
+        expires=expiry_of(resource),
+        flags=tuple(map(str, input_values(resource, "grounds-changed", marker.guide))),
     )

@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 from urllib.parse import urlsplit
 
-from fhir_proposals.review.host import TRANSIENT, Host, instant
+from fhir_proposals.review.host import TRANSIENT, Host
+from fhir_proposals.review.records.elements import instant
 from fhir_proposals.store.errors import ServerError
 
 LIFETIME = timedelta(days=1)
@@ -19,7 +20,7 @@ LIFETIME = timedelta(days=1)
 _HEADER = "X-Watch-Key"
 
 
-class Hook:
+class RestHook:
     """A listener on loopback, and one Subscription for each resource type that matters."""
 
     def __init__(self, host: Host, *, enabled: bool, endpoint: str | None, port: int):

@@ -11,15 +11,26 @@ from fhir_proposals.fhir.errors import CannotRun, Error
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.model import Outcome
-from fhir_proposals.review.decision.charts import Remembered
-from fhir_proposals.review.decision.opening import Review, review_of
+from fhir_proposals.review.decision.charts import CachedChart
+from fhir_proposals.review.decision.preparing import review_of
+from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.execution.recovery import settle
-from fhir_proposals.review.host import Host, instant, moment
-from fhir_proposals.review.records import decisions as records
-from fhir_proposals.review.records import elements, states, storage
-from fhir_proposals.review.records import projection as task
-from fhir_proposals.review.records.marker import Marker, Moved, markers_among, save
-from fhir_proposals.review.worklist.listing import tasks
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records.decisions import decision_search
+from fhir_proposals.review.records.elements import (
+    HOLDERS,
+    PAGE,
+    instant,
+    pointed_at,
+    read_instant,
+    search_token,
+    search_url,
+)
+from fhir_proposals.review.records.marker import Marker, Moved, markers_among, save_marker
+from fhir_proposals.review.records.projection import input_values
+from fhir_proposals.review.records.states import OPEN, ProposalState
+from fhir_proposals.review.records.storage import unpack_proposal
+from fhir_proposals.review.worklist.listing import review_tasks
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import ServerError
 
@@ -60,18 +71,18 @@ def sweep(
     """Look at every open review, or at those of some patients."""
     # All are listed first: changing a Task would move it between the pages of the search.
     if patients is None:
-        markers = [*tasks(host, (*states.OPEN, "draft")), *_synchronous(host)]
+        markers = [*review_tasks(host, (*OPEN, ProposalState.DRAFT)), *_synchronous(host)]
         _remove_probes(host, grace)
     else:
-        markers = [m for name in patients for m in tasks(host, states.OPEN, patient=name)]
+        markers = [m for name in patients for m in review_tasks(host, OPEN, patient=name)]
     swept: list[Swept] = []
-    for start in range(0, len(markers), elements.PAGE):
-        swept += _sweep_page(host, markers[start : start + elements.PAGE], grace)
+    for start in range(0, len(markers), PAGE):
+        swept += _sweep_page(host, markers[start : start + PAGE], grace)
     return swept
 
 
 def _sweep_page(host: Host, markers: Sequence[Marker], grace: timedelta) -> Iterator[Swept]:
-    chart = Remembered(host.client)
+    chart = CachedChart(host.client)
     # One unreadable proposal fails the batch. Each is then read, and reported, by itself.
     with suppress(ServerError):
         chart.read_many([name for marker in markers if (name := host.local(marker.focus))])
@@ -90,35 +101,40 @@ def _sweep_page(host: Host, markers: Sequence[Marker], grace: timedelta) -> Iter
             yield Swept(marker.reference, "error", str(error))
 
 
-def _sweep_one(host: Host, marker: Marker, chart: Remembered, grace: timedelta) -> Swept:
+def _sweep_one(host: Host, marker: Marker, chart: CachedChart, grace: timedelta) -> Swept:
     name, patient = marker.reference, _patient(host, marker)
-    if marker.state in states.UNDER_WAY and not _older(host, marker.resource, grace):
+    if marker.state.is_under_way and not _older(host, marker.resource, grace):
         return Swept(name, "unchanged", patient=patient)
     if marker.is_overdue(host.clock()):
         # An interrupted `submit` can leave a draft, and the lifecycle lets no draft expire.
-        path = states.by_way_of_review(marker.state, "expired")
-        save(host, marker.moved(*(("withdrawn",) if marker.state == "draft" else path)))
+        is_draft = marker.state is ProposalState.DRAFT
+        save_marker(
+            host,
+            marker.moved(ProposalState.WITHDRAWN)
+            if is_draft
+            else marker.returned(ProposalState.EXPIRED),
+        )
         return Swept(name, "expired", patient=patient)
-    if marker.state == "draft":
+    if marker.state is ProposalState.DRAFT:
         return Swept(name, "unchanged", patient=patient)
     if (paired := marker.paired()) is not marker:
-        marker = save(host, paired)
-    if marker.state not in states.WAITING:
+        marker = save_marker(host, paired)
+    if not marker.state.is_waiting:
         action: Action = "applied" if settle(host, marker).applied else "returned"
         return Swept(name, action, "Its execution was interrupted.", patient)
 
-    focus = host.named(marker.focus, "a stored proposal", elements.HOLDERS)
+    focus = host.named(marker.focus, "a stored proposal", HOLDERS)
     resource = chart.read_many([focus])[focus]
     if resource is None:
         raise CannotRun(f"The stored proposal {focus} is not on the server.")
-    review = review_of(host, marker, storage.unpack(resource), chart)
+    review = review_of(host, marker, unpack_proposal(resource), chart)
     if review.grounds.unchecked or review.grounds.withheld:
         # What cannot be seen must not clear a flag.
         raise CannotRun("The server would not show all of its evidence and watched searches.")
     flags, kinds = _flags(review)
     action = "unchanged"
-    if flags != task.inputs(marker.resource, "grounds-changed", host.guide):
-        save(host, marker.with_inputs({"grounds-changed": flags}))
+    if flags != input_values(marker.resource, "grounds-changed", host.guide):
+        save_marker(host, marker.with_inputs({"grounds-changed": flags}))
         action = "flagged" if flags else "cleared"
     return Swept(name, action, ", ".join(kinds), patient, _watch_set(review))
 
@@ -153,20 +169,20 @@ def _watch_set(review: Review) -> frozenset[str]:
 
 
 def _patient(host: Host, marker: Marker) -> str:
-    return host.local(elements.pointed_at(marker.resource, "for")) or ""
+    return host.local(pointed_at(marker.resource, "for")) or ""
 
 
 def _synchronous(host: Host) -> list[Marker]:
     since = "ge" + instant(host.clock() - SYNCHRONOUS_WINDOW)
-    decisions = host.client.search(records.decision_search(host.guide, recorded=since))
-    return [m for m in markers_among(host, decisions) if m.state in states.UNDER_WAY]
+    decisions = host.client.search(decision_search(host.guide, recorded=since))
+    return [m for m in markers_among(host, decisions) if m.state.is_under_way]
 
 
 def _remove_probes(host: Host, grace: timedelta) -> None:
     """Delete what a process left when it was killed during its probe."""
-    tag = elements.token(probe.PROBE_TAG["system"], probe.PROBE_TAG["code"])
+    tag = search_token(probe.PROBE_TAG["system"], probe.PROBE_TAG["code"])
     with suppress(ServerError):  # They are inert, and this token need not be able to.
-        searches = [elements.query(kind, _tag=tag) for kind in ("Basic", "Bundle")]
+        searches = [search_url(kind, _tag=tag) for kind in ("Basic", "Bundle")]
         for resource in chain(*host.client.search_many(searches).values()):
             # Deleting a probe's record while it runs could turn its verdict.
             # The tag is checked in case the server ignored it: these could be anyone's records.
@@ -177,5 +193,5 @@ def _remove_probes(host: Host, grace: timedelta) -> None:
 
 
 def _older(host: Host, resource: Resource, age: timedelta) -> bool:
-    updated = moment(resource.get("meta", {}).get("lastUpdated"))
+    updated = read_instant(resource.get("meta", {}).get("lastUpdated"))
     return not age or updated is None or host.clock() - updated >= age

@@ -8,11 +8,12 @@ from statistics import median
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.review.host import Host, instant, moment
-from fhir_proposals.review.records import decisions as records
-from fhir_proposals.review.records import elements, storage
-from fhir_proposals.review.records.decisions import Decision
-from fhir_proposals.review.worklist.listing import tasks
+from fhir_proposals.fhir.references import versioned
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
+from fhir_proposals.review.records.elements import PAGE, instant, read_instant
+from fhir_proposals.review.records.storage import unpack_proposal
+from fhir_proposals.review.worklist.listing import review_tasks
 
 EXPORT_FORMAT = 1
 
@@ -54,9 +55,9 @@ def stats(host: Host, *, since: datetime | None = None) -> Stats:
     """Tally the decisions, all of them or those since a time."""
     submitted, canaries = {}, set()
     states: Counter[str] = Counter()
-    for marker in tasks(host, host.guide.lifecycle.states):
-        states[marker.state] += 1
-        submitted[marker.reference] = moment(marker.resource.get("authoredOn"))
+    for marker in review_tasks(host, host.guide.lifecycle.states):
+        states[marker.state.value] += 1
+        submitted[marker.reference] = read_instant(marker.resource.get("authoredOn"))
         if marker.input("canary"):
             canaries.add(marker.reference)
 
@@ -98,12 +99,12 @@ def rejections(host: Host, *, since: datetime | None = None) -> Iterator[Resourc
 
     These hold patient data. `proposal` is None where that version can no longer be read.
     """
-    canaries = {m.reference for m in tasks(host, host.guide.lifecycle.states) if m.input("canary")}
+    canaries = {
+        m.reference for m in review_tasks(host, host.guide.lifecycle.states) if m.input("canary")
+    }
     rejected = [d for d in _decisions(host, since) if not d.approved and d.task not in canaries]
-    for start in range(0, len(rejected), elements.PAGE):
-        page = [
-            (d, f"{d.proposal}/_history/{d.version}") for d in rejected[start:][: elements.PAGE]
-        ]
+    for start in range(0, len(rejected), PAGE):
+        page = [(d, versioned(d.proposal, d.version)) for d in rejected[start:][:PAGE]]
         found = host.client.read_many([name for _, name in page if host.local(name)])
         for decision, name in page:
             yield {
@@ -121,7 +122,7 @@ def rejections(host: Host, *, since: datetime | None = None) -> Iterator[Resourc
 
 def _bundle(resource: Resource | None, decision: Decision) -> Resource | None:
     try:
-        stored = resource and storage.unpack(resource)
+        stored = resource and unpack_proposal(resource)
     except CannotRun:
         return None
     return stored.bundle if stored and stored.digest == decision.digest else None
@@ -130,9 +131,9 @@ def _bundle(resource: Resource | None, decision: Decision) -> Resource | None:
 def _decisions(host: Host, since: datetime | None) -> list[Decision]:
     """Each decision once. Confirming the same view again after an interruption is not a new one."""
     filters = {"recorded": "ge" + instant(since)} if since else {}
-    found = host.client.iter_search(records.decision_search(host.guide, **filters))
+    found = host.client.iter_search(decision_search(host.guide, **filters))
     first: dict[object, Decision] = {}
-    for decision in records.read_decisions(found, host.guide):
+    for decision in read_decisions(found, host.guide):
         key = (decision.proposal, decision.version, decision.view, decision.approved)
         name = host.local(decision.reviewer) or decision.reviewer
         first.setdefault((name, *key), replace(decision, reviewer=name))

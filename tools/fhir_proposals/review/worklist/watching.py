@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from fhir_proposals.fhir.references import reference_to
-from fhir_proposals.review.host import TRANSIENT, Host, instant
-from fhir_proposals.review.records import elements
-from fhir_proposals.review.worklist.subscriptions import Hook
+from fhir_proposals.fhir.references import reference_to, references_in
+from fhir_proposals.fhir.versions import version_of
+from fhir_proposals.review.host import TRANSIENT, Host
+from fhir_proposals.review.records.elements import PAGE, instant, record_token, search_url
+from fhir_proposals.review.worklist.subscriptions import RestHook
 from fhir_proposals.review.worklist.sweeping import GRACE, Swept, sweep
 
 _OVERLAP = timedelta(minutes=2)
@@ -67,11 +68,9 @@ class _Changes:
     def poll(self) -> set[str]:
         host, started = self._host, self._host.clock()
         since = "ge" + instant(self._since - _OVERLAP)
-        review = elements.record_token(host.guide, "review")
-        searches = [
-            elements.query(name, _lastUpdated=since, _count=elements.PAGE) for name in self.types
-        ]
-        reviews = elements.query("Task", code=review, _lastUpdated=since, _count=elements.PAGE)
+        review = record_token(host.guide, "review")
+        searches = [search_url(name, _lastUpdated=since, _count=PAGE) for name in self.types]
+        reviews = search_url("Task", code=review, _lastUpdated=since, _count=PAGE)
         if not any("Task" in names for names in self._watching.values()):
             searches = [search for search in searches if not search.startswith("Task?")]
         watchers = defaultdict(set)
@@ -83,10 +82,10 @@ class _Changes:
         for search, found in host.client.search_many([reviews, *searches]).items():
             for resource in found:
                 name = reference_to(resource)
-                seen.add(change := (name, elements.version_of(resource)))
+                seen.add(change := (name, version_of(resource)))
                 if change in self._seen:
                     continue
-                about = {host.local(link) or "" for link in elements.references_in(resource)}
+                about = {host.local(link) or "" for link in references_in(resource)}
                 patients |= watchers[name] | (watchers[resource["resourceType"]] & about)
                 if search == reviews:
                     patients |= {link for link in about if link.startswith("Patient/")}
@@ -124,7 +123,7 @@ def watch(
             if item.action != "unchanged":
                 report(item)
 
-    with Hook(host, enabled=subscribe, endpoint=endpoint, port=port) as hook:
+    with RestHook(host, enabled=subscribe, endpoint=endpoint, port=port) as hook:
         while not stop.is_set():
             now = time.monotonic()
             try:

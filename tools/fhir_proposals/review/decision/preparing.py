@@ -1,0 +1,152 @@
+"""Make a `Review` of a Bundle in hand, or of a stored proposal. Nothing here writes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.issues import has_errors
+from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
+from fhir_proposals.fhir.lookup import extensions, objects, text
+from fhir_proposals.fhir.versions import pinned_version
+from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.metadata import extension
+from fhir_proposals.proposal.model import Plan
+from fhir_proposals.proposal.planner import plan as plan_proposal
+from fhir_proposals.proposal.planning.standards import Standards
+from fhir_proposals.proposal.view import (
+    with_summaries,
+)
+from fhir_proposals.review.decision.charts import CachedChart, ChartAtVersions
+from fhir_proposals.review.decision.grounds import Grounds, read_fingerprint, read_grounds
+from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.errors import Invalid
+from fhir_proposals.review.host import AUTHOR_TYPES, Host
+from fhir_proposals.review.records.marker import Marker, read_marker
+from fhir_proposals.review.records.storage import StoredProposal, load_proposal
+
+
+def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
+    """Review a Bundle in hand. Nothing reaches the server until it is approved or submitted.
+
+    Its summaries are replaced by generated ones, and it takes its targets' security labels.
+    """
+    bundle = _as_drafted(host, as_resource(proposal))
+    claimed = _authors(host, bundle)
+    if author is not None:
+        bundle = _signed(bundle, host.named(author, "an author", AUTHOR_TYPES))
+    chart = CachedChart(host.client)
+    draft = plan_under(host, bundle, chart)
+    bundle = _labelled(with_summaries(draft), draft.security_labels)
+    plan = plan_under(host, bundle, chart)
+    if not plan.ok:
+        _check_valid(host, bundle)
+    now = read_grounds(host, plan, chart)
+    authors = tuple(dict.fromkeys((*_authors(host, bundle), *claimed)))
+    return Review(plan, now, authors, now.moved_since(read_fingerprint(now.to_text())))
+
+
+def open_review(host: Host, reference: str) -> Review:
+    """Review a stored proposal, by its Task or by the decision of its synchronous review.
+
+    One that has been applied is planned against the versions that its author read.
+    """
+    marker = read_marker(host, reference)
+    if not marker.state.is_applied:
+        return review_of(host, marker, load_proposal(host, marker.focus), host.client)
+    stored = load_proposal(host, marker.focus, marker.proposal_version)
+    plan = plan_under(
+        host, stored.bundle, ChartAtVersions(host.client, pinned_versions(stored.bundle))
+    )
+    authors = _authors(host, stored.bundle, marker)
+    return Review(plan, Grounds({}, {}, {}), authors, marker=marker, stored=stored)
+
+
+def review_of(host: Host, marker: Marker, stored: StoredProposal, chart: Chart) -> Review:
+    """Review a marker and a stored proposal that have already been read."""
+    check_policy_given(host, marker)
+    chart = CachedChart(chart)
+    plan = plan_under(host, stored.bundle, chart)
+    now = read_grounds(host, plan, chart)
+    notices = now.moved_since(read_fingerprint(marker.input("grounds") or now.to_text()))
+    if marker.digest not in (None, stored.digest):
+        notices += ("The proposal was edited after it was submitted, and no author is on record.",)
+    authors = _authors(host, stored.bundle, marker)
+    return Review(plan, now, authors, notices, marker=marker, stored=stored)
+
+
+def check_policy_given(host: Host, marker: Marker) -> None:
+    """Refuse to fall back on the starter, which may ask less than the submitter's policy did."""
+    if host.policy is None and (name := marker.input("policy")):
+        raise CannotRun(
+            f'{marker.reference} was submitted under the policy "{name}", and none was given '
+            "now. Review it under that policy."
+        )
+
+
+def plan_under(host: Host, bundle: Resource, chart: Chart) -> Plan:
+    """Plan under the host's policy and profiles."""
+    return plan_proposal(
+        bundle, chart, host.policy, profiles=host.profiles, definitions=host.definitions
+    )
+
+
+def pinned_versions(bundle: Resource) -> dict[str, str]:
+    """The version that the author read, for each target."""
+    pins = {text(e, "request", "url"): pinned_version(e) for e in objects(bundle, "entry")}
+    return {target: version for target, version in pins.items() if version}
+
+
+def _as_drafted(host: Host, bundle: Resource) -> Resource:
+    """A copy without what a server gave it, and with an identifier to be known by."""
+    if bundle.get("resourceType") != "Bundle":
+        raise Invalid(f'A proposal is a "Bundle", not a "{bundle.get("resourceType")}".', [])
+    meta = bundle.get("meta", {})
+    lists = [
+        (meta, "security"),
+        *((item, "extension") for item in (meta, *objects(bundle, "entry"))),
+    ]
+    if not isinstance(meta, dict) or any(objects(it, key) != it.get(key, []) for it, key in lists):
+        _check_valid(host, bundle)  # Writing the summaries would paper over it.
+    drafted: Resource = clone(bundle)
+    drafted.pop("id", None)
+    for key in ("versionId", "lastUpdated", "source"):
+        drafted.get("meta", {}).pop(key, None)
+    own = drafted.get("identifier", {})
+    if isinstance(own, dict) and not (own.get("system") and own.get("value")):
+        value = digest(drafted).removeprefix("sha256:")
+        drafted["identifier"] = {"system": host.guide.identifier_system("proposal"), "value": value}
+    return drafted
+
+
+def _check_valid(host: Host, bundle: Resource) -> None:
+    """Judged as a plan judges it, or a mere warning would be given as the cause of a refusal."""
+    issues = Standards.of((), host.definitions, None).proposal_issues(bundle)
+    if has_errors(issues):
+        raise Invalid("This is not a valid proposal.", issues)
+
+
+def _with_meta(bundle: Resource, key: str, items: list[Resource]) -> Resource:
+    return {**bundle, "meta": {**bundle.get("meta", {}), key: items}}
+
+
+def _signed(bundle: Resource, author: str) -> Resource:
+    signature = extension("proposal-author", valueUri=author)
+    others = objects(bundle.get("meta"), "extension")
+    others = [item for item in others if item.get("url") != signature["url"]]
+    return _with_meta(bundle, "extension", [*others, signature])
+
+
+def _labelled(bundle: Resource, labels: Sequence[Resource]) -> Resource:
+    own = objects(bundle.get("meta"), "security")
+    held = [(label.get("system"), label.get("code")) for label in own]
+    added = [label for label in labels if (label.get("system"), label.get("code")) not in held]
+    return _with_meta(bundle, "security", own + added) if added else bundle
+
+
+def _authors(host: Host, bundle: Resource, marker: Marker | None = None) -> tuple[str, ...]:
+    signatures = extensions(bundle.get("meta"), host.guide.url("proposal-author"))
+    names = [str(item.get("valueUri", "")) for item in signatures]
+    if marker is not None and marker.is_task:
+        names += marker.authors
+    return tuple(dict.fromkeys(host.local(name) or name for name in names if name))

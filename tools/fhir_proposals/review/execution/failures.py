@@ -1,0 +1,150 @@
+"""Tell the failures of an attempt apart, and return the proposal to review.
+
+A failure is only reported after a pinned update of the commit marker, which no transaction that is
+still on its way can get past.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from fhir_proposals.fhir.errors import Error
+from fhir_proposals.fhir.issues import Issue, to_outcome
+from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.review.decision.server_rules import issues_of
+from fhir_proposals.review.errors import Interrupted, OutcomeUnknown, UnsafeServer
+from fhir_proposals.review.execution.claim import Approval, is_running
+from fhir_proposals.review.execution.verification import BEFORE_CLINICAL, verify_later
+from fhir_proposals.review.host import TRANSIENT, Ability, Host
+from fhir_proposals.review.records.audit import attempt_event
+from fhir_proposals.review.records.marker import Marker, update_marker
+from fhir_proposals.review.records.trail import trail_of
+from fhir_proposals.review.result import Failure, Result
+from fhir_proposals.store.errors import (
+    Conflict,
+    Forbidden,
+    Gone,
+    NotFound,
+    PartlyApplied,
+    ServerError,
+    Unauthorized,
+)
+
+# For each failure: its code in an AuditEvent, and what the reviewer is told.
+FAILURES: Mapping[Failure, tuple[str, str]] = {
+    "drift": ("conflict", "The chart changed after the approval, in a way that matters."),
+    "validation": ("invalid", "The changes are not valid for this chart or this server."),
+    "access": ("forbidden", "The server does not let this reviewer make these changes."),
+    "transient": ("transient", "The server kept failing, so the attempt was given up."),
+    "unsafe": ("unsafe-store", "This server cannot apply these changes safely."),
+    "moved": ("conflict", "Something else happened to the proposal after the approval."),
+}
+
+
+class CannotExecute(Exception):
+    """This approval cannot run."""
+
+    def __init__(self, failure: Failure, issues: Sequence[Issue]):
+        self.failure = failure
+        self.issues = tuple(issues)
+
+
+def check_not_overwritten(host: Host, marker: Marker) -> None:
+    """Software that writes without a pin can erase our commit from the marker before we look."""
+    with suppress(ServerError):
+        if executions := trail_of(host, focus=marker.focus).executions:
+            cause = f"{executions[0]} records an execution, and {marker.reference} does not."
+            raise OutcomeUnknown(marker.reference, cause)
+
+
+def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecute:
+    if isinstance(error, CannotExecute):
+        return error
+    if isinstance(error, UnsafeServer):
+        return CannotExecute("unsafe", [execution_issue("unsafe-store", str(error))])
+    if not isinstance(error, ServerError):
+        return CannotExecute("validation", [execution_issue("execution", str(error))])
+    issues = issues_of(error, sent, BEFORE_CLINICAL)
+    if isinstance(error, PartlyApplied):
+        warning = (
+            "The server passed the probe, but then ran only part of the transaction. Check each "
+            "change against the chart by hand."
+        )
+        return CannotExecute("unsafe", [Issue("fatal", "partly-applied", warning), *issues])
+    if isinstance(error, TRANSIENT):
+        return CannotExecute("transient", issues)
+    if isinstance(error, Forbidden | Unauthorized):
+        return CannotExecute("access", issues)
+    drifted = isinstance(error, Conflict | NotFound | Gone)
+    return CannotExecute("drift" if drifted else "validation", issues)
+
+
+def give_up(
+    host: Host, approval: Approval, marker: Marker, failed: CannotExecute, in_doubt: bool
+) -> Result:
+    """Fence off whatever is still on its way, and return the proposal to review."""
+    fenced = False
+
+    def returned(current: Marker) -> Marker:
+        nonlocal fenced
+        fenced = is_running(current, approval)
+        return back_to_review(current, failed.issues) if fenced else current
+
+    partly = [issue for issue in failed.issues if issue.rule == "partly-applied"]
+    if partly:
+        host.probed[Ability.ATOMIC_TRANSACTIONS] = False
+    code, why = FAILURES[failed.failure]
+    try:
+        marker = update_marker(host, marker, returned)
+    except Error as error:
+        if in_doubt:
+            raise OutcomeUnknown(marker.reference, error) from None
+        raise Interrupted(marker.reference, f"{why} {error}") from None
+    if not fenced:
+        result = overtaken(host, approval, marker)
+        return replace(result, issues=(*partly, *result.issues))
+    audit_attempt(host, approval, code)
+    message = why if partly else f"{why} {_unchanged(failed)}"
+    return Result(
+        marker.reference,
+        marker.state,
+        message,
+        failed.failure,
+        failed.issues,
+        decision=approval.decision,
+    )
+
+
+def _unchanged(failed: CannotExecute) -> str:
+    if any(issue.rule == "duplicate-review" for issue in failed.issues):
+        return "Your approval changed nothing in the chart."
+    return "Nothing was changed in the chart."
+
+
+def back_to_review(marker: Marker, issues: Sequence[Issue]) -> Marker:
+    """A marker whose execution has failed, with the reason."""
+    returned = marker.returned()
+    return returned.with_contained("outcome", to_outcome(issues))
+
+
+def overtaken(host: Host, approval: Approval, marker: Marker) -> Result:
+    """The marker has moved on: by our own transaction, whose reply was lost, or by someone else."""
+    if marker.state.is_applied and marker.decisions[-1:] == [approval.decision]:
+        audit_attempt(host, approval, "replayed")
+        return verify_later(host, marker)
+    audit_attempt(host, approval, "conflict")
+    message = (
+        f"Someone else got there first: {marker.reference} is now "
+        f"{marker.state.words}. Your approval changed nothing in the chart."
+    )
+    return Result(marker.reference, marker.state, message, "moved", decision=approval.decision)
+
+
+def audit_attempt(host: Host, approval: Approval, result: str) -> None:
+    # The marker already holds the outcome, and a fault here must not hide it from the caller.
+    with suppress(ServerError):
+        host.client.create(attempt_event(host, approval.stored, approval.reviewer, result))
+
+
+def execution_issue(rule: str, message: str) -> Issue:
+    return Issue("error", rule, message, code="conflict")
