@@ -9,16 +9,15 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun, ParseError, Refused
-from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.issues import LOSSLESS, Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, loads
 from fhir_proposals.fhir.limits import MAX_BYTES
 
 Source = str | os.PathLike[str]
 NDJSON_SUFFIXES = (".ndjson", ".jsonl")
 SUFFIXES = (".json", ".xml", *NDJSON_SUFFIXES)
-LOSSLESS = ("xml-order", "xml-form")
-"""Faults that make a text invalid, but leave no doubt about the resource that it holds."""
 
 
 class Document(NamedTuple):
@@ -61,14 +60,16 @@ def _place(issue: Issue, positions: Mapping[Pointer, tuple[int, int]]) -> Issue:
     return issue._replace(line=line, column=column)
 
 
-def parse(data: bytes | str, name: str = "<input>") -> Document:
+def parse(
+    data: bytes | str, name: str = "<input>", definitions: Definitions | None = None
+) -> Document:
     """Parse JSON or XML. Content that cannot be parsed gives a document with one fatal issue."""
     try:
         text = decode(data)
         if text.lstrip().startswith("<"):
             from fhir_proposals.fhir.xmlio import read_xml
 
-            resource, issues, positions = read_xml(text)
+            resource, issues, positions = read_xml(text, definitions)
             return Document(name, resource, tuple(issues), text, positions)
         value = loads(text)
         if not isinstance(value, dict) or not isinstance(value.get("resourceType"), str):

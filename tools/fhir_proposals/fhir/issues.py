@@ -7,6 +7,9 @@ from fhir_proposals.fhir.jsonio import Pointer, Resource
 
 Severity = Literal["fatal", "error", "warning", "information"]
 
+LOSSLESS = ("xml-order", "xml-form")
+"""Faults that make a text invalid, but leave no doubt about the resource that it holds."""
+
 _CORE_EXTENSION = "http://hl7.org/fhir/StructureDefinition/operationoutcome-"
 
 

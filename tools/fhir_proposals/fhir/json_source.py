@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.jsonio import Pointer, read_number
 from fhir_proposals.fhir.limits import MAX_DEPTH, MAX_NUMBER
+
+Pointer = tuple[str | int, ...]
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+')
 _LINE_END = re.compile("\r\n?|\n")
@@ -63,7 +64,7 @@ def locate(text: str, pointers: Iterable[Pointer]) -> dict[Pointer, tuple[int, i
     return found
 
 
-def explain(text: str, error: Exception) -> ParseError:
+def explain(text: str, error: Exception, read_number: Callable[[str], object]) -> ParseError:
     """Say what is wrong with text that the parser refused, and where."""
     if isinstance(error, json.JSONDecodeError):
         message, hint = _syntax_fault(text, error)
@@ -71,7 +72,7 @@ def explain(text: str, error: Exception) -> ParseError:
     seen: set[Pointer] = set()
     for steps, offset, token in _walk(text):
         pointer = tuple(steps)
-        fault = _value_fault(pointer, token, pointer in seen)
+        fault = _value_fault(pointer, token, pointer in seen, read_number)
         if fault:
             rule, message, hint = fault
             line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
@@ -80,7 +81,9 @@ def explain(text: str, error: Exception) -> ParseError:
     return ParseError("json-syntax", f"This is not valid JSON: {error}.")
 
 
-def _value_fault(pointer: Pointer, token: str, repeated: bool) -> tuple[str, str, str] | None:
+def _value_fault(
+    pointer: Pointer, token: str, repeated: bool, read_number: Callable[[str], object]
+) -> tuple[str, str, str] | None:
     if repeated:
         return (
             "json-duplicate-key",

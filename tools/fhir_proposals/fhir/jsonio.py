@@ -119,7 +119,7 @@ def loads(data: bytes | str) -> Any:
     except (ValueError, RecursionError) as error:
         from fhir_proposals.fhir.json_source import explain
 
-        raise explain(text, error) from None
+        raise explain(text, error, read_number) from None
     return value
 
 

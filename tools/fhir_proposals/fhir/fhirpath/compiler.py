@@ -19,7 +19,7 @@ from fhir_proposals.fhir.fhirpath.syntax import CONTEXT, INDEX, THIS, Expr
 from fhir_proposals.fhir.fhirpath.values import as_truth, collapse, item_of, kind_of, value_of
 
 T = TypeVar("T")
-Run = Callable[[Item, Environment], T]
+Closure = Callable[[Item, Environment], T]
 Each = Callable[[list[Item], Environment], Iterator[T]]
 
 _PACKAGE = __name__.rpartition(".")[0]
@@ -32,9 +32,9 @@ _BUILDER_MODULES = {
 class Code(NamedTuple):
     """What a builder makes: the forms that come naturally. The compiler derives the others."""
 
-    items: Run[list[Item]] | None = None
-    value: Run[Any] | None = None
-    truth: Run[bool | None] | None = None
+    items: Closure[list[Item]] | None = None
+    value: Closure[Any] | None = None
+    truth: Closure[bool | None] | None = None
 
 
 Builder = Callable[["Compiler", Expr], Code]
@@ -63,7 +63,7 @@ class Compiler:
         builder: Builder = import_module(f"{_PACKAGE}.{module}").BUILDERS[name]
         return builder(self, expr)
 
-    def items(self, expr: Expr | None) -> Run[list[Item]]:
+    def items(self, expr: Expr | None) -> Closure[list[Item]]:
         """The expression as a collection."""
         code = self.code(expr)
         single = code.value or code.truth
@@ -76,11 +76,11 @@ class Compiler:
 
         return self.cached(expr, "items", items)
 
-    def value(self, expr: Expr | None) -> Run[Any]:
+    def value(self, expr: Expr | None) -> Closure[Any]:
         """The expression as a value."""
         return self.cached(expr, "value", _as_value(self.code(expr)))
 
-    def truth(self, expr: Expr | None) -> Run[bool | None]:
+    def truth(self, expr: Expr | None) -> Closure[bool | None]:
         """The expression where a Boolean is needed."""
         code = self.code(expr)
         if code.truth:
@@ -88,7 +88,7 @@ class Compiler:
         value, position = _as_value(code), expr.position if expr else None
         return self.cached(expr, "truth", lambda this, env: as_truth(value(this, env), position))
 
-    def keys(self, expr: Expr | None) -> Run[set[Hashable]]:
+    def keys(self, expr: Expr | None) -> Closure[set[Hashable]]:
         """The expression as a set, to test membership in."""
         items = self.items(expr)
         if expr and expr.name == "|" and all(each.kind == "literal" for each in expr.operands):
@@ -97,7 +97,7 @@ class Compiler:
             return lambda this, env: constant
         return self.cached(expr, "keys", lambda this, env: keys_of(items(this, env), env))
 
-    def typed(self, expr: Expr | None, accepted: str, call: Expr) -> Run[Any]:
+    def typed(self, expr: Expr | None, accepted: str, call: Expr) -> Closure[Any]:
         """The value of a call's input or argument, which must be one item of an accepted type."""
         kinds = accepted.split()
         if expr and expr.kind == "literal" and kind_of(expr.value) in kinds:
@@ -115,7 +115,7 @@ class Compiler:
 
         return checked
 
-    def each(self, expr: Expr, run: Run[T]) -> Each[T]:
+    def each(self, expr: Expr, run: Closure[T]) -> Each[T]:
         """Run a compiled argument for each item of a collection, lazily, counting the work."""
         weight = expr.size
 
@@ -137,7 +137,7 @@ class Compiler:
 
         return indexed if expr.uses & INDEX else plain
 
-    def cached(self, expr: Expr | None, form: str, run: Run[T]) -> Run[T]:
+    def cached(self, expr: Expr | None, form: str, run: Closure[T]) -> Closure[T]:
         """Compute once for each environment what does not depend on `$this`.
 
         The key is the text, so that expressions share what they have in common.
@@ -160,7 +160,7 @@ class Compiler:
 
         return {0: once, CONTEXT: once_per_context}.get(expr.uses, run)
 
-    def remembered(self, expr: Expr, run: Run[T]) -> Run[T]:
+    def remembered(self, expr: Expr, run: Closure[T]) -> Closure[T]:
         """Keep a costly result for the last `$this`, since invariants repeat the same walk."""
         if expr.uses != THIS:
             return run
@@ -179,7 +179,7 @@ def _same_place(a: Item, b: Item) -> bool:
     return a[0] is b[0] and a[2] is b[2] and a[3] is b[3] and a[1] == b[1] and a[4:6] == b[4:6]
 
 
-def _as_value(code: Code) -> Run[Any]:
+def _as_value(code: Code) -> Closure[Any]:
     items = code.items or this_items
     return code.value or code.truth or (lambda this, env: collapse(items(this, env)))
 

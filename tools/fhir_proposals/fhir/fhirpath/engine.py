@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from fhir_proposals.fhir.definitions import Definitions, core
-from fhir_proposals.fhir.fhirpath.compiler import Compiler, Run
+from fhir_proposals.fhir.fhirpath.compiler import Closure, Compiler
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FAILURES, FhirPathError, FhirPathLimitError, Unusual
 from fhir_proposals.fhir.fhirpath.model import Model
@@ -62,11 +62,11 @@ class Path:
         return f"Path({self.text!r})"
 
     @cached_property
-    def _items(self) -> Run[list[Item]]:
+    def _items(self) -> Closure[list[Item]]:
         return Compiler(self.model).items(self.tree)
 
     @cached_property
-    def _truth(self) -> Run[bool | None]:
+    def _truth(self) -> Closure[bool | None]:
         compiler = Compiler(self.model)
         if not self.model.lenient or self.tree.kind == "operator":
             return compiler.truth(self.tree)

@@ -103,7 +103,7 @@ def walk(items: Sequence[Item], route: Sequence[Memo[Step]], env: Environment) -
     return found
 
 
-class Plan(NamedTuple):
+class ChildSlots(NamedTuple):
     """Which of a type's children to collect."""
 
     slots: dict[str, Slot]
@@ -111,7 +111,7 @@ class Plan(NamedTuple):
     """The key and type of each slot, or nothing where it takes `_gather` to read it."""
 
     @classmethod
-    def of(cls, slots: dict[str, Slot]) -> "Plan":
+    def of(cls, slots: dict[str, Slot]) -> "ChildSlots":
         """The plan that collects these slots."""
         return cls(
             slots,
@@ -123,7 +123,7 @@ class Plan(NamedTuple):
 
 
 def children(
-    items: Iterable[Item], plans: Memo[Plan], found: list[Item], env: Environment
+    items: Iterable[Item], plans: Memo[ChildSlots], found: list[Item], env: Environment
 ) -> list[Item]:
     """Append the children of some items. When `found` is `items`, that makes all descendants."""
     before = len(found)

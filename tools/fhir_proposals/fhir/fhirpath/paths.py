@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run
+from fhir_proposals.fhir.fhirpath.compiler import Builder, Closure, Code, Compiler
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
@@ -75,7 +75,7 @@ def _items_of(given: Any, name: str) -> list[Item]:
     raise FhirPathError(f"The variable `%{name}` holds a {type(given).__name__}, not a value.")
 
 
-class Names(NamedTuple):
+class NameRun(NamedTuple):
     """A run of element names, and what it starts from."""
 
     source: Expr | None
@@ -84,17 +84,17 @@ class Names(NamedTuple):
     """The type in front, as in `Patient.name`, which `$this` must have."""
 
 
-def names_of(expr: Expr | None) -> Names:
+def names_of(expr: Expr | None) -> NameRun:
     """Split the element names off the end of an expression."""
     names: list[str] = []
     while expr is not None and expr.kind == "member":
         if expr.source is None and expr.name[0].isupper():
-            return Names(None, tuple(names), expr.name)
+            return NameRun(None, tuple(names), expr.name)
         names.insert(0, expr.name)
         expr = expr.source
     if expr is not None and expr.kind == "special" and expr.name == "$this":
         expr = None
-    return Names(expr, tuple(names), "")
+    return NameRun(expr, tuple(names), "")
 
 
 def _member(compiler: Compiler, expr: Expr) -> Code:
@@ -113,7 +113,7 @@ def _member(compiler: Compiler, expr: Expr) -> Code:
     return Code(items, _peek(model, path, items))
 
 
-def _slots_along(model: Model, type_name: str, path: Names) -> list[Slot] | None:
+def _slots_along(model: Model, type_name: str, path: NameRun) -> list[Slot] | None:
     """The slots of a path that plain look-ups can follow: no choice, resource or sibling."""
     if path.guard and path.guard not in model.lineage[type_name]:
         return None
@@ -129,7 +129,7 @@ def _slots_along(model: Model, type_name: str, path: Names) -> list[Slot] | None
     return slots or None
 
 
-def _peek(model: Model, path: Names, items: Run[list[Item]]) -> Run[Any]:
+def _peek(model: Model, path: NameRun, items: Closure[list[Item]]) -> Closure[Any]:
     """Read a lone string, Boolean or integer straight from the JSON, or else navigate."""
 
     def plan(type_name: str) -> tuple[type | None, str | None] | None:
@@ -157,7 +157,7 @@ def _peek(model: Model, path: Names, items: Run[list[Item]]) -> Run[Any]:
     return value
 
 
-def presence(compiler: Compiler, expr: Expr | None, answer: bool) -> Run[bool | None]:
+def presence(compiler: Compiler, expr: Expr | None, answer: bool) -> Closure[bool | None]:
     """Test whether an expression has items, giving `answer` if so and its opposite if not."""
     model, items, path = compiler.model, compiler.items(expr), names_of(expr)
     if path.source is not None or not path.names:

@@ -5,7 +5,7 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory.query import Criterion, Query, fold
+from fhir_proposals.fhir.memory.query import Query, SearchCriterion, fold
 from fhir_proposals.fhir.memory.table import Table, Version
 from fhir_proposals.fhir.memory.terms import terms_of
 from fhir_proposals.fhir.references import parse_relative
@@ -32,14 +32,14 @@ class _Column:
     def holders(self, terms: Iterable[Hashable]) -> list[set[str]]:
         return [self.ids[term] for term in terms if term in self.ids]
 
-    def satisfies(self, resource_id: str, criterion: Criterion) -> bool:
+    def satisfies(self, resource_id: str, criterion: SearchCriterion) -> bool:
         terms = self.terms.get(resource_id, set())
         if criterion.test:
             return any(map(criterion.test, terms)) != criterion.negated
         return terms.isdisjoint(criterion.terms) == criterion.negated
 
 
-class Index:
+class SearchIndex:
     """Search over a table."""
 
     def __init__(self, table: Table, definitions: Definitions) -> None:

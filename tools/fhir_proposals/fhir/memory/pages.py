@@ -5,7 +5,7 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory.index import Index
+from fhir_proposals.fhir.memory.index import SearchIndex
 from fhir_proposals.fhir.memory.messages import Guard, Request, StoreError, UnsupportedSearch
 from fhir_proposals.fhir.memory.query import MAX_PAGE, Query, pairs_in, whole_number
 from fhir_proposals.fhir.memory.table import Version
@@ -17,7 +17,7 @@ MAX_OPEN_RESULTS = 256
 _HISTORY_STATUS = {"POST": "201 Created", "PUT": "200 OK", "PATCH": "200 OK"}
 
 
-class Result(NamedTuple):
+class SearchResult(NamedTuple):
     """Everything that a search or a history found, at the time that it was asked."""
 
     path: str
@@ -30,11 +30,11 @@ class Result(NamedTuple):
 class Pages:
     """Keeps long results, so that a write between two pages neither hides nor repeats a match."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: SearchIndex) -> None:
         self._index = index
-        self._open: OrderedDict[str, Result] = OrderedDict()
+        self._open: OrderedDict[str, SearchResult] = OrderedDict()
 
-    def first(self, result: Result, offset: int, request: Request, guard: Guard) -> Resource:
+    def first(self, result: SearchResult, offset: int, request: Request, guard: Guard) -> Resource:
         """The first page of a new result."""
         return self._page(result, secrets.token_hex(8), offset, request, guard)
 
@@ -53,7 +53,7 @@ class Pages:
         return self._page(result, values["_page"], offset, request, guard)
 
     def _page(
-        self, result: Result, key: str, offset: int, request: Request, guard: Guard
+        self, result: SearchResult, key: str, offset: int, request: Request, guard: Guard
     ) -> Resource:
         base = f"{request.base}/" if request.base else ""
         end = offset + min(result.page_size, MAX_PAGE)
@@ -80,7 +80,7 @@ class Pages:
         }
         return {**bundle, "entry": entries} if entries else bundle
 
-    def _remember(self, key: str, result: Result) -> None:
+    def _remember(self, key: str, result: SearchResult) -> None:
         self._open[key] = result
         self._open.move_to_end(key)
         if len(self._open) > MAX_OPEN_RESULTS:

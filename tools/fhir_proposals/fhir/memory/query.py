@@ -23,7 +23,7 @@ _PRESENTATION = ("_format", "_pretty", "_total", "_totalMethod")
 _INEXACT = ("phonetic",)
 
 
-class Criterion(NamedTuple):
+class SearchCriterion(NamedTuple):
     """One `name=value` of a search. It holds either `terms` to look up or a `test` of each term."""
 
     parameter: Resource
@@ -45,7 +45,7 @@ class Query:
     """A search of one type."""
 
     type: str
-    criteria: list[Criterion] = field(default_factory=list)
+    criteria: list[SearchCriterion] = field(default_factory=list)
     order: list[tuple[Resource, bool]] = field(default_factory=list)
     """Each parameter to sort by, and whether it is descending."""
     includes: list[Link] = field(default_factory=list)
@@ -129,34 +129,38 @@ def _link(value: str, definitions: Definitions) -> Link:
 
 def _criterion(
     parameter: Resource, modifier: str, value: str, definitions: Definitions, base: str
-) -> Criterion:
+) -> SearchCriterion:
     code, choices = parameter["code"], _split(value, ",")
     if not all(choices):
         raise UnsupportedSearch(f"The search gives {code} an empty value.")
     texts = [_unescape(choice) for choice in choices]
     match parameter["type"], modifier:
         case _, "missing" if value in ("true", "false"):
-            return Criterion(parameter, test=lambda _: True, negated=value == "true")
+            return SearchCriterion(parameter, test=lambda _: True, negated=value == "true")
         case ("token", "" | "not") | ("reference", "identifier"):
-            return Criterion(parameter, frozenset(map(_token, choices)), negated=modifier == "not")
+            return SearchCriterion(
+                parameter, frozenset(map(_token, choices)), negated=modifier == "not"
+            )
         case ("uri", "") | ("string", "exact"):
-            return Criterion(parameter, frozenset(texts))
+            return SearchCriterion(parameter, frozenset(texts))
         case "reference", "":
-            return Criterion(parameter, frozenset(text.removeprefix(f"{base}/") for text in texts))
+            return SearchCriterion(
+                parameter, frozenset(text.removeprefix(f"{base}/") for text in texts)
+            )
         case "reference", _ if modifier in definitions.resource_types:
             prefix = f"{modifier}/"
-            return Criterion(
+            return SearchCriterion(
                 parameter, frozenset(prefix + text.removeprefix(prefix) for text in texts)
             )
         case "string", "":
             starts = tuple(map(fold, texts))
-            return Criterion(parameter, test=lambda term: fold(term).startswith(starts))
+            return SearchCriterion(parameter, test=lambda term: fold(term).startswith(starts))
         case "string", "contains":
             parts = tuple(map(fold, texts))
-            return Criterion(parameter, test=lambda term: any(p in fold(term) for p in parts))
+            return SearchCriterion(parameter, test=lambda term: any(p in fold(term) for p in parts))
         case "date", "":
             tests = [_date_test(code, text) for text in texts]
-            return Criterion(parameter, test=lambda term: any(test(term) for test in tests))
+            return SearchCriterion(parameter, test=lambda term: any(test(term) for test in tests))
     raise UnsupportedSearch(f"This store cannot search with {code}:{modifier}={value}.")
 
 

@@ -3,7 +3,7 @@
 import re
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.memory.index import Index
+from fhir_proposals.fhir.memory.index import SearchIndex
 from fhir_proposals.fhir.memory.messages import (
     Guard,
     Request,
@@ -11,7 +11,7 @@ from fhir_proposals.fhir.memory.messages import (
     StoreError,
     UnsupportedSearch,
 )
-from fhir_proposals.fhir.memory.pages import Pages, Result
+from fhir_proposals.fhir.memory.pages import Pages, SearchResult
 from fhir_proposals.fhir.memory.query import DEFAULT_PAGE, pairs_in, parse_query, whole_number
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.memory.table import Table, Version
@@ -26,7 +26,7 @@ class Reader:
     def __init__(self, table: Table, definitions: Definitions) -> None:
         self._table = table
         self._definitions = definitions
-        self._index = Index(table, definitions)
+        self._index = SearchIndex(table, definitions)
         self._pages = Pages(self._index)
 
     def get(self, request: Request, guard: Guard) -> Response:
@@ -48,7 +48,7 @@ class Reader:
             result, offset = self._history(path, resource_type, history["id"], text), 0
         else:
             query = parse_query(path, text, self._definitions, request.base)
-            result = Result(path, self._index.matches(query), query.count, query)
+            result = SearchResult(path, self._index.matches(query), query.count, query)
             offset = query.offset
         return Response(200, self._pages.first(result, offset, request, guard))
 
@@ -88,7 +88,7 @@ class Reader:
 
     def _history(
         self, path: str, resource_type: str | None, resource_id: str | None, text: str
-    ) -> Result:
+    ) -> SearchResult:
         if resource_type and resource_id:
             versions = self._table.versions(resource_type, resource_id)
             if not versions:
@@ -104,4 +104,4 @@ class Reader:
                 versions = [version for version, at in dated if at and at.start >= since.start]
             else:
                 raise UnsupportedSearch(f"This store cannot list history with {name}={value}.")
-        return Result(path, versions[::-1], count, None)
+        return SearchResult(path, versions[::-1], count, None)

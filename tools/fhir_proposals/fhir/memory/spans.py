@@ -16,14 +16,14 @@ _SECOND = 1_000_000
 _DAY = 86_400 * _SECOND
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
     """From `start` up to but not including `end`, in microseconds."""
 
     start: float
     end: float
 
 
-def span_of(text: Any) -> Span | None:
+def span_of(text: Any) -> TimeSpan | None:
     """The span of a date, dateTime or instant, in UTC if it has no zone. None if it is not one."""
     found = _MOMENT.fullmatch(text) if isinstance(text, str) else None
     if not found:
@@ -35,33 +35,35 @@ def span_of(text: Any) -> Span | None:
         return None
     start = first_day.toordinal() * _DAY
     if not month:
-        return Span(start, start + (365 + calendar.isleap(first_day.year)) * _DAY)
+        return TimeSpan(start, start + (365 + calendar.isleap(first_day.year)) * _DAY)
     if not day:
-        return Span(start, start + calendar.monthrange(first_day.year, first_day.month)[1] * _DAY)
+        return TimeSpan(
+            start, start + calendar.monthrange(first_day.year, first_day.month)[1] * _DAY
+        )
     if not hour:
-        return Span(start, start + _DAY)
+        return TimeSpan(start, start + _DAY)
     zone = int(f"{sign}1") * (int(zone_hour) * 60 + int(zone_minute)) if sign else 0
     digits = (fraction or "")[:6]
     start += ((int(hour) * 60 + int(minute) - zone) * 60 + int(second or 0)) * _SECOND
     start += int(digits.ljust(6, "0"))
-    return Span(start, start + (10 ** (6 - len(digits)) if second else 60 * _SECOND))
+    return TimeSpan(start, start + (10 ** (6 - len(digits)) if second else 60 * _SECOND))
 
 
-def period_span(period: Any) -> Span | None:
+def period_span(period: Any) -> TimeSpan | None:
     """The span of a Period. An end that is missing is open."""
     if not isinstance(period, dict):
         return None
     start, end = span_of(period.get("start")), span_of(period.get("end"))
     if not start and not end:
         return None
-    return Span(start.start if start else -math.inf, end.end if end else math.inf)
+    return TimeSpan(start.start if start else -math.inf, end.end if end else math.inf)
 
 
-def _within(value: Span, asked: Span) -> bool:
+def _within(value: TimeSpan, asked: TimeSpan) -> bool:
     return asked.start <= value.start and value.end <= asked.end
 
 
-PREFIXES: dict[str, Callable[[Span, Span], bool]] = {
+PREFIXES: dict[str, Callable[[TimeSpan, TimeSpan], bool]] = {
     "eq": _within,
     "ne": lambda value, asked: not _within(value, asked),
     "gt": lambda value, asked: value.end > asked.end,

@@ -10,7 +10,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, PathNode, compile_path
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory.spans import Span, period_span, span_of
+from fhir_proposals.fhir.memory.spans import TimeSpan, period_span, span_of
 from fhir_proposals.fhir.references import parse_relative, unversioned
 
 _NAME_AND_ADDRESS_PARTS = (
@@ -102,7 +102,7 @@ def _dates(node: PathNode, _: Definitions) -> Iterator[Hashable]:
         bounds = period_span(repeat.get("boundsPeriod")) if isinstance(repeat, dict) else None
         spans = [span for span in (*map(span_of, _listed(value.get("event"))), bounds) if span]
         if spans:
-            yield Span(min(span.start for span in spans), max(span.end for span in spans))
+            yield TimeSpan(min(span.start for span in spans), max(span.end for span in spans))
     elif span := span_of(value) or period_span(value):
         yield span
 

@@ -9,7 +9,7 @@ from fhir_proposals.fhir.patch.operations import Operation, read_operations
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.patch.apply import (
-        Change,
+        AppliedOperation,
         Resolution,
         apply_patch,
         resolve_patch,
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from fhir_proposals.fhir.patch.json_patch import apply_json_patch
 
 __all__ = [
-    "Change",
+    "AppliedOperation",
     "Operation",
     "PatchError",
     "Resolution",

@@ -22,7 +22,7 @@ MAX_STEPS = 5_000_000
 
 
 @dataclass(frozen=True)
-class Change:
+class AppliedOperation:
     """What one operation did, to the resource as the operations before it left it."""
 
     operation: int
@@ -51,12 +51,12 @@ class Resolution:
     """A patch, resolved against one version of a resource."""
 
     resource: Resource
-    changes: tuple[Change, ...]
+    changes: tuple[AppliedOperation, ...]
     json_patch: list[dict[str, Any]]
 
 
 Written = tuple[Pointer, str, Any, Any]
-"""The last four fields of a `Change`."""
+"""The last four fields of an `AppliedOperation`."""
 
 
 @uncollected
@@ -72,7 +72,9 @@ def resolve_patch(
     for operation in read_operations(parameters):
         reads = targets.target_of(operation, resource_type, definitions).reads
         written = patcher.apply(operation) or ()
-        changes.append(Change(operation.index, operation.type, operation.path, reads, *written))
+        changes.append(
+            AppliedOperation(operation.index, operation.type, operation.path, reads, *written)
+        )
     return Resolution(patcher.editor.resource, tuple(changes), patcher.editor.json_patch)
 
 

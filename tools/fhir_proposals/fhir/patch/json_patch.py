@@ -21,7 +21,7 @@ _MOST_COPIED = 100_000
 TOO_DEEP = f"The result would be nested more deeply than the limit of {MAX_DEPTH}."
 
 
-class _Failed(Exception):
+class _OperationFailed(Exception):
     def __init__(self, message: str, reason: Reason = "malformed"):
         self.message = message
         self.reason = reason
@@ -43,10 +43,12 @@ def apply_json_patch(document: Resource, operations: Any) -> Resource:
         try:
             copied += _apply(root, operation)
             if copied > _MOST_COPIED:
-                raise _Failed("The patch copies or moves more data than any real change would.")
+                raise _OperationFailed(
+                    "The patch copies or moves more data than any real change would."
+                )
             if len(root) != 1 or not isinstance(root[0], dict):
-                raise _Failed("The result would not be a resource.")
-        except _Failed as failure:
+                raise _OperationFailed("The result would not be a resource.")
+        except _OperationFailed as failure:
             issue = Issue("error", "patch-path", failure.message, f"Operation {index}", (index,))
             raise PatchError([issue], failure.reason) from None
     result: Resource = root[0]
@@ -57,9 +59,9 @@ def _apply(root: list[Any], operation: Any) -> int:
     """Apply one operation in place, and give the size of what it copied."""
     kind = operation.get("op") if isinstance(operation, dict) else None
     if not isinstance(kind, str) or kind not in _NEEDS:
-        raise _Failed(f"`op` must be one of: {', '.join(_NEEDS)}.")
+        raise _OperationFailed(f"`op` must be one of: {', '.join(_NEEDS)}.")
     if _NEEDS[kind] not in operation:
-        raise _Failed(f"`{kind}` needs `{_NEEDS[kind]}`.")
+        raise _OperationFailed(f"`{kind}` needs `{_NEEDS[kind]}`.")
     path, value, size = _steps(operation.get("path")), operation.get("value"), 0
     if kind in ("move", "copy"):
         source = _steps(operation["from"])
@@ -69,7 +71,7 @@ def _apply(root: list[Any], operation: Any) -> int:
             _put(root, path, holder.pop(key))
             return 0
         if kind == "move" and source == path[: len(source)] and source != path:
-            raise _Failed("A value cannot be moved into itself.")
+            raise _OperationFailed("A value cannot be moved into itself.")
         value = holder.pop(key) if kind == "move" else holder[key]
         size = _size(value)
     if kind in ("remove", "replace", "test"):
@@ -79,7 +81,7 @@ def _apply(root: list[Any], operation: Any) -> int:
         elif kind == "replace":
             holder[key] = _fitted(value, path)
         elif not _equal(holder[key], value):
-            raise _Failed("The value is not the one that `test` expects.", "test")
+            raise _OperationFailed("The value is not the one that `test` expects.", "test")
     else:
         _put(root, path, _fitted(value, path))
     return size
@@ -95,7 +97,7 @@ def _size(value: Any) -> int:
 
 def _steps(text: Any) -> list[str]:
     if not isinstance(text, str) or text[:1] not in ("", "/") or re.search("~(?![01])", text):
-        raise _Failed("A path is a JSON Pointer, such as `/name/0/family`.")
+        raise _OperationFailed("A path is a JSON Pointer, such as `/name/0/family`.")
     return ["0", *(step.replace("~1", "/").replace("~0", "~") for step in text.split("/")[1:])]
 
 
@@ -115,7 +117,7 @@ def _key(holder: Any, step: str, *, new: bool) -> Any:
             return len(holder)
         if re.fullmatch("0|[1-9][0-9]{0,9}", step) and int(step) < len(holder) + new:
             return int(step)
-    raise _Failed("The path leads to nothing.", "no-match")
+    raise _OperationFailed("The path leads to nothing.", "no-match")
 
 
 def _put(root: list[Any], path: list[str], value: Any) -> None:
@@ -130,7 +132,7 @@ def _put(root: list[Any], path: list[str], value: Any) -> None:
 
 def _fitted(value: Any, path: list[str]) -> Any:
     if not fits(value, len(path) - 1):
-        raise _Failed(TOO_DEEP)
+        raise _OperationFailed(TOO_DEEP)
     return clone(value)
 
 

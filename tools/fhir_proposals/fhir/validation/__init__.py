@@ -10,15 +10,15 @@ Start at `validator`. Each line here imports only from those below it:
     nodes, primitives, rules, wording
 """
 
-from fhir_proposals.fhir.validation.rules import RULES, Rule
+from fhir_proposals.fhir.validation.rules import RULES, BuiltInRule
 from fhir_proposals.fhir.validation.schema.codes import CodeVerdict, Coding, TerminologyServer
 from fhir_proposals.fhir.validation.validator import UnknownProfile, Validator
 
 __all__ = [
     "RULES",
+    "BuiltInRule",
     "CodeVerdict",
     "Coding",
-    "Rule",
     "TerminologyServer",
     "UnknownProfile",
     "Validator",

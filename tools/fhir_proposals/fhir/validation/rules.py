@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 from fhir_proposals.fhir.issues import Severity
 
 
-class Rule(NamedTuple):
+class BuiltInRule(NamedTuple):
     """A check that the validator makes in code. An invariant is reported under its own key."""
 
     id: str
@@ -330,7 +330,7 @@ limit error too-costly
 """
 
 
-def _read(table: str) -> Iterator[Rule]:
+def _read(table: str) -> Iterator[BuiltInRule]:
     topic = ""
     for block in table.strip().split("\n\n"):
         if block.startswith("# "):
@@ -338,7 +338,7 @@ def _read(table: str) -> Iterator[Rule]:
             continue
         head, *summary, hint = (line.strip() for line in block.splitlines())
         name, severity, code = head.split()
-        yield Rule(name, cast(Severity, severity), code, " ".join(summary), hint[2:], topic)
+        yield BuiltInRule(name, cast(Severity, severity), code, " ".join(summary), hint[2:], topic)
 
 
-RULES: Mapping[str, Rule] = {rule.id: rule for rule in _read(_TABLE)}
+RULES: Mapping[str, BuiltInRule] = {rule.id: rule for rule in _read(_TABLE)}

@@ -29,7 +29,7 @@ class TooManyErrors(Exception):
     """Nobody will read more, and hostile input should not be able to make more."""
 
 
-class Scope:
+class ResourceScope:
     """What is known of the resource that the walk is in."""
 
     __slots__ = ("element_ids", "environment", "local_references", "node", "root", "surroundings")
@@ -56,7 +56,7 @@ class Run:
     ) -> None:
         self.catalog = catalog
         self.definitions = catalog.definitions
-        self.scope = Scope(root)
+        self.scope = ResourceScope(root)
         self.issues: list[Issue] = []
         self.errors = 0
         self.unchecked: list[str] = []

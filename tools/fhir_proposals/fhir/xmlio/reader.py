@@ -4,13 +4,12 @@ import re
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from fhir_proposals.fhir.definitions import Child, Type, core
-from fhir_proposals.fhir.documents import LOSSLESS
+from fhir_proposals.fhir.definitions import Child, Definitions, Type, core
 from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.issues import LOSSLESS, Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_integer, read_number
 from fhir_proposals.fhir.spelling import did_you_mean
-from fhir_proposals.fhir.xmlio.tree import FHIR, XHTML, Element, parse_tree
+from fhir_proposals.fhir.xmlio.tree import FHIR, XHTML, XmlElement, parse_tree
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 NUMERIC_TYPES = ("integer", "positiveInt", "unsignedInt", "decimal")
@@ -24,13 +23,13 @@ class XmlResource(NamedTuple):
     positions: dict[Pointer, tuple[int, int]]
 
 
-def read_xml(data: bytes | str) -> XmlResource:
+def read_xml(data: bytes | str, definitions: Definitions | None = None) -> XmlResource:
     """Read as much as can be read. Raises `ParseError` if the XML is not well-formed."""
     root = parse_tree(decode(data))
     if root.namespace != FHIR:
         message = f"<{root.name}> is not in FHIR's namespace."
         raise ParseError("xml-namespace", message, *root.position, hint=f'Add xmlns="{FHIR}".')
-    reader = _Reader()
+    reader = _ResourceReader(definitions or core())
     extras = list(root.extras)
     if not root.children and not root.attributes and not root.has_text:
         extras.append(("In XML, even a resource must have some content.", root.position))
@@ -42,9 +41,9 @@ def read_xml(data: bytes | str) -> XmlResource:
     return XmlResource(reader.resource(root, root.name, ()), reader.issues, reader.positions)
 
 
-def from_xml(data: bytes | str) -> Resource:
+def from_xml(data: bytes | str, definitions: Definitions | None = None) -> Resource:
     """Read a resource whole, or raise `ParseError`."""
-    resource, issues, _ = read_xml(data)
+    resource, issues, _ = read_xml(data, definitions)
     for issue in issues:
         if issue.rule not in LOSSLESS:
             raise ParseError(issue.rule, issue.message, issue.line, issue.column, issue.hint)
@@ -56,25 +55,26 @@ def is_attribute(child: Child) -> bool:
     return "xmlAttr" in child.element.get("representation", ())
 
 
-class _Reader:
-    def __init__(self) -> None:
+class _ResourceReader:
+    def __init__(self, definitions: Definitions) -> None:
+        self.definitions = definitions
         self.issues: list[Issue] = []
         self.positions: dict[Pointer, tuple[int, int]] = {}
 
-    def report(self, rule: str, at: Element, path: str, message: str, hint: str = "") -> None:
+    def report(self, rule: str, at: XmlElement, path: str, message: str, hint: str = "") -> None:
         line, column = at.position
         self.issues.append(
             Issue("error", rule, message, path, (), hint, "structure", "", line, column)
         )
 
-    def resource(self, element: Element, path: str, pointer: Pointer) -> Resource:
+    def resource(self, element: XmlElement, path: str, pointer: Pointer) -> Resource:
         self.positions[pointer] = element.position
-        known = core().type(element.name)
+        known = self.definitions.type(element.name)
         if known is None or known.kind != "resource":
             return {"resourceType": element.name}
         return {"resourceType": element.name, **self.members(element, known, path, pointer)}
 
-    def members(self, element: Element, known: Type, path: str, pointer: Pointer) -> Resource:
+    def members(self, element: XmlElement, known: Type, path: str, pointer: Pointer) -> Resource:
         found = self.attributes(element, known, path)
         children = self.sorted_children(element, known, path)
         for key, group in groupby(children, lambda child: child.name):
@@ -97,7 +97,7 @@ class _Reader:
                     self.positions[*pointer, spelling] = items[0].position
         return found
 
-    def attributes(self, element: Element, known: Type, path: str) -> Resource:
+    def attributes(self, element: XmlElement, known: Type, path: str) -> Resource:
         if element.has_text:
             hint = f'Write <{element.name} value="..."/>.' if known.kind == "primitive" else ""
             self.report("xml-text", element, path, f"<{element.name}> may not hold text.", hint)
@@ -111,9 +111,9 @@ class _Reader:
                 self.report("xml-attribute", element, path, message, hint)
         return found
 
-    def sorted_children(self, element: Element, known: Type, path: str) -> list[Element]:
-        ranks = {key: rank for rank, key in enumerate(known.keys)} if element.children else {}
-        kept: list[Element] = []
+    def sorted_children(self, element: XmlElement, known: Type, path: str) -> list[XmlElement]:
+        ranks = known.ranks
+        kept: list[XmlElement] = []
         for item in element.children:
             child, type_name = known.keys.get(item.name, (None, ""))
             namespace = XHTML if type_name == "xhtml" else FHIR
@@ -132,12 +132,12 @@ class _Reader:
         return sorted(kept, key=lambda item: ranks[item.name])
 
     def value(
-        self, element: Element, type_name: str, path: str, parent: Pointer, steps: Pointer
+        self, element: XmlElement, type_name: str, path: str, parent: Pointer, steps: Pointer
     ) -> tuple[Any, Resource | None]:
         """An element's JSON value, and for a primitive what goes under its `_` key."""
         pointer = (*parent, *steps)
         self.positions[pointer] = element.position
-        known = core().type(type_name)
+        known = self.definitions.type(type_name)
         assert known is not None
         if type_name == "xhtml":
             return element.markup, None
@@ -152,14 +152,14 @@ class _Reader:
             return None, extra
         return self.primitive(element, type_name, path, pointer), extra or None
 
-    def nested_resource(self, element: Element, path: str, pointer: Pointer) -> Resource:
+    def nested_resource(self, element: XmlElement, path: str, pointer: Pointer) -> Resource:
         inside = [child for child in element.children if child.namespace == FHIR]
         if len(inside) != 1 or len(element.children) != 1 or element.attributes or element.has_text:
             message = f"<{element.name}> must hold one FHIR resource and nothing else."
             self.report("xml-element", element, path, message)
         return self.resource(inside[0], path, pointer) if inside else {}
 
-    def primitive(self, element: Element, type_name: str, path: str, pointer: Pointer) -> Any:
+    def primitive(self, element: XmlElement, type_name: str, path: str, pointer: Pointer) -> Any:
         text = element.attributes["value"]
         if type_name == "boolean":
             if text in ("true", "false"):

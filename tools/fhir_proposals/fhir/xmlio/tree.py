@@ -24,14 +24,14 @@ _HINTS = {
 
 
 @dataclass(slots=True)
-class Element:
+class XmlElement:
     """An XML element."""
 
     namespace: str
     name: str
     attributes: dict[str, str]
     position: tuple[int, int]
-    children: list["Element"] = field(default_factory=list)
+    children: list["XmlElement"] = field(default_factory=list)
     has_text: bool = False
     markup: str = ""
     """The whole source of an XHTML element."""
@@ -39,7 +39,7 @@ class Element:
     """On the root: what XML allows and FHIR does not, each as a message and its place."""
 
 
-def parse_tree(text: str) -> Element:
+def parse_tree(text: str) -> XmlElement:
     """The root element. Raises `ParseError`."""
     return _Builder(text.encode(errors="surrogatepass")).build()
 
@@ -49,13 +49,13 @@ class _Builder:
         self.source = source
         # The text is already decoded, so a declaration left over from another encoding is moot.
         self.parser = expat.ParserCreate("utf-8", " ")
-        self.open = [Element("", "", {}, (0, 0))]
+        self.open = [XmlElement("", "", {}, (0, 0))]
         self.xhtml_prefixes: set[str] = set()
         self.markup_depth = 0
         self.markup_start = 0
         self.extras: list[tuple[str, tuple[int, int]]] = []
 
-    def build(self) -> Element:
+    def build(self) -> XmlElement:
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self.start
         self.parser.EndElementHandler = self.end
@@ -103,7 +103,7 @@ class _Builder:
         namespace, _, name = tag.rpartition(" ")
         if attributes.pop(_SCHEMA_LOCATION, None) is not None:
             self.extras.append(("FHIR XML may not have xsi:schemaLocation.", self.position()))
-        element = Element(namespace, name, attributes, self.position())
+        element = XmlElement(namespace, name, attributes, self.position())
         self.open[-1].children.append(element)
         self.open.append(element)
         if namespace == XHTML:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from fhir_proposals.fhir.definitions import Type, core
+from fhir_proposals.fhir.definitions import Definitions, Type, core
 from fhir_proposals.fhir.errors import ParseError, Refused
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.xmlio.reader import NUMERIC_TYPES, is_attribute
@@ -33,23 +33,33 @@ class NotRepresentable(Refused):
         super().__init__(f"{path} cannot be written as FHIR XML: {reason}.")
 
 
-def to_xml(resource: Resource) -> str:
+def to_xml(resource: Resource, definitions: Definitions | None = None) -> str:
     """An indented XML document. Raises `NotRepresentable` for what is not FHIR's shape."""
-    lines = _resource(resource, str(resource.get("resourceType")), "", f' xmlns="{FHIR}"')
+    lines = _resource(
+        definitions or core(), resource, str(resource.get("resourceType")), "", f' xmlns="{FHIR}"'
+    )
     return "\n".join(('<?xml version="1.0" encoding="UTF-8"?>', *lines, ""))
 
 
-def _resource(resource: Any, path: str, margin: str, attributes: str = "") -> Iterator[str]:
+def _resource(
+    definitions: Definitions, resource: Any, path: str, margin: str, attributes: str = ""
+) -> Iterator[str]:
     name = str(resource.get("resourceType")) if isinstance(resource, dict) else ""
-    known = core().type(name)
-    if known is None or name not in core().resource_types:
+    known = definitions.type(name)
+    if known is None or name not in definitions.resource_types:
         raise NotRepresentable(path, "it is not an R4 resource")
     members = {key: value for key, value in resource.items() if key != "resourceType"}
-    return _element(name, members, known, path, margin, attributes)
+    return _element(definitions, name, members, known, path, margin, attributes)
 
 
 def _element(
-    tag: str, members: Any, known: Type, path: str, margin: str, attributes: str = ""
+    definitions: Definitions,
+    tag: str,
+    members: Any,
+    known: Type,
+    path: str,
+    margin: str,
+    attributes: str = "",
 ) -> Iterator[str]:
     if not isinstance(members, dict):
         raise NotRepresentable(path, "it is not an object")
@@ -68,7 +78,7 @@ def _element(
             raise NotRepresentable(place, f"it must {'' if child.repeats else 'not '}be an array")
         pairs = zip_longest(values or (), extras or ()) if child.repeats else [(values, extras)]
         for value, extra in pairs:
-            body += _value(key, value, extra, type_name, place, margin + "  ")
+            body += _value(definitions, key, value, extra, type_name, place, margin + "  ")
         unwritten -= {key, "_" + key}
     if unwritten:
         raise NotRepresentable(f"{path}.{min(unwritten)}", f"{known.name} has no such element")
@@ -78,19 +88,35 @@ def _element(
         yield f"{margin}<{tag}{attributes}/>"
 
 
-def _value(tag: str, value: Any, extra: Any, type_name: str, path: str, margin: str) -> list[str]:
-    known = core().type(type_name)
+def _value(
+    definitions: Definitions,
+    tag: str,
+    value: Any,
+    extra: Any,
+    type_name: str,
+    path: str,
+    margin: str,
+) -> list[str]:
+    known = definitions.type(type_name)
     assert known is not None
     if known.kind == "primitive" and type_name != "xhtml":
         attribute = "" if value is None else f' value="{_text(value, type_name, path)}"'
-        return [*_element(tag, {} if extra is None else extra, known, path, margin, attribute)]
+        return [
+            *_element(
+                definitions, tag, {} if extra is None else extra, known, path, margin, attribute
+            )
+        ]
     if extra is not None:
         raise NotRepresentable(path, f"it cannot have _{tag}")
     if type_name == "xhtml":
         return [margin + _markup(value, path)]
     if known.kind == "resource":
-        return [f"{margin}<{tag}>", *_resource(value, path, margin + "  "), f"{margin}</{tag}>"]
-    return [*_element(tag, value, known, path, margin)]
+        return [
+            f"{margin}<{tag}>",
+            *_resource(definitions, value, path, margin + "  "),
+            f"{margin}</{tag}>",
+        ]
+    return [*_element(definitions, tag, value, known, path, margin)]
 
 
 def _text(value: Any, type_name: str, path: str) -> str:

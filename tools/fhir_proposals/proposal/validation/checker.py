@@ -78,7 +78,7 @@ class Checker:
         self, data: bytes | str, name: str = "", profiles: Sequence[str] = ()
     ) -> Verdict:
         """Validate JSON or XML. Issues have their line, and unparsable content is invalid."""
-        return self.check_document(parse(data, name), profiles)
+        return self.check_document(parse(data, name, self.definitions), profiles)
 
     def check_document(self, document: Document, profiles: Sequence[str] = ()) -> Verdict:
         """Validate what `parse` gave."""

@@ -1,7 +1,6 @@
 """Functions that look beyond the item: other resources, terminology, profiles and the clock."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
@@ -11,7 +10,9 @@ from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
 from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
 from fhir_proposals.fhir.fhirpath.nodes import Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.references import split_version, versioned
+from fhir_proposals.fhir.versions import version_of
 
 
 def _resolve(compiler: Compiler, call: Expr) -> Code:
@@ -69,20 +70,14 @@ def _index(resource: Item, model: Model, env: Environment) -> dict[str, Item]:
     if key not in env.cache:
         index: dict[str, Item] = {}
         for item in walk([resource], [model.steps["contained"]], env):
-            index.setdefault(f"#{_text(item[0], 'id')}", item)
+            index.setdefault(f"#{text(item[0], 'id')}", item)
         for item in walk([resource], [model.steps["entry"], model.steps["resource"]], env):
-            version = _text(item[0], "meta", "versionId")
-            for url in (_text(item[3][0], "fullUrl"), f"{item[1]}/{_text(item[0], 'id')}"):
+            version = version_of(item[0])
+            for url in (text(item[3][0], "fullUrl"), f"{item[1]}/{text(item[0], 'id')}"):
                 index.setdefault(url, item)
                 index.setdefault(versioned(url, version), item)
         env.cache[key] = (index, resource)
     return env.cache[key][0]  # type: ignore[no-any-return]
-
-
-def _text(value: Any, *keys: str) -> str:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, str) else ""
 
 
 def _asked(compiler: Compiler, call: Expr) -> Code:
@@ -110,13 +105,13 @@ def _html_checks(compiler: Compiler, call: Expr) -> Code:
     xhtml = compiler.typed(call.source, "String", call)
 
     def truth(this: Item, env: Environment) -> bool | None:
-        text = xhtml(this, env)
-        if text is None:
+        div = xhtml(this, env)
+        if div is None:
             return None
         if env.hooks.html_checks is None:
             raise FhirPathUnavailable("`htmlChecks` runs only in the validator.", call.position)
-        env.spend_text(len(text))
-        return env.hooks.html_checks(text)
+        env.spend_text(len(div))
+        return env.hooks.html_checks(div)
 
     return Code(truth=truth)
 

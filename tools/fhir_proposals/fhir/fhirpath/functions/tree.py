@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, Run, single
+from fhir_proposals.fhir.fhirpath.compiler import Builder, Closure, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Model, Slot
-from fhir_proposals.fhir.fhirpath.navigation import Plan, children, walk
+from fhir_proposals.fhir.fhirpath.navigation import ChildSlots, children, walk
 from fhir_proposals.fhir.fhirpath.nodes import Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_of, value_of
@@ -14,7 +14,7 @@ _SIMPLE = frozenset(PRIMITIVES) | SYSTEM_TYPES - {"System.Quantity"}
 
 
 @lru_cache(maxsize=256)
-def _plans(model: Model, wanted: frozenset[str] | None = None) -> Memo[Plan]:
+def _plans(model: Model, wanted: frozenset[str] | None = None) -> Memo[ChildSlots]:
     """How to collect children: all of them, or those on the way to the wanted types."""
 
     def is_worth_visiting(key: str, slot: Slot) -> bool:
@@ -22,7 +22,9 @@ def _plans(model: Model, wanted: frozenset[str] | None = None) -> Memo[Plan]:
         return wanted is None or slot.sibling in (None, key) or slot.type in wanted
 
     return Memo(
-        lambda of: Plan.of({k: s for k, s in model.slots[of].items() if is_worth_visiting(k, s)})
+        lambda of: ChildSlots.of(
+            {k: s for k, s in model.slots[of].items() if is_worth_visiting(k, s)}
+        )
     )
 
 
@@ -31,7 +33,7 @@ def _children(compiler: Compiler, call: Expr) -> Code:
     return Code(lambda this, env: children(source(this, env), plans, [], env))
 
 
-def _below(source: Run[list[Item]], plans: Memo[Plan]) -> Run[list[Item]]:
+def _below(source: Closure[list[Item]], plans: Memo[ChildSlots]) -> Closure[list[Item]]:
     def items(this: Item, env: Environment) -> list[Item]:
         found = children(source(this, env), plans, [], env)
         return children(found, plans, found, env)
@@ -91,7 +93,7 @@ def _type(compiler: Compiler, call: Expr) -> Code:
     return Code(items)
 
 
-def _extensions(compiler: Compiler, call: Expr) -> Run[list[Item]]:
+def _extensions(compiler: Compiler, call: Expr) -> Closure[list[Item]]:
     source, url = compiler.items(call.source), compiler.typed(call.operands[0], "String", call)
     route = [compiler.model.steps["extension"]]
 

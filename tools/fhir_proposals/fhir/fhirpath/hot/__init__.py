@@ -11,7 +11,7 @@ names; literals are passed as constants.
 
 from collections.abc import Sequence
 
-from fhir_proposals.fhir.fhirpath.compiler import Compiler, Run
+from fhir_proposals.fhir.fhirpath.compiler import Closure, Compiler
 from fhir_proposals.fhir.fhirpath.errors import FAILURES, FhirPathError, Unusual
 from fhir_proposals.fhir.fhirpath.hot.conditions import Conditions
 from fhir_proposals.fhir.fhirpath.model import Model
@@ -23,7 +23,7 @@ _LARGEST = 300
 _DEEPEST = 30
 
 
-def translate(tree: Expr, model: Model, type_name: str) -> Run[bool | None] | None:
+def translate(tree: Expr, model: Model, type_name: str) -> Closure[bool | None] | None:
     """The function that gives a condition's truth; None if there can be none."""
     if not _is_translatable(tree, model, type_name):
         return None
@@ -32,7 +32,7 @@ def translate(tree: Expr, model: Model, type_name: str) -> Run[bool | None] | No
     return writer.function()
 
 
-def translate_all(trees: Sequence[Expr], model: Model, type_name: str) -> Run[list[int]] | None:
+def translate_all(trees: Sequence[Expr], model: Model, type_name: str) -> Closure[list[int]] | None:
     """The function that gives the indexes of the conditions that it did not find true."""
     possible = [_is_translatable(tree, model, type_name) for tree in trees]
     if not any(possible):

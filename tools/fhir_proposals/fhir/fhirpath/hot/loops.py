@@ -26,7 +26,7 @@ class Ref(NamedTuple):
 Body = Callable[[Ref], None]
 
 
-class Writer:
+class SourceWriter:
     """Source text, with the constants that it names."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class Writer:
         self.line(f"if {condition}: raise Unusual")
 
 
-class Loops(Writer):
+class Loops(SourceWriter):
     """Writes the code that visits each item of an expression."""
 
     def __init__(self, model: Model):

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import extension_values, text
+from fhir_proposals.fhir.references import split_version, versioned
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.run import Run, Surroundings
+from fhir_proposals.fhir.versions import version_of
 
 
 def surroundings(run: Run) -> Surroundings:
@@ -46,7 +48,7 @@ def url_in_bundle(reference: str, full_url: str) -> str:
 
 def entries_at(run: Run, bundle: Node, url: str) -> list[Node]:
     """The entries of a Bundle at a URL, which may name a version."""
-    return run.table(_versions if "/_history/" in url else _entries, bundle).get(url, [])
+    return run.table(_versions if split_version(url)[1] else _entries, bundle).get(url, [])
 
 
 def _entries(bundle: Node) -> dict[str, list[Node]]:
@@ -60,8 +62,8 @@ def _entries(bundle: Node) -> dict[str, list[Node]]:
 def _versions(bundle: Node) -> dict[str, list[Node]]:
     found: dict[str, list[Node]] = {}
     for entry in each(bundle, "entry"):
-        version = text(entry.value, "resource", "meta", "versionId")
-        found.setdefault(f"{text(entry.value, 'fullUrl')}/_history/{version}", []).append(entry)
+        version = version_of(entry.value.get("resource"))
+        found.setdefault(versioned(text(entry.value, "fullUrl"), version), []).append(entry)
     return found
 
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from fhir_proposals.fhir.definitions import Type
+from fhir_proposals.fhir.references import ID
 from fhir_proposals.fhir.validation.checks.resolution import contained_target, has_anchor
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.primitives import OID, UUID, Accepts, matcher
@@ -10,6 +11,7 @@ from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.subject import Subject
 from fhir_proposals.fhir.validation.wording import quoted
 
+_RESTFUL = rf"https?://(?:[\w\\.:%$-]*/)*?([A-Za-z]+)/{ID}(?:/_history/{ID})?"
 _SCHEME = r"[A-Za-z][A-Za-z0-9+.-]*:"
 # Canonical URLs are compared as text, so a scheme in capitals would name nothing.
 _CANONICAL = r"[a-z][a-z0-9+.-]*:."
@@ -32,6 +34,12 @@ _NOT_LOOKED_UP = ("Extension.url", "Bundle.entry.fullUrl")
 def is_absolute(url: str) -> bool:
     """Whether a URI has a scheme."""
     return bool(matcher(_SCHEME + ".+")(url))
+
+
+def is_restful(run: Run, url: str) -> bool:
+    """Whether a URL has the form of a resource on a FHIR server."""
+    found = matcher(_RESTFUL)(url)
+    return bool(found and found[1] in run.definitions.resource_types)
 
 
 def is_example(url: str) -> bool:

@@ -73,7 +73,7 @@ class _Refused(Exception):
 
 def read_narrative(xhtml: str) -> Narrative:
     """Check a `div`, and list its anchors and its links within the resource."""
-    reader = _Reader()
+    reader = _NarrativeReader()
     parser = expat.ParserCreate("utf-8", " ")
     parser.buffer_text = True
     parser.StartElementHandler = reader.start
@@ -104,7 +104,7 @@ def _syntax_message(error: expat.ExpatError) -> str:
     return f"The narrative is not well-formed at its {place}: {cause}."
 
 
-class _Reader:
+class _NarrativeReader:
     def __init__(self) -> None:
         self.faults: dict[tuple[str, str], None] = {}
         self.anchors: set[str] = set()

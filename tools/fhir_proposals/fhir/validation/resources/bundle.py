@@ -3,22 +3,14 @@
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.fhir.references import ID
-from fhir_proposals.fhir.validation.checks.urls import is_absolute
+from fhir_proposals.fhir.references import split_version
+from fhir_proposals.fhir.validation.checks.urls import is_absolute, is_restful
 from fhir_proposals.fhir.validation.nodes import Node, at, each
-from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _PAGING = ("first", "previous", "next", "last")
 _EXCHANGES = ("transaction", "batch", "transaction-response", "batch-response")
-_RESTFUL = rf"https?://(?:[\w\\.:%$-]*/)*?([A-Za-z]+)/{ID}(?:/_history/{ID})?"
-
-
-def is_restful(run: Run, url: str) -> bool:
-    """Whether a URL has the form of a resource on a FHIR server."""
-    found = matcher(_RESTFUL)(url)
-    return bool(found and found[1] in run.definitions.resource_types)
 
 
 def _check(run: Run, bundle: Node) -> None:
@@ -83,7 +75,7 @@ def _check_full_url(run: Run, entry: Node, full_url: str) -> None:
     elif text(resource.value, "url") == full_url and not is_restful(run, full_url):
         message = "A canonical URL can be the fullUrl only if it ends with the type and the id."
         run.report("full-url", where, message)
-    elif name != "Resource" and is_restful(run, full_url) and "/_history/" not in full_url:
+    elif name != "Resource" and is_restful(run, full_url) and not split_version(full_url)[1]:
         if not identity:
             message = "This fullUrl is that of a stored resource, but the resource has no id."
             run.report("full-url", where, message, "Give it the id, or use a urn:uuid.")

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.validation.checks.resolution import entries_at, url_in_bundle
-from fhir_proposals.fhir.validation.checks.urls import is_absolute, is_canonical_resource
+from fhir_proposals.fhir.validation.checks.urls import (
+    is_absolute,
+    is_canonical_resource,
+    is_restful,
+)
 from fhir_proposals.fhir.validation.nodes import Node, at, each, nested
-from fhir_proposals.fhir.validation.resources.bundle import is_restful
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted
 

@@ -8,7 +8,7 @@ from fhir_proposals.fhir.validation.checks.extensions import extension_definitio
 from fhir_proposals.fhir.validation.checks.values import check_valueless
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddity
-from fhir_proposals.fhir.validation.run import Run, Scope
+from fhir_proposals.fhir.validation.run import ResourceScope, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.fields import Field
 from fhir_proposals.fhir.validation.walk.keys import report_faults
@@ -40,7 +40,7 @@ def check_resource(shapes: Shapes, run: Run, node: Node, elements: tuple[Element
     node = Node(value, name, None, node.parent, node.key, node.index, node.definitions)
     shape = shapes.of(name, elements + resources.profiles_of(run, node))
     errors, outer = run.errors, run.scope
-    run.scope = Scope(node)
+    run.scope = ResourceScope(node)
     try:
         _check_object(run, node, shape)
         resources.check(run, node)
