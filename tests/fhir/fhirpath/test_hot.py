@@ -7,7 +7,7 @@ import pytest
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Screen, compile_path
 from fhir_proposals.fhir.fhirpath.errors import Unusual
 from fhir_proposals.fhir.fhirpath.hot import translate
-from fhir_proposals.fhir.fhirpath.navigation import resource_item
+from fhir_proposals.fhir.fhirpath.traversal import resource_item
 from tests.fhir.fhirpath.support import MALFORMED, PATIENT, WITH_SIBLINGS, random_expression
 
 # fmt: off

@@ -7,7 +7,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
-from fhir_proposals.fhir.memory.links import rewrite_links
+from fhir_proposals.fhir.memory.rewriting import rewrite_links
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.fhir.versions import security_labels

@@ -9,8 +9,8 @@ from fhir_proposals.fhir.fhirpath.errors import (
     FhirPathTypeError,
     FhirPathUnavailable,
 )
+from fhir_proposals.fhir.fhirpath.items import PathNode
 from fhir_proposals.fhir.fhirpath.moments import Moment
-from fhir_proposals.fhir.fhirpath.nodes import PathNode
 from fhir_proposals.fhir.fhirpath.quantities import Quantity
 from fhir_proposals.fhir.fhirpath.tokens import quote
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.moments import Moment, compare_moments, in_utc, read_moment
-from fhir_proposals.fhir.fhirpath.nodes import Item
 from fhir_proposals.fhir.fhirpath.quantities import (
     DECIMALS,
     Quantity,

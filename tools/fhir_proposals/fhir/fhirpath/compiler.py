@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 from fhir_proposals.fhir.fhirpath.comparison import keys_of
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
+from fhir_proposals.fhir.fhirpath.items import NOTHING, Item
 from fhir_proposals.fhir.fhirpath.model import Model
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item
 from fhir_proposals.fhir.fhirpath.signatures import ONE, SIGNATURES
 from fhir_proposals.fhir.fhirpath.syntax import CONTEXT, INDEX, THIS, Expr
 from fhir_proposals.fhir.fhirpath.values import as_truth, collapse, item_of, kind_of, value_of

@@ -9,14 +9,14 @@ from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.fhirpath.compiler import Closure, Compiler
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FAILURES, FhirPathError, FhirPathLimitError, Unusual
+from fhir_proposals.fhir.fhirpath.items import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.model import Model
-from fhir_proposals.fhir.fhirpath.navigation import resource_item
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import parse
+from fhir_proposals.fhir.fhirpath.traversal import resource_item
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.fhirpath.static import StaticType
+    from fhir_proposals.fhir.fhirpath.type_check import StaticType
 
 Focus = Resource | Item | None
 
@@ -112,7 +112,7 @@ class Path:
         `variables` gives each variable's type, or None for any. `resource_type` is the type of
         `%resource` when the focus is not a resource. Raises `FhirPathTypeError`.
         """
-        from fhir_proposals.fhir.fhirpath.static import check
+        from fhir_proposals.fhir.fhirpath.type_check import check
 
         try:
             return check(self.tree, self.model, type_name, variables or {}, resource_type)

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.fhirpath.errors import FhirPathLimitError
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
+from fhir_proposals.fhir.fhirpath.items import NOTHING, Item, PathNode
 from fhir_proposals.fhir.jsonio import Resource
 
 BASE_STEPS = 500_000

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from fhir_proposals.fhir.definitions import Child, Definitions
 from fhir_proposals.fhir.fhirpath.errors import FhirPathTypeError
-from fhir_proposals.fhir.fhirpath.nodes import ChoiceKey, Item
+from fhir_proposals.fhir.fhirpath.items import ChoiceKey, Item
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import (
     PRIMITIVES,

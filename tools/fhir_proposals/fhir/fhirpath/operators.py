@@ -14,8 +14,8 @@ from fhir_proposals.fhir.fhirpath.comparison import (
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.model import Memo
-from fhir_proposals.fhir.fhirpath.nodes import Item
 from fhir_proposals.fhir.fhirpath.paths import names_of
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 

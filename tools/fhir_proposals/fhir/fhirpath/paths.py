@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Closure, Code, Compiler
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
+from fhir_proposals.fhir.fhirpath.items import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
 from fhir_proposals.fhir.fhirpath.moments import Moment
-from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.quantities import UCUM, Quantity
 from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.fhirpath.traversal import resource_item, walk
 from fhir_proposals.fhir.fhirpath.values import READY, collapse, item_of
 
 _CONSTANTS = {"ucum": UCUM, "sct": "http://snomed.info/sct", "loinc": "http://loinc.org"}

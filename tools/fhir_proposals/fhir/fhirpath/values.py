@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
-from fhir_proposals.fhir.fhirpath.nodes import Item
 from fhir_proposals.fhir.fhirpath.quantities import UCUM, Quantity
 
 MAX_INTEGER = 2**31 - 1

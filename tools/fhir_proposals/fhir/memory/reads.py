@@ -3,7 +3,6 @@
 import re
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.memory.index import SearchIndex
 from fhir_proposals.fhir.memory.messages import (
     Guard,
     Request,
@@ -11,8 +10,9 @@ from fhir_proposals.fhir.memory.messages import (
     StoreError,
     UnsupportedSearch,
 )
-from fhir_proposals.fhir.memory.pages import Pages, SearchResult
+from fhir_proposals.fhir.memory.paging import Pages, SearchResult
 from fhir_proposals.fhir.memory.query import DEFAULT_PAGE, pairs_in, parse_query, whole_number
+from fhir_proposals.fhir.memory.search_index import SearchIndex
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.memory.table import Table, Version
 from fhir_proposals.fhir.references import ID, parse_relative, versioned

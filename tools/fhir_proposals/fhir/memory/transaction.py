@@ -7,8 +7,8 @@ from functools import partial
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory.entries import entries_of, request_in
-from fhir_proposals.fhir.memory.links import rewrite_links
 from fhir_proposals.fhir.memory.messages import Guard, Request, Response, StoreError
+from fhir_proposals.fhir.memory.rewriting import rewrite_links
 from fhir_proposals.fhir.memory.table import Version
 from fhir_proposals.fhir.memory.writes import Writer, unchanged
 

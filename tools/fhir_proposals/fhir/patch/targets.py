@@ -8,7 +8,7 @@ from typing import NamedTuple
 from fhir_proposals.fhir.definitions import Child, Definitions, Type
 from fhir_proposals.fhir.fhirpath import FhirPathError, compile_path
 from fhir_proposals.fhir.fhirpath.signatures import CLOCK
-from fhir_proposals.fhir.fhirpath.static import StaticType
+from fhir_proposals.fhir.fhirpath.type_check import StaticType
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.limits import MAX_EXPRESSION
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at

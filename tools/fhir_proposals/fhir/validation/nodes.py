@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.fhirpath.nodes import Item
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.jsonio import Pointer
 from fhir_proposals.fhir.lookup import text
 

@@ -9,7 +9,7 @@ from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.issues import LOSSLESS, Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_integer, read_number
 from fhir_proposals.fhir.spelling import did_you_mean
-from fhir_proposals.fhir.xmlio.tree import FHIR, XHTML, XmlElement, parse_tree
+from fhir_proposals.fhir.xmlio.parser import FHIR, XHTML, XmlElement, parse_tree
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 NUMERIC_TYPES = ("integer", "positiveInt", "unsignedInt", "decimal")

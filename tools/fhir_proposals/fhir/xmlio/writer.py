@@ -8,8 +8,8 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions, Type, core
 from fhir_proposals.fhir.errors import ParseError, Refused
 from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.xmlio.parser import FHIR, parse_tree
 from fhir_proposals.fhir.xmlio.reader import NUMERIC_TYPES, is_attribute
-from fhir_proposals.fhir.xmlio.tree import FHIR, parse_tree
 
 # A parser turns a literal tab or line break in an attribute into a space.
 _ESCAPES = str.maketrans(

@@ -3,7 +3,7 @@
 from fhir_proposals.fhir.fhirpath.comparison import keys_of
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, wrong_input
 from fhir_proposals.fhir.fhirpath.environment import Environment
-from fhir_proposals.fhir.fhirpath.nodes import Item
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.paths import presence
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import value_of

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathUnavailable
+from fhir_proposals.fhir.fhirpath.items import Item, PathNode
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
-from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
-from fhir_proposals.fhir.fhirpath.nodes import Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.fhirpath.traversal import resource_item, walk
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.references import split_version, versioned
 from fhir_proposals.fhir.versions import version_of

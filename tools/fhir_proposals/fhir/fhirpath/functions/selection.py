@@ -8,12 +8,12 @@ from typing import Any
 from fhir_proposals.fhir.fhirpath.comparison import compare, distinct, key_of, unseen
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.items import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.model import Slot
-from fhir_proposals.fhir.fhirpath.navigation import walk
-from fhir_proposals.fhir.fhirpath.nodes import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.paths import names_of
 from fhir_proposals.fhir.fhirpath.signatures import ONE
 from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.fhirpath.traversal import walk
 
 _FIXED_SLICES = {"first": slice(1), "last": slice(-1, None), "tail": slice(1, None)}
 _COUNTED_SLICES: dict[str, Callable[[int], slice]] = {

@@ -9,7 +9,7 @@ from typing import TypeVar
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Code, Compiler, of_values, wrong_input
 from fhir_proposals.fhir.fhirpath.environment import BASE_STEPS, Environment
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError, FhirPathLimitError
-from fhir_proposals.fhir.fhirpath.nodes import Item
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import item_of, value_of
 from fhir_proposals.fhir.limits import MAX_MATCH_SECONDS

@@ -4,10 +4,10 @@ from functools import lru_cache
 
 from fhir_proposals.fhir.fhirpath.compiler import Builder, Closure, Code, Compiler, single
 from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.items import Item, PathNode
 from fhir_proposals.fhir.fhirpath.model import TYPE_INFO, Memo, Model, Slot
-from fhir_proposals.fhir.fhirpath.navigation import ChildSlots, children, walk
-from fhir_proposals.fhir.fhirpath.nodes import Item, PathNode
 from fhir_proposals.fhir.fhirpath.syntax import Expr
+from fhir_proposals.fhir.fhirpath.traversal import ChildSlots, children, walk
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPES, item_of, value_of
 
 _SIMPLE = frozenset(PRIMITIVES) | SYSTEM_TYPES - {"System.Quantity"}

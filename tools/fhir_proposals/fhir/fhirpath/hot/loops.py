@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from fhir_proposals.fhir.fhirpath.compiler import Compiler
 from fhir_proposals.fhir.fhirpath.errors import Unusual
 from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
-from fhir_proposals.fhir.fhirpath.navigation import resource_item, walk
 from fhir_proposals.fhir.fhirpath.syntax import THIS, Expr
+from fhir_proposals.fhir.fhirpath.traversal import resource_item, walk
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, READY, value_of
 
 _TEXTS = frozenset(name for name, cls in READY.items() if cls is str)

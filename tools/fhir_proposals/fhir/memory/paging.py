@@ -5,9 +5,9 @@ from collections import OrderedDict
 from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.memory.index import SearchIndex
 from fhir_proposals.fhir.memory.messages import Guard, Request, StoreError, UnsupportedSearch
 from fhir_proposals.fhir.memory.query import MAX_PAGE, Query, pairs_in, whole_number
+from fhir_proposals.fhir.memory.search_index import SearchIndex
 from fhir_proposals.fhir.memory.table import Version
 from fhir_proposals.fhir.versions import etag
 

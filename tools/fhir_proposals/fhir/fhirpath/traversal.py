@@ -5,8 +5,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.fhirpath.environment import Environment
+from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.model import Memo, Slot, Step
-from fhir_proposals.fhir.fhirpath.nodes import Item
 
 # A step to more items than this counts against the limit on work.
 _FAN_OUT = 16
