@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from fhir_proposals.fhir.jsonio import Number, dumps
+from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.builder import Builder, BuildError
 from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.planner import plan
@@ -43,12 +44,12 @@ def test_a_built_proposal_plans_with_nothing_to_flag():
     assert [group.entries for group in result.groups] == [(0, 1, 2), (3,)]
     view = build_view(result)
     assert [(entry.flags, entry.stated) for entry in view.entries] == [((), "")] * 4
-    assert read_metadata(result.bundle).summary == view.summary
+    assert read_metadata(result.bundle, bundled()).summary == view.summary
 
 
 def test_intents_and_pins_come_from_the_resources():
     entry = titration()["entry"][0]
-    assert text_of(entry, "entry-intent") == "Lisinopril: dose 10 mg → 20 mg"
+    assert text_of(entry, "entry-intent", bundled()) == "Lisinopril: dose 10 mg → 20 mg"
     assert entry["request"]["ifMatch"] == 'W/"1"'
 
 
@@ -108,7 +109,7 @@ def test_a_patch_of_ones_own_is_kept_as_written():
     builder.patch(order(), titrate()["resource"], intent="Double the dose")
     (entry,) = builder.build()["entry"]
     assert entry["resource"] == titrate()["resource"]
-    assert text_of(entry, "entry-intent") == "Double the dose"
+    assert text_of(entry, "entry-intent", bundled()) == "Double the dose"
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.patch import PatchError, apply_patch, diff
 from fhir_proposals.guide import bundled
-from fhir_proposals.proposal.model import Demands
 from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.policy import (
     STARTER,
+    Demands,
     PolicyError,
     load_policy,
     parse_policy,

@@ -1,9 +1,8 @@
 import pytest
 
 from fhir_proposals.fhir.definitions import core
-from fhir_proposals.proposal.model import Demands
 from fhir_proposals.proposal.planner import plan
-from fhir_proposals.proposal.policy import PolicyError, binding_content, parse_policy
+from fhir_proposals.proposal.policy import Demands, PolicyError, binding_content, parse_policy
 from tests.proposal.clinic import (
     RESTRICTED,
     chart,

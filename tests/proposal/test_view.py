@@ -7,6 +7,7 @@ import pytest
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
+from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.planner import plan
@@ -213,9 +214,11 @@ def test_writing_summaries_replaces_the_authors_claims_and_is_idempotent():
     bundle = proposal(saying(titrate(), intent="Fix a typo", group="dose"), summary="Tidy up")
     original = clone(bundle)
     written = with_summaries(plan(bundle, chart()))
-    assert read_metadata(written).summary == "Lisinopril: dose 10 mg → 20 mg."
-    assert text_of(written["entry"][0], "entry-intent") == "Lisinopril: dose 10 mg → 20 mg"
-    assert text_of(written["entry"][0], "entry-group") == "dose"
+    assert read_metadata(written, bundled()).summary == "Lisinopril: dose 10 mg → 20 mg."
+    assert (
+        text_of(written["entry"][0], "entry-intent", bundled()) == "Lisinopril: dose 10 mg → 20 mg"
+    )
+    assert text_of(written["entry"][0], "entry-group", bundled()) == "dose"
     assert (with_summaries(plan(written, chart())), bundle) == (written, original)
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from fhir_proposals.fhir.jsonio import Number, dumps
+from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review import (
@@ -63,7 +64,7 @@ class Reviewing:
 
     def test_the_task_is_projected_from_the_stored_proposal(self, ward):
         task = ward.submit(owner=ward.nurse)
-        resource, said = ward.read(task), read_metadata(ward.look(task).proposal)
+        resource, said = ward.read(task), read_metadata(ward.look(task).proposal, bundled())
         assert (resource["status"], ward.state(task)) == ("requested", "pending-review")
         assert resource["description"] == said.summary
         assert "20 mg" in said.summary

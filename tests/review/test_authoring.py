@@ -36,7 +36,7 @@ from tests.review.wire import client_through, is_write
 
 def test_the_queue_never_shows_the_authors_own_summary(ward):
     proposal = ward.titration(200)
-    proposal["meta"] = with_text(proposal["meta"], "proposal-summary", "Fixes a typo.")
+    proposal["meta"] = with_text(proposal["meta"], "proposal-summary", "Fixes a typo.", bundled())
     ward.submit(proposal)
     (item,) = queue(ward.host)
     assert "200 mg" in item.summary

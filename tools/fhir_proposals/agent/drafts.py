@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import Reference, unversioned
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.chart import Chart
-from fhir_proposals.proposal.references import subjects
+from fhir_proposals.proposal.subjects import subjects
 
 _F = TypeVar("_F", bound=Callable[..., None])
 
@@ -45,7 +46,7 @@ class Draft:
         """One of this patient's records, at the version that the agent says it read."""
         reference = str(Reference(resource_type, record_id, version))
         record = self.chart.read_many([reference])[reference]
-        if record is None or self.patient not in map(unversioned, subjects(record)):
+        if record is None or self.patient not in map(unversioned, subjects(record, core())):
             raise CannotDraft(f"This patient has no {reference}. Read the chart again.")
         return record
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
@@ -13,14 +12,14 @@ from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.patch import apply_patch, diff
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import etag, version_of
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Packages, open_context
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.changes import SERVER_SET, compare, content
+from fhir_proposals.proposal.chart import is_local
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.planning.standards import weighed
-from fhir_proposals.proposal.references import is_local
-from fhir_proposals.proposal.validation import validate
+from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view.summaries import joined, summarise
 
 
@@ -52,13 +51,16 @@ class Builder:
         summary: str | None = None,
         ai: bool = False,
         seed: str | int | None = None,
-        definitions: Definitions | None = None,
+        definitions: Packages = None,
+        guide: Guide | None = None,
     ) -> None:
+        self._context = open_context(guide, definitions)
+        self._guide, self._definitions = self._context
         evidence = [evidence] if isinstance(evidence, str | dict) else evidence
         self._about = [
-            *([extension("proposal-reason", valueString=reason)] if reason else []),
+            *([extension("proposal-reason", self._guide, valueString=reason)] if reason else []),
             *(
-                extension(f"proposal-{name}", valueUri=_reference(target))
+                extension(f"proposal-{name}", self._guide, valueUri=_reference(target))
                 for name, targets in (
                     ("author", [author]),
                     ("evidence", evidence),
@@ -70,7 +72,6 @@ class Builder:
         ]
         self._summary = summary
         self._ai = ai
-        self._definitions = definitions
         self._id = uuid.uuid4() if seed is None else uuid.uuid5(uuid.NAMESPACE_OID, str(seed))
         self._entries: list[Resource] = []
         self._lines: list[str] = []
@@ -81,15 +82,15 @@ class Builder:
         """Add a new resource. Returns the `urn:uuid` by which other entries can refer to it."""
         created = content(_exact(resource))
         type_name = str(created.get("resourceType"))
-        definition = core().type(type_name)
-        if definition is None or type_name not in core().resource_types:
+        definition = self._definitions.type(type_name)
+        if definition is None or type_name not in self._definitions.resource_types:
             raise BuildError(f"'{type_name}' is not a resource type of FHIR R4.")
         request = {"method": "POST", "url": type_name}
-        system, value = bundled().identifier_system("proposal-entry"), self._next_uuid()
+        system, value = self._guide.identifier_system("proposal-entry"), self._next_uuid()
         slot = definition.children.get("identifier")
         # A copy of an earlier proposal's resource must not pass for that resource.
         others = [i for i in objects(created, "identifier") if i.get("system") != system]
-        searchable = "identifier" in core().search_parameters(type_name)
+        searchable = "identifier" in self._definitions.search_parameters(type_name)
         if slot and searchable and isinstance(created.get("identifier", []), list):
             ours = {"system": system, "value": value}
             created["identifier"] = [*others, ours] if slot.repeats else ours
@@ -105,7 +106,9 @@ class Builder:
         if reference_to({"id": old.get("id"), **new}) != target:
             raise BuildError(f"An update cannot turn {target} into {reference_to(new)}.")
         # What the server sets is not the caller's to change, and no `meta` means the same `meta`.
-        patch = diff(old, {**new, "id": old.get("id"), "meta": _merged_meta(old, new)})
+        patch = diff(
+            old, {**new, "id": old.get("id"), "meta": _merged_meta(old, new)}, self._definitions
+        )
         if "parameter" not in patch:
             raise BuildError(
                 f"Nothing differs between the two versions of {target}. Was `before` edited in"
@@ -119,7 +122,7 @@ class Builder:
         """Apply a FHIRPath Patch of your own to a stored resource, as it was read."""
         old, patch = _exact(before), _exact(parameters)
         request = self._pinned("PATCH", old)
-        self._add(request, patch, old, apply_patch(old, patch), intent, group)
+        self._add(request, patch, old, apply_patch(old, patch, self._definitions), intent, group)
 
     def delete(self, before: Any, *, intent: str | None = None, group: str | None = None) -> None:
         """Delete a stored resource, as it was read."""
@@ -141,8 +144,10 @@ class Builder:
         """The proposal, validated against the guide. Planning checks it against a chart."""
         if not self._entries:
             raise BuildError("A proposal needs at least one create, update or delete.")
-        summary = extension("proposal-summary", valueString=self._summary or joined(self._lines))
-        system = bundled().identifier_system("proposal")
+        summary = extension(
+            "proposal-summary", self._guide, valueString=self._summary or joined(self._lines)
+        )
+        system = self._guide.identifier_system("proposal")
         bundle: Resource = clone({
             "resourceType": "Bundle",
             "meta": {
@@ -153,7 +158,7 @@ class Builder:
             "type": "transaction",
             "entry": self._entries,
         })  # fmt: skip
-        issues = weighed(validate(bundle, definitions=self._definitions).issues)
+        issues = Standards.of((), self._context, None).proposal_issues(bundle)
         if errors := [issue for issue in issues if issue.is_error]:
             raise BuildError("The proposal would not be valid.", errors)
         return bundle
@@ -163,7 +168,7 @@ class Builder:
 
     def _pinned(self, method: str, before: Resource) -> Resource:
         target, version = reference_to(before), version_of(before)
-        if "id" not in before or version is None or not is_local(target):
+        if "id" not in before or not version or not is_local(target, self._definitions):
             raise BuildError(
                 f"This {before.get('resourceType')} needs an id and a meta.versionId, to pin the"
                 " version that you read. Pass it as the server gave it."
@@ -189,12 +194,12 @@ class Builder:
             request["url"].partition("/")[0],
             pinned=before,
             proposed=after,
-            changes=compare(before, after, core()) if before and after else (),
+            changes=compare(before, after, self._definitions) if before and after else (),
         )
         line = summarise(sketch, {}) or ""
-        extensions = [extension("entry-intent", valueString=intent or line)]
+        extensions = [extension("entry-intent", self._guide, valueString=intent or line)]
         if name := group or self._group:
-            extensions.append(extension("entry-group", valueString=name))
+            extensions.append(extension("entry-group", self._guide, valueString=name))
         full_url = f"urn:uuid:{self._next_uuid()}"
         resource = {} if body is None else {"resource": body}
         self._entries.append(

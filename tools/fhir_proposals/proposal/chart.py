@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 from urllib.parse import quote
 
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.memory import MemoryStore
-from fhir_proposals.fhir.references import reference_to
-from fhir_proposals.proposal.references import is_local, subjects
+from fhir_proposals.fhir.references import parse_relative, reference_to
+from fhir_proposals.proposal.subjects import subjects
 
 _REFERENCE_VALUE = re.compile(r"(?:(?<==)|(?<=%2C))(?=[A-Z][A-Za-z]+%2F)")
 """The start of each `Type/id` among the values of a URL-encoded search."""
@@ -38,20 +39,26 @@ class Addressed(Protocol):
         """The reference without this chart's base URL, or None if it names another host."""
 
 
+def is_local(reference: str, definitions: Definitions) -> bool:
+    """Whether a reference is `Type/id`, with or without a version. Nothing else is ever read."""
+    parsed = parse_relative(reference)
+    return parsed is not None and parsed.type in definitions.resource_types
+
+
 class _Export(MemoryStore):
     """A folder's records, which may come from a server that writes absolute references."""
 
     @cached_property
     def _base(self) -> str:
         """The URL, if any, under which every record that names a patient names one held here."""
-        named = {subject for record in self.resources() for subject in subjects(record)}
+        named = {s for record in self.resources() for s in subjects(record, self._definitions)}
         parts = [subject.rpartition("Patient/") for subject in named if "Patient/" in subject]
         bases = {base if self.read(kind + rest) else "" for base, kind, rest in parts}
         return bases.pop() if len(bases) == 1 else ""
 
     def relative(self, reference: str) -> str | None:
         local = reference.removeprefix(self._base)
-        return local if is_local(local) else None
+        return local if is_local(local, self._definitions) else None
 
     def search(self, query: str) -> list[Resource]:
         spellings = {query: None, _REFERENCE_VALUE.sub(quote(self._base, safe=""), query): None}

@@ -1,15 +1,20 @@
 """Groups: the parts of a proposal that can be approved apart."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import text_of
-from fhir_proposals.proposal.model import Demands, EntryPlan, Group, Plan, strictest
-from fhir_proposals.proposal.policy.judge import incomplete
-from fhir_proposals.proposal.references import urns
+from fhir_proposals.proposal.model import EntryPlan, Group, Plan
+from fhir_proposals.proposal.planning.permission import incomplete
+from fhir_proposals.proposal.policy.demands import Demands, strictest
 from fhir_proposals.proposal.words import listing
+
+_URN = re.compile(r"urn:uuid:[0-9a-fA-F-]{36}")
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Selection:
         return not has_errors(self.issues)
 
 
-def find_groups(entries: Sequence[EntryPlan]) -> tuple[Group, ...]:
+def find_groups(entries: Sequence[EntryPlan], guide: Guide) -> tuple[Group, ...]:
     """Entries belong together if one refers to the other, or their author says that they do."""
     leaders = list(range(len(entries)))
 
@@ -39,12 +44,12 @@ def find_groups(entries: Sequence[EntryPlan]) -> tuple[Group, ...]:
             index = leaders[index]
         return index
 
-    names = [text_of(entry.entry, "entry-group") for entry in entries]
+    names = [text_of(entry.entry, "entry-group", guide) for entry in entries]
     by_url = {entry.full_url: entry.index for entry in entries}
     by_name: dict[str, int] = {}
     for entry, name in zip(entries, names, strict=True):
         # Servers rewrite a urn in any link, narrative included, so any mention ties two entries.
-        linked = [by_url[urn] for urn in urns(entry.entry.get("resource")) if urn in by_url]
+        linked = [by_url[urn] for urn in _urns(entry.entry.get("resource")) if urn in by_url]
         if name:
             linked.append(by_name.setdefault(name, entry.index))
         for other in linked:
@@ -100,3 +105,13 @@ def _unmet_needs(plan: Plan, entries: Sequence[EntryPlan], chosen: set[int]) -> 
                 f" Approve group {other.group} as well."
             )
             yield entry.issue("needs-other-group", message)
+
+
+def _urns(value: Any) -> Iterator[str]:
+    """Every `urn:uuid` in any string of a JSON value."""
+    if isinstance(value, str):
+        yield from _URN.findall(value)
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            if not isinstance(item, str) or "urn:uuid:" in item:
+                yield from _urns(item)

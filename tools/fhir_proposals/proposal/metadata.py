@@ -5,7 +5,7 @@ from typing import Any
 
 from fhir_proposals.fhir import lookup
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide
 
 
 @dataclass(frozen=True)
@@ -19,42 +19,42 @@ class Metadata:
     replaces: tuple[str, ...] = ()
 
 
-def read_metadata(bundle: Resource) -> Metadata:
+def read_metadata(bundle: Resource, guide: Guide) -> Metadata:
     """The extensions on `Bundle.meta`."""
     meta = bundle.get("meta")
     return Metadata(
-        summary=text_of(meta, "proposal-summary"),
-        reason=text_of(meta, "proposal-reason"),
-        evidence=_values(meta, "proposal-evidence", "valueUri"),
-        author=next(iter(_values(meta, "proposal-author", "valueUri")), ""),
-        replaces=_values(meta, "proposal-replaces", "valueUri"),
+        summary=text_of(meta, "proposal-summary", guide),
+        reason=text_of(meta, "proposal-reason", guide),
+        evidence=_values(meta, "proposal-evidence", "valueUri", guide),
+        author=next(iter(_values(meta, "proposal-author", "valueUri", guide)), ""),
+        replaces=_values(meta, "proposal-replaces", "valueUri", guide),
     )
 
 
-def extensions(holder: Any, name: str) -> list[Resource]:
+def extensions(holder: Any, name: str, guide: Guide) -> list[Resource]:
     """An element's uses of one of the guide's extensions."""
-    return lookup.extensions(holder, bundled().url(name))
+    return lookup.extensions(holder, guide.url(name))
 
 
-def text_of(holder: Any, name: str) -> str:
+def text_of(holder: Any, name: str, guide: Guide) -> str:
     """The text of one of the guide's string extensions, or "" if it is absent."""
-    return next(iter(_values(holder, name, "valueString")), "")
+    return next(iter(_values(holder, name, "valueString", guide)), "")
 
 
-def extension(name: str, **value: Any) -> Resource:
-    """One of the guide's extensions: `extension("entry-group", valueString="lab")`."""
-    return {"url": bundled().url(name), **value}
+def extension(name: str, guide: Guide, **value: Any) -> Resource:
+    """One of the guide's extensions: `extension("entry-group", guide, valueString="lab")`."""
+    return {"url": guide.url(name), **value}
 
 
-def with_text(holder: Resource, name: str, text: str) -> Resource:
+def with_text(holder: Resource, name: str, text: str, guide: Guide) -> Resource:
     """A shallow copy of an element in which a string extension says `text`."""
-    written = extension(name, valueString=text)
+    written = extension(name, guide, valueString=text)
     others = [
         item for item in lookup.objects(holder, "extension") if item.get("url") != written["url"]
     ]
     return {**holder, "extension": [written, *others]}
 
 
-def _values(holder: Any, name: str, key: str) -> tuple[str, ...]:
-    values = (item.get(key) for item in extensions(holder, name))
+def _values(holder: Any, name: str, key: str, guide: Guide) -> tuple[str, ...]:
+    values = (item.get(key) for item in extensions(holder, name, guide))
     return tuple(value for value in values if isinstance(value, str))

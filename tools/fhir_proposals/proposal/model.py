@@ -3,18 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.issues import Issue, Severity, has_errors
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.metadata import Metadata
-
-if TYPE_CHECKING:
-    from fhir_proposals.proposal.policy import Policy
-
-TIERS = ("low", "medium", "high")
-"""The guide's risk tiers, rising."""
+from fhir_proposals.proposal.policy.demands import LEAST, Demands, strictest
+from fhir_proposals.proposal.policy.model import Policy
 
 
 class Outcome(StrEnum):
@@ -44,28 +40,6 @@ class Outcome(StrEnum):
 
 _BLOCKING = (Outcome.CONFLICT, Outcome.INVALID, Outcome.DENIED)
 """Rising: redrafting cures a conflict and correcting cures an error, but neither cures a denial."""
-
-
-@dataclass(frozen=True)
-class Demands:
-    """What policy asks of a review. Every reviewer must hold every qualification."""
-
-    risk: str = TIERS[0]
-    reviewers: int = 1
-    qualifications: tuple[str, ...] = ()
-    independent: bool = False
-    """Whether a reviewer who amended the proposal is barred from approving it."""
-
-
-def strictest(demands: Iterable[Demands]) -> Demands:
-    """The least that satisfies all of `demands`."""
-    distinct = {Demands(), *demands}
-    return Demands(
-        max((each.risk for each in distinct), key=TIERS.index),
-        max(each.reviewers for each in distinct),
-        tuple(sorted({name for each in distinct for name in each.qualifications})),
-        any(each.independent for each in distinct),
-    )
 
 
 @dataclass(frozen=True)
@@ -99,7 +73,7 @@ class EntryPlan:
     reason: str = ""
     """The drift classifier's reason code."""
     issues: tuple[Issue, ...] = ()
-    demands: Demands = Demands()
+    demands: Demands = LEAST
     group: str = ""
     needs: tuple[int, ...] = ()
     """Entries without which this outcome would not hold, such as the stop of a replaced order."""
@@ -156,7 +130,8 @@ class Plan:
     bundle: Resource
     digest: str
     metadata: Metadata
-    policy: "Policy"
+    policy: Policy
+    context: Context
     entries: tuple[EntryPlan, ...]
     groups: tuple[Group, ...]
     issues: tuple[Issue, ...]

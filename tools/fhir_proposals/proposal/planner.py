@@ -2,31 +2,31 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any
 
-from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.memory.rewriting import rewrite_links
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.fhir.versions import security_labels
+from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups
 from fhir_proposals.proposal.metadata import read_metadata
-from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan, Watch
+from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.planning.collisions import with_collisions
 from fhir_proposals.proposal.planning.integrity import Integrity
 from fhir_proposals.proposal.planning.intentions import validated
+from fhir_proposals.proposal.planning.permission import with_policy
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.planning.referrers import with_referrers
 from fhir_proposals.proposal.planning.standards import Standards, with_valid_results
 from fhir_proposals.proposal.planning.targets import with_targets
-from fhir_proposals.proposal.policy import Policy, starter_policy
-from fhir_proposals.proposal.policy.judge import applies, incomplete, judged, write_of
-from fhir_proposals.proposal.policy.model import RuleFailed
-from fhir_proposals.proposal.policy.searches import search_for
+from fhir_proposals.proposal.policy import Policy, open_policy
 from fhir_proposals.proposal.words import listing
 
 _INTEGRITY_LABELS = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"
@@ -36,11 +36,12 @@ _INTEGRITY_LABELS = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"
 def plan(
     proposal: Any,
     chart: Chart,
-    policy: Policy | None = None,
+    policy: Policy | PathLike[str] | str | None = None,
     *,
     profiles: Sequence[str] = (),
-    definitions: Definitions | None = None,
+    definitions: Packages = None,
     terminology: TerminologyServer | None = None,
+    guide: Guide | None = None,
 ) -> Plan:
     """Work out what a proposal would do to a chart as it stands.
 
@@ -50,13 +51,14 @@ def plan(
     nothing: its plan says why.
     """
     bundle = as_resource(proposal)
-    policy = starter_policy() if policy is None else policy
-    standards = Standards.of(profiles, definitions, terminology)
-    metadata = read_metadata(bundle)
-    reading = Reading(chart)
+    policy = open_policy(policy)
+    context = open_context(guide, definitions)
+    standards = Standards.of(profiles, context, terminology)
+    metadata = read_metadata(bundle, context.guide)
+    reading = Reading(chart, context.definitions)
 
     issues, entries = validated(bundle, standards)
-    entries = with_targets(entries, metadata.evidence, reading, policy)
+    entries = with_targets(entries, metadata.evidence, reading, policy, context)
     entries = with_collisions(entries, reading, policy)
     entries = with_valid_results(entries, standards)
 
@@ -72,12 +74,12 @@ def plan(
     issues += _patient_issues(patients, reading.records)
     issues += integrity.evidence_issues(metadata.evidence, patient)
 
-    entries, watches = _with_policy(entries, policy, patient)
-    entries = with_referrers(entries, reading, patient)
+    entries, watches = with_policy(entries, policy, patient, context)
+    entries = with_referrers(entries, reading, patient, context.guide)
     if has_errors(issues) and not any(entry.outcome.blocks for entry in entries):
         # The fault is no one entry's, and outcomes alone must not say that all is well.
         entries = [replace(entry, outcome=Outcome.INVALID) for entry in entries]
-    groups = find_groups(entries)
+    groups = find_groups(entries, context.guide)
     group_of = {index: group.id for group in groups for index in group.entries}
     existing = {e.full_url: reference_to(e.existing[0]) for e in entries if e.existing}
     sources = [reading.records.get(reference) for reference in (*patients, *metadata.evidence)]
@@ -86,7 +88,8 @@ def plan(
         digest=digest(bundle),
         metadata=metadata,
         policy=policy,
-        entries=tuple(_finished(entry, group_of[entry.index], existing) for entry in entries),
+        context=context,
+        entries=tuple(_finished(e, group_of[e.index], existing, context) for e in entries),
         groups=groups,
         issues=tuple(issues),
         patient=patient,
@@ -126,34 +129,14 @@ def _patient_issues(
         yield Issue("warning", "patient-missing", f"{patients[0]} is not in the chart.", "Bundle")
 
 
-def _with_policy(
-    entries: Sequence[EntryPlan], policy: Policy, patient: str | None
-) -> tuple[list[EntryPlan], tuple[Watch, ...]]:
-    watches: dict[Watch, None] = {}
-    judged_entries = []
-    for entry in entries:
-        if entry.method:
-            write = write_of(entry)
-            issues, demands = judged(entry, write, policy)
-            try:
-                for rule in policy.watch if write.leaves else ():
-                    if applies(rule.scope, write) and (query := search_for(rule, write, patient)):
-                        watches[Watch(query, rule.reason)] = None
-            except RuleFailed as failure:
-                issues.append(entry.issue("policy-failed", str(failure)))
-            entry = replace(entry, demands=demands).noting(issues, Outcome.DENIED)
-        judged_entries.append(entry)
-    for entry, issue in list(incomplete(judged_entries, policy)):
-        judged_entries[entry.index] = judged_entries[entry.index].noting([issue], Outcome.DENIED)
-    return judged_entries, tuple(watches)
-
-
-def _finished(entry: EntryPlan, group: str, existing: Mapping[str, str]) -> EntryPlan:
+def _finished(
+    entry: EntryPlan, group: str, existing: Mapping[str, str], context: Context
+) -> EntryPlan:
     """Only an entry that writes keeps something to write, and it is the plan's own copy."""
     after = clone(entry.after) if entry.outcome.writes else None
     if after and existing:
         # A server rewrites a urn wherever it is a link, but is never told of a skipped create.
-        after = rewrite_links(after, lambda link, _: existing.get(link, link), core())
+        after = rewrite_links(after, lambda link, _: existing.get(link, link), context.definitions)
     return replace(entry, group=group, after=after)
 
 

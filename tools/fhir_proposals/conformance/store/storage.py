@@ -97,9 +97,13 @@ def _proposal(scratch: Scratch, name: str = "") -> Resource:
     create = probe.entry("POST", "Basic", record)
     proposal = {
         "resourceType": "Bundle",
-        "meta": {"extension": [extension("proposal-summary", valueString="A test. Zoë's ½.")]},
+        "meta": {
+            "extension": [extension("proposal-summary", bundled(), valueString="A test. Zoë's ½.")]
+        },
         "type": "transaction",
         "timestamp": "2030-01-02T03:04:05+00:00",
-        "entry": [{"extension": [extension("entry-intent", valueString="A test.")], **create}],
+        "entry": [
+            {"extension": [extension("entry-intent", bundled(), valueString="A test.")], **create}
+        ],
     }
     return scratch.mark(proposal)

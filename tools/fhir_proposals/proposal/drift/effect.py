@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.drift import same_changes
-from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan, strictest
+from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.policy.demands import strictest
 
 _WARNINGS_FROM_THE_CHART = ("similar-exists", "still-referenced")
 """These leave an outcome as it is, but a reviewer who had seen them might have said no."""

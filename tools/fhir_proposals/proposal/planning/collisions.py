@@ -8,20 +8,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import quote
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.references import reference_to, unversioned
 from fhir_proposals.proposal.changes import compare, content
-from fhir_proposals.proposal.drift import classify
+from fhir_proposals.proposal.drift import classify_create
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.duplicates import MOST_SHOWN, Duplicates, Findings, Search
+from fhir_proposals.proposal.planning.permission import write_of
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.policy.judge import applies, write_of
+from fhir_proposals.proposal.policy.judge import applies
 from fhir_proposals.proposal.policy.model import Policy, RuleFailed
 from fhir_proposals.proposal.policy.searches import search_for
-from fhir_proposals.proposal.references import subjects
+from fhir_proposals.proposal.subjects import subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")
@@ -55,7 +56,9 @@ def with_collisions(
         matches = results[replays[index]] if index in replays else []
         found.needs |= {deleters[name] for name in map(reference_to, matches) if name in deleters}
         standing = [record for record in matches if reference_to(record) not in deleters]
-        classified[index] = _classified(entry, standing[:MOST_SHOWN], found).noting(earlier)
+        classified[index] = _classified(
+            entry, standing[:MOST_SHOWN], found, reading.definitions
+        ).noting(earlier)
     for index, issue in _shared_identifiers(creates):
         classified[index] = classified[index].noting([issue])
     return classified
@@ -73,7 +76,7 @@ def _searches(entry: EntryPlan, reading: Reading, policy: Policy) -> tuple[Entry
         return entry, []
     local = reading.with_local_references(entry.proposed)
     write = replace(write_of(entry), after=local)
-    patient = next(map(unversioned, subjects(local)), None)
+    patient = next(map(unversioned, subjects(local, reading.definitions)), None)
     try:
         rules = [rule for rule in rules if applies(rule.scope, write)]
         own = [Search(rule, query) for rule in rules if (query := search_for(rule, write, patient))]
@@ -94,19 +97,21 @@ def _unchecked(entry: EntryPlan) -> Issue:
     return entry.issue("duplicates-unchecked", message, "warning")
 
 
-def _classified(entry: EntryPlan, matches: Sequence[Resource], found: Findings) -> EntryPlan:
+def _classified(
+    entry: EntryPlan, matches: Sequence[Resource], found: Findings, definitions: Definitions
+) -> EntryPlan:
     if entry.outcome.blocks:
         return entry
     if found.needs:
         entry = replace(entry, needs=tuple(sorted(found.needs)))
     thing, identical = noun(entry.type), list(found.identical.values())
     if existing := matches or identical:
-        drift = classify(entry.entry, matches=matches, duplicates=identical)
+        drift = classify_create(thing, matches, identical)
         issue = entry.issue(
             drift.reason, drift.message, "error" if drift.outcome.blocks else "warning"
         )
         entry = replace(entry, outcome=drift.outcome, reason=drift.reason, existing=tuple(existing))
-        return entry.noting([issue, *_lost(entry, existing[0])], Outcome.CONFLICT)
+        return entry.noting([issue, *_lost(entry, existing[0], definitions)], Outcome.CONFLICT)
     if found.clashing:
         message = (
             f"The chart already has this {thing} ({listing(found.clashing)}), but with a different"
@@ -124,11 +129,11 @@ def _classified(entry: EntryPlan, matches: Sequence[Resource], found: Findings) 
     return entry if found.is_complete else entry.noting([_unchecked(entry)])
 
 
-def _lost(entry: EntryPlan, existing: Resource) -> Iterator[Issue]:
+def _lost(entry: EntryPlan, existing: Resource, definitions: Definitions) -> Iterator[Issue]:
     """What the create says and the existing record does not. None of it will be written."""
     lost = [
         element_words(change.steps[0].name)
-        for change in compare(content(existing), content(entry.proposed or {}), core())
+        for change in compare(content(existing), content(entry.proposed or {}), definitions)
         if change.kind in ("add", "change")
         and change.steps[0].name not in _BOOKKEEPING
         and any(leaf[-1] != "display" for leaf in change.leaves())

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import StoreError
 from fhir_proposals.fhir.references import reference_to
@@ -100,15 +100,15 @@ class Duplicates:
 
     def findings(self, entry: EntryPlan, searches: Sequence[Search]) -> Findings:
         """What these searches found that bears on a create. Raises `RuleFailed`."""
-        found = Findings()
+        found, known = Findings(), self._reading.definitions
         for search in searches:
             new = self._marked(search.rule, entry.proposed or {})
             index, is_complete = self._index(search)
             found.is_complete &= is_complete and new.marks.is_complete and bool(new.marks.codes)
             for candidate in _sharing(new.marks, index):
-                likeness, differences = _compared(search.rule, new, candidate.afterwards)
+                likeness, differences = _compared(search.rule, new, candidate.afterwards, known)
                 if candidate.changed_by is not None and (
-                    likeness != _compared(search.rule, new, candidate.now)[0]
+                    likeness != _compared(search.rule, new, candidate.now, known)[0]
                 ):
                     found.needs.add(candidate.changed_by)
                 if likeness != "unrelated":
@@ -173,7 +173,9 @@ def _still_found(query: str, before: Resource, after: Resource) -> bool:
     return bool(now) or not was
 
 
-def _compared(rule: SearchRule, new: _Marked, old: _Marked | None) -> tuple[Likeness, list[str]]:
+def _compared(
+    rule: SearchRule, new: _Marked, old: _Marked | None, definitions: Definitions
+) -> tuple[Likeness, list[str]]:
     """How alike a record and a create are, and in what they differ if they clash."""
     if old is None:
         return "unrelated", []
@@ -184,7 +186,7 @@ def _compared(rule: SearchRule, new: _Marked, old: _Marked | None) -> tuple[Like
         return "similar", []
     differences = [
         element_words(leaf[0])
-        for change in compare(old.resource, new.resource, core())
+        for change in compare(old.resource, new.resource, definitions)
         # A flag such as `doNotPerform` says the same when it is false and when it is absent.
         if not all(side is None or side is False for side in (change.before, change.after))
         for leaf in change.leaves()

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
-from fhir_proposals.fhir.references import reference_to, references_in, unversioned
+from fhir_proposals.fhir.references import parse_relative, reference_to, references_in, unversioned
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.references import is_local, subject_element, subjects
+from fhir_proposals.proposal.subjects import subject_element, subjects
 from fhir_proposals.proposal.words import listing, noun
 
 
@@ -99,13 +99,15 @@ class Integrity:
     def _subjects(self, resource: Resource, entry: EntryPlan | None = None) -> list[str]:
         if resource.get("resourceType") == "Patient":
             return [(entry.target or entry.full_url) if entry else reference_to(resource)]
-        named = subjects(resource)
+        named = subjects(resource, self.reading.definitions)
         for inner in objects(resource, "contained"):
             if inner.get("resourceType") == "Patient" and f"#{inner.get('id')}" in _actors(
                 resource
             ):
                 named.append(f"#{inner.get('id')}")
-            named += [subject for subject in subjects(inner) if subject != "#"]
+            named += [
+                subject for subject in subjects(inner, self.reading.definitions) if subject != "#"
+            ]
         # An Appointment can name a Patient that the proposal creates, by its urn.
         named += [a for a in _actors(resource) if a in self.created and self._is_patient(a)]
         return [self._plain(subject) for subject in named]
@@ -113,7 +115,7 @@ class Integrity:
     def _is_patient(self, reference: str) -> bool:
         if reference in self.created:
             return self.created[reference].type == "Patient"
-        return reference.startswith("Patient/") and is_local(reference)
+        return reference.startswith("Patient/") and parse_relative(reference) is not None
 
     def _subject_issues(self, entry: EntryPlan, patient: str | None) -> Iterator[Issue]:
         thing = noun(entry.type)
@@ -132,7 +134,13 @@ class Integrity:
         elif named and not all(sides):
             message = f"This would change whether the {thing} is part of the patient's record."
             yield entry.issue("other-patient", message)
-        elif sides and not named and (subject_element(entry.type) or entry.type == "Appointment"):
+        elif (
+            sides
+            and not named
+            and (
+                subject_element(entry.type, self.reading.definitions) or entry.type == "Appointment"
+            )
+        ):
             message = f"This {thing} names no patient, so it is not part of anyone's record."
             yield entry.issue("no-patient", message, "warning")
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.fhir.versions import pinned_version
 from fhir_proposals.proposal.changes import compare
+from fhir_proposals.proposal.chart import is_local
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.standards import Standards
-from fhir_proposals.proposal.references import is_local
 
 _INTENDED = {"POST": Outcome.CREATE, "PATCH": Outcome.UPDATE, "DELETE": Outcome.DELETE}
 
@@ -39,10 +39,13 @@ def validated(bundle: Resource, standards: Standards) -> tuple[list[Issue], list
         unchecked = Issue("error", "unchecked", "There were too many errors to check this.")
         for index in range(len(written)):
             by_entry[index] += [] if has_errors(by_entry[index]) else [unchecked]
-    return whole, [_intention(i, entry, by_entry[i]) for i, entry in enumerate(written)]
+    known = standards.context.definitions
+    return whole, [_intention(i, entry, by_entry[i], known) for i, entry in enumerate(written)]
 
 
-def _intention(index: int, written: Any, issues: list[Issue]) -> EntryPlan:
+def _intention(
+    index: int, written: Any, issues: list[Issue], definitions: Definitions
+) -> EntryPlan:
     entry = written if isinstance(written, dict) else {}
     request = entry["request"] if isinstance(entry.get("request"), dict) else {}
     method, url = str(request.get("method")), str(request.get("url"))
@@ -50,7 +53,9 @@ def _intention(index: int, written: Any, issues: list[Issue]) -> EntryPlan:
         index, entry, Outcome.INVALID, full_url=str(entry.get("fullUrl")), issues=tuple(issues)
     )
     # Nothing is read on the strength of the validator's word alone.
-    addressed = url in core().resource_types if method == "POST" else is_local(url)
+    addressed = (
+        url in definitions.resource_types if method == "POST" else is_local(url, definitions)
+    )
     if method not in _INTENDED or not addressed or url != unversioned(url):
         unclear = unplanned.issue("request", "This is not a plain create, patch or delete.")
         return unplanned if has_errors(issues) else unplanned.noting([unclear])
@@ -61,5 +66,5 @@ def _intention(index: int, written: Any, issues: list[Issue]) -> EntryPlan:
     if target:
         return known(outcome=_INTENDED[method], pinned_version=pinned_version(entry))
     resource = entry["resource"]
-    changes = compare(None, resource, core())
+    changes = compare(None, resource, definitions)
     return known(outcome=Outcome.CREATE, after=resource, proposed=resource, changes=changes)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TypeVar
 
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import references_in, repointed
-from fhir_proposals.proposal.chart import Addressed, Chart
-from fhir_proposals.proposal.references import is_local
+from fhir_proposals.proposal.chart import Addressed, Chart, is_local
 
 _T = TypeVar("_T")
 _FORBIDDEN = (403,)
@@ -17,7 +17,8 @@ _FORBIDDEN_OR_UNSUPPORTED = (400, 403, 404, 405, 422, 501)
 class Reading:
     """One plan's look at a chart. Each record is read once, so the plan agrees with itself."""
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, definitions: Definitions) -> None:
+        self.definitions = definitions
         self._chart = chart
         self._addressed = chart if isinstance(chart, Addressed) else None
         self.records: dict[str, Resource | None] = {}
@@ -47,7 +48,8 @@ class Reading:
         local = {
             written: reference
             for written in (*needed, *wanted)
-            if written not in self.records and is_local(reference := self.localised(written))
+            if written not in self.records
+            and is_local(reference := self.localised(written), self.definitions)
         }
         unread = [
             reference

@@ -8,11 +8,10 @@ are read whole, and the types of which a chart holds thousands are asked by thei
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
-from fhir_proposals.fhir.references import reference_to, references_in, unversioned
-from fhir_proposals.guide import bundled
+from fhir_proposals.fhir.references import parse_relative, reference_to, references_in, unversioned
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.references import is_local
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import listing, noun
 
@@ -39,7 +38,7 @@ _TARGETS_PER_SEARCH = 20
 
 
 def with_referrers(
-    entries: Sequence[EntryPlan], reading: Reading, patient: str | None
+    entries: Sequence[EntryPlan], reading: Reading, patient: str | None, guide: Guide
 ) -> list[EntryPlan]:
     """The entries, each delete flagged if records outside the proposal refer to its target."""
     deletes = [entry for entry in entries if entry.outcome is Outcome.DELETE]
@@ -53,7 +52,7 @@ def with_referrers(
     referrers: dict[str, set[str]] = {entry.target: set() for entry in deletes}
     for record in (record for found in results.values() for record in found):
         # The dry run has checked the proposal's own targets. Its Task comes and goes with review.
-        if reference_to(record) not in targets and not fitting_profile(record, bundled()):
+        if reference_to(record) not in targets and not fitting_profile(record, guide):
             for reference in references_in(record):
                 if (target := unversioned(reading.localised(reference))) in referrers:
                     referrers[target].add(reference_to(record))
@@ -66,7 +65,7 @@ def with_referrers(
 
 
 def _searches(deletes: Sequence[EntryPlan], patient: str | None) -> Iterator[str]:
-    if patient and is_local(patient):
+    if patient and parse_relative(patient):
         yield from (f"{name}?patient={quote(patient, safe='')}" for name in _READ_WHOLE)
     for type_name, links in _LINKS_TO.items():
         targets = [entry.target for entry in deletes if entry.type == type_name]

@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import repointed
 from fhir_proposals.fhir.validation import TerminologyServer
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.validation import CORE, validate
+from fhir_proposals.proposal.validation import CORE, Checker
 from fhir_proposals.proposal.validation.recognise import BUNDLE, profile_url
 from fhir_proposals.proposal.words import listing, noun
 
@@ -24,7 +24,7 @@ _DEPEND_ON_THE_PLACE = ("ref-1", "extension-context")
 """A patch's value is a fragment, so these are judged in the result, where it has its place."""
 
 
-def weighed(issues: Iterable[Issue]) -> list[Issue]:
+def _weighed(issues: Iterable[Issue]) -> list[Issue]:
     """A proposal's validation issues, as they bear on whether it can be carried out."""
     return [
         _as_warning(issue) if issue.pointer[:3:2] == ("entry", "resource") else issue
@@ -42,41 +42,42 @@ def _as_warning(issue: Issue) -> Issue:
 class Standards:
     """R4 and the user's profiles, each of which applies to every result of its type."""
 
-    definitions: Definitions | None
-    terminology: TerminologyServer | None
+    context: Context
+    checker: Checker
     profiles: Mapping[str, Sequence[str]]
 
     @classmethod
     def of(
         cls,
         profiles: Sequence[str],
-        definitions: Definitions | None,
+        context: Context,
         terminology: TerminologyServer | None,
     ) -> "Standards":
         """Sort profiles by type. Raises `CannotRun` for one that is not loaded."""
-        known = definitions or bundled().definitions
+        known = context.definitions
         by_type: dict[str, list[str]] = {}
         for name in [profiles] if isinstance(profiles, str) else profiles:
             if name != CORE:
                 url = profile_url(name, known)
                 by_type.setdefault((known.structure(url) or {})["type"], []).append(url)
-        return cls(definitions, terminology, by_type)
+        checker = Checker(*context, terminology) if terminology else _checker(context)
+        return cls(context, checker, by_type)
 
     def proposal_issues(self, bundle: Resource) -> Sequence[Issue]:
         """What is wrong with the proposal as a document, whatever the chart holds."""
-        profiles = [bundled().url(BUNDLE), *self.profiles.get("Bundle", ())]
-        return weighed(self._validate(bundle, profiles))
+        profiles = [self.context.guide.url(BUNDLE), *self.profiles.get("Bundle", ())]
+        return _weighed(self.checker.check(bundle, profiles).issues)
 
     def issues(self, resource: Resource) -> list[Issue]:
         """A resource's errors and warnings."""
         profiles = [CORE, *self.profiles.get(resource["resourceType"], ())]
-        found = map(_as_warning, self._validate(resource, profiles))
+        found = map(_as_warning, self.checker.check(resource, profiles).issues)
         return [issue for issue in found if issue.severity != "information"]
 
-    def _validate(self, resource: Resource, profiles: Sequence[str]) -> Sequence[Issue]:
-        return validate(
-            resource, profiles, definitions=self.definitions, terminology=self.terminology
-        ).issues
+
+@lru_cache(maxsize=8)
+def _checker(context: Context) -> Checker:
+    return Checker(*context)
 
 
 def with_valid_results(entries: Sequence[EntryPlan], standards: Standards) -> list[EntryPlan]:

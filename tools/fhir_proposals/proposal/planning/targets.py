@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.fhir.versions import version_of
+from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.model import EntryPlan, Outcome
@@ -17,7 +17,11 @@ from fhir_proposals.proposal.policy.judge import is_pinned
 
 
 def with_targets(
-    entries: Sequence[EntryPlan], evidence: Sequence[str], reading: Reading, policy: Policy
+    entries: Sequence[EntryPlan],
+    evidence: Sequence[str],
+    reading: Reading,
+    policy: Policy,
+    context: Context,
 ) -> list[EntryPlan]:
     """Classify each patch and delete. History is read only for targets that have moved on."""
     pinning = [entry for entry in entries if entry.pinned_version is not None]
@@ -31,24 +35,31 @@ def with_targets(
     return [
         entry
         if entry.pinned_version is None
-        else _classified(entry, reading.records, history.get(entry.index, entry.target), policy)
+        else _classified(
+            entry, reading.records, history.get(entry.index, entry.target), policy, context
+        )
         for entry in entries
     ]
 
 
 def _classified(
-    entry: EntryPlan, records: Mapping[str, Resource | None], pinned_at: str, policy: Policy
+    entry: EntryPlan,
+    records: Mapping[str, Resource | None],
+    pinned_at: str,
+    policy: Policy,
+    context: Context,
 ) -> EntryPlan:
     current, pinned = records[entry.target], records.get(pinned_at)
     # A server without history may answer a versioned read with whatever version it has.
     if version_of(pinned) != entry.pinned_version:
         pinned = None
-    drift = classify(entry.entry, pinned=pinned, current=current, strict=partial(is_pinned, policy))
+    strict = partial(is_pinned, policy, definitions=context.definitions)
+    drift = classify(entry.entry, pinned=pinned, current=current, strict=strict, context=context)
     basis = pinned or current
     if entry.method == "DELETE":
-        changes = compare(content(basis), None, core()) if basis else ()
+        changes = compare(content(basis), None, context.definitions) if basis else ()
     else:
-        changes = compare(pinned, drift.proposed, core()) if drift.proposed else ()
+        changes = compare(pinned, drift.proposed, context.definitions) if drift.proposed else ()
     issues = entry.issues
     if drift.outcome.blocks:
         issues += (entry.issue(drift.reason, drift.message),)

@@ -3,56 +3,53 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from fhir_proposals.fhir.definitions import core
-from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.references import reference_to
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import Change, Names, compare
-from fhir_proposals.proposal.model import TIERS, Demands, EntryPlan, Outcome, strictest
-from fhir_proposals.proposal.policy.model import Action, Policy, RuleFailed, Scope, Write
+from fhir_proposals.proposal.policy.demands import TIERS, Demands, strictest
+from fhir_proposals.proposal.policy.model import Policy, ResolvedWrite, RuleFailed, Scope
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import listing
 
-_ACTIONS: dict[str, Action] = {"POST": "create", "PATCH": "update", "DELETE": "delete"}
 _DOING = {"create": "creating", "update": "changing", "delete": "deleting", "contain": "containing"}
 _BY_NAME_ONLY = frozenset({"modifierExtension", "implicitRules"})
 """These can reverse the meaning of what holds them, so allowing a parent does not allow them."""
 
 
-def write_of(entry: EntryPlan) -> Write:
-    """What an entry does: to the current version where it applies there, else as it was meant."""
-    applies = entry.method == "PATCH" and entry.after is not None
-    before, after = (entry.before, entry.after) if applies else (entry.basis, entry.proposed)
-    return Write(entry.type, _ACTIONS[entry.method], before, after, _leaves(entry.changes))
+def judged(
+    write: ResolvedWrite, url: str, policy: Policy, context: Context
+) -> tuple[list[tuple[str, str]], Demands]:
+    """The rule and message of each refusal, and what reviewing the write takes.
+
+    `url` is its entry's `request.url`. Raises `RuleFailed`.
+    """
+    writes = [write, *_contained(write, context.definitions)]
+    asked = [(each, revision) for revision in policy.revisions for each in writes]
+    refusals = dict.fromkeys(r for pair in asked for r in _refusals(*pair, context.guide))
+    floors = [floor.demands for floor in policy.floors_for(url)]
+    return list(refusals), strictest(chain(floors, *(_demands(*pair) for pair in asked)))
 
 
-def judged(entry: EntryPlan, write: Write, policy: Policy) -> tuple[list[Issue], Demands]:
-    """Why policy denies an entry, if it does, and what reviewing the entry takes."""
-    writes = [write, *_contained(write)]
-    try:
-        asked = [(each, revision) for revision in policy.revisions for each in writes]
-        refusals = dict.fromkeys(refusal for pair in asked for refusal in _refusals(*pair))
-        floors = [floor.demands for floor in policy.floors_for(entry.target or entry.type)]
-        demands = strictest(chain(floors, *(_demands(*pair) for pair in asked)))
-        return [entry.issue(rule, message) for rule, message in refusals], demands
-    except RuleFailed as failure:
-        return [entry.issue("policy-failed", str(failure))], policy.tier(TIERS[-1])
-
-
-def is_pinned(policy: Policy, before: Resource, after: Resource) -> bool:
+def is_pinned(policy: Policy, before: Resource, after: Resource, definitions: Definitions) -> bool:
     """Whether any path that a patch changes is pinned. Of several rules the most exact wins."""
     if any(floor.pin for floor in policy.floors_for(reference_to(before))):
         return True
-    return any(_pins(revision, before, after) for revision in policy.revisions)
+    return any(_pins(revision, before, after, definitions) for revision in policy.revisions)
 
 
-def _pins(policy: Policy, before: Resource, after: Resource) -> bool:
+def _pins(policy: Policy, before: Resource, after: Resource, definitions: Definitions) -> bool:
     if not policy.drift:
         return False
-    write = Write(
-        before["resourceType"], "update", before, after, _leaves(compare(before, after, core()))
+    write = ResolvedWrite(
+        before["resourceType"],
+        "update",
+        before,
+        after,
+        leaves_of(compare(before, after, definitions)),
     )
     try:
         rules = [
@@ -73,55 +70,17 @@ def _pins(policy: Policy, before: Resource, after: Resource) -> bool:
     return False
 
 
-def incomplete(entries: Sequence[EntryPlan], policy: Policy) -> Iterator[tuple[EntryPlan, Issue]]:
-    """Each entry that lacks, among `entries`, something that policy says must come with it."""
-    if not policy.completeness:
-        return
-    writes = [
-        (entry, write_of(entry))
-        for entry in entries
-        if entry.method and entry.outcome not in (Outcome.UNCHANGED, Outcome.ABSENT)
-    ]
-    together = _collections(writes)
-    for rule in policy.completeness:
-        answer: bool | None = None
-        asked = False
-        for entry, write in writes:
-            try:
-                if entry.outcome is Outcome.EXISTS or not applies(rule.scope, write):
-                    continue
-                if rule.per_write or not asked:
-                    answer = rule.scope.ask(rule.require, None, together | write.variables())
-                    asked = True
-                if not answer:
-                    yield entry, entry.issue("policy-incomplete", rule.reason)
-            except RuleFailed as failure:
-                yield entry, entry.issue("policy-failed", str(failure))
-
-
-def applies(scope: Scope, write: Write) -> bool:
+def applies(scope: Scope, write: ResolvedWrite) -> bool:
     """Whether a rule that restricts a proposal is about this write."""
     return bool(_touched(scope, write)) and scope.holds(write, lenient=False)
 
 
-def _collections(writes: Sequence[tuple[EntryPlan, Write]]) -> dict[str, object]:
-    done: dict[str, list[Resource]] = {"create": [], "update": [], "delete": []}
-    patched = {entry.target: write.after for entry, write in writes if write.action == "update"}
-    for entry, write in writes:
-        resource = write.after or write.before
-        if entry.existing:
-            # What counts is the record that the chart ends up with, which may say something else.
-            resource = patched.get(reference_to(entry.existing[0]), entry.existing[0])
-        if resource is not None:
-            done[write.action].append(resource)
-    return {"created": done["create"], "updated": done["update"], "deleted": done["delete"]}
-
-
-def _leaves(changes: Iterable[Change]) -> tuple[Names, ...]:
+def leaves_of(changes: Iterable[Change]) -> tuple[Names, ...]:
+    """The innermost elements that some changes affect."""
     return tuple(dict.fromkeys(leaf for change in changes for leaf in change.leaves()))
 
 
-def _touched(scope: Scope, write: Write) -> list[Names]:
+def _touched(scope: Scope, write: ResolvedWrite) -> list[Names]:
     """The rule's paths under which this write changes something."""
     if not scope.names(write):
         return []
@@ -130,7 +89,7 @@ def _touched(scope: Scope, write: Write) -> list[Names]:
     return [path for leaf in write.leaves for path in scope.covering(write, leaf)]
 
 
-def _contained(write: Write) -> Iterator[Write]:
+def _contained(write: ResolvedWrite, definitions: Definitions) -> Iterator[ResolvedWrite]:
     """A contained resource that is added, changed or removed is judged as its own type too."""
     if write.action == "delete" or not any(leaf[0] == "contained" for leaf in write.leaves):
         return
@@ -144,22 +103,22 @@ def _contained(write: Write) -> Iterator[Write]:
     for before, after in pairs:
         if not same(before, after):
             type_name = str((before or after or {}).get("resourceType"))
-            inner = Write(
-                type_name, "contain", before, after, _leaves(compare(before, after, core()))
+            inner = ResolvedWrite(
+                type_name, "contain", before, after, leaves_of(compare(before, after, definitions))
             )
-            yield from (inner, *_contained(inner))
+            yield from (inner, *_contained(inner, definitions))
 
 
 def _identity(resource: Resource) -> tuple[str, str]:
     return str(resource.get("resourceType")), str(resource.get("id"))
 
 
-def _refusals(write: Write, policy: Policy) -> Iterator[tuple[str, str]]:
+def _refusals(write: ResolvedWrite, policy: Policy, guide: Guide) -> Iterator[tuple[str, str]]:
     def refusal(paths: Iterable[Names]) -> str:
         what = listing(".".join((write.type, *path)) for path in paths)
         return f"Policy does not allow {_DOING[write.action]} {what}."
 
-    if any(side and fitting_profile(side, bundled()) for side in (write.before, write.after)):
+    if any(side and fitting_profile(side, guide) for side in (write.before, write.after)):
         yield "review-record", "No policy allows changing a proposal or a record of its review."
         return
     denied = False
@@ -179,7 +138,7 @@ def _refusals(write: Write, policy: Policy) -> Iterator[tuple[str, str]]:
         yield "policy-not-allowed", refusal(_outermost(leaf, write, allowing) for leaf in beyond)
 
 
-def _allowed(leaf: Names, write: Write, allowing: Sequence[Scope]) -> bool:
+def _allowed(leaf: Names, write: ResolvedWrite, allowing: Sequence[Scope]) -> bool:
     return any(
         write.action == "delete" or _BY_NAME_ONLY.isdisjoint(leaf[len(path) :])
         for scope in allowing
@@ -187,7 +146,7 @@ def _allowed(leaf: Names, write: Write, allowing: Sequence[Scope]) -> bool:
     )
 
 
-def _outermost(leaf: Names, write: Write, allowing: Sequence[Scope]) -> Names:
+def _outermost(leaf: Names, write: ResolvedWrite, allowing: Sequence[Scope]) -> Names:
     """The shortest start of a refused path that says what is refused."""
     for length, name in enumerate(leaf, 1):
         start = leaf[:length]
@@ -200,7 +159,7 @@ def _outermost(leaf: Names, write: Write, allowing: Sequence[Scope]) -> Names:
     return leaf
 
 
-def _demands(write: Write, policy: Policy) -> Iterator[Demands]:
+def _demands(write: ResolvedWrite, policy: Policy) -> Iterator[Demands]:
     """Each changed path takes the highest tier that a rule gives it, or else the default."""
     usual = TIERS.index(policy.default_risk)
     rules = [rule for rule in policy.risk if _touched(rule.scope, write)]

@@ -7,15 +7,17 @@ from datetime import timedelta
 from functools import cache
 from hashlib import sha256
 from itertools import pairwise
+from os import PathLike
 from pathlib import Path
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.documents import display_name, read_bytes
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import decode
 from fhir_proposals.guide import SourceError
 from fhir_proposals.guide.source import Source, parse_source
 from fhir_proposals.proposal.changes import Names
-from fhir_proposals.proposal.model import TIERS, Demands
+from fhir_proposals.proposal.policy.demands import TIERS, Demands
 from fhir_proposals.proposal.policy.model import (
     CompletenessRule,
     Denial,
@@ -49,10 +51,19 @@ class PolicyError(CannotRun):
 @cache
 def starter_policy() -> Policy:
     """The policy that applies when no other is given."""
-    return _policy(STARTER.read_bytes(), STARTER, ScopeReader(check=False))
+    return _policy(STARTER.read_bytes(), STARTER, ScopeReader(core(), check=False))
 
 
-def load_policy(path: Path | str) -> Policy:
+def open_policy(policy: Policy | PathLike[str] | str | None) -> Policy:
+    """The policy for a public function's argument: itself, a file's, or else the starter."""
+    if isinstance(policy, str | PathLike):
+        return load_policy(policy)
+    if not isinstance(policy, Policy | None):
+        raise TypeError(f"`policy` is a `Policy` or a file's path, not a {type(policy).__name__}.")
+    return policy or starter_policy()
+
+
+def load_policy(path: PathLike[str] | str) -> Policy:
     """Read a policy file."""
     return parse_policy(read_bytes(path), display_name(path))
 
@@ -62,7 +73,7 @@ def parse_policy(text: bytes | str, name: str = "policy") -> Policy:
     if len(text) > MAX_POLICY_BYTES:
         raise PolicyError(f"{name}: A policy may be at most {MAX_POLICY_BYTES // 2**20} MB.")
     try:
-        return _policy(text, Path(name), ScopeReader())
+        return _policy(text, Path(name), ScopeReader(core()))
     except SourceError as error:
         # YAML reserves the character with which FHIRPath starts its variables.
         hint = " A value that starts with % needs double quotes, and indentation is spaces."

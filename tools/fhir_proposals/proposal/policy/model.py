@@ -10,7 +10,7 @@ from fhir_proposals.fhir.errors import Error, Refused
 from fhir_proposals.fhir.fhirpath import Environment, Path
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.changes import Names
-from fhir_proposals.proposal.model import Demands
+from fhir_proposals.proposal.policy.demands import Demands
 
 Action = Literal["create", "update", "delete", "contain"]
 ACTIONS: tuple[Action, ...] = ("create", "update", "delete", "contain")
@@ -21,7 +21,7 @@ class RuleFailed(Refused):
 
 
 @dataclass(frozen=True)
-class Write:
+class ResolvedWrite:
     """What an entry does to one resource, with no trace of how its patch was spelt."""
 
     type: str
@@ -48,11 +48,11 @@ class Scope:
     """Each with the type that it is for, or "" for all. No paths means the whole resource."""
     when: Path | None = None
 
-    def names(self, write: Write) -> bool:
+    def names(self, write: ResolvedWrite) -> bool:
         """Whether the rule names this type and action."""
         return write.action in self.actions and (self.types is None or write.type in self.types)
 
-    def covering(self, write: Write, leaf: Names) -> list[Names]:
+    def covering(self, write: ResolvedWrite, leaf: Names) -> list[Names]:
         """The rule's paths that `leaf` is at or under."""
         if not self.paths:
             return [()]
@@ -62,7 +62,7 @@ class Scope:
             if for_type in ("", write.type) and leaf[: len(path)] == path
         ]
 
-    def holds(self, write: Write, *, lenient: bool) -> bool:
+    def holds(self, write: ResolvedWrite, *, lenient: bool) -> bool:
         """Whether `when` holds, giving the proposal no benefit of any doubt.
 
         A lenient rule needs it to be true both before and after the write. A restrictive rule

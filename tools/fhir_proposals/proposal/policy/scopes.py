@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import FhirPathError, Path, compile_path
 from fhir_proposals.guide.source import Source
 from fhir_proposals.proposal.changes import Names
@@ -30,12 +30,15 @@ def texts(source: Source) -> list[Source]:
 class ScopeReader:
     """Reads scopes. Only the starter, which a test checks, is read with `check` off."""
 
+    definitions: Definitions
     check: bool = True
 
     def scope(self, rule: Source, fields: Mapping[str, Source]) -> Scope:
         """The `types`, `actions`, `paths` and `when` of a rule."""
         types = (
-            frozenset(map(_resource_type, texts(fields["types"]))) if "types" in fields else None
+            frozenset(map(self._resource_type, texts(fields["types"])))
+            if "types" in fields
+            else None
         )
         paths = self.paths(fields["paths"], types) if "paths" in fields else ()
         if types is None and paths and all(for_type for for_type, _ in paths):
@@ -63,15 +66,21 @@ class ScopeReader:
         names = tuple(source.text().split("."))
         for_type = ""
         if names[0][0].isupper():
-            for_type = source.known(names[0], sorted(core().resource_types), "resource type")
+            for_type = source.known(
+                names[0], sorted(self.definitions.resource_types), "resource type"
+            )
             names = names[1:]
             if types is not None and for_type not in types:
                 source.fail(f"{for_type} is not one of this rule's types.")
         if not self.check:
             return for_type, names
         for type_name in [for_type] if for_type else sorted(types or ()):
-            _require_path(source, type_name, names)
-        if not (for_type or types or any(_has_path(t, names) for t in core().resource_types)):
+            self._require_path(source, type_name, names)
+        if not (
+            for_type
+            or types
+            or any(self._has_path(t, names) for t in self.definitions.resource_types)
+        ):
             source.fail(f"No resource type has the element '{source.text()}'.")
         return for_type, names
 
@@ -105,7 +114,7 @@ class ScopeReader:
     ) -> Path:
         """`own` names the variables that are of the rule's type, and `others` the rest."""
         try:
-            expression = compile_path(text)
+            expression = compile_path(text, self.definitions)
         except FhirPathError as error:
             source.fail(str(error))
 
@@ -123,21 +132,21 @@ class ScopeReader:
         if self.check and types:
             for problem in filter(None, map(fault, sorted(types))):
                 source.fail(problem)
-        elif self.check and all(map(fault, sorted(core().resource_types))):
+        elif self.check and all(map(fault, sorted(self.definitions.resource_types))):
             source.fail(f"This fits no resource type. {fault('Observation')}")
         return expression
 
     def search(self, source: Source, scope: Scope, *, own_type: bool = False) -> SearchRule:
         """`Type?name=value&…`, where a value may hold `{FHIRPath}`."""
         name, _, query = source.text().partition("?")
-        searched = source.known(name, sorted(core().resource_types), "resource type")
+        searched = source.known(name, sorted(self.definitions.resource_types), "resource type")
         if own_type and scope.types != frozenset({searched}):
             source.fail(f"A duplicate is of the same type, so 'types' must be [{searched}].")
         parameters = []
         for pair in _PARAMETER.finditer(query):
             key, _, value = (part.strip() for part in pair[0].partition("="))
             if self.check:
-                known = core().search_parameters(searched)
+                known = self.definitions.search_parameters(searched)
                 source.known(re.split("[:.]", key)[0], known, f"{searched} search parameter")
             pieces = _PLACEHOLDER.split(value)
             if not value or any("{" in piece or "}" in piece for piece in pieces[::2]):
@@ -153,32 +162,30 @@ class ScopeReader:
             source.fail("This would search every patient. Add one, as in subject={%patient}.")
         return SearchRule(scope, searched, tuple(parameters))
 
+    def _resource_type(self, source: Source) -> str:
+        return source.choice(sorted(self.definitions.resource_types), "resource type")
 
-def _resource_type(source: Source) -> str:
-    return source.choice(sorted(core().resource_types), "resource type")
+    def _children(self, type_names: Collection[str]) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {}
+        for definition in filter(None, map(self.definitions.type, type_names)):
+            for name, child in definition.children.items():
+                children.setdefault(name, []).extend(child.types)
+        return children
 
+    def _has_path(self, type_name: str, names: Names) -> bool:
+        types = [type_name]
+        for name in names:
+            types = self._children(types).get(name, [])
+        return bool(types)
 
-def _children(type_names: Collection[str]) -> dict[str, list[str]]:
-    children: dict[str, list[str]] = {}
-    for definition in filter(None, map(core().type, type_names)):
-        for name, child in definition.children.items():
-            children.setdefault(name, []).extend(child.types)
-    return children
-
-
-def _has_path(type_name: str, names: Names) -> bool:
-    types = [type_name]
-    for name in names:
-        types = _children(types).get(name, [])
-    return bool(types)
-
-
-def _require_path(source: Source, type_name: str, names: Names) -> None:
-    types = [type_name]
-    for depth, name in enumerate(names):
-        children = _children(types)
-        for definition in filter(None, map(core().type, types)):
-            if name not in children and name in definition.keys:
-                source.fail(f"Write '{definition.keys[name][0].name}' for '{name}', with no type.")
-        parent = ".".join((type_name, *names[:depth]))
-        types = children[source.known(name, children, f"{parent} element")]
+    def _require_path(self, source: Source, type_name: str, names: Names) -> None:
+        types = [type_name]
+        for depth, name in enumerate(names):
+            children = self._children(types)
+            for definition in filter(None, map(self.definitions.type, types)):
+                if name not in children and name in definition.keys:
+                    source.fail(
+                        f"Write '{definition.keys[name][0].name}' for '{name}', with no type."
+                    )
+            parent = ".".join((type_name, *names[:depth]))
+            types = children[source.known(name, children, f"{parent} element")]

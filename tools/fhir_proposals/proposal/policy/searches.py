@@ -10,9 +10,8 @@ from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.fhirpath import Environment, Hooks, Path, PathNode
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
-from fhir_proposals.fhir.references import unversioned
-from fhir_proposals.proposal.policy.model import RuleFailed, SearchRule, Write
-from fhir_proposals.proposal.references import is_local
+from fhir_proposals.fhir.references import parse_relative, unversioned
+from fhir_proposals.proposal.policy.model import ResolvedWrite, RuleFailed, SearchRule
 
 _SPECIAL = re.compile(r"[\\,|$]")
 
@@ -65,13 +64,13 @@ def references_followed(rule: SearchRule, resource: Resource) -> list[str]:
     return followed
 
 
-def search_for(rule: SearchRule, write: Write, patient: str | None = None) -> str | None:
+def search_for(rule: SearchRule, write: ResolvedWrite, patient: str | None = None) -> str | None:
     """The URL-encoded search, or None if the entry lacks a value that it needs.
 
     Whatever the entry says stays one search value.
     """
     # A patient whom the proposal creates has no records to find.
-    patient = patient if patient and is_local(patient) else None
+    patient = patient if patient and parse_relative(patient) else None
     pairs = []
     for name, parts in rule.parameters:
         values = [""]
@@ -84,7 +83,9 @@ def search_for(rule: SearchRule, write: Write, patient: str | None = None) -> st
     return f"{rule.type}?{'&'.join(pairs)}"
 
 
-def _found(rule: SearchRule, expression: Path, write: Write, patient: str | None) -> list[str]:
+def _found(
+    rule: SearchRule, expression: Path, write: ResolvedWrite, patient: str | None
+) -> list[str]:
     environment = Environment(variables={**write.variables(), "patient": patient})
     values = _values(rule, expression, write.after or write.before, environment)
     return list(dict.fromkeys(term for value in values for term in _terms(value)))
@@ -115,7 +116,7 @@ def _terms(value: Any) -> Iterator[str]:
     if not isinstance(value, dict):
         yield str(value).lower() if isinstance(value, bool) else _escaped(value)
     elif isinstance(reference := value.get("reference"), str):
-        if is_local(reference):
+        if parse_relative(reference):
             yield unversioned(reference)
     elif "coding" in value:
         yield from (term for coding in objects(value, "coding") for term in _terms(coding))

@@ -139,7 +139,7 @@ class _Writer:
         generated = summarise(entry, self.records)
         custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
         highlights = _plugged_in(lambda: self._highlights(entry), flags)
-        intent = text_of(entry.entry, "entry-intent")
+        intent = text_of(entry.entry, "entry-intent", bundled())
         stated = "" if intent in (generated, custom) or intent == _unaided_line(entry) else intent
         flags += _summary_flags(entry, bool(generated), intent, stated)
 
@@ -208,7 +208,9 @@ def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
 
 def _whole_summary_flags(stated: str, entries: Sequence[EntryView]) -> Iterator[Flag]:
     # The builder cannot put a chart's names into its lines, so they may differ harmlessly.
-    if stated == joined([text_of(entry.plan.entry, "entry-intent") for entry in entries]):
+    if stated == joined(
+        [text_of(entry.plan.entry, "entry-intent", bundled()) for entry in entries]
+    ):
         yield from [_OUTDATED] if any(_OUTDATED in entry.flags for entry in entries) else []
     elif looks_generated(stated) or any(stated.startswith(f"{e.line}.") for e in entries):
         yield _OUTDATED

@@ -5,7 +5,7 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import clone
 from fhir_proposals.proposal.changes import Change
-from fhir_proposals.proposal.model import Demands
+from fhir_proposals.proposal.policy import Demands
 from fhir_proposals.proposal.view.model import EntryView, Flag, Record, Row, View
 
 FORMAT_VERSION = 1

@@ -66,7 +66,7 @@ def _section(heading: str, rows: Sequence[Row]) -> list[str]:
 
 
 def _heading_rows(old: Resource, new: Resource) -> list[Row]:
-    was, now = read_metadata(old), read_metadata(new)
+    was, now = read_metadata(old, bundled()), read_metadata(new, bundled())
     rests = (
         {**content({**bundle, "meta": _unnamed(bundle.get("meta"))}), "entry": None}
         for bundle in map(_without_derived_identifier, (old, new))
@@ -87,7 +87,13 @@ def _without_derived_identifier(bundle: Resource) -> Resource:
 
 
 def _entry_rows(old: Resource, new: Resource) -> list[Row]:
-    rows = [*_named_row("Group", [text_of(old, "entry-group")], [text_of(new, "entry-group")])]
+    rows = [
+        *_named_row(
+            "Group",
+            [text_of(old, "entry-group", bundled())],
+            [text_of(new, "entry-group", bundled())],
+        )
+    ]
     was, now = _unnamed(old), _unnamed(new)
     before, after = was.get("resource"), now.get("resource")
     if isinstance(before, dict) and isinstance(after, dict):
@@ -143,5 +149,5 @@ def _address(entry: Resource) -> str:
 
 
 def _called(entry: Resource) -> str:
-    intent = text_of(entry, "entry-intent")
+    intent = text_of(entry, "entry-intent", bundled())
     return quoted(intent) if intent else safe(_address(entry))

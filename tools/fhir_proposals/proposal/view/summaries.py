@@ -89,10 +89,10 @@ def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource
     ]
     bundle: Resource = clone(plan.bundle)
     meta = bundle["meta"] if isinstance(bundle.get("meta"), dict) else {}
-    bundle["meta"] = with_text(meta, "proposal-summary", joined(lines))
+    bundle["meta"] = with_text(meta, "proposal-summary", joined(lines), plan.context.guide)
     for index, line in enumerate(lines):
         if isinstance(entry := bundle["entry"][index], dict):
-            bundle["entry"][index] = with_text(entry, "entry-intent", line)
+            bundle["entry"][index] = with_text(entry, "entry-intent", line, plan.context.guide)
     return bundle
 
 

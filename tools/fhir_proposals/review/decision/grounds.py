@@ -87,7 +87,7 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
     for uri in plan.metadata.evidence:
         if (reference := host.local(uri)) and reference not in targets:
             cited[reference] = split_version(uri)[1]
-    reading = Reading(chart)
+    reading = Reading(chart, host.guide.definitions)
     reading.read(cited)
     results = reading.search((watch.search for watch in plan.watches), optional=True)
     found = {_EVIDENCE: {name: item for name in cited if (item := reading.records.get(name))}}

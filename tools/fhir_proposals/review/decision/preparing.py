@@ -8,6 +8,7 @@ from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import extensions, objects, text
 from fhir_proposals.fhir.versions import pinned_version
+from fhir_proposals.guide.context import open_context
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
@@ -34,7 +35,7 @@ def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
     bundle = _as_drafted(host, as_resource(proposal))
     claimed = _authors(host, bundle)
     if author is not None:
-        bundle = _signed(bundle, host.named(author, "an author", AUTHOR_TYPES))
+        bundle = _signed(host, bundle, host.named(author, "an author", AUTHOR_TYPES))
     chart = CachedChart(host.client)
     draft = plan_under(host, bundle, chart)
     bundle = _labelled(with_summaries(draft), draft.security_labels)
@@ -121,7 +122,9 @@ def _as_drafted(host: Host, bundle: Resource) -> Resource:
 
 def _check_valid(host: Host, bundle: Resource) -> None:
     """Judged as a plan judges it, or a mere warning would be given as the cause of a refusal."""
-    issues = Standards.of((), host.definitions, None).proposal_issues(bundle)
+    issues = Standards.of((), open_context(host.guide, host.definitions), None).proposal_issues(
+        bundle
+    )
     if has_errors(issues):
         raise Invalid("This is not a valid proposal.", issues)
 
@@ -130,8 +133,8 @@ def _with_meta(bundle: Resource, key: str, items: list[Resource]) -> Resource:
     return {**bundle, "meta": {**bundle.get("meta", {}), key: items}}
 
 
-def _signed(bundle: Resource, author: str) -> Resource:
-    signature = extension("proposal-author", valueUri=author)
+def _signed(host: Host, bundle: Resource, author: str) -> Resource:
+    signature = extension("proposal-author", host.guide, valueUri=author)
     others = objects(bundle.get("meta"), "extension")
     others = [item for item in others if item.get("url") != signature["url"]]
     return _with_meta(bundle, "extension", [*others, signature])

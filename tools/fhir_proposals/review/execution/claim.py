@@ -72,7 +72,7 @@ def as_decided(review: Review, marker: Marker) -> Marker:
     if stored is None or not marker.is_task or marker.proposal_version == stored.version:
         return marker
     versions = {"proposal-version": [stored.version], "proposal-digest": [stored.digest]}
-    projected = projected_elements(stored.bundle, stored.reference)
+    projected = projected_elements(stored.bundle, stored.reference, marker.guide)
     # A Task must have one, even while a proposal with no summary is being rejected.
     projected["description"] = projected["description"] or marker.resource.get("description")
     return marker.with_elements(**projected).with_inputs(versions)

@@ -42,17 +42,17 @@ def project_task(
             "businessStatus": guide.concept("proposal-state", "pending-review"),
             "intent": "proposal",
             "code": {"coding": [dict(FULFILL), guide.coding("proposal-record", "review")]},
-            **projected_elements(proposal, focus),
+            **projected_elements(proposal, focus, guide),
             "for": link(patient),
-            "requester": link(read_metadata(proposal).author),
+            "requester": link(read_metadata(proposal, guide).author),
             "restriction": expires and expiry_restriction(expires),
         }
     )
 
 
-def projected_elements(proposal: Resource, focus: str) -> Resource:
+def projected_elements(proposal: Resource, focus: str, guide: Guide) -> Resource:
     """The Task's elements that follow each version of the proposal. None means absent."""
-    metadata = read_metadata(proposal)
+    metadata = read_metadata(proposal, guide)
     return {
         "meta": compact({"security": inherited_labels(proposal)}),
         "description": metadata.summary,

@@ -156,7 +156,7 @@ def _envelope(host: Host, bundle: Resource, patient: str | None) -> Resource:
             "type": host.guide.concept("proposal-record", "envelope"),
             "subject": patient and (link if host.link_envelopes else by_identifier)(patient),
             "date": host.now(),
-            "description": read_metadata(bundle).summary,
+            "description": read_metadata(bundle, host.guide).summary,
             "content": [{"attachment": {"contentType": "application/fhir+json", "data": data}}],
         }
     )

@@ -286,9 +286,9 @@ def _describing(host: Host, marker: Marker, review: Review, stored: StoredPropos
         "grounds": [review.grounds.to_text()],
         "grounds-changed": list(review.notices),
     }
-    return marker.with_elements(**projected_elements(stored.bundle, stored.reference)).with_inputs(
-        values
-    )
+    return marker.with_elements(
+        **projected_elements(stored.bundle, stored.reference, host.guide)
+    ).with_inputs(values)
 
 
 def _submitted(

@@ -99,7 +99,7 @@ def _uncoded(host: Host, search: str) -> Iterator[Resource]:
         "code": search_token(FULFILL["system"], FULFILL["code"]),
         "code:not": record_token(host.guide, "review"),
     }
-    reading = Reading(host.client)
+    reading = Reading(host.client, host.guide.definitions)
     found = reading.search([f"{search}&{urlencode(narrowing)}"], optional=True)
     markers = [
         marker
