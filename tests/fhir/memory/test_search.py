@@ -2,7 +2,7 @@ import pytest
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.fhirpath import compile_path
-from fhir_proposals.fhir.memory import Request, StoreError, UnsupportedSearch, index, pages
+from fhir_proposals.fhir.memory import Request, StoreError, UnsupportedSearch, paging, search_index
 from fhir_proposals.fhir.memory.query import supported_parameters
 from tests.fhir.memory.samples import ids, resource, store_of
 
@@ -162,7 +162,7 @@ def test_a_write_between_two_pages_neither_hides_nor_repeats_a_match():
 
 
 def test_only_so_many_results_stay_open_and_none_opens_under_another_type(store, monkeypatch):
-    monkeypatch.setattr(pages, "MAX_OPEN_RESULTS", 1)
+    monkeypatch.setattr(paging, "MAX_OPEN_RESULTS", 1)
     (old,), (new,) = (page(store, "Patient?_count=1")[1] for _ in range(2))
     for url in (old, new.replace("Patient", "Goal")):
         with pytest.raises(StoreError, match="expired"):
@@ -172,8 +172,10 @@ def test_only_so_many_results_stay_open_and_none_opens_under_another_type(store,
 def test_a_search_after_a_write_looks_again_only_at_what_was_written(monkeypatch):
     store = store_of(*(resource(f"Patient/{n}", identifier=[{"value": str(n)}]) for n in range(50)))
     store.search("Patient?identifier=0")
-    looked_at, terms_of = [], index.terms_of
-    monkeypatch.setattr(index, "terms_of", lambda r, *a: looked_at.append(r) or terms_of(r, *a))
+    looked_at, terms_of = [], search_index.terms_of
+    monkeypatch.setattr(
+        search_index, "terms_of", lambda r, *a: looked_at.append(r) or terms_of(r, *a)
+    )
     store.handle(Request("PUT", "Patient/7", resource("Patient/7", identifier=[{"value": "0"}])))
     assert ids(store.search("Patient?identifier=0")) == ["0", "7"]
     assert ids(looked_at) == ["7"]
