@@ -21,7 +21,16 @@ SECTIONS = {
     ("Servers and conformance", "servers"): ("serve", "mcp", "conform"),
 }
 _FOLDERS = {name: folder for (_, folder), names in SECTIONS.items() for name in names}
-_IN_THE_EXTRA = ("mcp", "mcp_types", "anyio", "rich", "starlette", "uvicorn")
+_IN_THE_EXTRA = (
+    "anyio",
+    "authlib",
+    "httpx2",
+    "joserfc",
+    "mcp",
+    "mcp_types",
+    "starlette",
+    "uvicorn",
+)
 _NEEDS_THE_EXTRA = """This command needs the extra `all`. Install it from where you installed this:
   a clone:    pip install ".[all]"
   a wheel:    pip install "WHEEL[all]"

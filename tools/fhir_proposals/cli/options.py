@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fhir_proposals.store.client import FhirClient
     from fhir_proposals.store.terminology import RemoteTerminology
 
+_HEADERS = "fhir_proposals.headers"
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 ig_option = click.option(
@@ -26,16 +27,6 @@ tx_option = click.option(
 )
 
 
-def server_option(*, required: bool = True) -> Callable[[_F], _F]:
-    """`--server URL`."""
-    return click.option(
-        "--server",
-        metavar="URL",
-        required=required,
-        help="The FHIR server's base URL. The token is read from FHIR_TOKEN.",
-    )
-
-
 def format_option(*formats: str) -> Callable[[_F], _F]:
     """`--format`, passed as `output_format`. The first of `formats` is the default."""
     return click.option(
@@ -48,19 +39,54 @@ def format_option(*formats: str) -> Callable[[_F], _F]:
     )
 
 
-def connect(server: str, token_variable: str = "FHIR_TOKEN", **options: Any) -> "FhirClient":
-    """A client for `--server`, under the token that an environment variable holds."""
+def _keep_headers(context: click.Context, _: click.Parameter, lines: tuple[str, ...]) -> None:
+    context.meta[_HEADERS] = lines
+
+
+header_option = click.option(
+    "--header",
+    multiple=True,
+    metavar="'NAME: VALUE'",
+    expose_value=False,
+    callback=_keep_headers,
+    help="Add a header to each request to --server. May be repeated. Put a secret one in "
+    "FHIR_HEADERS instead.",
+)
+
+
+def server_option(*, required: bool = True) -> Callable[[_F], _F]:
+    """`--server URL`, and `--header`."""
+    server = click.option(
+        "--server",
+        metavar="URL",
+        required=required,
+        help="The FHIR server's base URL. The token is read from FHIR_TOKEN, or got by SMART with "
+        "FHIR_CLIENT_ID.",
+    )
+    return lambda command: server(header_option(command))
+
+
+def connect(server: str, prefix: str = "FHIR_", **options: Any) -> "FhirClient":
+    """A client under the credentials of the environment variables that have a prefix."""
     from fhir_proposals.store.client import FhirClient
 
-    token = os.environ.get(token_variable) or None
-    allow_http = os.environ.get("FHIR_ALLOW_HTTP") == "1"
-    return FhirClient(server, token=token, allow_http=allow_http, **options)
+    return FhirClient(server, **_access(server, prefix), **options)
 
 
 def terminology(tx: str | None) -> "RemoteTerminology | None":
-    """The server that `--tx` names. It is never sent the token in FHIR_TOKEN."""
+    """The server that `--tx` names. It has credentials of its own, and never gets FHIR_TOKEN."""
     if not tx:
         return None
     from fhir_proposals.store.terminology import RemoteTerminology
 
-    return RemoteTerminology(tx)
+    return RemoteTerminology(tx, **_access(tx, "FHIR_TX_"))
+
+
+def _access(server: str, prefix: str) -> dict[str, Any]:
+    from fhir_proposals.store.credentials import parse_headers
+    from fhir_proposals.store.environment import access_in
+
+    access = access_in(os.environ, prefix, server)
+    if prefix == "FHIR_":
+        access["headers"] |= parse_headers(click.get_current_context().meta.get(_HEADERS, ()))
+    return access

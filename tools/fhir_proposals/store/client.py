@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
@@ -19,6 +19,7 @@ from fhir_proposals.fhir.memory.entries import JSON_PATCH
 from fhir_proposals.fhir.references import parse_relative, unversioned
 from fhir_proposals.fhir.versions import etag
 from fhir_proposals.store.connection import Connection
+from fhir_proposals.store.credentials import Credential
 from fhir_proposals.store.errors import (
     BadResponse,
     Conflict,
@@ -57,6 +58,9 @@ _T = TypeVar("_T")
 class FhirClient:
     """One FHIR server under one token. It is a `Chart`, and safe to share between threads.
 
+    `token` is a bearer token, or a function that gives the current one. `auth` is any other way to
+    sign a request, such as `BackendServices`. `headers` go with every request.
+
     Failures raise the subclasses of `store.errors.ServerError`. A read that meets a passing fault
     is tried `retries` more times. A write is never sent twice.
     """
@@ -64,16 +68,27 @@ class FhirClient:
     def __init__(
         self,
         base_url: str,
-        token: str | None = None,
+        token: Credential = None,
         *,
+        auth: httpx.Auth | None = None,
+        headers: Mapping[str, str] | None = None,
         transport: httpx.BaseTransport | None = None,
         timeout: float = 30.0,
         retries: int = 2,
         sleep: Callable[[float], None] = time.sleep,
         allow_http: bool = False,
     ) -> None:
+        if token and auth:
+            raise TypeError("Give a token or `auth`, not both.")
         self._connection = Connection(
-            base_url, token, transport, timeout, retries, sleep, allow_http
+            base_url,
+            token or auth,
+            headers=headers,
+            transport=transport,
+            timeout=timeout,
+            retries=retries,
+            sleep=sleep,
+            allow_http=allow_http,
         )
         self.base_url = self._connection.base_url
         self._capabilities: Resource | None = None

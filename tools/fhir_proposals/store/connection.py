@@ -1,7 +1,6 @@
 """Send requests to one origin and no other, within limits of time and size."""
 
 import ipaddress
-import re
 import ssl
 import time
 from collections.abc import Callable, Mapping
@@ -12,6 +11,7 @@ import httpx
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.limits import MAX_BYTES
+from fhir_proposals.store.credentials import Credential, auth_for, checked_headers
 from fhir_proposals.store.errors import (
     BadResponse,
     ServerError,
@@ -51,42 +51,36 @@ def parse_base(text: str) -> httpx.URL:
     return url
 
 
-def _bearer(token: str) -> str:
-    bare = token.strip().removeprefix("Bearer ")
-    if not re.fullmatch(r"[!-~]+", bare):
-        raise CannotRun("The token holds a space, a line break or a character outside ASCII.")
-    return bare
-
-
 class Connection:
     """HTTP to one FHIR server. Reads are retried; a write is sent once."""
 
     def __init__(
         self,
         base_url: str,
-        token: str | None,
-        transport: httpx.BaseTransport | None,
-        timeout: float,
-        retries: int,
-        sleep: Callable[[float], None],
-        allow_http: bool,
+        credential: Credential = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        transport: httpx.BaseTransport | None = None,
+        timeout: float = 30.0,
+        retries: int = 2,
+        sleep: Callable[[float], None] = time.sleep,
+        allow_http: bool = False,
     ) -> None:
         self._base = parse_base(base_url)
         self.base_url = str(self._base)
-        self._token = _bearer(token) if token else ""
+        auth, added = auth_for(credential), checked_headers(headers or {})
+        self._secret_headers = ("Authorization", *added)
         self._timeout, self._retries, self._sleep = timeout, retries, sleep
         secure = self._base.scheme == "https"
         local = transport is not None or is_loopback(self._base.host)
-        if self._token and not (secure or local or allow_http):
+        if (auth or added) and not (secure or local or allow_http):
             raise CannotRun(
                 f"The token would travel to {self._base.host} unencrypted. Use https://, or set "
                 "FHIR_ALLOW_HTTP=1 if you trust that network."
             )
-        headers = {"Accept": FHIR_JSON, "Cache-Control": "no-cache"}
-        if self._token:
-            headers["Authorization"] = f"Bearer {self._token}"
         self._http = httpx.Client(
-            headers=headers,
+            auth=auth,
+            headers={"Accept": FHIR_JSON, "Cache-Control": "no-cache", **added},
             timeout=timeout,
             transport=transport,
             # A proxy from the environment has no business with this machine's own traffic.
@@ -176,8 +170,10 @@ class Connection:
         except httpx.RequestError as error:
             # httpx's exception holds the request, and so the token.
             raise self._no_reply(error, call, writes) from None
-        if response.status_code >= 400 and len(self._token) >= _SHORTEST_SECRET:
-            data = data.replace(self._token.encode(), b"<token>")
+        for name in self._secret_headers if response.status_code >= 400 else ():
+            secret = response.request.headers.get(name, "").rpartition(" ")[2]
+            if len(secret) >= _SHORTEST_SECRET:
+                data = data.replace(secret.encode(), b"<token>")
         return _reply(response, data)
 
     def _download(self, response: httpx.Response) -> bytes:

@@ -1,7 +1,7 @@
 """Ask a terminology server about codes, with FHIR's `$validate-code`."""
 
 import re
-import time
+from collections.abc import Mapping
 from typing import Any
 
 import httpx
@@ -10,6 +10,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.validation import CodeVerdict, Coding
 from fhir_proposals.store.connection import Connection
+from fhir_proposals.store.credentials import Credential
 from fhir_proposals.store.errors import BadResponse, NotFound, Rejected
 from fhir_proposals.store.replies import is_a
 
@@ -22,10 +23,20 @@ _UNKNOWN_SYSTEM = re.compile(
 
 
 class RemoteTerminology:
-    """A terminology server. It is sent codes and displays, and no token."""
+    """A terminology server. It is sent only codes and displays."""
 
-    def __init__(self, base_url: str, *, transport: httpx.BaseTransport | None = None) -> None:
-        self._connection = Connection(base_url, None, transport, 30.0, 2, time.sleep, False)
+    def __init__(
+        self,
+        base_url: str,
+        token: Credential = None,
+        *,
+        headers: Mapping[str, str] | None = None,
+        transport: httpx.BaseTransport | None = None,
+        allow_http: bool = False,
+    ) -> None:
+        self._connection = Connection(
+            base_url, token, headers=headers, transport=transport, allow_http=allow_http
+        )
         self._is_fhir = False
 
     def validate_code(self, coding: Coding, value_set: str | None) -> CodeVerdict:

@@ -117,7 +117,7 @@ def forked(url: str | None) -> Iterator["FhirClient | None"]:
     if url is None:
         yield None
         return
-    with connect(url, "FHIR_FORK_TOKEN") as fork:
+    with connect(url, "FHIR_FORK_") as fork:
         yield fork
 
 

@@ -63,7 +63,7 @@ def command(
         raise CannotRun(UNCONFIRMED)
     tools = load_manifest(manifest)
     with (
-        connect(fhir_base_url, "AWP_FHIR_BEARER_TOKEN", timeout=timeout)
+        connect(fhir_base_url, "AWP_FHIR_BEARER_", timeout=timeout)
         if fhir_base_url
         else nullcontext()
     ) as store:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from fhir_proposals.cli.options import connect
+from fhir_proposals.cli.options import connect, header_option
 from fhir_proposals.cli.review.reviewing import policed_host, policy_options
 
 
@@ -17,6 +17,7 @@ from fhir_proposals.cli.review.reviewing import policed_host, policy_options
     help="The FHIR server's base URL. FHIR_TOKEN is the token of the person at the host.  "
     "[default: the synthetic example chart, in memory]",
 )
+@header_option
 @click.option(
     "--mode",
     type=click.Choice(["gated", "proposals"]),

@@ -1,5 +1,6 @@
 """The sandbox's REST API, as a function from a request to a response."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -210,13 +211,14 @@ def open_sandbox(
     """The sandbox that `fhir-proposals serve` runs, from the values of its options."""
     from fhir_proposals.fhir import packages
     from fhir_proposals.guide import load
+    from fhir_proposals.store.environment import access_in
     from fhir_proposals.store.terminology import RemoteTerminology
 
     return Sandbox(
         None if chart is None else MemoryStore.from_folder(chart),
         tokens=None if tokens is None else load_tokens(tokens),
         definitions=packages.load(igs, onto=bundled().definitions),
-        terminology=RemoteTerminology(tx) if tx else None,
+        terminology=RemoteTerminology(tx, **access_in(os.environ, "FHIR_TX_", tx)) if tx else None,
         artifacts=load().resources,
         validate_writes=validate_writes,
     )
