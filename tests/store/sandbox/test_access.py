@@ -129,7 +129,7 @@ def test_tokens_are_read_as_text_however_the_file_was_saved(tmp_path, encoding):
         ("secret: Practitioner/a", "identity and scopes"),
         ("secret: {identity: Practitioner/a, scope: x}", "identity and scopes"),
         ("secret: {identity: ann, scopes: user/*.*}", "is a reference"),
-        ("secret: {identity: Device/a, scopes: patient/*.*}", "not a scope"),
+        ("secret: {identity: Device/a, scopes: group/*.*}", "not a scope"),
         ("secret: {identity: Device/a, scopes: user/Tsak.r}", "not a scope"),
         ("secret: {identity: Device/a, scopes: []}\n" * 2, "yaml:2: This token is given twice"),
     ],

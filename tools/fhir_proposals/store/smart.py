@@ -29,8 +29,8 @@ _ASSERTION_LIFETIME = 240
 _ALGORITHMS = {"": "RS384", "P-256": "ES256", "P-384": "ES384", "P-521": "ES512"}
 
 
-def discover(base_url: str) -> dict[str, Any]:
-    """A FHIR server's `.well-known/smart-configuration`."""
+def discover(base_url: str, needed: str = "token_endpoint") -> dict[str, Any]:
+    """A FHIR server's `.well-known/smart-configuration`, which must have the key `needed`."""
     url = f"{parse_base(base_url)}/.well-known/smart-configuration"
     try:
         response = httpx2.get(url, headers={"Accept": "application/json"}, **http_options(url))
@@ -39,8 +39,8 @@ def discover(base_url: str) -> dict[str, Any]:
         raise Unavailable(f"Cannot read {url}.") from None
     except ValueError:
         found = None
-    if not isinstance(found, dict) or not isinstance(found.get("token_endpoint"), str):
-        raise BadResponse(f"{url} names no token endpoint, so give its URL in FHIR_TOKEN_URL.")
+    if not isinstance(found, dict) or not isinstance(found.get(needed), str):
+        raise BadResponse(f"{url} names no {needed}, so its URL has to be configured.")
     return found
 
 

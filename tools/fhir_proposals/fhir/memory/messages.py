@@ -83,5 +83,9 @@ class Guard:
     def allow(self, permission: str, resource_type: str) -> None:
         """Asked before an interaction. `permission` is one letter of SMART's `cruds`."""
 
+    def reaches(self, permission: str, resource: Resource) -> bool:
+        """Asked of each record that an allowed read or search would give."""
+        return True
+
     def accept(self, before: Resource | None, after: Resource | None) -> None:
         """Asked before a write, with references rewritten and any patch applied."""

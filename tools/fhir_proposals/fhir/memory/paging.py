@@ -57,10 +57,12 @@ class Pages:
     ) -> Resource:
         base = f"{request.base}/" if request.base else ""
         end = offset + min(result.page_size, MAX_PAGE)
-        page = result.versions[offset:end]
+        # Whoever follows a link may not be who searched.
+        page = within_reach(result.versions[offset:end], "s" if result.query else "r", guard)
         included = self._index.included(result.query, page) if result.query else []
         for resource_type in {version.type for version in included}:
             guard.allow("r", resource_type)
+        included = within_reach(included, "r", guard)
 
         links = [{"relation": "self", "url": base + request.url}]
         if result.page_size and end < len(result.versions):
@@ -85,6 +87,11 @@ class Pages:
         self._open.move_to_end(key)
         if len(self._open) > MAX_OPEN_RESULTS:
             self._open.popitem(last=False)
+
+
+def within_reach(versions: list[Version], permission: str, guard: Guard) -> list[Version]:
+    """Those versions that a caller may be given. A deletion tells nothing of the record."""
+    return [v for v in versions if v.resource is None or guard.reaches(permission, v.resource)]
 
 
 def _match(version: Version, base: str, mode: str) -> Resource:

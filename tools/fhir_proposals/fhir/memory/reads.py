@@ -10,7 +10,7 @@ from fhir_proposals.fhir.memory.messages import (
     StoreError,
     UnsupportedSearch,
 )
-from fhir_proposals.fhir.memory.paging import Pages, SearchResult
+from fhir_proposals.fhir.memory.paging import Pages, SearchResult, within_reach
 from fhir_proposals.fhir.memory.query import DEFAULT_PAGE, pairs_in, parse_query, whole_number
 from fhir_proposals.fhir.memory.search_index import SearchIndex
 from fhir_proposals.fhir.memory.spans import span_of
@@ -37,6 +37,8 @@ class Reader:
             if pairs := pairs_in(text):
                 raise UnsupportedSearch(f"This store cannot read with {pairs[0][0]!r}.")
             found = self.existing(local.type, local.id, local.version or None)
+            if not within_reach([found], "r", guard):
+                raise StoreError(403, f"{local.name} is outside this token's scopes.")
             return Response(200, found.resource, found.location)
         history = _HISTORY.fullmatch(path)
         resource_type = history["type"] if history else path
@@ -50,6 +52,7 @@ class Reader:
             query = parse_query(path, text, self._definitions, request.base)
             result = SearchResult(path, self._index.matches(query), query.count, query)
             offset = query.offset
+        result = result._replace(versions=within_reach(result.versions, permission, guard))
         return Response(200, self._pages.first(result, offset, request, guard))
 
     def known_type(self, name: str) -> str:
@@ -75,13 +78,13 @@ class Reader:
             raise UnsupportedSearch(f"A search starts with a resource type, not {resource_type!r}.")
         return self._index.matches(parse_query(resource_type, text, self._definitions, base))
 
-    def only_match(self, search: str, base: str) -> Version | None:
+    def only_match(self, search: str, base: str, guard: Guard) -> Version | None:
         """What the search of a conditional create or reference finds."""
         resource_type, _, text = search.partition("?")
         query = parse_query(self.known_type(resource_type), text, self._definitions, base)
         if not query.criteria:
             raise StoreError(400, "A condition needs at least one search parameter.")
-        found = self._index.matches(query)
+        found = within_reach(self._index.matches(query), "s", guard)
         if len(found) > 1:
             raise StoreError(412, f"The condition matches {len(found)} {resource_type} resources.")
         return found[0] if found else None

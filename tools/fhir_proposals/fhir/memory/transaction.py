@@ -88,7 +88,7 @@ class Transaction:
         length = len(table.log)
         for step in creates:
             with _blaming(step.index):
-                found = self._writer.duplicate(step.request, step.type)
+                found = self._writer.duplicate(step.request, step.type, self._guard)
                 step.id = found.id if found else self._writer.new_id(step.type, step.full_url)
                 self._claim(step)
             if found:
@@ -131,7 +131,7 @@ class Transaction:
         if not _is_conditional(link):
             raise StoreError(400, f"The reference {link} names no POST or PUT entry.")
         self._guard.allow("s", link.partition("?")[0])
-        found = self._writer.reader.only_match(link, self._base)
+        found = self._writer.reader.only_match(link, self._base, self._guard)
         if found is None:
             raise StoreError(412, f"The conditional reference {link} matches nothing.")
         return found.reference

@@ -39,7 +39,7 @@ class Writer:
         resource_type, resource_id = self.target(request, guard)
         if resource_id:
             return self.change(request, resource_type, resource_id, guard)
-        if found := self.duplicate(request, resource_type):
+        if found := self.duplicate(request, resource_type, guard):
             return unchanged(found)
         return self.create(request, self.new_id(resource_type, None), guard)
 
@@ -64,12 +64,12 @@ class Writer:
             _check_identity(request.body, resource_type, resource_id)
         return resource_type, resource_id
 
-    def duplicate(self, request: Request, resource_type: str) -> Version | None:
+    def duplicate(self, request: Request, resource_type: str, guard: Guard) -> Version | None:
         """The resource that a conditional create finds already there."""
         if request.if_none_exist is None:
             return None
         condition = request.if_none_exist.removeprefix(f"{resource_type}?").removeprefix("?")
-        return self.reader.only_match(f"{resource_type}?{condition}", request.base)
+        return self.reader.only_match(f"{resource_type}?{condition}", request.base, guard)
 
     def create(
         self, request: Request, resource_id: str, guard: Guard, relink: Relink = _as_it_is

@@ -12,11 +12,16 @@ from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, decode
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.messages import StoreError
-from fhir_proposals.fhir.references import parse_relative
+from fhir_proposals.fhir.references import (
+    parse_reference,
+    parse_relative,
+    reference_to,
+    references_in,
+)
 from fhir_proposals.guide import Guide
 from fhir_proposals.store.connection import is_loopback
 
-_SCOPE = re.compile(r"(?:user|system)/(\*|[A-Z][A-Za-z]+)\.(read|write|\*|(?=.)c?r?u?d?s?)")
+_SCOPE = re.compile(r"(patient|user|system)/(\*|[A-Z][A-Za-z]+)\.(read|write|\*|(?=.)c?r?u?d?s?)")
 _FIRST_VERSION_SCOPES = {"read": "rs", "write": "cud", "*": "cruds"}
 _VERBS = {"c": "create", "r": "read", "u": "update", "d": "delete", "s": "search"}
 
@@ -27,22 +32,40 @@ class Identity:
 
     reference: str
     scopes: tuple[str, ...] = ("user/*.cruds",)
+    patient: str = ""
+    """The `Patient/id` to whom its `patient/` scopes are confined."""
 
     def __post_init__(self) -> None:
         if not parse_relative(self.reference):
             raise CannotRun("An identity is a reference such as Practitioner/123.")
+        if self.patient and _patient_named(self.patient) != self.patient:
+            raise CannotRun("A token's patient is a reference such as Patient/123.")
         for scope in self.scopes:
             found = _SCOPE.fullmatch(scope)
-            if not found or found[1] not in {"*", *core().resource_types}:
+            if found and found[1] == "patient" and not self.patient:
+                raise CannotRun(f"{scope} needs a patient, such as `patient: Patient/123`.")
+            if not found or found[2] not in {"*", *core().resource_types}:
                 raise CannotRun(f"{scope!r} is not a scope such as user/Task.crus or user/*.read.")
 
     def require(self, permission: str, resource_type: str) -> None:
         """Raise a 403 unless a scope grants one letter of `cruds` on a type."""
-        for scope in filter(None, map(_SCOPE.fullmatch, self.scopes)):
-            granted = _FIRST_VERSION_SCOPES.get(scope[2], scope[2])
-            if scope[1] in ("*", resource_type) and permission in granted:
-                return
-        raise StoreError(403, f"{self.reference} may not {_VERBS[permission]} {resource_type}.")
+        if not self._levels(permission, resource_type):
+            raise StoreError(403, f"{self.reference} may not {_VERBS[permission]} {resource_type}.")
+
+    def reaches(self, permission: str, resource: Resource) -> bool:
+        """False if only a `patient/` scope grants this, and the record is of other patients."""
+        if not self.patient or self._levels(permission, resource["resourceType"]) - {"patient"}:
+            return True
+        named = set(map(_patient_named, [reference_to(resource), *references_in(resource)])) - {""}
+        return not named or self.patient in named
+
+    def _levels(self, permission: str, resource_type: str) -> set[str]:
+        return {
+            scope[1]
+            for scope in filter(None, map(_SCOPE.fullmatch, self.scopes))
+            if scope[2] in ("*", resource_type)
+            and permission in _FIRST_VERSION_SCOPES.get(scope[3], scope[3])
+        }
 
     def require_own_decision(self, resource: Resource | None, guide: Guide) -> None:
         """Raise a 403 if this is a decision that names anyone else, so that none can be forged."""
@@ -50,6 +73,11 @@ class Identity:
             agents = [member(agent, "who").get("reference") for agent in objects(resource, "agent")]
             if agents != [self.reference]:
                 raise StoreError(403, "Only the one agent that a decision names may write it.")
+
+
+def _patient_named(reference: str) -> str:
+    parsed = parse_reference(reference)
+    return parsed.name if parsed and parsed.type == "Patient" else ""
 
 
 def _is_decision(resource: Resource, guide: Guide) -> bool:
@@ -118,12 +146,14 @@ def load_tokens(path: Source) -> dict[str, Identity]:
                 raise CannotRun("A token is ASCII text with no spaces.")
             if key.value in tokens:
                 raise CannotRun("This token is given twice.")
-            if len(pairs) != 2 or fields.keys() != {"identity", "scopes"}:
-                raise CannotRun("A token has an identity and scopes, and nothing else.")
+            if len(pairs) != len(fields) or fields.keys() - {"patient"} != {"identity", "scopes"}:
+                raise CannotRun("A token has an identity and scopes, and perhaps a patient.")
             scopes = fields["scopes"]
             if not isinstance(scopes, str):
                 scopes = " ".join(str(getattr(node, "value", "?")) for node in scopes)
-            tokens[key.value] = Identity(str(fields["identity"]), tuple(scopes.split()))
+            tokens[key.value] = Identity(
+                str(fields["identity"]), tuple(scopes.split()), str(fields.get("patient", ""))
+            )
         except CannotRun as error:
             raise CannotRun(f"{name}:{key.start_mark.line + 1}: {error}") from None
     return tokens

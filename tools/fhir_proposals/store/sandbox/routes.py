@@ -9,16 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 import httpx
 
-from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Source
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import Guard, MemoryStore, Request, Response, StoreError
 from fhir_proposals.fhir.memory.entries import response_entry
 from fhir_proposals.fhir.references import ID
 from fhir_proposals.fhir.versions import etag
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Packages, open_context
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox.access import Identity, identify, load_tokens, refuse_web_pages
+from fhir_proposals.store.sandbox.authorization import (
+    DISCOVERY,
+    INTROSPECTION,
+    introspect,
+    smart_configuration,
+)
 from fhir_proposals.store.sandbox.capabilities import capability_statement
 from fhir_proposals.store.sandbox.media import body_of, media_type, reply, wanted_format
 from fhir_proposals.store.sandbox.subscriptions import Subscriptions
@@ -47,14 +53,15 @@ class Sandbox:
         store: MemoryStore | None = None,
         *,
         tokens: Mapping[str, Identity] | None = None,
-        definitions: Definitions | None = None,
+        guide: Guide | None = None,
+        definitions: Packages = None,
         terminology: "TerminologyServer | None" = None,
         artifacts: Iterable[Resource] = (),
         validate_writes: bool = False,
     ) -> None:
         self.store = store or MemoryStore()
         self._tokens = tokens
-        self._definitions = definitions or bundled().definitions
+        self.guide, self._definitions = open_context(guide, definitions)
         self._terminology = terminology
         self._validate_writes = validate_writes
         self._subscriptions = Subscriptions(self.store)
@@ -75,6 +82,8 @@ class Sandbox:
         form, pretty = "json", request.url.params.get("_pretty") == "true"
         try:
             refuse_web_pages(request)
+            if (about_tokens := self._about_tokens(request)) is not None:
+                return httpx.Response(200, json=about_tokens, headers={"Cache-Control": "no-store"})
             form = wanted_format(request)
             response = self._route(request)
         except StoreError as error:
@@ -103,11 +112,19 @@ class Sandbox:
     def _checker(self) -> "Checker":
         from fhir_proposals.proposal.validation import Checker
 
-        return Checker(definitions=self._definitions, terminology=self._terminology)
+        return Checker(self.guide, self._definitions, self._terminology)
 
     @cached_property
     def _metadata(self) -> Resource:
-        return capability_statement(bundled(), self._definitions)
+        return capability_statement(self.guide, self._definitions)
+
+    def _about_tokens(self, request: httpx.Request) -> dict[str, Any] | None:
+        asked = request.method, request.url.path.removeprefix(f"{BASE_PATH}/")
+        if self._tokens is not None and asked == ("GET", DISCOVERY):
+            return smart_configuration(_base_of(request))
+        if self._tokens is not None and asked == ("POST", INTROSPECTION):
+            return introspect(request, self._tokens, _base_of(request))
+        return None
 
     def _route(self, request: httpx.Request) -> Response:
         method = "GET" if request.method == "HEAD" else request.method
@@ -183,10 +200,16 @@ class _Caller(Guard):
         if self.identity:
             self.identity.require(permission, resource_type)
 
+    def reaches(self, permission: str, resource: Resource) -> bool:
+        return self.identity is None or self.identity.reaches(permission, resource)
+
     def accept(self, before: Resource | None, after: Resource | None) -> None:
         if self.identity:
-            self.identity.require_own_decision(before, bundled())
-            self.identity.require_own_decision(after, bundled())
+            permission = "c" if before is None else "d" if after is None else "u"
+            for record in filter(None, (before, after)):
+                self.identity.require_own_decision(record, self.sandbox.guide)
+                if not self.identity.reaches(permission, record):
+                    raise StoreError(403, f"This token is only for {self.identity.patient}.")
             if after and after["resourceType"] == "Subscription":
                 self.identity.require("s", str(after.get("criteria")).partition("?")[0])
         self.sandbox.check_write(before, after)
@@ -209,16 +232,17 @@ def open_sandbox(
     validate_writes: bool = False,
 ) -> Sandbox:
     """The sandbox that `fhir-proposals serve` runs, from the values of its options."""
-    from fhir_proposals.fhir import packages
     from fhir_proposals.guide import load
     from fhir_proposals.store.environment import access_in
     from fhir_proposals.store.terminology import RemoteTerminology
 
+    guide, definitions = open_context(definitions=igs)
     return Sandbox(
         None if chart is None else MemoryStore.from_folder(chart),
         tokens=None if tokens is None else load_tokens(tokens),
-        definitions=packages.load(igs, onto=bundled().definitions),
+        guide=guide,
+        definitions=definitions,
         terminology=RemoteTerminology(tx, **access_in(os.environ, "FHIR_TX_", tx)) if tx else None,
-        artifacts=load().resources,
+        artifacts=load(canonical=guide.canonical).resources,
         validate_writes=validate_writes,
     )
