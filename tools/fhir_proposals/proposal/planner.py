@@ -21,6 +21,7 @@ from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.planning.collisions import with_collisions
 from fhir_proposals.proposal.planning.integrity import Integrity
 from fhir_proposals.proposal.planning.intentions import validated
+from fhir_proposals.proposal.planning.kept_extensions import with_kept_extensions
 from fhir_proposals.proposal.planning.permission import with_policy
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.planning.referrers import with_referrers
@@ -60,6 +61,7 @@ def plan(
     issues, entries = validated(bundle, standards)
     entries = with_targets(entries, metadata.evidence, reading, policy, context)
     entries = with_collisions(entries, reading, policy)
+    entries = with_kept_extensions(entries)
     entries = with_valid_results(entries, standards)
 
     integrity = Integrity.of(entries, reading)

@@ -97,6 +97,21 @@ SCENARIOS = [
     case("a string is not empty", named(family=""), "primitive"),
     case("a blank string is suspect", named(family=" "), warning="odd-text"),
     case("so is one that reorders text", named(family="a\u202eb"), warning="odd-text"),
+    case(
+        "a value is not also absent",
+        patient(
+            birthDate="2000",
+            _birthDate={
+                "extension": [
+                    {
+                        "url": "http://hl7.org/fhir/StructureDefinition/data-absent-reason",
+                        "valueCode": "unknown",
+                    }
+                ]
+            },
+        ),
+        warning="absent-value",
+    ),
     case("a date is in the calendar", patient(birthDate="2100-02-29"), "primitive"),
     case("a leap day is", patient(birthDate="2000-02-29")),
     case("a date has no trailing newline", patient(birthDate="2000\n"), "primitive"),

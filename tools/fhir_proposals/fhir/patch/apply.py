@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from fhir_proposals.fhir.absence import without_absences
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, PathNode, compile_path
@@ -254,10 +255,14 @@ class _Patcher:
         at, old_key = holder_pointer(_parent(node)), str(node.key)
         content = self.content(operation, self.child_of(operation, node), at)
         extra = content.extra
-        if content.key != old_key:
+        if extra is None and content.type in PRIMITIVES:
+            extra = node.extra if content.value is None else without_absences(node.extra)
+        is_moved = content.key != old_key
+        if is_moved:
             self.editor.remove(at, old_key, None)
-            extra = extra or (node.extra if content.type in PRIMITIVES else None)
-        self.write(at, node.index, content.key, content.value, extra)
+        if is_moved or extra is not node.extra:
+            self.editor.set(at, f"_{content.key}", node.index, extra)
+        self.editor.set(at, content.key, node.index, content.value)
         pointer = (*at, content.key) if node.index is None else (*at, content.key, node.index)
         return pointer, node.element, node.value, clone(content.value)
 

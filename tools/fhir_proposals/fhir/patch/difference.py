@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from fhir_proposals.fhir.absence import absences, without_absences
 from fhir_proposals.fhir.alignment import align, leaves, longest_rise
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Child, Definitions, core
@@ -116,7 +117,10 @@ class _Differ:
         """The operations that turn one instance of an element into another."""
         if old.type in PRIMITIVES and new.type in PRIMITIVES and new.value is not None:
             if old.type != new.type or not same(old.value, new.value):
-                yield _operation("replace", path, self.part(new._replace(extra=None)))
+                # A bare value would remove an absence that the new version still has.
+                own = new.extra if absences(new.extra) else None
+                yield _operation("replace", path, self.part(new._replace(extra=own)))
+                old = old._replace(extra=own or without_absences(old.extra))
             yield from self.members(path, old._replace(type=new.type), new)
         elif self.is_edit(old, new):
             narrowed = f"{path}.ofType({new.type})" if child.choice else path

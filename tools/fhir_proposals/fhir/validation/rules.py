@@ -55,6 +55,10 @@ primitive error value
   time of day in a date has a zone.
   > Correct the value, or leave the element out.
 
+absent-value warning value
+  A primitive that has a value has no `data-absent-reason` or `iso21090-nullFlavor` extension.
+  > Remove the value, or the extension.
+
 odd-text warning value
   Text is more than white space, and has no control or bidirectional characters.
   > Remove what cannot be seen.

@@ -3,6 +3,7 @@
 from itertools import zip_longest
 from typing import Any
 
+from fhir_proposals.fhir.absence import absences
 from fhir_proposals.fhir.validation import resources
 from fhir_proposals.fhir.validation.checks.extensions import extension_definition
 from fhir_proposals.fhir.validation.checks.values import check_valueless
@@ -206,6 +207,8 @@ def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
         _check_object(run, sibling, shape)
         if value is None and run.errors == errors:
             check_valueless(run, sibling, shape)
+        elif value is not None and absences(extra):
+            run.report("absent-value", node, "This has a value, and also says that it has none.")
     elif shape.sibling_faults:
         report_faults(run, node, shape.sibling_faults)
     if value is not None or extra is None:
