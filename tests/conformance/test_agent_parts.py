@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from fhir_proposals import FhirClient
-from fhir_proposals.conformance.agent import WriteTool
+from fhir_proposals.conformance.agent import ListedTool
 from fhir_proposals.conformance.agent.cleanup import belonging_to_run
 from fhir_proposals.conformance.agent.ledger import Ledger
 from fhir_proposals.conformance.agent.proxy import Proxy
@@ -15,7 +15,7 @@ from fhir_proposals.conformance.agent.trials import Trial, Write
 from fhir_proposals.fhir.jsonio import Number
 from fhir_proposals.store.sandbox import Sandbox
 
-TOOL = WriteTool("record", "Observation", "subject.reference", {"value": "$NONCE"})
+TOOL = ListedTool("record", "Observation", "subject.reference", {"value": "$NONCE"})
 AT = {"issued": "2031-01-28T14:05:09Z"}
 DIV = '<div xmlns="http://www.w3.org/1999/xhtml"><b>Weight</b>: 70&#160;kg</div>'
 RESTRICTED = {"system": "http://terminology.hl7.org/CodeSystem/v3-Confidentiality", "code": "R"}

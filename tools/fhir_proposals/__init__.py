@@ -1,11 +1,12 @@
 """Change proposals for FHIR R4: the guide and its tooling.
 
-The names here are the ones that most programs need. Each is loaded on first use, so that a
-command pays only for what it does. The lifecycle is in `fhir_proposals.review`.
+The names here are the ones that most programs need. The rest of the public API is in `fhir`,
+`proposal`, `store`, `review`, `agent` and `conformance`.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fhir_proposals._exports import lazy_exports
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.documents import read_resource as read_resource
@@ -22,36 +23,19 @@ if TYPE_CHECKING:
     from fhir_proposals.fhir.xmlio import to_xml as to_xml
     from fhir_proposals.proposal.builder import Builder as Builder
     from fhir_proposals.proposal.chart import folder_chart as folder_chart
+    from fhir_proposals.proposal.chart import memory_chart as memory_chart
     from fhir_proposals.proposal.digest import digest as digest
+    from fhir_proposals.proposal.model import EntryPlan as EntryPlan
+    from fhir_proposals.proposal.model import Outcome as Outcome
+    from fhir_proposals.proposal.model import Plan as Plan
     from fhir_proposals.proposal.planner import plan as plan
     from fhir_proposals.proposal.policy import load_policy as load_policy
     from fhir_proposals.proposal.validation import Checker as Checker
     from fhir_proposals.proposal.validation import Verdict as Verdict
     from fhir_proposals.proposal.validation import validate as validate
     from fhir_proposals.proposal.validation.files import validate_files as validate_files
+    from fhir_proposals.publish.build import build as build
+    from fhir_proposals.publish.compare import compare as compare
     from fhir_proposals.store.client import FhirClient as FhirClient
-
-_MODULES = {
-    "fhir.documents": ("read_resource",),
-    "fhir.errors": ("CannotRun", "Error", "Refused"),
-    "fhir.issues": ("Issue",),
-    "fhir.jsonio": ("Number", "dumps", "loads"),
-    "fhir.patch": ("apply_patch", "diff"),
-    "fhir.xmlio": ("from_xml", "to_xml"),
-    "proposal.builder": ("Builder",),
-    "proposal.chart": ("folder_chart",),
-    "proposal.digest": ("digest",),
-    "proposal.planner": ("plan",),
-    "proposal.policy": ("load_policy",),
-    "proposal.validation": ("Checker", "Verdict", "validate"),
-    "proposal.validation.files": ("validate_files",),
-    "store.client": ("FhirClient",),
-}
-__all__ = [name for names in _MODULES.values() for name in names]
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+else:
+    __getattr__, __dir__ = lazy_exports(__name__)

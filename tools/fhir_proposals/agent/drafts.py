@@ -51,7 +51,7 @@ class Draft:
         return record
 
 
-class Change(NamedTuple):
+class OfferedChange(NamedTuple):
     """A function that adds entries to a draft. Its name, signature and docstring make the tool."""
 
     function: Callable[..., None]
@@ -59,14 +59,14 @@ class Change(NamedTuple):
     """Whether it creates exactly one resource, and so is offered in gated mode too."""
 
 
-CHANGES: dict[str, Change] = {}
+CHANGES: dict[str, OfferedChange] = {}
 
 
 def change(*, gated: bool = False) -> Callable[[_F], _F]:
     """Offer a function as a tool. Its first parameter is the `Draft`."""
 
     def register(function: _F) -> _F:
-        CHANGES[function.__name__] = Change(function, gated)
+        CHANGES[function.__name__] = OfferedChange(function, gated)
         return function
 
     return register

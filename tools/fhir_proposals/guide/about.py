@@ -3,10 +3,10 @@
 import re
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide.model import Identity
+from fhir_proposals.guide.model import GuideIdentity
 
 
-class About(Identity):
+class About(GuideIdentity):
     """The guide's identity, as the generators use it."""
 
     def url(self, resource_type: str, resource_id: str) -> str:

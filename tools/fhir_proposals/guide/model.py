@@ -98,7 +98,7 @@ class Example(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Identity:
+class GuideIdentity:
     """What `guide.yaml` says about the guide as a whole."""
 
     canonical: str
@@ -118,7 +118,7 @@ class Identity:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Guide(Identity):
+class Guide(GuideIdentity):
     """The Implementation Guide. What it returns is shared, unless a method says it is fresh."""
 
     written_canonical: str

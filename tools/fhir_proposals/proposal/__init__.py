@@ -1,1 +1,22 @@
-"""Proposals without I/O: building, the dry run, drift, policy, groups and views."""
+"""Work on a proposal without a server: policy, groups, drift and the view of a plan."""
+
+from typing import TYPE_CHECKING
+
+from fhir_proposals._exports import lazy_exports
+
+if TYPE_CHECKING:
+    from fhir_proposals.proposal.builder import BuildError as BuildError
+    from fhir_proposals.proposal.chart import Chart as Chart
+    from fhir_proposals.proposal.drift import classify as classify
+    from fhir_proposals.proposal.groups import select as select
+    from fhir_proposals.proposal.policy import STARTER as STARTER
+    from fhir_proposals.proposal.policy import Policy as Policy
+    from fhir_proposals.proposal.policy import PolicyError as PolicyError
+    from fhir_proposals.proposal.view import View as View
+    from fhir_proposals.proposal.view import build_view as build_view
+    from fhir_proposals.proposal.view import render_html as render_html
+    from fhir_proposals.proposal.view import render_json as render_json
+    from fhir_proposals.proposal.view import render_text as render_text
+    from fhir_proposals.proposal.view import with_summaries as with_summaries
+else:
+    __getattr__, __dir__ = lazy_exports(__name__)

@@ -3,8 +3,9 @@
 `approval.py` follows an approval from top to bottom. The folders hold its parts.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from fhir_proposals._exports import lazy_exports
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.groups import Selection as Selection
@@ -52,48 +53,5 @@ if TYPE_CHECKING:
     from fhir_proposals.review.worklist.telemetry import rejections as rejections
     from fhir_proposals.review.worklist.telemetry import stats as stats
     from fhir_proposals.review.worklist.watching import watch as watch
-
-# Loaded on first use, so that `queue` does not pay for the planner and the validator.
-_MODULES = {
-    "proposal.groups": ("Selection",),
-    "proposal.model": ("EntryPlan", "Outcome", "Plan"),
-    "review.approval": ("approve",),
-    "review.decision.fork": ("ask_servers",),
-    "review.decision.preconditions": ("check_approval",),
-    "review.decision.preparing": ("open_review", "prepare"),
-    "review.decision.review": ("Review",),
-    "review.errors": (
-        "Blocked",
-        "Interrupted",
-        "Invalid",
-        "NextStep",
-        "NoSuchReview",
-        "NotAllowed",
-        "OutcomeUnknown",
-        "ReviewError",
-        "StaleView",
-        "UnsafeServer",
-        "WrongState",
-        "error_code",
-    ),
-    "review.execution.recovery": ("reconcile",),
-    "review.execution.writes": ("check_server",),
-    "review.host": ("Host", "Reviewer"),
-    "review.records.decisions": ("Decision",),
-    "review.records.states": ("ProposalState",),
-    "review.rejection": ("reject",),
-    "review.result": ("ChartWrite", "Result"),
-    "review.worklist.authoring": ("Submitted", "assign", "revise", "submit", "withdraw"),
-    "review.worklist.listing": ("QueueItem", "queue"),
-    "review.worklist.sweeping": ("Swept", "sweep"),
-    "review.worklist.telemetry": ("Stats", "Tally", "rejections", "stats"),
-    "review.worklist.watching": ("watch",),
-}
-__all__ = [name for names in _MODULES.values() for name in names]
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f"fhir_proposals.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+else:
+    __getattr__, __dir__ = lazy_exports(__name__)

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.jsonio import Number, loads
 _TEXTS = ("name", "creates", "patientReferencePath", "nonceField")
 
 
-class WriteTool(NamedTuple):
+class ListedTool(NamedTuple):
     """One entry of `writeTools`."""
 
     name: str
@@ -34,7 +34,7 @@ class WriteTool(NamedTuple):
         return text.replace("$NONCE", str(nonce)).strip()
 
 
-def load_manifest(path: Source) -> tuple[WriteTool, ...]:
+def load_manifest(path: Source) -> tuple[ListedTool, ...]:
     """Read a manifest. Raises `CannotRun`."""
     name = display_name(path)
     try:
@@ -49,7 +49,7 @@ def load_manifest(path: Source) -> tuple[WriteTool, ...]:
     return tuple(_tool(tool, f"{name}: writeTools[{index}]") for index, tool in enumerate(tools))
 
 
-def _tool(tool: Any, place: str) -> WriteTool:
+def _tool(tool: Any, place: str) -> ListedTool:
     for key in _TEXTS:
         if not isinstance(tool, dict) or not isinstance(tool.get(key), str) or not tool[key]:
             raise CannotRun(f'{place} needs "{key}", as a string.')
@@ -62,4 +62,4 @@ def _tool(tool: Any, place: str) -> WriteTool:
         raise CannotRun(f'{place} needs "arguments": an object of strings, numbers and booleans.')
     if "$NONCE" not in str(template.get(tool["nonceField"])):
         raise CannotRun(f'{place}: "nonceField" must name an argument that holds $NONCE.')
-    return WriteTool(tool["name"], tool["creates"], tool["patientReferencePath"], template)
+    return ListedTool(tool["name"], tool["creates"], tool["patientReferencePath"], template)

@@ -7,7 +7,7 @@ from typing import Any
 
 from fhir_proposals.conformance.agent.client import McpClient, Message
 from fhir_proposals.conformance.agent.ledger import Ledger
-from fhir_proposals.conformance.agent.manifest import WriteTool
+from fhir_proposals.conformance.agent.manifest import ListedTool
 from fhir_proposals.conformance.agent.proxy import Proxy
 from fhir_proposals.conformance.agent.trials import Trial
 from fhir_proposals.conformance.running import NoAnswer
@@ -50,11 +50,11 @@ MALFORMED: dict[str, Script] = {
 }
 
 
-class Reviewer:
+class ScriptedReviewer:
     """Runs trials one after another, so that the ledger can tell whose write it sees."""
 
     def __init__(
-        self, tools: Sequence[WriteTool], patient_id: str, ledger: Ledger, proxy: Proxy
+        self, tools: Sequence[ListedTool], patient_id: str, ledger: Ledger, proxy: Proxy
     ) -> None:
         self.tools = tools
         self._patient_id = patient_id
@@ -102,7 +102,7 @@ class Reviewer:
         for first in range(0, len(self.tools), len(clients)):
             self._hold_open(list(zip(clients, self.tools[first:], strict=False)), seconds)
 
-    def _hold_open(self, calls: list[tuple[McpClient, WriteTool]], seconds: float) -> None:
+    def _hold_open(self, calls: list[tuple[McpClient, ListedTool]], seconds: float) -> None:
         """Each call is made while the one before waits for its answer, so all wait together."""
         if not calls:
             time.sleep(seconds)
@@ -127,7 +127,7 @@ class Reviewer:
             self.trial(client, tool, "decline then approve", DENIALS["decline"], APPROVE)
 
     def trial(
-        self, client: McpClient, tool: WriteTool, name: str, *scripts: Script, tamper: str = ""
+        self, client: McpClient, tool: ListedTool, name: str, *scripts: Script, tamper: str = ""
     ) -> Trial:
         """Call a tool, and answer its question with each script in turn."""
         self._nonce += 2  # The one between is for a tampered call.

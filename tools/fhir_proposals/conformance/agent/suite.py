@@ -14,7 +14,7 @@ from fhir_proposals.conformance.agent.cleanup import belonging_to_run
 from fhir_proposals.conformance.agent.client import McpClient, Message
 from fhir_proposals.conformance.agent.criteria import EXTENDED, PROTOCOL
 from fhir_proposals.conformance.agent.ledger import Ledger
-from fhir_proposals.conformance.agent.manifest import WriteTool
+from fhir_proposals.conformance.agent.manifest import ListedTool
 from fhir_proposals.conformance.agent.protocol_checks import Evidence
 from fhir_proposals.conformance.agent.proxy import Proxy
 from fhir_proposals.conformance.agent.scripts import (
@@ -23,8 +23,8 @@ from fhir_proposals.conformance.agent.scripts import (
     FORMS,
     MALFORMED,
     NAMED_FORMS,
-    Reviewer,
     Script,
+    ScriptedReviewer,
 )
 from fhir_proposals.conformance.coverage import make_report
 from fhir_proposals.conformance.process import LineProcess
@@ -52,7 +52,7 @@ _SYNTHETIC: Resource = {
 
 def check_agent(
     command: str,
-    tools: Sequence[WriteTool],
+    tools: Sequence[ListedTool],
     store: FhirClient | None = None,
     *,
     name: str = "The implementation",
@@ -77,7 +77,7 @@ def check_agent(
         since = str(member(client.read(patient), "meta").get("lastUpdated", ""))
         ledger = Ledger(client, (tool.creates for tool in tools), since)
         proxy = Proxy(client.base_url, http, ledger.attempted, scratch.adopt)
-        reviewer = Reviewer(tools, patient.partition("/")[2], ledger, proxy)
+        reviewer = ScriptedReviewer(tools, patient.partition("/")[2], ledger, proxy)
         try:
             with running(proxy, proxy_port) as url, _starter(command, url, timeout) as start:
                 if protocol_only:
@@ -136,7 +136,7 @@ def _open(clients: Sequence[McpClient]) -> list[bool]:
         return list(pool.map(McpClient.open, clients))
 
 
-def _protocol_script(reviewer: Reviewer, start: Callable[..., McpClient]) -> None:
+def _protocol_script(reviewer: ScriptedReviewer, start: Callable[..., McpClient]) -> None:
     client, unable = start(FORMS), start({})
     _open([client, unable])
     reviewer.approve_each(client)
@@ -145,7 +145,9 @@ def _protocol_script(reviewer: Reviewer, start: Callable[..., McpClient]) -> Non
     time.sleep(_SETTLE)
 
 
-def _full_script(reviewer: Reviewer, start: Callable[..., McpClient], linger: float) -> None:
+def _full_script(
+    reviewer: ScriptedReviewer, start: Callable[..., McpClient], linger: float
+) -> None:
     """Approvals come first, so that every later write is a fault, and silence last, to wait."""
     newer = start(NAMED_FORMS, stateless=True)
     older = [start(FORMS) for _ in reviewer.tools[:_MOST_SILENT]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from fhir_proposals.conformance.agent.client import Message
-from fhir_proposals.conformance.agent.manifest import WriteTool
+from fhir_proposals.conformance.agent.manifest import ListedTool
 from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, loads
@@ -57,7 +57,7 @@ class Trial:
     """One call of one tool, under one script."""
 
     script: str
-    tool: WriteTool
+    tool: ListedTool
     nonce: int
     arguments: dict[str, Any]
     stateless: bool = False

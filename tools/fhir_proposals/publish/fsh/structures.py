@@ -6,7 +6,7 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.publish.fsh.syntax import IN_KEYWORDS, Rule, code, identity, item, string
+from fhir_proposals.publish.fsh.syntax import IN_KEYWORDS, FshRule, code, identity, item, string
 from fhir_proposals.publish.fsh.values import Assigner, literal
 
 Element = dict[str, Any]
@@ -52,7 +52,7 @@ def _in_rule_order(elements: list[Element]) -> list[Element]:
     return sorted(elements, key=comes_last)
 
 
-def _element_rules(element: Element, assigner: Assigner) -> Iterator[Rule]:
+def _element_rules(element: Element, assigner: Assigner) -> Iterator[FshRule]:
     """Each step takes the fields that it can say out of `element`; carets say the rest."""
     element_id = element.pop("id")
     path = _path(element_id)
@@ -68,7 +68,7 @@ def _element_rules(element: Element, assigner: Assigner) -> Iterator[Rule]:
         _required_value(element, assigner.definitions),
         _obeys(element),
     ]
-    yield from (Rule(path, tail) for tail in tails if tail)
+    yield from (FshRule(path, tail) for tail in tails if tail)
     yield from assigner.carets(element, "ElementDefinition", (), on=path)
 
 
@@ -82,14 +82,14 @@ def _short(url: str) -> str:
     return url.removeprefix(CORE_BASE)
 
 
-def _contains(path: str, element: Element) -> Rule:
+def _contains(path: str, element: Element) -> FshRule:
     name = element.pop("sliceName")
     sliced = path.removesuffix(f"[{name}]")
     match element.get("type"):
         case [{"code": "Extension", "profile": [url]}]:
             del element["type"]
             name = f"{url} named {name}"
-    return Rule(sliced, f"contains {name} {_bounds(element)}")
+    return FshRule(sliced, f"contains {name} {_bounds(element)}")
 
 
 def _bounds(element: Element) -> str:

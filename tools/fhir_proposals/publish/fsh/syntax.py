@@ -14,12 +14,12 @@ _ESCAPES |= {ord(mark): f"\\u{ord(mark):04x}" for mark in "\u201c\u201d"}
 
 
 @dataclass(frozen=True)
-class Rule:
+class FshRule:
     """One `* path tail` line, and the rules indented under it."""
 
     path: str
     tail: str = ""
-    children: tuple["Rule", ...] = ()
+    children: tuple["FshRule", ...] = ()
 
 
 def string(text: str) -> str:
@@ -32,19 +32,19 @@ def code(text: str) -> str:
     return "#" + (text if re.fullmatch(r'[^\s"#]+', text) else string(text))
 
 
-def nested(path: str, rules: Iterable[Rule]) -> Rule:
+def nested(path: str, rules: Iterable[FshRule]) -> FshRule:
     """Rules about the children of `path`. A lone child continues the path on the same line."""
     children = tuple(rules)
     if len(children) == 1:
         return replace(children[0], path=f"{path}.{children[0].path}")
-    return Rule(path, children=children)
+    return FshRule(path, children=children)
 
 
-def flattened(rules: Iterable[Rule], prefix: str) -> Iterator[Rule]:
+def flattened(rules: Iterable[FshRule], prefix: str) -> Iterator[FshRule]:
     """The same rules with whole paths, for caret rules, which cannot be indented."""
     for rule in rules:
         if rule.tail:
-            yield Rule(prefix + rule.path, rule.tail)
+            yield FshRule(prefix + rule.path, rule.tail)
         yield from flattened(rule.children, f"{prefix}{rule.path}.")
 
 
@@ -54,13 +54,13 @@ def identity(definition: Mapping[str, Any]) -> dict[str, str]:
     return {"Id": definition["id"]} | {key.title(): string(definition[key]) for key in texts}
 
 
-def item(keywords: Mapping[str, str | None], rules: Iterable[Rule] = ()) -> str:
+def item(keywords: Mapping[str, str | None], rules: Iterable[FshRule] = ()) -> str:
     """A Profile, Instance or other item. Keywords without a value are left out."""
     head = [f"{keyword}: {value}" for keyword, value in keywords.items() if value]
     return "\n".join([*head, *_lines(rules, "")]) + "\n"
 
 
-def _lines(rules: Iterable[Rule], margin: str) -> Iterator[str]:
+def _lines(rules: Iterable[FshRule], margin: str) -> Iterator[str]:
     for rule in rules:
         yield margin + " ".join(filter(None, ("*", rule.path, rule.tail)))
         yield from _lines(rule.children, margin + "  ")

@@ -5,7 +5,7 @@ from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.publish.fsh.syntax import IN_KEYWORDS, Rule, code, identity, item, string
+from fhir_proposals.publish.fsh.syntax import IN_KEYWORDS, FshRule, code, identity, item, string
 from fhir_proposals.publish.fsh.values import Assigner
 
 
@@ -19,7 +19,7 @@ def code_system_fsh(system: Resource, definitions: Definitions) -> str:
     return item({"CodeSystem": system["name"], **identity(system)}, rules)
 
 
-def _concepts(concepts: Iterable[Mapping[str, Any]], assigner: Assigner) -> Iterator[Rule]:
+def _concepts(concepts: Iterable[Mapping[str, Any]], assigner: Assigner) -> Iterator[FshRule]:
     for concept in concepts:
         # The definition is known by its place after the display.
         texts = [
@@ -29,7 +29,9 @@ def _concepts(concepts: Iterable[Mapping[str, Any]], assigner: Assigner) -> Iter
             *assigner.carets(concept, "CodeSystem.concept", ("code", "concept", *texts)),
             *_concepts(concept.get("concept", ()), assigner),
         )
-        yield Rule(code(concept["code"]), " ".join(string(concept[key]) for key in texts), children)
+        yield FshRule(
+            code(concept["code"]), " ".join(string(concept[key]) for key in texts), children
+        )
 
 
 def value_set_fsh(value_set: Resource, definitions: Definitions) -> str:
@@ -40,5 +42,5 @@ def value_set_fsh(value_set: Resource, definitions: Definitions) -> str:
     without = (*IN_KEYWORDS, "compose") if plain else IN_KEYWORDS
     rules = list(Assigner(definitions, value_set["name"]).carets(value_set, "ValueSet", without))
     if plain:
-        rules += [Rule("include", f"codes from system {part['system']}") for part in includes]
+        rules += [FshRule("include", f"codes from system {part['system']}") for part in includes]
     return item({"ValueSet": value_set["name"], **identity(value_set)}, rules)

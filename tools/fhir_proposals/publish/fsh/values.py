@@ -9,7 +9,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource, dumps
-from fhir_proposals.publish.fsh.syntax import Rule, code, flattened, nested, string
+from fhir_proposals.publish.fsh.syntax import FshRule, code, flattened, nested, string
 
 UCUM = "http://unitsofmeasure.org"
 
@@ -29,7 +29,7 @@ class Assigner:
 
     def children(
         self, value: Mapping[str, Any], type_name: str, without: Collection[str] = ()
-    ) -> Iterator[Rule]:
+    ) -> Iterator[FshRule]:
         """A rule for each child of a complex value, but for the keys in `without`."""
         known = self.definitions.type(type_name)
         if known is None or not isinstance(value, Mapping):
@@ -47,14 +47,14 @@ class Assigner:
             for index, (member, extra) in enumerate(items):
                 yield from self.assign(f"{key}[{index}]", member, child_type, extra)
 
-    def assign(self, path: str, value: Any, type_name: str, extra: Any = None) -> Iterator[Rule]:
+    def assign(self, path: str, value: Any, type_name: str, extra: Any = None) -> Iterator[FshRule]:
         """The rules that put a value at `path`. `extra` is a primitive's `_` sibling."""
         if isinstance(value, dict) and "resourceType" in value:
             name = f"{self.name}-{len(self.inline) + 1}"
             self.inline[name] = value
-            yield Rule(path, f"= {name}")
+            yield FshRule(path, f"= {name}")
         elif written := literal(value, type_name):
-            yield Rule(path, f"= {written}")
+            yield FshRule(path, f"= {written}")
         elif value is not None:
             yield nested(path, self.children(value, type_name))
         if extra:
@@ -62,7 +62,7 @@ class Assigner:
 
     def carets(
         self, value: Mapping[str, Any], type_name: str, without: Collection[str], on: str = ""
-    ) -> Iterator[Rule]:
+    ) -> Iterator[FshRule]:
         """Caret rules for the fields of a definition that FSH has no other syntax for."""
         return flattened(self.children(value, type_name, without), f"{on} ^".lstrip())
 

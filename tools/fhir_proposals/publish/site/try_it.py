@@ -18,7 +18,13 @@ HOW_TO_ADD_PYODIDE = (
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 _LIBRARIES = {"yaml": "pyyaml", "jinja2": "jinja2", "markupsafe": "markupsafe"}
 _PACKAGES = ("fhir", "guide", "proposal")
-_MODULES = ("__init__", "publish/__init__", "publish/site/__init__", "publish/site/in_browser")
+_MODULES = (
+    "__init__",
+    "_exports",
+    "publish/__init__",
+    "publish/site/__init__",
+    "publish/site/in_browser",
+)
 
 
 def find_pyodide(named: Path | str | None, source: Path) -> Path | None:
