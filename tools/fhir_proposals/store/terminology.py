@@ -39,6 +39,9 @@ class RemoteTerminology:
         )
         self._is_fhir = False
 
+    def __reduce__(self) -> tuple[type["RemoteTerminology"], tuple[str]]:
+        return RemoteTerminology, (self._connection.base_url,)
+
     def validate_code(self, coding: Coding, value_set: str | None) -> CodeVerdict:
         """Whether a code is in a value set or, given None, in its own code system."""
         result, answer = self._ask(coding, value_set)

@@ -29,6 +29,15 @@ _BYTES_WORTH_A_BAR = 2**21
 )
 @ig_option
 @tx_option
+@click.option(
+    "--allow-extension",
+    "allow_extensions",
+    multiple=True,
+    metavar="PREFIX",
+    help="Let through unknown extensions whose URL begins so, unless they are modifiers. "
+    "May be repeated.",
+)
+@click.option("--messages", metavar="FILE", help="Suppress or regrade the messages that it lists.")
 @click.option("--ndjson", is_flag=True, help="Read each input as NDJSON, whatever its name.")
 @click.option("--each", is_flag=True, help="Print every issue as it is found, without grouping.")
 @format_option("text", "json", "sarif", "junit")
@@ -37,6 +46,8 @@ def command(
     profiles: tuple[str, ...],
     igs: tuple[str, ...],
     tx: str | None,
+    allow_extensions: tuple[str, ...],
+    messages: str | None,
     ndjson: bool,
     each: bool,
     output_format: str,
@@ -72,6 +83,8 @@ def command(
             profiles,
             igs,
             terminology=terminology(tx),
+            messages=messages,
+            allow_extensions=allow_extensions,
             ndjson=ndjson,
             workers=os.cpu_count() or 1,
             progress=bar.update if bar else lambda size: None,

@@ -7,6 +7,8 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.patterns import PatternError, compile_pattern
 
 _ITSELF = ("concept", "code")
+_STANDARD = "http://hl7.org/fhir/concept-properties#"
+_SYNONYMS = {"subsumedBy": "parent"}
 
 
 def flatten(items: Iterable[Resource], key: str) -> list[Resource]:
@@ -24,12 +26,18 @@ class Concepts:
 
     def __init__(self, code_system: Resource) -> None:
         self.by_code = {c["code"]: c for c in flatten(code_system.get("concept", ()), "concept")}
-        self._properties = {each["code"] for each in code_system.get("property", ())}
+        # A system may give one of R4's standard properties a code of its own.
+        self._meanings = {"parent": "parent", "child": "child"} | {
+            each["code"]: uri.removeprefix(_STANDARD)
+            if (uri := each.get("uri", "")).startswith(_STANDARD)
+            else each["code"]
+            for each in code_system.get("property", ())
+        }
 
     def filtered(self, rule: Resource) -> set[str] | None:
         """The codes that a filter selects, or None if only a terminology server can tell."""
         name, operator, value = (rule.get(key) for key in ("property", "op", "value"))
-        if not isinstance(value, str) or not (name in _ITSELF or name in self._properties):
+        if not isinstance(value, str) or not (name in _ITSELF or name in self._meanings):
             return None
         if name in _ITSELF and operator in ("is-a", "descendent-of", "is-not-a"):
             below = _reached(self._children, value)
@@ -62,9 +70,16 @@ class Concepts:
         """A concept's values of one property, as a filter writes them."""
         if name in _ITSELF:
             return [code]
-        stated = (each for each in self.by_code[code].get("property", ()) if each["code"] == name)
-        values = (value for each in stated for key, value in each.items() if key[:5] == "value")
-        return list(map(_as_text, values))
+        meaning = self._meaning(name)
+        if meaning in ("parent", "child"):
+            return (self._parents if meaning == "parent" else self._children).get(code, [])
+        properties = self.by_code[code].get("property", ())
+        stated = (each for each in properties if self._meaning(each["code"]) == meaning)
+        return list(map(_value_of, stated))
+
+    def _meaning(self, name: str) -> str:
+        meaning: str = self._meanings.get(name, name)
+        return _SYNONYMS.get(meaning, meaning)
 
     def _matching(self, name: str, pattern: str) -> set[str] | None:
         try:
@@ -85,10 +100,11 @@ class Concepts:
             if "concept" in concept:
                 children.setdefault(name, []).extend(c["code"] for c in concept["concept"])
             for link in concept.get("property", ()):
-                if link["code"] == "child":
-                    children.setdefault(name, []).append(link.get("valueCode"))
-                elif link["code"] in ("parent", "subsumedBy"):
-                    children.setdefault(link.get("valueCode"), []).append(name)
+                meaning = self._meaning(link["code"])
+                if meaning == "child":
+                    children.setdefault(name, []).append(_value_of(link))
+                elif meaning == "parent":
+                    children.setdefault(_value_of(link), []).append(name)
         return children
 
     @cached_property
@@ -100,7 +116,8 @@ class Concepts:
         return parents
 
 
-def _as_text(value: object) -> str:
+def _value_of(stated: Resource) -> str:
+    value = next((value for key, value in stated.items() if key[:5] == "value"), "")
     if isinstance(value, dict):
         return str(value.get("code"))
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
+from typing import Any
 
 from fhir_proposals.fhir.definitions.concepts import Concepts
 from fhir_proposals.fhir.definitions.index import CORE_INDEX, Index
+from fhir_proposals.fhir.definitions.loaded import LoadedDefinition, is_definition
+from fhir_proposals.fhir.definitions.numbering import best_version, version_fits, version_order
 from fhir_proposals.fhir.definitions.types import CORE_BASE, Type, types_of
 from fhir_proposals.fhir.definitions.value_sets import Codes, Membership, membership
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import objects, text
 
 
 class _Core:
@@ -40,29 +44,62 @@ class _Core:
 class Definitions:
     """An unchanging set of definitions. What it returns is shared: copy before you change it."""
 
-    def __init__(self, r4: _Core, loaded: tuple[Resource, ...] = ()) -> None:
+    def __init__(
+        self,
+        r4: _Core,
+        loaded: tuple[LoadedDefinition, ...] = (),
+        missing: tuple[str, ...] = (),
+        allowed_extensions: tuple[str, ...] = (),
+    ) -> None:
         self._r4 = r4
         self._types = r4.types
         self._loaded = loaded
-        self._by_url: dict[tuple[str, str], Resource] = {}
-        for resource in loaded:
-            self._by_url[resource["resourceType"], resource["url"]] = resource
-            self._by_url["", resource["url"]] = resource
-            if version := resource.get("version"):
-                self._by_url[resource["resourceType"], f"{resource['url']}|{version}"] = resource
+        self.missing = missing
+        """Each package that a loaded one depends on, and that could not be loaded."""
+        self.allowed_extensions = allowed_extensions
+        """The prefixes of the URLs of extensions that need no definition."""
+        self._by_url: dict[tuple[str, str], dict[str, LoadedDefinition]] = {}
+        for each in loaded:
+            self._by_url.setdefault((each.resource_type, each.url), {})[each.version] = each
         self._snapshots: dict[int, Resource] = {}
         self._strays: dict[int, list[str]] = {}
         self._concepts: dict[int, Concepts] = {}
         self._memberships: dict[tuple[int, str], Membership] = {}
 
-    def extended(self, resources: Iterable[Resource]) -> "Definitions":
-        """These definitions and more. Of two with one URL the later wins."""
-        canonical = (r for r in resources if isinstance(r.get("url"), str))
-        return Definitions(self._r4, (*self._loaded, *canonical))
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._loaded, self.missing, self.allowed_extensions)
+
+    def extended(
+        self,
+        resources: Iterable[Resource | LoadedDefinition],
+        *,
+        missing: Iterable[str] = (),
+        allowed_extensions: Iterable[str] = (),
+    ) -> "Definitions":
+        """These definitions and more. Of two with one URL and one version the later wins."""
+        more = (
+            each if isinstance(each, LoadedDefinition) else LoadedDefinition(each)
+            for each in resources
+            if isinstance(each, LoadedDefinition) or is_definition(each)
+        )
+        return Definitions(
+            self._r4,
+            (*self._loaded, *more),
+            tuple(dict.fromkeys((*self.missing, *missing))),
+            (*self.allowed_extensions, *allowed_extensions),
+        )
+
+    def listed(self, resource_type: str) -> Iterator[LoadedDefinition]:
+        """The definitions of one type that were loaded on top of R4, without reading them."""
+        return (each for each in self._loaded if each.resource_type == resource_type)
 
     def loaded(self, resource_type: str) -> Iterator[Resource]:
-        """The resources of one type that were loaded on top of R4."""
-        return (r for r in self._loaded if r["resourceType"] == resource_type)
+        """The same, read. A large package has thousands."""
+        return (each.read() for each in self.listed(resource_type))
+
+    def versions(self, resource_type: str, url: str) -> list[str]:
+        """The versions of one definition that were loaded on top of R4, the latest last."""
+        return sorted(self._by_url.get((resource_type, url), ()), key=version_order)
 
     def type(self, name: str) -> Type | None:
         """An R4 type by name (`string`, `Quantity`, `Patient`) or path (`Patient.contact`)."""
@@ -74,20 +111,28 @@ class Definitions:
         return frozenset(name for name, kind in self._r4.kinds.items() if kind == "resource")
 
     def resource(self, resource_type: str, canonical: str) -> Resource | None:
-        """A conformance resource by `url` or `url|version`; failing that version, any other."""
-        url = canonical.partition("|")[0]
-        return (
-            self._by_url.get((resource_type, canonical))
-            or self._by_url.get((resource_type, url))
-            or self._r4.member(resource_type, url)
-        )
+        """A conformance resource by `url`, which is its latest version, or by `url|version`.
+
+        `1.2` and `1.2.x` are the highest such version. No other version stands in for a missing
+        one. `url|` prefers a definition that has no version.
+        """
+        url, bar, wanted = canonical.partition("|")
+        if held := self._by_url.get((resource_type, url)):
+            if bar and wanted in held:
+                return held[wanted].read()
+            version = best_version(held, wanted) if wanted else max(held, key=version_order)
+            if version is not None:
+                return held[version].read()
+            # Codes that name no version of their own cannot be said to be of another.
+            if "" in held and resource_type in ("CodeSystem", "ValueSet"):
+                return held[""].read()
+        built_in = self._r4.member(resource_type, url)
+        return built_in if built_in and (not wanted or _answers_to(built_in, wanted)) else None
 
     def urls(self, resource_type: str) -> list[str]:
         """The URL of every known conformance resource of one type."""
-        return [
-            *self._r4.index.keys(resource_type),
-            *(r["url"] for r in self.loaded(resource_type)),
-        ]
+        loaded = (each.url for each in self.listed(resource_type))
+        return [*self._r4.index.keys(resource_type), *loaded]
 
     def structure(self, canonical: str) -> Resource | None:
         """A StructureDefinition with its snapshot, by URL or by the name of an R4 type."""
@@ -116,6 +161,29 @@ class Definitions:
     def code_system(self, canonical: str) -> Resource | None:
         """A CodeSystem by URL."""
         return self.resource("CodeSystem", canonical)
+
+    def pinned_versions(self, system: str) -> Sequence[str]:
+        """The versions of a code system that loaded value sets name."""
+        return self._pins.get(system, ()) if len(self.versions("CodeSystem", system)) > 1 else ()
+
+    @cached_property
+    def _pins(self) -> dict[str, list[str]]:
+        pins: dict[str, list[str]] = {}
+        for value_set in self.loaded("ValueSet"):
+            for clause in objects(value_set.get("compose"), "include"):
+                system, version = text(clause, "system"), text(clause, "version")
+                if version:
+                    named = self.versions("CodeSystem", system) if version == "*" else [version]
+                    pins[system] = list(dict.fromkeys((*pins.get(system, ()), *named)))
+        return pins
+
+    def supplements(self, url: str) -> list[Resource]:
+        """The loaded supplements of a code system."""
+        return [
+            each.read()
+            for each in self.listed("CodeSystem")
+            if text(each.about, "supplements").partition("|")[0] == url
+        ]
 
     def concepts(self, code_system: Resource) -> Concepts:
         """The index of a CodeSystem that `code_system` gave."""
@@ -148,9 +216,14 @@ class Definitions:
         its code systems, `names` is that system's URL.
         """
         url = canonical.partition("|")[0]
+        if resource_type := self._type_by_url.get(url):
+            return self.resource(resource_type, canonical) or self.resource(resource_type, url)
         sections = ("CodeSystem", "StructureDefinition", "ValueSet", "other")
-        found = (self._r4.member(section, url) for section in sections)
-        return self._by_url.get(("", url)) or next(filter(None, found), None)
+        return next(filter(None, (self._r4.member(section, url) for section in sections)), None)
+
+    @cached_property
+    def _type_by_url(self) -> dict[str, str]:
+        return {each.url: each.resource_type for each in self._loaded}
 
     def elements_in_version(self, version: str) -> Mapping[str, Resource]:
         """The elements of a FHIR release, such as `5.0`, by path.
@@ -167,6 +240,22 @@ class Definitions:
             for name in reversed(known.lineage if known else ())
             for code, parameter in (self._r4.member("search", name) or {}).items()
         }
+
+
+def _answers_to(built_in: Resource, version: str) -> bool:
+    """Whether a built-in definition serves for a version.
+
+    HL7 releases its terminology and extensions several times a year, and the index holds the sum of
+    their editions. The rest is R4 itself, whose corrections 4.0.0 and 4.0.1 are one release.
+    """
+    if built_in.get("type") == "Extension" or built_in.get("version") != "4.0.1":
+        return True
+    is_of_r4 = built_in["url"].startswith("http://hl7.org/fhir/")
+    return not is_of_r4 or version == "4.0.0" or version_fits("4.0.1", version)
+
+
+def _unpickled(*parts: Any) -> Definitions:
+    return Definitions(core()._r4, *parts)
 
 
 @cache

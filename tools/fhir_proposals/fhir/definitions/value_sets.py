@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from fhir_proposals.fhir.definitions.concepts import flatten
 from fhir_proposals.fhir.definitions.protocol import DefinitionSource
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import objects
 
 Codes = Mapping[str, frozenset[str]]
 """Codes by the URL of their system."""
@@ -40,8 +41,17 @@ class _Listing(NamedTuple):
 
     definitions: DefinitionSource
     only: str
-    inside: tuple[int, ...] = ()
+    pins: dict[tuple[str, str], str]
+    """By system and code, the version of the system that it was taken from, if one was named."""
+    inside: tuple[Resource, ...] = ()
     """The value sets that lead here, since one may include itself."""
+
+    def find(self, resource_type: str, canonical: str) -> Resource | None:
+        """A definition by its URL, or by `#id` in the nearest value set that contains one."""
+        if not canonical.startswith("#"):
+            return self.definitions.resource(resource_type, canonical)
+        contained = (each for outer in self.inside[::-1] for each in objects(outer, "contained"))
+        return next((each for each in contained if each.get("id") == canonical[1:]), None)
 
 
 def membership(
@@ -51,7 +61,7 @@ def membership(
 
     Given `only`, the answer holds for that code system alone, and the others are not read.
     """
-    members, open_systems = _members(value_set, _Listing(definitions, only))
+    members, open_systems = _members(value_set, _Listing(definitions, only, {}))
     by_system: dict[str, set[str]] = {}
     for system, code in members:
         by_system.setdefault(system, set()).add(code)
@@ -60,12 +70,12 @@ def membership(
 
 
 def _members(value_set: Resource | None, listing: _Listing) -> _Part:
-    if value_set is None or id(value_set) in listing.inside:
+    if value_set is None or any(value_set is outer for outer in listing.inside):
         return _Part(set(), {ANY_SYSTEM})
     expansion = value_set.get("expansion", {})
     # Whether an expansion is needed depends on all of the systems.
     only = "" if expansion else listing.only
-    inner = _Listing(listing.definitions, only, (*listing.inside, id(value_set)))
+    inner = listing._replace(only=only, inside=(*listing.inside, value_set))
     composed = _composed(value_set.get("compose"), inner)
     entries = list(flatten(expansion.get("contains", ()), "contains"))
     if not composed.open or not entries:
@@ -87,27 +97,23 @@ def _composed(compose: Any, listing: _Listing) -> _Part:
         whole.members.update(part.members)
         whole.open.update(part.open)
     for clause in compose.get("exclude", ()):
-        part = _selected(clause, listing)
+        part = _selected(clause, listing._replace(pins={}))
         doubtful = {member for member in whole.members if part.may_hold(member[0])}
         whole.members.difference_update(part.members, doubtful)
         whole.open.update(system for system, _ in doubtful)
     if compose.get("inactive") is False:
-        inactive = [m for m in whole.members if _is_inactive(m, listing.definitions)]
+        inactive = [m for m in whole.members if _is_inactive(m, listing)]
         whole.members.difference_update(inactive)
     return whole
 
 
 def _selected(clause: Resource, listing: _Listing) -> _Part:
-    definitions = listing.definitions
     if listing.only and clause.get("system", listing.only) != listing.only:
         return _Part(set(), set())
-    parts = [
-        _members(definitions.resource("ValueSet", url), listing)
-        for url in clause.get("valueSet", ())
-    ]
+    parts = [_members(listing.find("ValueSet", url), listing) for url in clause.get("valueSet", ())]
     if system := clause.get("system"):
         try:
-            parts.append(_Part({(system, c) for c in _system_codes(clause, definitions)}, set()))
+            parts.append(_Part(_system_members(clause, listing), set()))
         except _NotEnumerable:
             parts.append(_Part(set(), {system}))
     return reduce(_common, parts) if parts else _Part(set(), set())
@@ -124,10 +130,28 @@ def _common(a: _Part, b: _Part) -> _Part:
     return _Part(a.members & b.members, open_systems)
 
 
-def _system_codes(clause: Resource, definitions: DefinitionSource) -> set[str]:
+def _system_members(clause: Resource, listing: _Listing) -> set[tuple[str, str]]:
+    system, wanted = clause["system"], clause.get("version", "")
+    versions = [wanted]
+    if wanted == "*":  # R4: the codes of all versions.
+        versions = listing.definitions.versions("CodeSystem", system) or [""]
+    members: set[tuple[str, str]] = set()
+    for version in versions:
+        found = {(system, code) for code in _system_codes(clause, version, listing.definitions)}
+        members |= found
+        if version:
+            listing.pins.update(dict.fromkeys(found, version))
+    return members
+
+
+def _code_system(system: str, version: str, definitions: DefinitionSource) -> Resource | None:
+    return definitions.resource("CodeSystem", f"{system}|{version}" if version else system)
+
+
+def _system_codes(clause: Resource, version: str, definitions: DefinitionSource) -> set[str]:
     if "concept" in clause:
         return {concept["code"] for concept in clause["concept"]}
-    code_system = definitions.code_system(clause["system"])
+    code_system = _code_system(clause["system"], version, definitions)
     if code_system is None or code_system.get("content") != "complete":
         raise _NotEnumerable
     concepts = definitions.concepts(code_system)
@@ -139,6 +163,6 @@ def _system_codes(clause: Resource, definitions: DefinitionSource) -> set[str]:
     return codes
 
 
-def _is_inactive(member: tuple[str, str], definitions: DefinitionSource) -> bool:
-    code_system = definitions.code_system(member[0])
-    return code_system is not None and definitions.concepts(code_system).is_inactive(member[1])
+def _is_inactive(member: tuple[str, str], listing: _Listing) -> bool:
+    held = _code_system(member[0], listing.pins.get(member, ""), listing.definitions)
+    return held is not None and listing.definitions.concepts(held).is_inactive(member[1])

@@ -1,40 +1,54 @@
 """Validate one resource: choose its profiles, run the validator, add the guide's own checks."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import Any
 
 from fhir_proposals.fhir.collector import uncollected
-from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.documents import Document, parse
+from fhir_proposals.fhir.documents import Document, Source, parse
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.lookup import indexed, text
 from fhir_proposals.fhir.validation import TerminologyServer, Validator
 from fhir_proposals.fhir.validation.checks.urls import is_example
-from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.validation import coded_rules, recognise
 from fhir_proposals.proposal.validation.explain import explained, linked
+from fhir_proposals.proposal.validation.regrading import Regrading, read_regradings, regraded
 from fhir_proposals.proposal.validation.verdict import Verdict
-
-CORE = "core"
-"""In a list of profiles: do not guess which of the guide's profiles fits."""
 
 
 class Checker:
-    """Validates many resources, keeping what it has compiled. Threads may share one."""
+    """Validates many resources, keeping what it has compiled.
+
+    Threads may share one. It can be pickled for other processes and machines, and takes its
+    definitions along.
+
+    `definitions` may be what `--ig` takes. `messages` is a file that suppresses or regrades
+    messages. Extensions whose URLs begin with one of `allow_extensions` need no definition.
+    """
 
     def __init__(
         self,
         guide: Guide | None = None,
-        definitions: Definitions | None = None,
+        definitions: Packages = None,
         terminology: TerminologyServer | None = None,
+        *,
+        messages: Source | Sequence[Regrading] = (),
+        allow_extensions: Sequence[str] = (),
     ) -> None:
-        self.guide = guide or bundled()
-        self.definitions = definitions or self.guide.definitions
-        if not self.definitions.resource("StructureDefinition", self.guide.url(recognise.BUNDLE)):
-            self.definitions = self.definitions.extended(self.guide.resources)
+        if terminology is not None and not hasattr(terminology, "validate_code"):
+            raise TypeError("`terminology` is a server, such as `RemoteTerminology(url)`.")
+        self.guide, self.definitions = open_context(guide, definitions)
+        if allow_extensions:
+            prefixes = _prefixes(allow_extensions)
+            self.definitions = self.definitions.extended((), allowed_extensions=prefixes)
+        self.context = Context(self.guide, self.definitions)
+        self.regradings = read_regradings(messages, self.guide)
+        self._terminology = terminology
         # Sample data is full of example.org, but a proposal is meant for a real chart, unless
         # the guide itself is published at such a host for a trial.
         self.validator, self._strict_validator = (
@@ -42,6 +56,16 @@ class Checker:
             for allowed in (True, is_example(self.guide.canonical))
         )
         self._ours = {self.guide.url(name): name for name in self.guide.profiles}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._pickled,)
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        import pickle
+        import zlib
+
+        return zlib.compress(pickle.dumps((self.context, self._terminology, self.regradings)), 1)
 
     @uncollected
     def check(self, resource: Any, profiles: Sequence[str] = ()) -> Verdict:
@@ -65,12 +89,20 @@ class Checker:
                 resource, chosen
             )
             issues += self._coded_issues(resource, kinds)
-            issues = explained(issues, resource, self.guide, self.definitions)
+            issues = explained(issues, resource, self.context)
+        if self.definitions.missing:
+            issues.append(_missing_dependencies(self.definitions.missing))
+        suppressed = 0
+        if self.regradings:
+            found = len(issues)
+            issues = regraded(issues, self.regradings, resource, self._is_ours(resource, kinds))
+            suppressed = found - len(issues)
         resource_type = text(resource, "resourceType")
         return Verdict(
             tuple(linked(issue, self.guide) for issue in issues),
             tuple(dict.fromkeys(applied)),
             resource_type if resource_type in self.definitions.resource_types else "",
+            suppressed=suppressed,
         )
 
     @uncollected
@@ -95,17 +127,28 @@ class Checker:
     def profile_urls(self, profiles: Sequence[str]) -> list[str]:
         """The URL of each profile. Raises `CannotRun` for one that is not loaded."""
         names = [profiles] if isinstance(profiles, str) else profiles
-        return [recognise.profile_url(name, self.definitions) for name in names if name != CORE]
+        named = (name for name in names if name != recognise.CORE)
+        return [recognise.profile_url(name, self.definitions) for name in named]
 
     def kinds(self, urls: Sequence[str]) -> set[str]:
         """The ids of the guide's profiles that these profiles are, or derive from."""
         ancestry = recognise.ancestry(urls, self.definitions)
         return {self._ours[url] for url in ancestry if url in self._ours}
 
+    def _is_ours(self, root: Resource, kinds: set[str]) -> Callable[[Resource], bool]:
+        """A test of whether one of the guide's profiles governs a resource in `root`."""
+
+        def test(resource: Resource) -> bool:
+            if kinds and (resource is root or resource["resourceType"] == "Parameters"):
+                return True
+            return bool(self.kinds(recognise.claimed_profiles(resource, self.definitions)))
+
+        return test
+
     def _coded_issues(self, resource: Resource, kinds: set[str]) -> Iterator[Issue]:
         resource_type = text(resource, "resourceType")
         if resource_type == "Bundle" and recognise.BUNDLE in kinds:
-            yield from coded_rules.proposal_issues(resource, self.guide, self.definitions)
+            yield from coded_rules.proposal_issues(resource, self.context)
         elif resource_type == "Parameters" and recognise.PATCH in kinds:
             yield from coded_rules.lone_patch_issues(resource, self.definitions)
         elif resource_type == "DocumentReference" and recognise.ENVELOPE in kinds:
@@ -149,18 +192,50 @@ def _reading_order(issue: Issue) -> tuple[bool, int, int]:
     return issue.severity == "information", issue.line, issue.column
 
 
+def _prefixes(prefixes: Sequence[str]) -> list[str]:
+    listed = [each.strip() for each in ([prefixes] if isinstance(prefixes, str) else prefixes)]
+    for prefix in listed:
+        # An empty variable in a script must not allow every extension.
+        if ":" not in prefix:
+            raise CannotRun(f"'{prefix}' is not the start of a URL, such as https://clinic.test/.")
+    return [prefix.removesuffix("*") for prefix in listed]
+
+
+def _missing_dependencies(missing: Sequence[str]) -> Issue:
+    message = (
+        f"What these packages define was not checked, as they are missing: {', '.join(missing)}."
+    )
+    hint = "Get them with `fhir-proposals install`, or give each to --ig."
+    return Issue("warning", "dependency-missing", message, hint=hint, code="not-found")
+
+
+@lru_cache(maxsize=4)
+def _unpickled(pickled: bytes) -> Checker:
+    """Cached, since an engine sends a checker with each task, and compiling anew is slow."""
+    import pickle
+    import zlib
+
+    context, terminology, regradings = pickle.loads(zlib.decompress(pickled))
+    return Checker(context.guide, context.definitions, terminology, messages=regradings)
+
+
 def validate(
     resource: Any,
     profiles: Sequence[str] = (),
     *,
-    definitions: Definitions | None = None,
+    guide: Guide | None = None,
+    definitions: Packages = None,
     terminology: TerminologyServer | None = None,
 ) -> Verdict:
-    """Validate a dict or a fhir.resources model, as `Checker.check` does."""
-    checker = Checker(None, definitions, terminology) if terminology else _checker(definitions)
+    """Validate a dict or a fhir.resources model, as `Checker.check` does.
+
+    Packages that are given by path are loaded in each call. For many resources, keep a `Checker`.
+    """
+    context = open_context(guide, definitions)
+    checker = Checker(*context, terminology) if terminology else _checker(context)
     return checker.check(resource, profiles)
 
 
 @lru_cache(maxsize=8)
-def _checker(definitions: Definitions | None) -> Checker:
-    return Checker(None, definitions)
+def _checker(context: Context) -> Checker:
+    return Checker(*context)

@@ -11,6 +11,7 @@ from fhir_proposals.fhir.jsonio import Pointer, Resource, loads
 from fhir_proposals.fhir.lookup import at, indexed, indexed_extensions, text
 from fhir_proposals.fhir.patch import check_patch
 from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Context
 
 ENVELOPE_DATA = ("content", 0, "attachment", "data")
 
@@ -34,8 +35,9 @@ def inside(issue: Issue, path: str, pointer: Pointer) -> Issue:
     return issue._replace(path=path + dot + rest, pointer=(*pointer, *issue.pointer))
 
 
-def proposal_issues(bundle: Resource, guide: Guide, definitions: Definitions) -> Iterator[Issue]:
+def proposal_issues(bundle: Resource, context: Context) -> Iterator[Issue]:
     """Type-check each patch against its target, and read each expected value."""
+    guide, definitions = context
     entries = list(indexed(bundle, "entry"))
     by_url = {text(entry, "fullUrl"): entry for _, entry in entries}
 

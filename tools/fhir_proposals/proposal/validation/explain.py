@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import FhirPathError, compile_path
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource
 from fhir_proposals.fhir.lookup import at, text
 from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Context
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.validation.coded_rules import broken
 
@@ -27,14 +27,10 @@ _SYMPTOMS = {
 }
 
 
-def explained(
-    issues: list[Issue], resource: Resource, guide: Guide, definitions: Definitions
-) -> list[Issue]:
+def explained(issues: list[Issue], resource: Resource, context: Context) -> list[Issue]:
     """The issues at their culprits, each fault once."""
-    issues = [
-        found for issue in issues for found in _at_culprits(issue, resource, guide, definitions)
-    ]
-    issues = _without_symptoms(_with_extension_faults(issues, resource, guide))
+    issues = [found for issue in issues for found in _at_culprits(issue, resource, context)]
+    issues = _without_symptoms(_with_extension_faults(issues, resource, context.guide))
     issues = [issue for issue in issues if not _objects_to_ai_label(issue, resource)]
     return list({(i.rule, i.pointer, i.message): i for i in issues}.values())
 
@@ -51,15 +47,13 @@ def linked(issue: Issue, guide: Guide) -> Issue:
     return issue._replace(link=f"{guide.canonical}/manual/validate.html#{issue.rule}")
 
 
-def _at_culprits(
-    issue: Issue, resource: Resource, guide: Guide, definitions: Definitions
-) -> list[Issue]:
+def _at_culprits(issue: Issue, resource: Resource, context: Context) -> list[Issue]:
     """A rule across entries is an invariant of the whole Bundle, but some entry broke it."""
-    rule = guide.rules.get(issue.rule)
+    rule = context.guide.rules.get(issue.rule)
     if rule is None or not rule.locate:
         return [issue]
     try:
-        path = compile_path(rule.locate, definitions, lenient=True)
+        path = compile_path(rule.locate, context.definitions, lenient=True)
         nodes = path.evaluate(at(resource, *issue.pointer))
     except FhirPathError:
         return [issue]

@@ -12,10 +12,10 @@ from fhir_proposals.fhir.documents import Source
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.validation import TerminologyServer
-from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.validation import pairs
 from fhir_proposals.proposal.validation.checker import Checker
-from fhir_proposals.proposal.validation.loading import guide_in, load_profiles
+from fhir_proposals.proposal.validation.loading import load_profiles
+from fhir_proposals.proposal.validation.regrading import Regrading, regraded
 from fhir_proposals.proposal.validation.verdict import Verdict
 
 # A batch is about 50 ms of work: long enough to be worth sending, short enough to keep memory flat.
@@ -35,14 +35,27 @@ class _Result(NamedTuple):
     claims: list[pairs.Claim]
 
 
-class _Job:
-    """Checks batches. A worker process makes its own from the same arguments."""
+class _Settings(NamedTuple):
+    """What a worker process needs to make its own `_Job`."""
 
-    def __init__(
-        self, profiles: Sequence[str], igs: Sequence[Source], terminology: TerminologyServer | None
-    ) -> None:
-        definitions, self.profiles = load_profiles(profiles, igs)
-        self.checker = Checker(guide_in(definitions), definitions, terminology)
+    profiles: Sequence[str]
+    igs: Source | Sequence[Source]
+    messages: Source | Sequence[Regrading]
+    allow_extensions: Sequence[str]
+
+
+class _Job:
+    """Checks batches."""
+
+    def __init__(self, settings: _Settings, terminology: TerminologyServer | None = None) -> None:
+        definitions, self.profiles = load_profiles(settings.profiles, settings.igs)
+        self.checker = Checker(
+            None,
+            definitions,
+            terminology,
+            messages=settings.messages,
+            allow_extensions=settings.allow_extensions,
+        )
 
     def run(self, batch: list[_Item]) -> list[_Result]:
         return [self._check(item) for item in batch]
@@ -59,10 +72,10 @@ class _Job:
         return _Result(verdict, pairs.facts_of(document.resource, kinds, guide), claims)
 
 
-def find_files(paths: Iterable[Source]) -> list[Source]:
+def find_files(paths: Source | Iterable[Source]) -> list[Source]:
     """The files that paths name, each once. Raises `CannotRun` if one names nothing."""
     files: list[Source] = []
-    for path in paths:
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         if path != "-" and Path(path).is_dir():
             if not (found := documents.files_in(path)):
                 raise CannotRun(f"There is no JSON, XML or NDJSON file in {os.fspath(path)}.")
@@ -80,11 +93,13 @@ def is_ndjson(file: Source) -> bool:
 
 
 def validate_files(
-    paths: Iterable[Source],
+    paths: Source | Iterable[Source],
     profiles: Sequence[str] = (),
-    igs: Sequence[Source] = (),
+    igs: Source | Sequence[Source] = (),
     *,
     terminology: TerminologyServer | None = None,
+    messages: Source | None = None,
+    allow_extensions: Sequence[str] = (),
     ndjson: bool = False,
     workers: int = 1,
     progress: Callable[[int], None] = lambda size: None,
@@ -93,18 +108,22 @@ def validate_files(
 
     They wait because each is compared with its proposal, if that is among the inputs. A profile
     may be a file, and `igs` are as for `fhir.packages.load`. `ndjson` reads every input as NDJSON.
+    `messages` and `allow_extensions` are as for `Checker`.
     `progress` is told the bytes that each step has covered. Raises `CannotRun`.
     """
     files = find_files(paths)
-    job = _Job(profiles, igs, terminology)
+    settings = _Settings(profiles, igs, () if messages is None else messages, allow_extensions)
+    job = _Job(settings, terminology)
     batches = _batches(chain.from_iterable(_items(file, ndjson) for file in files), progress)
     head = list(islice(batches, _BATCHES_WORTH_A_POOL))
     # With a terminology server the time goes in waiting, and one cache of answers serves best.
     if workers > 1 and len(head) == _BATCHES_WORTH_A_POOL and terminology is None:
-        done = _in_parallel(chain(head, batches), workers, profiles, igs)
+        done = _in_parallel(
+            chain(head, batches), workers, settings._replace(messages=job.checker.regradings)
+        )
     else:
         done = map(job.run, chain(head, batches))
-    return map(_on_its_line, _paired(chain.from_iterable(done), job.checker.guide))
+    return map(_on_its_line, _paired(chain.from_iterable(done), job.checker))
 
 
 def _items(file: Source, ndjson: bool) -> Iterator[_Item]:
@@ -136,12 +155,12 @@ def _batches(items: Iterable[_Item], progress: Callable[[int], None]) -> Iterato
 _worker_job: _Job
 
 
-def _start_worker(profiles: Sequence[str], igs: Sequence[Source]) -> None:
+def _start_worker(settings: _Settings) -> None:
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     global _worker_job
-    _worker_job = _Job(profiles, igs, None)
+    _worker_job = _Job(settings)
 
 
 def _run_in_worker(batch: list[_Item]) -> list[_Result]:
@@ -149,11 +168,11 @@ def _run_in_worker(batch: list[_Item]) -> list[_Result]:
 
 
 def _in_parallel(
-    batches: Iterator[list[_Item]], workers: int, profiles: Sequence[str], igs: Sequence[Source]
+    batches: Iterator[list[_Item]], workers: int, settings: _Settings
 ) -> Iterator[list[_Result]]:
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(profiles, igs)) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(settings,)) as pool:
         # `pool.map` would read the whole input before it gave the first result.
         running = deque(pool.submit(_run_in_worker, b) for b in islice(batches, 2 * workers))
         while running:
@@ -161,7 +180,7 @@ def _in_parallel(
             yield running.popleft().result()
 
 
-def _paired(results: Iterable[_Result], guide: Guide) -> Iterator[Verdict]:
+def _paired(results: Iterable[_Result], checker: Checker) -> Iterator[Verdict]:
     stored: dict[str, list[pairs.Facts]] = {}
     unstored: list[pairs.Facts] = []
     records: list[_Result] = []
@@ -177,8 +196,10 @@ def _paired(results: Iterable[_Result], guide: Guide) -> Iterator[Verdict]:
     # One proposal that has no id yet and one record, given together, are meant for each other.
     lone = unstored if len(unstored) == len(records) == 1 else []
     for verdict, _, claims in records:
-        found = pairs.judge(claims, stored.get(claims[0].reference, lone), guide)
-        yield verdict._replace(issues=(*verdict.issues, *found))
+        found = pairs.judge(claims, stored.get(claims[0].reference, lone), checker.guide)
+        kept = regraded(found, checker.regradings, {}, lambda resource: True)
+        suppressed = verdict.suppressed + len(found) - len(kept)
+        yield verdict._replace(issues=(*verdict.issues, *kept), suppressed=suppressed)
 
 
 def _on_its_line(verdict: Verdict) -> Verdict:

@@ -1,62 +1,45 @@
 """Load the packages and profiles that a user names."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from os import PathLike
 
 from fhir_proposals.fhir import documents
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Source
 from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.lookup import text
-from fhir_proposals.guide import Guide, bundled
-from fhir_proposals.guide import load as load_guide
-from fhir_proposals.proposal.validation.checker import CORE
-from fhir_proposals.proposal.validation.recognise import profile_url
+from fhir_proposals.guide.context import open_context
+from fhir_proposals.proposal.validation.recognise import CORE, canonical_of, profile_url
 
 
-def load_profiles(profiles: Sequence[str], igs: Sequence[Source]) -> tuple[Definitions, list[str]]:
-    """Load `igs`, and those profiles that are files. Gives each profile's URL, or `core`.
+def load_profiles(
+    profiles: Sequence[str], igs: Source | Sequence[Source]
+) -> tuple[Definitions, list[str]]:
+    """Load `igs`, and those profiles that are files. Gives each profile's canonical, or `core`.
 
     Raises `CannotRun` for a profile that is unknown or cannot be used.
     """
-    files = {name: _profile_in(name) for name in profiles if _names_a_file(name)}
-    definitions = bundled().definitions
-    if igs or files:
-        from fhir_proposals.fhir.packages import load
-
-        definitions = load([*igs, *files], definitions)
-        if (guide := guide_in(definitions)) is not bundled():
-            definitions = load([*igs, *files], guide.definitions)
-    urls = [n if n == CORE else profile_url(files.get(n, n), definitions) for n in profiles]
+    names = [str(name) for name in ([profiles] if isinstance(profiles, str) else profiles)]
+    files = {name: _profile_in(name) for name in names if _names_a_file(name)}
+    packages = [igs] if isinstance(igs, str | PathLike) else igs
+    definitions = open_context(None, [*packages, *files]).definitions
+    canonicals = {name: canonical_of(*profile, definitions) for name, profile in files.items()}
+    urls = [n if n == CORE else profile_url(canonicals.get(n, n), definitions) for n in names]
     for url in urls:
         definitions.structure(url)
     return definitions, urls
-
-
-def guide_in(definitions: Definitions) -> Guide:
-    """This guide, under the canonical of its own package if `build --canonical` made that."""
-    ours = bundled()
-    for loaded in definitions.loaded("ImplementationGuide"):
-        canonical = text(loaded, "url").partition("/ImplementationGuide/")[0]
-        if loaded.get("packageId") == ours.package_id and canonical != ours.canonical:
-            return _republished(canonical)
-    return ours
-
-
-@lru_cache(maxsize=4)
-def _republished(canonical: str) -> Guide:
-    return load_guide(canonical=canonical)
 
 
 def _names_a_file(profile: str) -> bool:
     return profile.lower().endswith((".json", ".xml")) and "://" not in profile
 
 
-def _profile_in(file: str) -> str:
+def _profile_in(file: str) -> tuple[str, str]:
+    """The URL and the version of the profile in a file."""
     try:
         profile = documents.read_resource(file)
     except Refused as error:
         raise CannotRun(str(error)) from None
-    if profile["resourceType"] != "StructureDefinition" or not isinstance(profile.get("url"), str):
+    if profile["resourceType"] != "StructureDefinition" or not text(profile, "url"):
         raise CannotRun(f"{file} is not a profile, which is a StructureDefinition with a URL.")
-    return str(profile["url"])
+    return text(profile, "url"), text(profile, "version")

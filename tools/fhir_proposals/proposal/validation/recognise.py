@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
+from fhir_proposals.fhir.definitions.numbering import version_order
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import at, extensions, indexed, text
 from fhir_proposals.fhir.references import parse_reference
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Guide
+
+CORE = "core"
+"""In a list of profiles: do not guess which of the guide's profiles fits."""
 
 BUNDLE = "ChangeProposalBundle"
 PATCH = "ChangeProposalPatch"
@@ -73,30 +77,57 @@ def claimed_profiles(resource: Resource, definitions: Definitions) -> list[str]:
 
 def ancestry(urls: Iterable[str], definitions: Definitions) -> set[str]:
     """The profiles, and all that they derive from."""
-    found: set[str] = set()
+    # Two versions of one profile may have different bases.
+    found: dict[int, str] = {}
     for url in urls:
         while (profile := definitions.resource("StructureDefinition", url)) and (
-            profile["url"] not in found
+            id(profile) not in found
         ):
-            found.add(profile["url"])
+            found[id(profile)] = profile["url"]
             url = text(profile, "baseDefinition")
-    return found
+    return set(found.values())
 
 
 def profile_url(name: str, definitions: Definitions) -> str:
-    """The URL of a profile that is given by URL, id or name. Raises `CannotRun`."""
+    """The canonical of a profile that is given by URL, id or name, with or without `|version`.
+
+    Raises `CannotRun`.
+    """
     if definitions.resource("StructureDefinition", name):
         return name
-    loaded = list(definitions.loaded("StructureDefinition"))
-    urls = {p["url"] for p in loaded if name in (p.get("id"), p.get("name"))}
+    bare, bar, version = name.partition("|")
+    url = bare if definitions.resource("StructureDefinition", bare) else _named(bare, definitions)
+    if not bar:
+        return url
+    url = url.partition("|")[0]
+    if definitions.resource("StructureDefinition", f"{url}|{version}"):
+        return f"{url}|{version}"
+    held = definitions.versions("StructureDefinition", url) or ["4.0.1"]
+    at_hand = ", ".join(each or "one with no version" for each in held)
+    raise CannotRun(f"Version {version} of the profile {url} is not loaded. At hand: {at_hand}.")
+
+
+def canonical_of(url: str, version: str, definitions: Definitions) -> str:
+    """What names one version of a loaded profile: its URL alone, if that is the latest."""
+    is_latest = definitions.versions("StructureDefinition", url)[-1:] == [version]
+    return url if is_latest else f"{url}|{version}"
+
+
+def _named(name: str, definitions: Definitions) -> str:
+    listed = list(definitions.listed("StructureDefinition"))
+    # A package's index has the ids, but a name is only in the profile itself.
+    found = [each for each in listed if each.about.get("id") == name]
+    found = found or [each for each in listed if each.read().get("name") == name]
+    urls = sorted({each.url for each in found})
     if len(urls) > 1:
-        raise CannotRun(f"Several profiles are called '{name}': {', '.join(sorted(urls))}.")
+        raise CannotRun(f"Several profiles are called '{name}': {', '.join(urls)}.")
     if urls:
-        return str(urls.pop())
+        version = max((each.version for each in found), key=version_order)
+        return canonical_of(urls[0], version, definitions)
     if definitions.resource("StructureDefinition", CORE_BASE + name):
         return CORE_BASE + name
-    known = [text(p, "id") for p in loaded if p.get("kind") == "resource"]
-    advice = (
-        did_you_mean(name.rpartition("/")[2], known, str) or "Load your own profiles with --ig."
+    known = [text(each.about, "id") for each in listed if each.about.get("kind") == "resource"]
+    advice = did_you_mean(name.rpartition("/")[2], known, str)
+    raise CannotRun(
+        f"There is no profile '{name}'. {advice or 'Load your own profiles with --ig.'}"
     )
-    raise CannotRun(f"There is no profile '{name}'. {advice}")

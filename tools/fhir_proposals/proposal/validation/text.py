@@ -80,8 +80,10 @@ def text_report(
     conclusions: list[str] = []
     lines: Counter[tuple[str, str]] = Counter()
     systems: set[str] = set()
+    suppressed = 0
     for verdict in verdicts:
         tally[verdict.valid] += 1
+        suppressed += verdict.suppressed
         issues = _without_unchecked_systems(verdict, systems)
         groups.add(issues, verdict.name)
         if not grouped:
@@ -102,6 +104,8 @@ def text_report(
             "  Name a terminology server with --tx, or load their package with --ig.\n"
         )
     yield from _summary(groups, colour)
+    if suppressed:
+        yield f"Suppressed: {counted(suppressed, 'issue')}\n"
     if tally.total() > 1:
         yield f"{tally.total():,} resources: {tally[True]:,} valid, {tally[False]:,} invalid\n"
 

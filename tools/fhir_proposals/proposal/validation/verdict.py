@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from fhir_proposals.fhir.issues import Issue, has_errors, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.text import counted
 
 
 class Verdict(NamedTuple):
@@ -18,6 +19,8 @@ class Verdict(NamedTuple):
     """The file, if there was one."""
     line: int = 0
     """The line of an NDJSON file that held the resource."""
+    suppressed: int = 0
+    """How many issues a file of messages left out."""
 
     @property
     def valid(self) -> bool:
@@ -38,5 +41,7 @@ class Verdict(NamedTuple):
     def outcome(self) -> Resource:
         """The verdict as an OperationOutcome. Its last issue says which profiles were applied."""
         against = ", ".join(self.profiles) or self.basis
-        said = Issue("information", "profiles", f"Checked against {against}.", code="informational")
+        left_out = f" Suppressed: {counted(self.suppressed, 'issue')}." if self.suppressed else ""
+        message = f"Checked against {against}.{left_out}"
+        said = Issue("information", "profiles", message, code="informational")
         return to_outcome((*self.issues, said) if self.resource_type else self.issues)

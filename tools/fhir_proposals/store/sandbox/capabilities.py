@@ -24,8 +24,8 @@ _SEARCH = (
 def capability_statement(guide: Guide, definitions: Definitions) -> Resource:
     """The sandbox's CapabilityStatement."""
     profiles: dict[str, list[str]] = defaultdict(list)
-    for structure in definitions.loaded("StructureDefinition"):
-        profiles[structure.get("type", "")].append(structure["url"])
+    for structure in definitions.listed("StructureDefinition"):
+        profiles[structure.about.get("type", "")].append(structure.url)
     resources = [
         {
             "type": name,

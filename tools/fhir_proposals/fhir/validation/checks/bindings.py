@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
+from fhir_proposals.fhir.definitions.numbering import version_fits
 from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import extension_values, objects, text
@@ -196,7 +197,7 @@ def _rules_out(run: Run, binding: Binding, coding: Coding) -> bool:
         value_set = run.definitions.resource("ValueSet", binding.url) or {}
         clauses = objects(value_set.get("compose"), "include")
         pins = {text(each, "version") for each in clauses if each.get("system") == coding.system}
-        return bool(pins) and pins.isdisjoint(("", "*", coding.version))
+        return bool(pins) and not any(version_fits(coding.version, pin or "*") for pin in pins)
     # R4's value sets pin the version of R4's own systems, however loosely they are bound.
     return terminology.in_version(coding.system, coding.version) is None and (
         binding.required or coding.system.startswith("http://hl7.org/fhir/")

@@ -44,6 +44,10 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
     elif url == _IDENTIFIER_TYPES and matcher("NN[A-Z]{3}")(code):
         return  # The list has NNxxx, which stands for a national number of any country.
     elif system.complete:
+        # A code that names no version may come from a value set that takes an earlier one.
+        for pinned in () if version else run.definitions.pinned_versions(url):
+            if terminology.system(f"{url}|{pinned}").spelling(code):
+                return
         message = f"{url} has no code {quoted(code)}."
         run.report("code-unknown", at(node, "code"), message, run.suggest(code, system.displays))
     elif url == "urn:ietf:rfc:3986":

@@ -40,8 +40,11 @@ def extension_definition(
     url = node.value.get("url")
     if type(url) is not str or not url:
         return ()
-    profile = run.catalog.profile(url)
-    if profile is None:
+    profile = _pinned(run, url, slices) if slices else run.catalog.profile(url)
+    if "|" in url:
+        message = "The URL of an extension cannot name a version."
+        run.report("extension-url", at(node, "url"), message, "Remove | and what follows it.")
+    elif profile is None:
         if not is_absolute(url):
             _check_part(run, node, holder, slices)
         elif other_version := matcher(CROSS_VERSION)(url):
@@ -50,9 +53,6 @@ def extension_definition(
             _report_unknown(run, node, url)
     elif profile.type != "Extension" or profile.is_base:
         run.report("extension-unknown", node, f"{url} does not define an extension.")
-    elif "|" in url:
-        message = "The URL of an extension cannot name a version."
-        run.report("extension-url", at(node, "url"), message, "Remove | and what follows it.")
     else:
         if profile.is_modifier != (node.key == "modifierExtension"):
             _report_modifier(run, node, profile)
@@ -60,6 +60,15 @@ def extension_definition(
             _check_context(run, node, holder, profile)
         return (profile.root,)
     return ()
+
+
+def _pinned(run: Run, url: str, slices: tuple[Element, ...]) -> Profile | None:
+    """The definition in the version that the extension's slice names, if that is loaded."""
+    for element in slices:
+        for named in element.declared(("Extension",), "profile"):
+            if named.startswith(f"{url}|") and (profile := run.catalog.profile(named)):
+                return profile
+    return run.catalog.profile(url)
 
 
 def _check_part(run: Run, node: Node, holder: Subject, slices: tuple[Element, ...]) -> None:
@@ -86,9 +95,13 @@ def _defined_parts(extension: Subject) -> Element | None:
 
 
 def _report_unknown(run: Run, node: Node, url: str) -> None:
-    is_tolerated = matcher(_TOLERATED)(url) and node.key != "modifierExtension"
-    if is_tolerated or (run.catalog.allow_example_urls and is_example(url)):
-        run.report("unchecked", node, f"The extension {quoted(url)} has no definition to check.")
+    # An unknown modifier may change the meaning of what it is on, so no list lets one through.
+    is_plain = node.key != "modifierExtension"
+    is_allowed = is_plain and url.startswith(run.definitions.allowed_extensions)
+    is_tolerated = is_plain and matcher(_TOLERATED)(url)
+    if is_allowed or is_tolerated or (run.catalog.allow_example_urls and is_example(url)):
+        message = f"The extension {quoted(url)} has no definition to check."
+        run.report("unchecked", node, message, severity="information" if is_allowed else None)
         return
     message = f"The extension {quoted(url)} is not defined by anything that is loaded."
     base, _, name = url.rpartition("/")

@@ -58,16 +58,15 @@ def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
 
 
 def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
-    profile, version = run.catalog.profile(url), url.partition("|")[2]
+    profile = run.catalog.profile(url)
     if profile is None:
-        run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.")
+        held = run.definitions.versions("StructureDefinition", url.partition("|")[0])
+        hint = f"Load that version. At hand: {', '.join(held)}." if any(held) else ""
+        run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.", hint)
     elif profile.type not in run.catalog.type(node.type).lineage:
         message = f"{profile.url} is a profile of {profile.type}, but this is a {node.type}."
         run.report("profile-type", where, message)
     else:
-        if not (held := text(profile.structure, "version")).startswith(version):
-            message = f"This was checked against version {quoted(held)} of {profile.url}."
-            run.report("profile-unknown", where, message, f"Load version {quoted(version)}.")
         return profile.root
     return None
 

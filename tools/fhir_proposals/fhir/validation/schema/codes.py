@@ -87,8 +87,12 @@ class Terminology:
         """A system in one version. None if it is held, but only in others."""
         if not version or not self.system(url).displays:
             return self.system(url)
+        if self._definitions.code_system(f"{url}|{version}") is None:
+            return self.system(url) if self.system(url).is_version(version) else None
         # A system that names no version of its own cannot be said to be another one.
         found = self.system(f"{url}|{version}")
+        if found.is_loaded:
+            return found
         return found if found.is_version(version) or not any(found.versions) else None
 
     def displays_in(self, coding: Coding, language: str) -> list[str]:
@@ -96,7 +100,7 @@ class Terminology:
 
         Empty where that cannot be told: the index of R4's own systems does not keep languages.
         """
-        held = self._definitions.code_system(f"{coding.system}|{coding.version}")
+        held = self._definitions.code_system(f"{coding.system}|{coding.version}".rstrip("|"))
         concept = held and self._definitions.concepts(held).by_code.get(coding.code)
         if not held or not concept or not (own := text(held, "language")):
             return []
@@ -122,15 +126,14 @@ class Terminology:
             text(concept, "code"): _names(concept)
             for concept in flatten(objects(held, "concept"), "concept")
         }
-        for supplement in self._definitions.loaded("CodeSystem"):
-            if text(supplement, "supplements").partition("|")[0] == held["url"]:
-                for concept in flatten(objects(supplement, "concept"), "concept"):
-                    if (code := text(concept, "code")) in displays:
-                        displays[code] += _names(concept)
+        for supplement in self._definitions.supplements(held["url"]):
+            for concept in flatten(objects(supplement, "concept"), "concept"):
+                if (code := text(concept, "code")) in displays:
+                    displays[code] += _names(concept)
         folded = {c.lower(): c for c in displays} if held.get("caseSensitive") is not True else {}
         complete = held.get("content") == "complete"
         versions = (text(held, "version"), text(held, "laterVersion"))
-        is_loaded = any(held is each for each in self._definitions.loaded("CodeSystem"))
+        is_loaded = versions[0] in self._definitions.versions("CodeSystem", held["url"])
         return System(displays, complete, folded, versions, is_loaded=is_loaded)
 
     def _fault(self, url: str) -> str:

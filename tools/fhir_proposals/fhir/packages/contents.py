@@ -1,0 +1,122 @@
+"""The definitions in one package: read at once, or listed by its index and read when needed."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fhir_proposals.fhir.definitions.loaded import LoadedDefinition, is_definition
+from fhir_proposals.fhir.documents import read_bytes
+from fhir_proposals.fhir.errors import CannotRun, ParseError
+from fhir_proposals.fhir.jsonio import Resource, loads
+from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.packages.manifest import Manifest
+
+INDEX = ".index.json"
+_INDEX_VERSION = 2
+_INDEXED = ("resourceType", "id", "url", "version", "kind", "type", "supplements", "content")
+
+
+@dataclass(frozen=True, eq=False)
+class OpenPackage:
+    """A package's manifest and definitions."""
+
+    manifest: Manifest
+    definitions: list[LoadedDefinition]
+
+    def for_r4(self) -> "OpenPackage":
+        """This package. Raises `CannotRun` if it is for another release."""
+        if not self.manifest.is_for_r4:
+            name, release = self.manifest.identity.name, self.manifest.fhir_versions[0]
+            raise CannotRun(f"The package {name} is for FHIR {release}, not for R4 (4.0.1).")
+        return self
+
+
+def is_content(name: str) -> bool:
+    """Whether a file below `package/` is the manifest or beside it, as examples are not."""
+    return name.endswith(".json") and "/" not in name and not name.startswith(".")
+
+
+def parse_json(data: bytes, location: Path, name: str) -> Any:
+    """One file of a package. Raises `CannotRun`."""
+    try:
+        return loads(data)
+    except ParseError as error:
+        raise CannotRun(f"{location}: {name}: {error}") from None
+
+
+def read_json(location: Path, wanted: Callable[[str], bool]) -> dict[str, Any]:
+    """The wanted files of an archive or a folder, by name. Raises `CannotRun`."""
+    if location.is_dir():
+        folder = location / "package"
+        names = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.json"))
+        files: Iterable[tuple[str, bytes]] = (
+            (name, read_bytes(folder / name)) for name in names if wanted(name)
+        )
+    else:
+        # Imported here, since tarfile takes longer to import than an indexed package to open.
+        from fhir_proposals.fhir.packages.archive import archived_files
+
+        files = archived_files(location, wanted)
+    contents = {name: parse_json(data, location, name) for name, data in files}
+    check_manifest(contents.get("package.json"), location)
+    return contents
+
+
+def check_manifest(content: Any, location: Path) -> Manifest:
+    """Read `package.json`. Raises `CannotRun` if there was none."""
+    if not isinstance(content, dict):
+        raise CannotRun(f"{location} is not a FHIR package: it has no package/package.json.")
+    return Manifest.of(content)
+
+
+def definitions_in(contents: Iterable[Any]) -> Iterator[Resource]:
+    """The definitions among parsed files, and in the Bundles among them."""
+    for content in contents:
+        if text(content, "resourceType") == "Bundle":
+            yield from definitions_in(entry.get("resource") for entry in objects(content, "entry"))
+        elif isinstance(content, dict) and is_definition(content):
+            yield content
+
+
+def read_whole(location: Path) -> OpenPackage:
+    """Read every definition of an archive or a folder. Raises `CannotRun`."""
+    files = read_json(location, is_content)
+    manifest = Manifest.of(files.pop("package.json"))
+    return OpenPackage(manifest, list(map(LoadedDefinition, definitions_in(files.values()))))
+
+
+def read_indexed(location: Path) -> OpenPackage | None:
+    """List an unpacked package by its index. None if that is absent, old or incomplete."""
+    folder = location / "package"
+    try:
+        index = loads((folder / INDEX).read_bytes())
+        names = set(filter(is_content, os.listdir(folder)))  # noqa: PTH208 (no Path for each file)
+    except (OSError, ParseError):
+        return None
+    rows = {text(row, "filename"): row for row in objects(index, "files")}
+    unlisted = names - rows.keys() - {"package.json"}
+    # The first version of the format does not say which code systems are supplements.
+    if not rows or index.get("index-version") != _INDEX_VERSION or not rows.keys() <= names:
+        return None
+    bundles = (name for name, row in rows.items() if row.get("resourceType") == "Bundle")
+    read = partial(_read_file, location)
+    found = [LoadedDefinition(r, partial(read, n)) for n, r in rows.items() if is_definition(r)]
+    found += map(LoadedDefinition, definitions_in(map(read, [*bundles, *sorted(unlisted)])))
+    return OpenPackage(check_manifest(read("package.json"), location), found)
+
+
+def _read_file(location: Path, name: str) -> Any:
+    return parse_json(read_bytes(location / "package" / name), location, name)
+
+
+def index_row(name: str, content: Any) -> dict[str, str]:
+    """A file's row in `.index.json`, as FHIR's package specification has it."""
+    return {"filename": name} | {key: value for key in _INDEXED if (value := text(content, key))}
+
+
+def index_of(rows: Iterable[dict[str, str]]) -> dict[str, Any]:
+    """The content of `.index.json`."""
+    return {"index-version": _INDEX_VERSION, "files": [r for r in rows if "resourceType" in r]}
