@@ -40,18 +40,24 @@ Id = Annotated[
     BeforeValidator(_digits_as_text),
     Field(description="The id alone: for the reference Type/123, give 123."),
 ]
+"""A resource's id."""
+
 Reference = Annotated[
     str,
     StringConstraints(pattern=r"^[A-Z][A-Za-z]+/[A-Za-z0-9][A-Za-z0-9.-]{0,63}$"),
     Field(description="Type/id"),
 ]
 Version = Annotated[Id, Field(description="The version of the record that you read.")]
+"""A `meta.versionId`."""
+
 Line = Annotated[
     str,
     StringConstraints(
         strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]+$"
     ),
 ]
+"""Up to 200 characters, on one line."""
+
 Text = Annotated[
     str,
     StringConstraints(
@@ -61,6 +67,8 @@ Text = Annotated[
         pattern=r"^[^\x00-\x08\x0b-\x1f\x7f]+$",
     ),
 ]
+"""Up to 4,000 characters, on any number of lines."""
+
 Amount = Annotated[
     Decimal,
     Field(
@@ -70,15 +78,20 @@ Amount = Annotated[
         description='Send it as a string, such as "0.90", to keep trailing zeros.',
     ),
 ]
+"""A decimal that keeps its digits."""
+
 Loinc = Annotated[
     str, StringConstraints(pattern=r"^[0-9]{1,7}-[0-9]$"), Field(description="A LOINC code.")
 ]
 Day = Annotated[date, BeforeValidator(_written_out), Field(description="YYYY-MM-DD")]
+"""A date."""
+
 Moment = Annotated[
     AwareDatetime,
     BeforeValidator(_written_out),
     Field(description="With its time zone, such as 2031-01-28T09:00:00-05:00."),
 ]
+"""A time with its zone."""
 
 _CONFIG = ConfigDict(extra="forbid", alias_generator=to_camel, frozen=True)
 

@@ -33,6 +33,7 @@ from fhir_proposals.proposal.policy.scopes import SCOPE_KEYS, ScopeReader, texts
 FORMAT_VERSION = "1"
 MAX_POLICY_BYTES = 1024 * 1024
 STARTER = Path(__file__).with_name("starter.yaml")
+"""The file of the starter policy, which applies when no other is given."""
 
 _SETTINGS = "url revision extends expiry decisions-protected default-risk tiers ignore-edits"
 _DEMANDS = "reviewers qualifications independent"

@@ -20,6 +20,7 @@ from fhir_proposals.proposal.view import build_view, render_html
 from fhir_proposals.publish.archives import files_under, zip_bytes
 from fhir_proposals.publish.fsh import to_fsh
 from fhir_proposals.publish.includes import example_stem, read_page, stem
+from fhir_proposals.publish.site.api import public_api
 from fhir_proposals.publish.site.content import SiteContent
 from fhir_proposals.publish.site.downloads import downloads
 from fhir_proposals.publish.site.markup import expand, templates
@@ -88,7 +89,8 @@ def _generated_pages(
         for name in _GENERATED
     }
     checks = environment.get_template("checks.md").render(checks=RULES.values())
-    return pages | {"manual/checks.md": checks}
+    reference = environment.get_template("reference.md").render(modules=public_api())
+    return pages | {"manual/checks.md": checks, "manual/reference.md": reference}
 
 
 def _resource_pages(content: SiteContent, environment: Environment) -> dict[str, str]:

@@ -4,7 +4,6 @@ from importlib.metadata import distribution
 from importlib.util import find_spec
 from pathlib import Path
 
-import fhir_proposals
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.guide.compact import COMPACT_FILE, compact_text
 from fhir_proposals.publish.archives import files_under, zip_bytes
@@ -51,7 +50,7 @@ def try_it_files(content: SiteContent) -> dict[str, bytes]:
 
 def python_files(content: SiteContent) -> dict[str, bytes]:
     """The code that validates and plans, the guide that is being published, and the chart."""
-    home = Path(fhir_proposals.__file__).parent
+    home = Path(__file__).parents[2]
     files = {f"fhir_proposals/{name}.py": (home / f"{name}.py").read_bytes() for name in _MODULES}
     for name in _PACKAGES:
         files |= files_under(home / name, f"fhir_proposals/{name}/")
