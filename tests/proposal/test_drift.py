@@ -185,7 +185,7 @@ def test_drift_after_approval_changes_the_effect(entry, since, reason):
 def test_a_delete_whose_target_went_after_approval_changes_the_effect():
     gone = CaseChart({"entry": delete("Flag/falls"), "pinned": flag(), "current": None})
     shown, fresh = planned(delete("Flag/falls")), plan(proposal(delete("Flag/falls")), gone)
-    assert "nothing to delete" in changed_effects(shown, fresh)[0]
+    assert "Nothing will be deleted" in changed_effects(shown, fresh)[0]
 
 
 def test_a_harmless_edit_that_raises_the_tier_changes_the_effect():

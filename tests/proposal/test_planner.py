@@ -122,7 +122,7 @@ def test_nothing_but_plain_local_references_is_ever_read():
 def test_a_result_that_would_be_invalid_is_refused():
     result = planned(edit_order(operation("delete", "MedicationRequest.intent")))
     assert outcomes(result) == ["invalid"]
-    assert "MedicationRequest" in result.entries[0].issues[-1].message
+    assert "MedicationRequest" in result.entries[0].issues[-1].path
 
 
 def test_a_fault_that_a_record_already_has_does_not_bar_a_patch():

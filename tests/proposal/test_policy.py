@@ -174,7 +174,10 @@ def test_replacing_a_parent_is_judged_by_what_differs_inside_it():
 
     assert replacing(value="555-0199").ok
     (entry,) = replacing(value="555-0199", use="work").entries
-    assert entry.issues[-1].message == "Policy does not allow changing Patient.telecom.use."
+    assert entry.issues[-1].message == (
+        "Policy does not allow changing the contact details use of this patient record"
+        " (Patient.telecom.use)."
+    )
 
 
 def test_a_denied_path_reaches_inside_a_value_that_is_shown_whole():

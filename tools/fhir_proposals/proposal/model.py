@@ -88,9 +88,11 @@ class EntryPlan:
         """The version of the target that `changes` start from. A rebase does not alter it."""
         return self.pinned or self.before
 
-    def issue(self, rule: str, message: str, severity: Severity = "error", hint: str = "") -> Issue:
-        """An issue located at this entry."""
-        path, pointer = f"Bundle.entry[{self.index}]", ("entry", self.index)
+    def issue(
+        self, rule: str, message: str, severity: Severity = "error", hint: str = "", path: str = ""
+    ) -> Issue:
+        """An issue located at this entry. `path` names an element of the record that it writes."""
+        path, pointer = path or f"Bundle.entry[{self.index}]", ("entry", self.index)
         return Issue(severity, rule, message, path, pointer, hint, code="business-rule")
 
     def noting(self, issues: Iterable[Issue], outcome: Outcome = Outcome.INVALID) -> "EntryPlan":

@@ -16,12 +16,13 @@ from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups
-from fhir_proposals.proposal.metadata import read_metadata
+from fhir_proposals.proposal.metadata import Metadata, read_metadata
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.planning.collisions import with_collisions
 from fhir_proposals.proposal.planning.integrity import Integrity
 from fhir_proposals.proposal.planning.intentions import validated
 from fhir_proposals.proposal.planning.kept_extensions import with_kept_extensions
+from fhir_proposals.proposal.planning.patients import Patients, attachment_urls
 from fhir_proposals.proposal.planning.permission import with_policy
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.planning.referrers import with_referrers
@@ -64,17 +65,13 @@ def plan(
     entries = with_kept_extensions(entries)
     entries = with_valid_results(entries, standards)
 
-    integrity = Integrity.of(entries, reading)
-    patients = integrity.patients(entries)
-    mentioned = [reference for entry in entries for reference in _mentioned(entry)]
-    reading.read([metadata.author, *mentioned], needed=patients[:1])
-    if not patients:
-        patients = integrity.patient_behind([*metadata.evidence, *mentioned])
-        reading.read((), needed=patients)
-    patient = next(iter(patients), None)
-    entries = integrity.with_needs([integrity.checked(entry, patient) for entry in entries])
-    issues += _patient_issues(patients, reading.records)
-    issues += integrity.evidence_issues(metadata.evidence, patient)
+    patients = Patients(entries, reading)
+    concerned = _read_patients(entries, metadata, patients, reading)
+    patient = next(iter(concerned), None)
+    integrity = Integrity(entries, reading, patients, patient)
+    entries = integrity.with_needs([integrity.checked(entry) for entry in entries])
+    issues += _patient_issues(concerned, reading.records)
+    issues += integrity.evidence_issues(metadata.evidence)
 
     entries, watches = with_policy(entries, policy, patient, context)
     entries = with_referrers(entries, reading, patient, context.guide)
@@ -83,8 +80,10 @@ def plan(
         entries = [replace(entry, outcome=Outcome.INVALID) for entry in entries]
     groups = find_groups(entries, context.guide)
     group_of = {index: group.id for group in groups for index in group.entries}
-    existing = {e.full_url: reference_to(e.existing[0]) for e in entries if e.existing}
-    sources = [reading.records.get(reference) for reference in (*patients, *metadata.evidence)]
+    existing = {
+        url: reference_to(e.existing[0]) for url, e in patients.created.items() if e.existing
+    }
+    sources = [reading.records.get(reference) for reference in (*concerned, *metadata.evidence)]
     return Plan(
         bundle=bundle,
         digest=digest(bundle),
@@ -98,12 +97,30 @@ def plan(
         records={
             reference: record
             for reference, record in reading.records.items()
-            if record is None or not integrity.belongs_elsewhere(record, patient)
+            if record is None or not patients.belongs_elsewhere(record, patient)
         },
         security_labels=_labels(entries, sources),
         watches=watches,
         withheld=frozenset(reading.withheld),
     )
+
+
+def _read_patients(
+    entries: Sequence[EntryPlan], metadata: Metadata, patients: Patients, reading: Reading
+) -> list[str]:
+    """Read what the entries mention and whose it is, in two steps. Gives the plan's patients."""
+    mentioned = [reference for entry in entries for reference in _mentioned(entry)]
+    in_hand = [side for e in entries for side in (e.pinned, e.before, e.proposed, *e.existing)]
+    in_hand += map(reading.records.get, metadata.evidence)
+    reading.read(
+        [metadata.author, *mentioned, *patients.links(in_hand)],
+        needed=patients.of_entries(entries)[:1],
+    )
+    concerned = patients.of_entries(entries) or patients.behind([*metadata.evidence, *mentioned])
+    cited = filter(None, map(reading.records.get, dict.fromkeys(mentioned)))
+    unowned = [record for record in cited if not patients.of(record)]
+    reading.read(patients.links(unowned), needed=concerned[:1])
+    return concerned
 
 
 def _mentioned(entry: EntryPlan) -> Iterator[str]:
@@ -112,8 +129,11 @@ def _mentioned(entry: EntryPlan) -> Iterator[str]:
         yield from references_in([[c.before, c.after] for c in entry.changes])
         yield from (c.after for c in entry.changes if _is_literal(c.steps[-1].key, c.after))
         yield from references_in((entry.basis or {}).get("medicationReference"))
+        known = attachment_urls(entry.basis)
+        yield from (url for url in attachment_urls(entry.proposed) if url not in known)
     else:
         yield from references_in([entry.basis, entry.proposed, *entry.existing])
+        yield from attachment_urls(entry.proposed)
 
 
 def _is_literal(key: str, value: Any) -> bool:

@@ -27,11 +27,24 @@ def subjects(resource: Resource, definitions: Definitions) -> list[str]:
     """
     resource_type = str(resource.get("resourceType"))
     if resource_type in _PARTICIPATION:
-        holders = [resource, *objects(resource, "participant")]
-        actors = [actor for holder in holders for actor in _listed(holder.get("actor"))]
-        return [text(actor, "reference") for actor in actors if _may_be_patient(actor)]
+        return [text(a, "reference") for a in participants(resource) if _may_be_patient(a)]
     element = subject_element(resource_type, definitions)
     return [text(item, "reference") for item in _listed(resource.get(element))] if element else []
+
+
+def participants(resource: Resource) -> list[Resource]:
+    """The Reference to each actor of an appointment, of a response to one, or of a schedule."""
+    if resource.get("resourceType") not in _PARTICIPATION:
+        return []
+    holders = [resource, *objects(resource, "participant")]
+    return [actor for holder in holders for actor in _listed(holder.get("actor"))]
+
+
+def may_have_subject(resource_type: str, definitions: Definitions) -> bool:
+    """Whether records of this type can be about a patient, as a Practitioner cannot."""
+    return resource_type in (*_PARTICIPATION, "Binary", "Provenance") or bool(
+        subject_element(resource_type, definitions)
+    )
 
 
 def _listed(value: Any) -> list[Resource]:

@@ -93,13 +93,22 @@ def _classify_delete(
     thing: str, pinned: Resource | None, current: Resource | None, known: Definitions
 ) -> Drift:
     if current is None:
-        message = f"This {thing} is not in the chart any more, so there is nothing to delete."
+        message = f"{_not_there(thing, pinned)} Nothing will be deleted."
         return Drift(Outcome.ABSENT, "target-gone", message)
     if pinned is current:
         return Drift(Outcome.DELETE)
     moved = compare(content(pinned), content(current), known) if pinned else ()
     message = f"This {thing} was edited after it was chosen for deletion. Check that it should go."
     return Drift(Outcome.CONFLICT, "delete-drifted", message, moved=moved)
+
+
+def _not_there(thing: str, pinned: Resource | None) -> str:
+    if pinned is not None:
+        return f"This {thing} has been deleted since the draft."
+    return (
+        f"The chart has no such {thing}, and shows no sign that it ever had. The author may have"
+        " meant another record."
+    )
 
 
 def _classify_patch(
@@ -118,8 +127,7 @@ def _classify_patch(
         return Drift(Outcome.INVALID, "patch-fails", message)
     proposed = intended.resource if intended else None
     if current is None:
-        message = f"This {thing} is not in the chart. It may have been deleted."
-        return Drift(Outcome.CONFLICT, "target-gone", message, proposed)
+        return Drift(Outcome.CONFLICT, "target-gone", _not_there(thing, pinned), proposed)
     if pinned is None or intended is None:
         return Drift(
             Outcome.CONFLICT, "no-history", _without_history(thing, entry, current, context)

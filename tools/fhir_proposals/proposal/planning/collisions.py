@@ -1,4 +1,4 @@
-"""Find out whether the chart already holds what a proposal would create.
+"""Find out whether the chart already holds what a proposal would create, or bring back into force.
 
 A transaction deletes, then creates, then patches. So `ifNoneExist` cannot match what the proposal
 deletes, but does match what it is about to patch.
@@ -16,11 +16,17 @@ from fhir_proposals.fhir.references import reference_to, unversioned
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify_create
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.planning.duplicates import MOST_SHOWN, Duplicates, Findings, Search
+from fhir_proposals.proposal.planning.duplicates import (
+    MOST_SHOWN,
+    Duplicates,
+    Findings,
+    Search,
+    is_found,
+)
 from fhir_proposals.proposal.planning.permission import write_of
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.judge import applies
-from fhir_proposals.proposal.policy.model import Policy, RuleFailed
+from fhir_proposals.proposal.policy.model import Policy, ResolvedWrite, RuleFailed, SearchRule
 from fhir_proposals.proposal.policy.searches import search_for
 from fhir_proposals.proposal.subjects import subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
@@ -31,12 +37,20 @@ _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")
 def with_collisions(
     entries: Sequence[EntryPlan], reading: Reading, policy: Policy
 ) -> list[EntryPlan]:
-    """The entries, with each create classified against the chart and against the other creates."""
+    """The entries, each classified against the chart's records and against the other entries."""
     creates = [entry for entry in entries if entry.outcome is Outcome.CREATE]
     classified = list(entries)
     searches: dict[int, list[Search]] = {}
-    for entry in creates:
-        classified[entry.index], searches[entry.index] = _searches(entry, reading, policy)
+    earlier: dict[int, list[Search]] = {}
+    for entry in entries:
+        try:
+            if entry.outcome is Outcome.CREATE:
+                classified[entry.index], searches[entry.index] = _of_create(entry, reading, policy)
+            elif entry.outcome in (Outcome.UPDATE, Outcome.REBASE):
+                own, earlier[entry.index] = _of_patch(entry, reading, policy)
+                searches |= {entry.index: own} if own else {}
+        except RuleFailed as failure:
+            classified[entry.index] = _failed(entry, failure)
     replays = {entry.index: query for entry in creates if (query := _replay_search(entry))}
     results = reading.search(
         [*replays.values(), *(search.query for own in searches.values() for search in own)]
@@ -48,8 +62,8 @@ def with_collisions(
     for index, own in searches.items():
         entry = classified[index]
         try:
-            found = duplicates.findings(entry, own)
-            earlier = _repeated(entry, own, duplicates, first_with)
+            found = duplicates.findings(entry, own, met := earlier.get(index, ()))
+            repeats = _repeated(entry, [s for s in own if s not in met], duplicates, first_with)
         except RuleFailed as failure:
             classified[index] = _failed(entry, failure)
             continue
@@ -58,7 +72,7 @@ def with_collisions(
         standing = [record for record in matches if reference_to(record) not in deleters]
         classified[index] = _classified(
             entry, standing[:MOST_SHOWN], found, reading.definitions
-        ).noting(earlier)
+        ).noting(repeats)
     for index, issue in _shared_identifiers(creates):
         classified[index] = classified[index].noting([issue])
     return classified
@@ -69,20 +83,61 @@ def _replay_search(entry: EntryPlan) -> str | None:
     return f"{entry.type}?identifier={quote(token, safe='')}" if token else None
 
 
-def _searches(entry: EntryPlan, reading: Reading, policy: Policy) -> tuple[EntryPlan, list[Search]]:
+def _of_create(
+    entry: EntryPlan, reading: Reading, policy: Policy
+) -> tuple[EntryPlan, list[Search]]:
     """A create's duplicate searches, and the create, marked if none could be filled in."""
     rules = [rule for rule in policy.duplicates if entry.type == rule.type]
-    if not rules or entry.proposed is None:
+    if not rules or entry.after is None:
         return entry, []
-    local = reading.with_local_references(entry.proposed)
-    write = replace(write_of(entry), after=local)
+    filled = [_filled(rule, write_of(entry), entry.after, reading) for rule in rules]
+    own = [search for search in filled if search and search.query]
+    return entry.noting([_unchecked(entry)] if any(filled) and not own else []), own
+
+
+def _of_patch(
+    entry: EntryPlan, reading: Reading, policy: Policy
+) -> tuple[list[Search], list[Search]]:
+    """The searches in which a patch could make a duplicate, and those its target met before."""
+    own, met = [], []
+    for rule in (rule for rule in policy.duplicates if entry.type == rule.type):
+        assert entry.before is not None
+        assert entry.after is not None
+        write = write_of(entry)
+        search = _filled(rule, write, entry.after, reading)
+        if not (search and search.query):
+            continue
+        changed = {leaf[0] for leaf in write.leaves}
+        was, now = (
+            is_found(search.query, reading.with_local_references(side))
+            for side in (entry.before, entry.after)
+        )
+        if was is None:
+            # Only the chart can run this search, so go by the names of its parameters.
+            enters = any(name.lower() in search.query.replace("-", "") for name in changed)
+        else:
+            enters = bool(now) and not was
+        if not enters and _filled(rule, write, entry.before, reading) == search:
+            if rule.words.isdisjoint(changed):
+                continue
+            met.append(search)
+        own.append(search)
+    return own, met
+
+
+def _filled(
+    rule: SearchRule, write: ResolvedWrite, record: Resource, reading: Reading
+) -> Search | None:
+    """A rule's search for one side of a write, with no query if a value is missing.
+
+    None if the rule is not about that side.
+    """
+    local = reading.with_local_references(record)
+    side = replace(write, before=None, after=local)
+    if not applies(rule.scope, side):
+        return None
     patient = next(map(unversioned, subjects(local, reading.definitions)), None)
-    try:
-        rules = [rule for rule in rules if applies(rule.scope, write)]
-        own = [Search(rule, query) for rule in rules if (query := search_for(rule, write, patient))]
-    except RuleFailed as failure:
-        return _failed(entry, failure), []
-    return entry.noting([_unchecked(entry)] if rules and not own else []), own
+    return Search(rule, search_for(rule, side, patient) or "")
 
 
 def _failed(entry: EntryPlan, failure: RuleFailed) -> EntryPlan:
@@ -105,6 +160,15 @@ def _classified(
     if found.needs:
         entry = replace(entry, needs=tuple(sorted(found.needs)))
     thing, identical = noun(entry.type), list(found.identical.values())
+    if entry.method == "PATCH" and (twins := found.identical | found.clashing):
+        message = (
+            f"The chart already has this {thing} ({listing(twins)}), so this change would put it"
+            " there twice. Stop or change that one in the same proposal."
+        )
+        entry = replace(
+            entry, reason="makes-duplicate", existing=tuple(twins.values())[:MOST_SHOWN]
+        )
+        return entry.noting([entry.issue(entry.reason, message)], Outcome.CONFLICT)
     if existing := matches or identical:
         drift = classify_create(thing, matches, identical)
         issue = entry.issue(
@@ -122,8 +186,8 @@ def _classified(
         return entry.noting([entry.issue(entry.reason, message)], Outcome.CONFLICT)
     if found.similar:
         message = (
-            f"The chart has a similar {thing} ({listing(found.similar)}). This one would be added"
-            " as well."
+            f"The chart has a similar {thing} ({listing(found.similar)}). This one would stand"
+            " beside it."
         )
         entry = entry.noting([entry.issue("similar-exists", message, "warning")])
     return entry if found.is_complete else entry.noting([_unchecked(entry)])
@@ -149,7 +213,7 @@ def _repeated(
     duplicates: Duplicates,
     first_with: dict[tuple[str, str], int],
 ) -> list[Issue]:
-    """A warning if an earlier create is of the same thing. `first_with` learns of this one."""
+    """A warning if an earlier entry is of the same thing. `first_with` learns of this one."""
     keys = [
         (query, code)
         for rule, query in searches

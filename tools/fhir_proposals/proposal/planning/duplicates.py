@@ -1,10 +1,11 @@
-"""Judge a create against the records that a policy's duplicate search found.
+"""Judge a create or a patch against the records that a policy's duplicate search found.
 
 A duplicate is a clinical matter, so it is judged on the chart as the whole proposal would leave
-it: stopping an order makes room for its successor.
+it: stopping an order makes room for its successor. A patch counts only where it makes two
+records alike that were not, as resuming a held order can.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -29,7 +30,7 @@ Likeness = Literal["identical", "clashing", "similar", "unrelated"]
 
 
 class Search(NamedTuple):
-    """A rule, filled in from one create."""
+    """A rule, filled in from one entry."""
 
     rule: SearchRule
     query: str
@@ -81,9 +82,10 @@ class Duplicates:
         self._created = {e.full_url: e.proposed for e in entries if e.method == "POST"}
         self._indexes: dict[Search, tuple[dict[str, list[_Candidate]], bool]] = {}
         compared = [
-            (search.rule, entries[index].proposed)
+            (search.rule, side)
             for index, own in searches.items()
             for search in own
+            for side in (entries[index].proposed, entries[index].before)
         ]
         for rule, query in {search: None for own in searches.values() for search in own}:
             compared += [(rule, side) for r in results[query] for side in (r, self._patched(r))]
@@ -98,15 +100,28 @@ class Duplicates:
         """What a rule's `match` finds in a resource. Raises `RuleFailed`."""
         return marks_of(rule, resource, self._resolve)
 
-    def findings(self, entry: EntryPlan, searches: Sequence[Search]) -> Findings:
-        """What these searches found that bears on a create. Raises `RuleFailed`."""
+    def findings(
+        self, entry: EntryPlan, searches: Sequence[Search], earlier: Collection[Search]
+    ) -> Findings:
+        """What these searches found that bears on an entry. Raises `RuleFailed`.
+
+        `earlier` are those of the searches that a patch's target met before the patch.
+        """
         found, known = Findings(), self._reading.definitions
         for search in searches:
-            new = self._marked(search.rule, entry.proposed or {})
+            new = self._marked(search.rule, entry.after or {})
+            old = self._marked(search.rule, entry.before or {}) if search in earlier else None
             index, is_complete = self._index(search)
-            found.is_complete &= is_complete and new.marks.is_complete and bool(new.marks.codes)
+            if old is None or old.marks != new.marks:
+                found.is_complete &= is_complete and new.marks.is_complete and bool(new.marks.codes)
             for candidate in _sharing(new.marks, index):
+                if reference_to(candidate.record) == entry.target:
+                    continue
                 likeness, differences = _compared(search.rule, new, candidate.afterwards, known)
+                if old is not None:
+                    was = _compared(search.rule, old, candidate.now, known)[0]
+                    if was in (likeness, "identical", "clashing"):
+                        continue
                 if candidate.changed_by is not None and (
                     likeness != _compared(search.rule, new, candidate.now, known)[0]
                 ):
@@ -151,7 +166,10 @@ class Duplicates:
         if other is None or patched is None:
             return _Candidate(record, now, now, None)
         afterwards = self._marked(search.rule, patched)
-        stays = _still_found(search.query, now.resource, afterwards.resource)
+        # Our search must have agreed with the chart's before it may overrule it.
+        stays = is_found(search.query, afterwards.resource) is not False or not is_found(
+            search.query, now.resource
+        )
         return _Candidate(record, now, afterwards if stays else None, other.index)
 
 
@@ -164,13 +182,12 @@ def _sharing(marks: Marks, index: Mapping[str, Sequence[_Candidate]]) -> Iterato
                 yield candidate
 
 
-def _still_found(query: str, before: Resource, after: Resource) -> bool:
+def is_found(query: str, record: Resource) -> bool | None:
+    """Whether a search would find a stored record. None if only the chart could say."""
     try:
-        was, now = (memory_chart([r]).search_many([query])[query] for r in (before, after))
+        return bool(memory_chart([record]).search_many([query])[query])
     except StoreError:
-        return True
-    # Our search must have agreed with the chart's before it may overrule it.
-    return bool(now) or not was
+        return None
 
 
 def _compared(

@@ -14,7 +14,7 @@ from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.validation import CORE, Checker
 from fhir_proposals.proposal.validation.recognise import BUNDLE, profile_url
-from fhir_proposals.proposal.words import listing, noun
+from fhir_proposals.proposal.words import noun
 
 _INDEX = re.compile(r"\[\d+\]")
 _SERVER_OWNED = (("id",), ("resourceType",), ("meta", "versionId"), ("meta", "lastUpdated"))
@@ -103,8 +103,8 @@ def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -
         if c.names[:1] in _SERVER_OWNED or c.names[:2] in _SERVER_OWNED
     ]
     if owned:
-        message = f"Only the server may change {listing(owned)}."
-        return entry.noting([entry.issue("server-owned", message)])
+        message = "Only the server may change a record's id, type, version or time of update."
+        return entry.noting(entry.issue("server-owned", message, path=path) for path in owned)
     assert entry.basis is not None
     issues = _caused(entry, entry.basis, repointed(entry.proposed, typed), standards)
     if entry.outcome is Outcome.REBASE and not has_errors(issues):
@@ -142,11 +142,9 @@ def _caused(
         elif issue.is_error:
             faulty.append(issue)
     if faulty:
-        where = listing(issue.path for issue in faulty)
-        message = (
-            f"This record is already invalid at {where}, and would remain so. {faulty[0].message}"
-        )
-        caused.append(entry.issue("already-invalid", message, "warning"))
+        faults = "a fault" if len(faulty) == 1 else f"{len(faulty)} faults"
+        message = f"This record already has {faults}, which would remain. {faulty[0].message}"
+        caused.append(entry.issue("already-invalid", message, "warning", path=faulty[0].path))
     return caused
 
 
@@ -155,7 +153,6 @@ def _fingerprint(issue: Issue) -> tuple[str, str, str]:
 
 
 def _placed(entry: EntryPlan, issue: Issue) -> Issue:
-    lead = "The result would be invalid" if issue.is_error else "In the result"
-    message = f"{lead}, at {issue.path}: {issue.message}"
-    located = entry.issue(issue.rule, message, issue.severity, issue.hint)
+    lead = f"This would leave the {noun(entry.type)} invalid. " if issue.is_error else ""
+    located = entry.issue(issue.rule, lead + issue.message, issue.severity, issue.hint, issue.path)
     return located._replace(code=issue.code, link=issue.link)

@@ -13,9 +13,18 @@ from fhir_proposals.proposal.changes import Change, Names, compare
 from fhir_proposals.proposal.policy.demands import TIERS, Demands, strictest
 from fhir_proposals.proposal.policy.model import Policy, ResolvedWrite, RuleFailed, Scope
 from fhir_proposals.proposal.validation.recognise import fitting_profile
-from fhir_proposals.proposal.words import listing
+from fhir_proposals.proposal.words import element_words, listing, noun
 
-_DOING = {"create": "creating", "update": "changing", "delete": "deleting", "contain": "containing"}
+_DOING = {
+    "create": "adding this {0}",
+    "update": "changing this {0}",
+    "delete": "deleting this {0}",
+    "contain": "keeping this {0} inside another record",
+}
+_DOING_PART = {
+    **{action: f"{doing} with its {{1}}" for action, doing in _DOING.items()},
+    "update": "changing the {1} of this {0}",
+}
 _BY_NAME_ONLY = frozenset({"modifierExtension", "implicitRules"})
 """These can reverse the meaning of what holds them, so allowing a parent does not allow them."""
 
@@ -115,8 +124,11 @@ def _identity(resource: Resource) -> tuple[str, str]:
 
 def _refusals(write: ResolvedWrite, policy: Policy, guide: Guide) -> Iterator[tuple[str, str]]:
     def refusal(paths: Iterable[Names]) -> str:
-        what = listing(".".join((write.type, *path)) for path in paths)
-        return f"Policy does not allow {_DOING[write.action]} {what}."
+        named, thing = list(paths), noun(write.type)
+        fields = listing(" ".join(map(element_words, path)) for path in named if path)
+        doing = (_DOING_PART if fields else _DOING)[write.action].format(thing, fields)
+        exact = listing(".".join((write.type, *path)) for path in named)
+        return f"Policy does not allow {doing} ({exact})."
 
     if any(side and fitting_profile(side, guide) for side in (write.before, write.after)):
         yield "review-record", "No policy allows changing a proposal or a record of its review."

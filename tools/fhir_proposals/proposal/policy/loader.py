@@ -189,8 +189,10 @@ def _ignored(source: Source, reader: ScopeReader) -> tuple[tuple[str, Names], ..
 def _duplicates(scope: Scope, fields: _Fields, reader: ScopeReader) -> SearchRule:
     rule = reader.search(fields["search"], scope, own_type=True)
     same = reader.paths(fields["same"], scope.types) if "same" in fields else ()
+    expressions = (fields[k].text() for k in ("when", "search", "match", "unless") if k in fields)
     return replace(
         rule,
+        words=frozenset(re.findall(r"\w+", " ".join(expressions))),
         same=tuple(names for _, names in same),
         match=reader.match(fields["match"], scope.types) if "match" in fields else None,
         unless=reader.pair_condition(fields["unless"], scope.types) if "unless" in fields else None,

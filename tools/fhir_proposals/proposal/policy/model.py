@@ -135,6 +135,8 @@ class SearchRule:
     """What a record must share a value of with the create, besides being found."""
     unless: Path | None = None
     """When a record that matches is another order after all."""
+    words: frozenset[str] = frozenset()
+    """Each name in its expressions. Changing another element does not alter their values."""
 
 
 @dataclass(frozen=True)

@@ -136,15 +136,17 @@ duplicates:
     match: code
     same: [doNotPerform, bodySite]
     # A mere plan does not stand in for an order, a routine test for an urgent one, or a test
-    # for one that is due more than a week before or after it.
+    # for one that is due more than a week before or after it. The year 9999 stands for never.
     unless: >-
       (%existing.intent in ('proposal' | 'plan' | 'directive' | 'option')
         and intent != %existing.intent)
       or (priority in ('urgent' | 'asap' | 'stat') and priority !~ %existing.priority)
       or (occurrence.ofType(dateTime) | occurrence.ofType(Period).start) >
-        %existing.select(occurrence.ofType(dateTime) | occurrence.ofType(Period).start) + 7 days
-      or (occurrence.ofType(dateTime) | occurrence.ofType(Period).start) <
-        %existing.select(occurrence.ofType(dateTime) | occurrence.ofType(Period).start) - 7 days
+        %existing.select(occurrence.ofType(dateTime) | occurrence.ofType(Period).start)
+          .where($this < @9999) + 7 days
+      or %existing.select(occurrence.ofType(dateTime) | occurrence.ofType(Period).start) >
+        (occurrence.ofType(dateTime) | occurrence.ofType(Period).start)
+          .where($this < @9999) + 7 days
   - types: [MedicationRequest]
     when: status = 'active' or status = 'draft'
     search: MedicationRequest?subject={%patient}&status=active
