@@ -42,7 +42,9 @@ def run():
 @pytest.fixture(scope="session")
 def cases():
     """The folder of outside test cases, which are not part of this project."""
-    folder = Path(os.environ.get("FHIR_PROPOSALS_CASES", ""))
-    if not (folder / "hl7").is_dir():
-        pytest.fail("Set FHIR_PROPOSALS_CASES to the folder that holds hl7/ and reports/.")
-    return folder
+    if not (named := os.environ.get("FHIR_PROPOSALS_CASES")):
+        pytest.skip("This needs outside test cases: set FHIR_PROPOSALS_CASES to their folder.")
+    # `.ci/run` always names a folder, so there a missing one is a failure and never a skip.
+    if not Path(named, "hl7").is_dir():
+        pytest.fail(f"FHIR_PROPOSALS_CASES is {named}, which holds no hl7/.")
+    return Path(named)
