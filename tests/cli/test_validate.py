@@ -107,12 +107,21 @@ def test_sarif_and_junit_hold_each_finding_and_keep_text_as_text(run, tmp_path):
     assert [result["ruleId"] for result in errors] == ["unknown-element", "cp-pin"]
     place = errors[0]["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == (odd.as_uri(), 2)
-    assert {"id": "cp-pin", "helpUri": bundled().link("cp-pin")} in log["tool"]["driver"]["rules"]
+    [pin] = [rule for rule in log["tool"]["driver"]["rules"] if rule["id"] == "cp-pin"]
+    assert pin["helpUri"] == bundled().link("cp-pin")
+    assert pin["shortDescription"]["text"] == bundled().rules["cp-pin"].sentence
 
     suites = ElementTree.fromstring(run("validate", "--format", "junit", odd, PROPOSAL).stdout)
     assert (suites.get("tests"), suites.get("failures")) == ("2", "1")
     assert suites.find(".//testcase[failure]").get("name") == str(odd)
     assert "\x1b" not in run("validate", odd).stdout
+
+
+def test_sarif_makes_no_placeholder_or_link_of_the_datas_text(run):
+    patient = dumps({"resourceType": "Patient", "gender": "{0} [a](b)"})
+    log = json.loads(run("validate", "--format", "sarif", "-", input=patient).stdout)
+    assert log["$schema"].endswith("sarif-schema-2.1.0.json")
+    assert r"{{0}} \[a\](b)" in log["runs"][0]["results"][0]["message"]["text"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

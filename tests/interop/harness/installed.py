@@ -38,6 +38,11 @@ def current_terminology() -> Path:
     return _installed("hl7.terminology.r4-7.0.1.tgz")
 
 
+def sarif_schema() -> Path:
+    """The JSON Schema of SARIF 2.1.0."""
+    return _installed("sarif/package/lib/schemas/sarif-2.1.0-rtm.5.json")
+
+
 def node_modules() -> Path:
     """The folder of installed npm packages."""
     return _installed("node/node_modules")

@@ -13,6 +13,7 @@ from fhir_proposals.fhir.text import visible
 # By title and folder. Each name is a module there that holds a click command called `command`.
 SECTIONS = {
     ("The guide", "guide"): ("validate", "build", "diff"),
+    ("Resources and packages", "resources"): ("fhirpath", "convert", "snapshot", "install"),
     ("Proposals", "proposals"): ("plan", "patch"),
     ("Review", "review"): (
         *("submit", "queue", "show", "revise", "approve", "reject", "withdraw", "assign"),

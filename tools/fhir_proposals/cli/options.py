@@ -66,6 +66,28 @@ def server_option(*, required: bool = True) -> Callable[[_F], _F]:
     return lambda command: server(header_option(command))
 
 
+def resource_format_option(default: str) -> Callable[[_F], _F]:
+    """`--format json|xml`, passed as `output_format`. `default` says what its absence means."""
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(("json", "xml")),
+        help=f"How to print the resource.  [default: {default}]",
+    )
+
+
+def echo_resource(resource: Any, output_format: str) -> None:
+    """Print a resource as `xml`, and otherwise as JSON."""
+    if output_format == "xml":
+        from fhir_proposals.fhir.xmlio import to_xml
+
+        click.echo(to_xml(resource), nl=False)
+    else:
+        from fhir_proposals.fhir.jsonio import dumps
+
+        click.echo(dumps(resource, indent=2))
+
+
 def connect(server: str, prefix: str = "FHIR_", **options: Any) -> "FhirClient":
     """A client under the credentials of the environment variables that have a prefix."""
     from fhir_proposals.store.client import FhirClient

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fhir_proposals.fhir.patch import check_patch as check_patch
     from fhir_proposals.fhir.patch import resolve_patch as resolve_patch
     from fhir_proposals.fhir.patch import to_json_patch as to_json_patch
+    from fhir_proposals.fhir.snapshot import with_snapshot as with_snapshot
     from fhir_proposals.fhir.validation import Validator as Validator
 else:
     __getattr__, __dir__ = lazy_exports(__name__)

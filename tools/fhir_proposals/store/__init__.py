@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fhir_proposals.store.errors import Unauthorized as Unauthorized
     from fhir_proposals.store.errors import Unavailable as Unavailable
     from fhir_proposals.store.errors import UnknownOutcome as UnknownOutcome
+    from fhir_proposals.store.installing import install as install
     from fhir_proposals.store.sandbox import Identity as Identity
     from fhir_proposals.store.sandbox import Sandbox as Sandbox
     from fhir_proposals.store.sandbox import running as running

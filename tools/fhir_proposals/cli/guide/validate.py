@@ -105,10 +105,13 @@ def _report(
 
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         return text_report(verdicts, colour=colour, grouped=not each)
+    from fhir_proposals.guide import bundled
     from fhir_proposals.proposal.validation import reports
 
+    if output_format == "sarif":
+        # Only the rules' words are read, which are the same under any canonical.
+        return reports.sarif_report(verdicts, bundled())
     return {
         "json": reports.bundle_report if many else reports.outcome_report,
-        "sarif": reports.sarif_report,
         "junit": reports.junit_report,
     }[output_format](verdicts)

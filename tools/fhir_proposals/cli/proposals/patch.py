@@ -2,6 +2,8 @@
 
 import click
 
+from fhir_proposals.cli.options import echo_resource
+
 
 @click.command("patch")
 @click.argument("resource_file", metavar="RESOURCE")
@@ -20,7 +22,6 @@ def command(resource_file: str, patch_file: str, output_format: str | None) -> N
     """
     from fhir_proposals.fhir.documents import display_name, parse, read_bytes
     from fhir_proposals.fhir.errors import Refused
-    from fhir_proposals.fhir.jsonio import dumps
     from fhir_proposals.fhir.patch import PatchError, check_patch, resolve_patch
 
     if resource_file == patch_file == "-":
@@ -48,10 +49,5 @@ def command(resource_file: str, patch_file: str, output_format: str | None) -> N
         if change.pointer is None:
             note = f"Parameters.parameter[{change.operation}] matched nothing to delete."
             click.echo(f"note: {note}", err=True)
-    if output_format == "xml" or (output_format is None and target.positions is not None):
-        from fhir_proposals.fhir.xmlio import to_xml
-
-        click.echo(to_xml(resolution.resource), nl=False)
-    else:
-        result = resolution.json_patch if output_format == "json-patch" else resolution.resource
-        click.echo(dumps(result, indent=2))
+    result = resolution.json_patch if output_format == "json-patch" else resolution.resource
+    echo_resource(result, output_format or ("json" if target.positions is None else "xml"))

@@ -13,7 +13,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.packages import cache
 from fhir_proposals.fhir.packages.contents import OpenPackage, definitions_in, is_content, read_json
 from fhir_proposals.fhir.packages.dependencies import Dependencies
-from fhir_proposals.fhir.packages.manifest import Requirement
+from fhir_proposals.fhir.packages.manifest import PackageId
 from fhir_proposals.fhir.packages.pinning import pinned_definitions
 
 
@@ -61,7 +61,7 @@ def load(sources: Iterable[Source], onto: Definitions) -> Definitions:
 def _open(source: str) -> OpenPackage | list[LoadedDefinition] | None:
     """A package, loose definitions, or None for R4 itself."""
     path = Path(source)
-    if not path.exists() and (wanted := Requirement.typed(source, needs_version=True)):
+    if not path.exists() and (wanted := PackageId.typed(source, needs_version=True)):
         if wanted.is_built_in:
             return None
         if package := cache.find(wanted):

@@ -11,7 +11,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.packages import contents
 from fhir_proposals.fhir.packages.contents import OpenPackage, is_content, read_indexed, read_whole
-from fhir_proposals.fhir.packages.manifest import Manifest, Requirement
+from fhir_proposals.fhir.packages.manifest import Manifest, PackageId
 
 # A smaller archive is read in a few milliseconds.
 _BYTES_WORTH_UNPACKING = 2**18
@@ -23,7 +23,7 @@ def cache_folder() -> Path:
     return Path.home() / ".fhir" / "packages"
 
 
-def installed(wanted: Requirement) -> Path | None:
+def installed(wanted: PackageId) -> Path | None:
     """The folder of the best version of a package in the shared cache."""
     if not wanted.is_well_formed:
         return None
@@ -32,7 +32,7 @@ def installed(wanted: Requirement) -> Path | None:
     return folders.get(wanted.choose(folders) or "")
 
 
-def find(wanted: Requirement) -> OpenPackage | None:
+def find(wanted: PackageId) -> OpenPackage | None:
     """A package from the shared cache. Its R4 twin serves if it is absent or not for R4."""
     folder = installed(wanted)
     found = open_package(folder) if folder else None
@@ -73,7 +73,7 @@ def unpack(
     archive: Path,
     target: Path,
     wanted: Callable[[str], bool] = lambda name: True,
-    expected: Requirement | None = None,
+    expected: PackageId | None = None,
 ) -> Manifest:
     """Unpack an archive and index it. The folder appears whole or not at all.
 

@@ -72,6 +72,11 @@ def check_manifest(content: Any, location: Path) -> Manifest:
     return Manifest.of(content)
 
 
+def read_manifest(location: Path) -> Manifest:
+    """The manifest of an archive or a folder. Raises `CannotRun`."""
+    return Manifest.of(read_json(location, "package.json".__eq__)["package.json"])
+
+
 def definitions_in(contents: Iterable[Any]) -> Iterator[Resource]:
     """The definitions among parsed files, and in the Bundles among them."""
     for content in contents:

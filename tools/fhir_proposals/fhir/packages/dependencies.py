@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from fhir_proposals.fhir.packages import cache
 from fhir_proposals.fhir.packages.contents import OpenPackage
-from fhir_proposals.fhir.packages.manifest import Requirement
+from fhir_proposals.fhir.packages.manifest import PackageId
 
 
 class Dependencies:
@@ -13,7 +13,7 @@ class Dependencies:
     def __init__(self, given: Iterable[OpenPackage]) -> None:
         self._given = list(given)
         self._open = {package.manifest.identity: package for package in self._given}
-        self._found: dict[Requirement, OpenPackage | None] = {}
+        self._found: dict[PackageId, OpenPackage | None] = {}
         self.missing: list[str] = []
         """The dependencies that are not at hand for R4, as `name#version`."""
         self._needs: dict[OpenPackage, list[OpenPackage]] = {}
@@ -26,7 +26,7 @@ class Dependencies:
         self.closures = {package: self._closure(package, set()) for package in self._needs}
         """For each package, all that it needs, each after its own dependencies, and then itself."""
 
-    def _find(self, wanted: Requirement) -> OpenPackage | None:
+    def _find(self, wanted: PackageId) -> OpenPackage | None:
         if wanted not in self._found:
             found = self._among_given(wanted) or self._among_given(wanted.r4_twin)
             found = found or cache.find(wanted)
@@ -38,7 +38,7 @@ class Dependencies:
                 self.missing.append(f"{wanted}{release}")
         return self._found[wanted]
 
-    def _among_given(self, wanted: Requirement) -> OpenPackage | None:
+    def _among_given(self, wanted: PackageId) -> OpenPackage | None:
         versions = {
             package.manifest.identity.version: package
             for package in self._given

@@ -13,7 +13,7 @@ _VERSION = r"[\w*][\w.*+$-]*"
 _BUILT_IN = ("hl7.fhir.r4.core", "hl7.fhir.core")
 
 
-class Requirement(NamedTuple):
+class PackageId(NamedTuple):
     """A package by name, in a version that may be `2.0.x`, `2.0` or `latest`."""
 
     name: str
@@ -23,7 +23,7 @@ class Requirement(NamedTuple):
         return f"{self.name}#{self.version}"
 
     @classmethod
-    def typed(cls, words: str, *, needs_version: bool = False) -> "Requirement | None":
+    def typed(cls, words: str, *, needs_version: bool = False) -> "PackageId | None":
         """Read `name#version`, `name@version` or a bare name. None if it is none of them."""
         found = re.fullmatch(f"({_NAME})(?:[#@]({_VERSION}))?", words.strip(), re.ASCII)
         if not found or (needs_version and not found[2]):
@@ -33,7 +33,7 @@ class Requirement(NamedTuple):
     @property
     def is_well_formed(self) -> bool:
         """Whether it is safe to use in a path."""
-        return Requirement.typed(str(self)) == self
+        return PackageId.typed(str(self)) == self
 
     @property
     def is_built_in(self) -> bool:
@@ -41,7 +41,7 @@ class Requirement(NamedTuple):
         return self.name in _BUILT_IN
 
     @property
-    def r4_twin(self) -> "Requirement":
+    def r4_twin(self) -> "PackageId":
         """HL7 publishes a package that serves several releases again as `name.r4`."""
         return self._replace(name=re.sub(r"\.r\d+b?$", "", self.name) + ".r4")
 
@@ -53,15 +53,15 @@ class Requirement(NamedTuple):
 class Manifest(NamedTuple):
     """The part of `package.json` that loading needs."""
 
-    identity: Requirement
+    identity: PackageId
     fhir_versions: tuple[str, ...]
-    dependencies: tuple[Requirement, ...]
+    dependencies: tuple[PackageId, ...]
 
     @classmethod
     def of(cls, content: dict[str, Any]) -> "Manifest":
         """Read the JSON."""
         releases = (*texts(content, "fhirVersions"), *texts(content, "fhir-version-list"))
-        identity = Requirement(text(content, "name"), text(content, "version"))
+        identity = PackageId(text(content, "name"), text(content, "version"))
         needed = (each for each in _dependencies(content) if not each.is_built_in)
         return cls(identity, releases, tuple(needed))
 
@@ -71,11 +71,11 @@ class Manifest(NamedTuple):
         return not self.fhir_versions or any(v[:3] == "4.0" for v in self.fhir_versions)
 
 
-def _dependencies(content: dict[str, Any]) -> Iterator[Requirement]:
+def _dependencies(content: dict[str, Any]) -> Iterator[PackageId]:
     listed = content.get("dependencies")
     for key, value in listed.items() if isinstance(listed, dict) else ():
         # An alias is `"alias@npm:name": "1.0.0"` in FHIR, and `"alias": "npm:name@1.0.0"` in npm.
         name, version = key.rpartition("@npm:")[2], str(value)
         if version.startswith("npm:"):
             name, _, version = version[4:].partition("@")
-        yield Requirement(name, version or "latest")
+        yield PackageId(name, version or "latest")

@@ -44,7 +44,8 @@ def linked(issue: Issue, guide: Guide) -> Issue:
         anchor = issue.rule if issue.rule in RULES else "invariant"
         hint = issue.hint or RULES[anchor].hint
         return issue._replace(hint=hint, link=f"{guide.canonical}/manual/checks.html#{anchor}")
-    return issue._replace(link=f"{guide.canonical}/manual/validate.html#{issue.rule}")
+    page = "packages" if issue.rule == "dependency-missing" else "validate"
+    return issue._replace(link=f"{guide.canonical}/manual/{page}.html#{issue.rule}")
 
 
 def _at_culprits(issue: Issue, resource: Resource, context: Context) -> list[Issue]:

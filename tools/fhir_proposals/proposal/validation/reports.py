@@ -1,5 +1,6 @@
 """Verdicts for other programs: OperationOutcome, SARIF and JUnit. Each is written as it comes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,15 @@ from xml.sax.saxutils import escape, quoteattr
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.validation import RULES
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.validation.text import format_verdict
 from fhir_proposals.proposal.validation.verdict import Verdict
 
 _FILE = "http://hl7.org/fhir/StructureDefinition/operationoutcome-file"
+_SARIF_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 _LEVELS = {"fatal": "error", "error": "error", "warning": "warning", "information": "note"}
 
 
@@ -35,16 +41,49 @@ def bundle_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
     yield "\n]}\n"
 
 
-def sarif_report(verdicts: Iterable[Verdict]) -> Iterator[str]:
+def sarif_report(verdicts: Iterable[Verdict], guide: Guide) -> Iterator[str]:
     """SARIF 2.1.0, for code scanning."""
-    rules: dict[str, str] = {}
-    yield '{"version":"2.1.0","runs":[{"columnKind":"unicodeCodePoints","results":['
+    rules: dict[str, dict[str, Any]] = {}
+    yield f'{{"$schema":"{_SARIF_SCHEMA}","version":"2.1.0",'
+    yield '"runs":[{"columnKind":"unicodeCodePoints","results":['
     for verdict in verdicts:
         for issue in verdict.issues:
             yield f"{',' if rules else ''}\n{dumps(_sarif_result(issue, verdict))}"
-            rules[issue.rule] = issue.link
-    described = [{"id": rule, "helpUri": link} for rule, link in sorted(rules.items())]
-    yield f'\n],"tool":{dumps({"driver": {"name": "fhir-proposals", "rules": described}})}}}]}}\n'
+            if issue.rule not in rules:
+                rules[issue.rule] = _sarif_rule(issue, guide)
+    driver = {
+        "name": "fhir-proposals",
+        "semanticVersion": guide.version,
+        "informationUri": f"{guide.canonical}/manual/validate.html",
+        "rules": [rules[rule] for rule in sorted(rules)],
+    }
+    yield f'\n],"tool":{dumps({"driver": driver})}}}]}}\n'
+
+
+def _sarif_text(words: str) -> dict[str, str]:
+    """In SARIF's plain text, braces make a placeholder (3.11.5) and brackets a link (3.11.6)."""
+    doubled = visible(words.strip()).replace("{", "{{").replace("}", "}}")
+    return {"text": re.sub(r"[][\\]", r"\\\g<0>", doubled) if "](" in doubled else doubled}
+
+
+def _sarif_rule(issue: Issue, guide: Guide) -> dict[str, Any]:
+    """The description of the rule that an issue breaks."""
+    if ours := guide.rules.get(issue.rule):
+        full, fix = f"{ours.sentence} {ours.reason}", ours.hint
+    elif general := RULES.get(issue.rule):
+        full, fix = general.summary, general.hint
+    elif issue.code == "invariant":
+        full, fix = issue.message, issue.hint
+    else:
+        # The message of any other may quote the data, and would not describe the rule.
+        full, fix = f"The input breaks the rule {issue.rule}.", ""
+    return {
+        "id": issue.rule,
+        "shortDescription": _sarif_text(re.split(r"(?<=\.) (?=[A-Z`])", full, maxsplit=1)[0]),
+        "fullDescription": _sarif_text(full),
+        "help": _sarif_text(f"{fix} See {issue.link}"),
+        "helpUri": issue.link,
+    }
 
 
 def _uri(name: str) -> str:
@@ -61,12 +100,10 @@ def _sarif_result(issue: Issue, verdict: Verdict) -> dict[str, Any]:
     }
     if issue.path:
         location["logicalLocations"] = [{"fullyQualifiedName": issue.path, "kind": "element"}]
-    # In SARIF's plain text, square brackets can make a link.
-    message = f"{issue.message} {issue.hint}".rstrip().replace("](", r"\](")
     return {
         "ruleId": issue.rule,
         "level": _LEVELS[issue.severity],
-        "message": {"text": visible(message)},
+        "message": _sarif_text(f"{issue.message} {issue.hint}"),
         "locations": [location],
         "properties": {"checkedAgainst": verdict.basis},
     }
