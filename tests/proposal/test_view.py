@@ -8,6 +8,7 @@ import pytest
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
 from fhir_proposals.guide import bundled
+from fhir_proposals.guide.context import open_context
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.planner import plan
@@ -93,7 +94,7 @@ def document(data, content_type):
         ),
         (
             replacing("dosageInstruction.doseAndRate.dose.ofType(Quantity).code", valueCode="g"),
-            "Lisinopril: dose 10 mg → 10 mg [g]",
+            "Lisinopril: dose 10 mg → 10 mg [g] (1,000 times as much)",
         ),
         (
             replacing("medication", valueCodeableConcept=drug("52175", "Losartan")),
@@ -107,7 +108,10 @@ def document(data, content_type):
             "New medication order: Losartan, 10 mg, once a day",
         ),
         (delete("Flag/falls"), "Delete flag: Falls risk"),
-        (titrate(Number("1e2")), "Lisinopril: dose 10 mg → 100 (written 1e2) mg"),
+        (
+            titrate(Number("1e2")),
+            "Lisinopril: dose 10 mg → 100 (written 1e2) mg (10 times as much)",
+        ),
         (
             post(
                 new(
@@ -122,7 +126,7 @@ def document(data, content_type):
             patch(
                 "Patient/ada", operation("replace", "Patient.telecom.value", valueString="555-0199")
             ),
-            "Patient record: contact details “555-0100” → “555-0199”",
+            "Patient record: home phone “555-0100” → “555-0199”",
         ),
     ],
 )
@@ -137,7 +141,10 @@ def test_a_line_puts_modifiers_first_and_counts_what_it_leaves_out():
         *(operation("add", "MedicationRequest", k, **v) for k, v in additions.items())
     )
     line = view_of(entry).entries[0].line
-    assert line == "Lisinopril: do not perform added: yes; priority added: stat; and 2 more changes"
+    assert line == (
+        "Lisinopril: do not perform added: yes; priority added: stat; "
+        "and 2 more changes (note and authored on)"
+    )
 
 
 def test_the_view_names_the_patient_the_evidence_and_every_field():
@@ -178,7 +185,7 @@ def test_a_text_attachment_is_shown_as_text_and_any_other_is_flagged():
 def test_an_entry_with_no_dry_run_is_flagged_and_shown_as_written():
     (entry,) = view_of(titrate(35, pin=9)).entries
     assert "unsummarised" in rules(entry)
-    assert entry.rows == (("keep", f"Replace “{DOSE}”", "", "35"),)
+    assert [row[:4] for row in entry.rows] == [("keep", f"Replace “{DOSE}”", "", "35")]
 
 
 @pytest.mark.parametrize(
@@ -468,7 +475,7 @@ def test_chart_text_cannot_start_a_line_in_the_terminal():
 def test_right_to_left_values_do_not_share_a_line_with_their_arrow():
     before = order(note=[{"text": "אחד"}])
     text = render_text(view_of(replacing("note.text", valueString="שניים"), records=[before]))
-    assert "note from “אחד” to “שניים”" in text
+    assert "note from “\u2068אחד\u2069” to “\u2068שניים\u2069”" in text
     assert not any("אחד" in line and "→" in line for line in text.splitlines())
 
 
@@ -481,11 +488,11 @@ def test_colour_changes_no_text():
 def test_a_revision_is_described_entry_by_entry():
     old = proposal(titrate(), post(lab()), delete("Flag/falls"))
     revised = proposal(titrate(15), post(lab()))
-    lines = describe_revision(old, revised)
+    lines = describe_revision(old, revised, open_context())
     assert lines[0] == "Change 1 was revised: PATCH MedicationRequest/lisinopril"
     assert lines[1] == f"  ~ Replace “{DOSE}”: 20 → 15"
     assert lines[2:] == ["Dropped: DELETE Flag/falls"]
-    assert describe_revision(old, {**old, "id": "7"}) == []
+    assert describe_revision(old, {**old, "id": "7"}, open_context()) == []
 
 
 def test_a_revision_says_each_change_once_and_names_the_evidence():
@@ -493,7 +500,7 @@ def test_a_revision_says_each_change_once_and_names_the_evidence():
     revised = with_summaries(
         plan(proposal(post(lab(priority="stat")), evidence=["Flag/falls"]), chart())
     )
-    assert describe_revision(old, revised) == [
+    assert describe_revision(old, revised, open_context()) == [
         "The proposal itself changed:",
         "  + Evidence: “Flag/falls”",
         "Change 1 was revised: “New order: Basic metabolic panel, stat”",
@@ -506,7 +513,7 @@ def test_a_revision_says_each_change_once_and_names_the_evidence():
     [
         (
             {"dosageInstruction": [dosage(10) | {"route": drug("1", "Oral")}]},
-            "Lisinopril: route added: “Oral”",
+            "Lisinopril: route added: Oral",
         ),
         (
             {"dosageInstruction": [{"text": "x", "doseAndRate": dosage(10)["doseAndRate"]}]},

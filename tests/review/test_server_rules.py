@@ -46,7 +46,10 @@ def test_they_are_asked_again_at_execution(ward, tap):
     host = with_a_highest_dose(ward, tap, 15)
     review = ask_servers(host, ward.look(task))
     assert "Dose too high" in review.text()
-    assert (review.shown.verdict, review.json()["ok"]) == ("Cannot be approved as it stands", False)
+    assert (review.json()["verdict"], review.json()["ok"]) == (
+        "Cannot be approved as it stands",
+        False,
+    )
     result = ward.approve(task, host=host)
     assert (result.failure, ward.dose, tap.commits) == ("validation", 10, [])
 

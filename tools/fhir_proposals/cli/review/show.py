@@ -59,7 +59,7 @@ def command(
     if output_format == "html":
         click.echo(review.html(), nl=False)
     elif output_format == "json":
-        printing.print_json({**_record(review, decisions, revision), **review.json()})
+        printing.print_json({**review.json(), **_record(review, decisions, revision)})
     else:
         for line in _heading(host, review, decisions, revision):
             click.echo(visible(line))

@@ -1,27 +1,24 @@
 """Put a plan into words."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.text import printable
 from fhir_proposals.fhir.versions import security_labels
-from fhir_proposals.guide import bundled
-from fhir_proposals.proposal.changes import compare, content
+from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.changes import content
 from fhir_proposals.proposal.metadata import text_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
-from fhir_proposals.proposal.view.flags import (
-    content_flags,
-    looks_generated,
-    patient_flags,
-    stale_summary,
-    warning,
-)
+from fhir_proposals.proposal.view.brief import brief
+from fhir_proposals.proposal.view.claims import looks_generated, stale_summary
+from fhir_proposals.proposal.view.findings import issue_flags
+from fhir_proposals.proposal.view.flags import content_flags, patient_flags
 from fhir_proposals.proposal.view.model import (
     EntryView,
     Flag,
@@ -30,31 +27,31 @@ from fhir_proposals.proposal.view.model import (
     Row,
     Summariser,
     View,
+    warning,
 )
+from fhir_proposals.proposal.view.quoting import (
+    LONGEST,
+    quoted,
+    quoted_lines,
+    safe,
+    without_isolates,
+)
+from fhir_proposals.proposal.view.rows import fields_of, operation_rows, rows_of
 from fhir_proposals.proposal.view.stale_text import stale_texts
 from fhir_proposals.proposal.view.standing import Standing
 from fhir_proposals.proposal.view.summaries import (
     custom_line,
     joined,
     plain_line,
+    ranked,
     stable_records,
     summarise,
 )
-from fhir_proposals.proposal.view.titles import LONGEST, Records, brief, described, name_of, title
-from fhir_proposals.proposal.view.values import (
-    Names,
-    fields_of,
-    operation_rows,
-    quoted,
-    rows_of,
-    safe,
-    value_words,
-)
+from fhir_proposals.proposal.view.titles import Records, described, name_of, patient_name, title
+from fhir_proposals.proposal.view.values import Wording
 from fhir_proposals.proposal.words import capitalised, listing, noun
 
 _T = TypeVar("_T")
-_NO_INTENT = "cp-intent"
-"""The validator's warning for what the flag `unsummarised` says."""
 _OUTDATED = warning("stale-summary", "The stored summary no longer matches the changes.")
 
 
@@ -76,58 +73,60 @@ def build_view(
     versions of other records, a change to which must change the hash.
     """
     records = stable_records(plan)
-    names = chart_names(plan, records)
-    writer = _Writer(records, names, summariser, renderer, notes or {})
+    wording = chart_wording(plan, records)
+    writer = _Writer(records, wording, summariser, renderer, notes or {})
     entries = tuple(map(writer.entry, plan.entries))
-    summary = joined([entry.line for entry in entries])
+    lines = [entry.line for entry in entries]
+    summary = joined(ranked(plan.entries, lines))
 
-    stated = "" if plan.metadata.summary == summary else plan.metadata.summary
+    stated = "" if plan.metadata.summary in (summary, joined(lines)) else plan.metadata.summary
     patient = records.get(plan.patient or "")
     flags = [
-        *(warning("notice", safe(notice)) for notice in notices),
+        *(warning("notice", printable(notice)) for notice in notices),
         *patient_flags(patient or {}),
-        *_flags(plan.issues),
-        *_whole_summary_flags(stated, entries),
+        *issue_flags(plan.issues, plan.context.guide),
+        *_whole_summary_flags(stated, entries, plan.context.guide),
     ]
     return View(
         plan=plan,
-        patient=safe(title(patient, {}) if patient else "") or plan.patient or "No patient",
-        patient_details=safe(", ".join(filter(None, _identity(patient or {}, plan.patient)))),
+        patient=patient_name(patient or {}) or safe(plan.patient or "No patient"),
+        patient_details=", ".join(filter(None, _identity(patient or {}, plan.patient))),
         summary=summary,
-        facts=tuple(_facts(plan, stated, names)),
+        facts=tuple(_facts(plan, stated, wording)),
         evidence=tuple(writer.evidence(reference) for reference in plan.metadata.evidence),
         groups=tuple(_groups(plan)),
         flags=tuple(flags),
         entries=entries,
-        notes=tuple(_flags(writer.notes.get(None, ()))),
+        notes=tuple(issue_flags(writer.notes.get(None, ()), plan.context.guide)),
         grounds=tuple(grounds),
         standing=standing,
     )
 
 
-def chart_names(plan: Plan, records: Records) -> Names:
-    """Names for references, from the chart and from the proposal's own creates."""
+def chart_wording(plan: Plan, records: Records) -> Wording:
+    """Wording that names references, from the chart and from the proposal's own creates."""
     created = {entry.full_url: entry for entry in plan.entries if entry.method == "POST"}
 
     @cache
     def name(reference: str) -> str:
         if (entry := created.get(reference)) is not None:
-            what = f"change {entry.index + 1}, {quoted(name_of(entry.proposed or {}, records))}"
-            return (
-                f"{what}, already {safe(reference_to(entry.existing[0]))}"
-                if entry.existing
-                else what
-            )
-        record = records.get(reference)
-        return title(record, records) if record else ""
+            what = f"change {entry.index + 1}, {_in_quotes(name_of(entry.proposed or {}, records))}"
+            already = f", already {safe(reference_to(entry.existing[0]))}" if entry.existing else ""
+            return what + already
+        called = title(records.get(reference) or {}, records)
+        return called and _in_quotes(called)
 
-    return name
+    return Wording(plan.context, name)
+
+
+def _in_quotes(title: str) -> str:
+    return "“" + title.replace("”", "\\”") + "”"
 
 
 @dataclass(frozen=True)
 class _Writer:
     records: Records
-    names: Names
+    wording: Wording
     summariser: Summariser | None
     renderer: Renderer | None
     notes: Mapping[int | None, Sequence[Issue]]
@@ -135,28 +134,34 @@ class _Writer:
     def entry(self, entry: EntryPlan) -> EntryView:
         # The rebase's own note must stay out of the hash, and it is the only such issue.
         rebase = [issue for issue in entry.issues if issue.rule == "unrelated"]
-        flags = [*_flags(i for i in entry.issues if i not in rebase), *content_flags(entry)]
+        guide = self.wording.context.guide
+        flags = [
+            *issue_flags((i for i in entry.issues if i not in rebase), guide),
+            *content_flags(entry, self.records),
+        ]
         generated = summarise(entry, self.records)
         custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
         highlights = _plugged_in(lambda: self._highlights(entry), flags)
-        intent = text_of(entry.entry, "entry-intent", bundled())
+        intent = text_of(entry.entry, "entry-intent", guide)
         stated = "" if intent in (generated, custom) or intent == _unaided_line(entry) else intent
         flags += _summary_flags(entry, bool(generated), intent, stated)
 
         result = entry.after or entry.proposed
         stale = stale_texts(entry.changes, result) if entry.method == "PATCH" and result else []
+        is_patch = entry.method == "PATCH" and entry.type != "Patient"
         version = f", version {entry.pinned_version}" if entry.pinned_version else ""
         return EntryView(
             plan=entry,
-            line=custom or generated or safe(plain_line(entry)),
+            line=custom or generated or plain_line(entry),
             about=safe((entry.target or entry.type) + version),
-            stated=quoted(stated) if stated else "",
+            now=described(entry.before, self.records) if is_patch and entry.before else "",
+            stated=quoted(without_isolates(stated)) if stated else "",
             highlights=highlights or (),
-            rows=rows_of(entry.changes, self.names) if generated else self._as_written(entry),
+            rows=rows_of(entry.changes, self.wording) if generated else self._as_written(entry),
             existing=tuple(self._record(reference_to(record), record) for record in entry.existing),
             flags=tuple(flags),
-            meanwhile=rows_of(entry.rebased, self.names),
-            notes=(*stale, *_flags(self.notes.get(entry.index, ())), *_flags(rebase)),
+            meanwhile=rows_of(entry.rebased, self.wording),
+            notes=(*stale, *issue_flags((*self.notes.get(entry.index, ()), *rebase), guide)),
         )
 
     def evidence(self, reference: str) -> Record:
@@ -169,14 +174,16 @@ class _Writer:
         )
 
     def _record(self, reference: str, record: Resource) -> Record:
-        line = described(record, self.records) or noun(str(record.get("resourceType")))
-        rows = fields_of(content(record), self.names)
+        line = described(record, self.records) or safe(noun(str(record.get("resourceType"))))
+        rows = fields_of(content(record), self.wording)
         passages = tuple(
-            text
-            for _, field, _, text in rows
-            if len(text) > LONGEST and text[0] + text[-1] == "“”" and "Narrative" not in field
+            row.after
+            for row in rows
+            if len(row.after) > LONGEST
+            and row.after[0] + row.after[-1] == "“”"
+            and "Narrative" not in row.field
         )
-        return Record(safe(reference), safe(capitalised(line)), rows, passages)
+        return Record(safe(reference), capitalised(line), rows, passages)
 
     def _highlights(self, entry: EntryPlan) -> tuple[tuple[str, str], ...]:
         shown = self.renderer(entry) if self.renderer and entry.changes else None
@@ -185,10 +192,9 @@ class _Writer:
     def _as_written(self, entry: EntryPlan) -> tuple[Row, ...]:
         """With no dry run to show, the entry itself is shown, field by field."""
         if entry.method == "PATCH" and entry.pinned_version is not None:
-            return operation_rows(entry.entry["resource"], self.names)
+            return operation_rows(entry.entry["resource"], self.wording)
         written = {k: v for k, v in entry.entry.items() if k not in ("extension", "fullUrl")}
-        rows = rows_of(compare(None, written, core(), "Bundle.entry"), self.names)
-        return tuple(row._replace(kind="keep") for row in rows)
+        return fields_of(written, self.wording, "Bundle.entry")
 
 
 def _unaided_line(entry: EntryPlan) -> str:
@@ -206,11 +212,10 @@ def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
         return None
 
 
-def _whole_summary_flags(stated: str, entries: Sequence[EntryView]) -> Iterator[Flag]:
+def _whole_summary_flags(stated: str, entries: Sequence[EntryView], guide: Guide) -> Iterator[Flag]:
     # The builder cannot put a chart's names into its lines, so they may differ harmlessly.
-    if stated == joined(
-        [text_of(entry.plan.entry, "entry-intent", bundled()) for entry in entries]
-    ):
+    intents = [text_of(entry.plan.entry, "entry-intent", guide) for entry in entries]
+    if stated in (joined(intents), joined(ranked([entry.plan for entry in entries], intents))):
         yield from [_OUTDATED] if any(_OUTDATED in entry.flags for entry in entries) else []
     elif looks_generated(stated) or any(stated.startswith(f"{e.line}.") for e in entries):
         yield _OUTDATED
@@ -232,40 +237,30 @@ def _summary_flags(entry: EntryPlan, generated: bool, intent: str, stated: str) 
         yield from stale_summary(stated, [entry])
 
 
-def _flags(issues: Iterable[Issue]) -> Iterator[Flag]:
-    for issue in sorted(issues, key=lambda issue: not issue.is_error):
-        if issue.is_error:
-            where = f"({issue.path})" if len(issue.pointer) > 2 else ""
-            text = " ".join(filter(None, (issue.message, issue.hint, where)))
-            yield Flag("error", safe(issue.rule), safe(text))
-        elif issue.rule != _NO_INTENT:
-            # The guide's warnings are advice to authors. As alarms they would dull the real ones.
-            severity = "information" if issue.rule in bundled().rules else issue.severity
-            yield Flag(severity, safe(issue.rule), safe(issue.message))
-
-
 def _identity(patient: Resource, reference: str | None) -> Iterator[str]:
-    """What tells this patient from a namesake."""
+    """What tells this patient from a namesake. A record number does, and needs no company."""
     yield f"born {brief(patient['birthDate'])}" if "birthDate" in patient else ""
     yield brief(patient.get("gender"))
-    for identifier in objects(patient, "identifier")[:2]:
+    current = [each for each in objects(patient, "identifier") if each.get("use") != "old"]
+    numbers = [each for each in current if text(each, "type", "coding", 0, "code") == "MR"]
+    for identifier in (numbers or current)[:2]:
         yield f"{brief(identifier.get('type')) or 'ID'} {brief(identifier.get('value'))}"
-    yield (reference or "") if patient else ""
+    yield safe(reference or "") if patient else ""
 
 
-def _facts(plan: Plan, stated: str, names: Names) -> Iterator[tuple[str, str]]:
+def _facts(plan: Plan, stated: str, wording: Wording) -> Iterator[tuple[str, str]]:
     metadata = plan.metadata
     labels = [*security_labels(plan.bundle), *plan.security_labels]
     if metadata.author:
-        yield "Author", value_words(metadata.author, "reference", names)
+        yield "Author", wording.value(metadata.author, "reference")
     if metadata.reason:
-        yield "Reason given", quoted(metadata.reason)
+        yield "Reason given", quoted_lines(metadata.reason)
     if stated:
-        yield "Author says", quoted(stated)
+        yield "Author says", quoted_lines(without_isolates(stated))
     for replaced in metadata.replaces:
-        yield "Replaces", value_words(replaced, "uri", names)
+        yield "Replaces", wording.value(replaced, "uri")
     if labels:
-        yield "Labels", safe(", ".join(dict.fromkeys(sorted(map(_label, labels)))))
+        yield "Labels", ", ".join(dict.fromkeys(sorted(map(_label, labels))))
 
 
 def _label(coding: Resource) -> str:

@@ -1,109 +1,69 @@
-"""Flags: claims that the data does not bear out, and content that a diff cannot explain."""
+"""Flags on content that a reviewer cannot judge from the diff, or could misjudge."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator
 
-from fhir_proposals.fhir.jsonio import Resource, dumps
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.proposal.view.model import Flag
-from fhir_proposals.proposal.view.titles import brief
-from fhir_proposals.proposal.view.values import decoded_text, safe
-
-NUMBER = re.compile(r"(?<![\d.])\d{1,12}(?:\.\d{1,12})?")
-_UNITS = "mg|mcg|µg|ug|g|ml|mmol|meq|units?|iu"
-_DOSE = re.compile(rf"({NUMBER.pattern}) ?({_UNITS})\b(?!/)", re.IGNORECASE)
-_ARROW = re.compile(
-    rf"({NUMBER.pattern}) ?[^\W\d]{{0,12}} ?(?:→|->) ?({NUMBER.pattern})"
-    rf"|from ({NUMBER.pattern}) ?(?:{_UNITS})? to ({NUMBER.pattern}) ?(?:{_UNITS})\b"
-    r"|\b([a-z-]{1,30}) (?:→|->) ([a-z-]{1,30})\b"
-)
-_GENERATED = re.compile(r"(New|Delete) [A-Za-z ]+: ")
+from fhir_proposals.proposal.view.concepts import names_another, status_code
+from fhir_proposals.proposal.view.dosage_check import dosage_flags
+from fhir_proposals.proposal.view.model import Flag, warning
+from fhir_proposals.proposal.view.quoting import quoted_short, short
+from fhir_proposals.proposal.view.titles import Records, dosages_of, names_a_drug, title
+from fhir_proposals.proposal.view.units import unit_agrees
+from fhir_proposals.proposal.view.values import decoded_text
+from fhir_proposals.proposal.words import element_words
 
 
-def warning(rule: str, text: str) -> Flag:
-    """A flag that does not block approval."""
-    return Flag("warning", rule, text)
-
-
-def stale_summary(stated: str, entries: Sequence[EntryPlan]) -> Iterator[Flag]:
-    """Flag a stored summary, other than today's generated one, that the entries contradict.
-
-    Prose cannot be proved true. This catches the wrong dose, and the wrong "before → after".
-    """
-    claim = _unfounded_dose(stated, entries) or _unfounded_step(stated, entries)
-    if claim:
-        text = f"The stored summary says {safe(claim)}, but the changes do not."
-        yield warning("stale-summary", text)
-
-
-def looks_generated(line: str) -> bool:
-    """Whether a stored line has the form of those that are generated for creates and deletes."""
-    return _GENERATED.match(line) is not None
-
-
-def _unfounded_dose(stated: str, entries: Sequence[EntryPlan]) -> str | None:
-    doses = {Decimal(match[1]): match[0] for match in _DOSE.finditer(stated)}
-    if doses:
-        known = _numbers(dumps([[e.basis, e.entry.get("resource")] for e in entries]))
-        return next((words for dose, words in doses.items() if dose not in known), None)
-    return None
-
-
-def _unfounded_step(stated: str, entries: Sequence[EntryPlan]) -> str | None:
-    claims = list(_ARROW.finditer(stated))
-    if not claims or not all(entry.changes for entry in entries):
-        return None
-    changes = [change for entry in entries for change in entry.changes]
-    old = " ".join(brief(change.before) for change in changes).lower()
-    new = " ".join(brief(change.after) for change in changes).lower()
-    old_numbers, new_numbers = _numbers(old), _numbers(new)
-    for claim in claims:
-        was, now = filter(None, claim.groups())
-        if was[0].isdigit():
-            holds = Decimal(was) in old_numbers and Decimal(now) in new_numbers
-        else:
-            holds = was in old and now in new
-        if not holds:
-            return claim[0]
-    return None
-
-
-def _numbers(text: str) -> set[Decimal]:
-    return set(map(Decimal, NUMBER.findall(text)))
-
-
-def content_flags(entry: EntryPlan) -> Iterator[Flag]:
-    """What a reviewer cannot judge from the diff, or could misjudge."""
+def content_flags(entry: EntryPlan, records: Records) -> Iterator[Flag]:
+    """The flags on what an entry writes."""
     written = [change for change in entry.changes if change.kind in ("add", "change")]
     if any("modifierExtension" in change.names for change in written) or (
         entry.basis is not None and "modifierExtension" in entry.basis
     ):
-        text = "This record has a modifier extension, which can change what the rest of it means."
-        yield warning("modifier-extension", text)
+        said = "This record has a modifier extension, which can change what the rest of it means."
+        yield warning("modifier-extension", said)
     if any(
         c.steps[-1].type == "base64Binary" and decoded_text(str(c.after)) is None for c in written
     ):
         yield warning("opaque-content", "This writes an attachment that cannot be shown here.")
-    # Text that a patch leaves alone is `stale_texts`' concern.
-    reworded = {
-        (change.steps[0].key, change.steps[0].position)
-        for change in written
-        if change.steps[0].type == "Dosage" and change.names[1:] == ("text",)
-    }
-    for key, position in sorted(reworded, key=str):
-        yield from _dose_disagreements(objects(entry.proposed, key)[position or 0 :][:1])
+    yield from dict.fromkeys(flag for change in written for flag in _unit_flags(change))
+    if (result := entry.proposed) is None:
+        return
+    touched = dict.fromkeys(change.steps[0].key for change in entry.changes)
+    for key in touched:
+        yield from _concept_flags(result, key)
+    dosages, before = dosages_of(result), dosages_of(entry.basis or {})
+    # Another strength of tablet changes what "one tablet" means.
+    if "medicationCodeableConcept" in touched:
+        before = []
+    drug = title(result, records) if dosages else ""
+    found = (f for each in dosages if each not in before for f in dosage_flags(each, dosages, drug))
+    yield from dict.fromkeys(found)
 
 
-def _dose_disagreements(dosages: Iterable[Resource]) -> Iterator[Flag]:
-    for dosage in dosages:
-        said = _DOSE.findall(brief(dosage.get("text")))
-        doses = [brief(each.get("doseQuantity")) for each in objects(dosage, "doseAndRate")]
-        amounts = _numbers(" ".join(doses))
-        if said and amounts and not any(Decimal(number) in amounts for number, _ in said):
-            text = f"The dosage text says {' '.join(said[0])}, but the dose is {doses[0]}."
-            yield warning("dose-text", safe(text))
+def _unit_flags(change: Change) -> Iterator[Flag]:
+    given = change.after
+    is_quantity = change.steps[-1].type in QUANTITY_TYPES and isinstance(given, dict)
+    if is_quantity and unit_agrees(given) is False:
+        unit, code = short(text(given, "unit")), short(text(given, "code"))
+        yield warning("unit-code", f"The unit reads {unit}, but computers will take it as {code}.")
+
+
+def _concept_flags(resource: Resource, key: str) -> Iterator[Flag]:
+    concept = member(resource, key)
+    said = text(concept, "text")
+    if not said:
+        return
+    status = status_code(concept)
+    if status and said.lower().replace(" ", "-") != status:
+        name = short(element_words(key))
+        words = f"The {name} reads {quoted_short(said)}, but is coded as {short(status)}."
+        yield warning("code-text", words)
+    elif names_a_drug(resource, key) and (coded := names_another(concept)):
+        words = f"The text says {quoted_short(said)}, but the code is for {quoted_short(coded)}."
+        yield warning("code-text", f"{words} Check that they are the same.")
 
 
 def patient_flags(patient: Resource) -> Iterator[Flag]:

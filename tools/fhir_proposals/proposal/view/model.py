@@ -1,6 +1,5 @@
-"""A view: a plan put into words. No text in it holds a control or an invisible character."""
+"""A view: a plan put into words. Every text in it is safe to show, as `quoting` makes it."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +9,10 @@ from typing import NamedTuple
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.drift.effect import settled
-from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.model import EntryPlan, Plan
+from fhir_proposals.proposal.view.quoting import safe, without_isolates
 from fhir_proposals.proposal.view.standing import Standing
+from fhir_proposals.proposal.view.word_diff import Passage, word_diff
 from fhir_proposals.proposal.words import listing, noun
 
 Summariser = Callable[[EntryPlan], str | None]
@@ -20,18 +21,7 @@ Summariser = Callable[[EntryPlan], str | None]
 Renderer = Callable[[EntryPlan], Sequence[tuple[str, str]] | None]
 """Gives labels and texts to show above an entry's diff, or None for a shape it does not know."""
 
-_STATUS = {
-    Outcome.CREATE: "Will be added",
-    Outcome.EXISTS: "Already in the chart",
-    Outcome.UPDATE: "Will be changed",
-    Outcome.UNCHANGED: "No effect",
-    Outcome.DELETE: "Will be deleted",
-    Outcome.ABSENT: "Already gone",
-    Outcome.REBASE: "Will be changed",
-    Outcome.CONFLICT: "Conflict",
-    Outcome.DENIED: "Not allowed",
-    Outcome.INVALID: "Invalid",
-}
+_LONG_TEXT = 80
 
 
 class Row(NamedTuple):
@@ -41,6 +31,21 @@ class Row(NamedTuple):
     field: str
     before: str = ""
     after: str = ""
+    """Like `before`, it may have several lines."""
+    remark: str = ""
+    repeats: bool = False
+    """Whether another row's remark has said this, so that a person need not be shown it."""
+
+    @property
+    def passages(self) -> list[Passage]:
+        """For a long text that is mostly kept, what is kept, removed and added, without quotes."""
+        sides = [without_isolates(side) for side in (self.before, self.after)]
+        is_text = all(side.startswith("“") and side.endswith("”") for side in sides)
+        if not is_text or max(map(len, sides)) <= _LONG_TEXT:
+            return []
+        passages = word_diff(sides[0][1:-1], sides[1][1:-1])
+        kept = sum(len(passage.text) for passage in passages if passage.kind == "keep")
+        return passages if 3 * kept >= min(map(len, sides)) else []
 
 
 class Flag(NamedTuple):
@@ -49,6 +54,13 @@ class Flag(NamedTuple):
     severity: str
     rule: str
     text: str
+    path: str = ""
+    """Where, for whoever has to correct it. It is shown after the text."""
+
+
+def warning(rule: str, text: str) -> Flag:
+    """A flag that does not block approval."""
+    return Flag("warning", rule, text)
 
 
 class Record(NamedTuple):
@@ -70,6 +82,8 @@ class EntryView:
     """Generated from the dry run. It labels `rows`, and never replaces them."""
     about: str
     """The target and the version that the author read, or the type of a new record."""
+    now: str
+    """The target of a patch as it is now, in a few words. A rebase can alter it."""
     stated: str
     """The author's own line, where it is not the generated one."""
     highlights: tuple[tuple[str, str], ...]
@@ -87,14 +101,9 @@ class EntryView:
         return self.plan.index + 1
 
     @property
-    def status(self) -> str:
-        """The outcome in words."""
-        return _STATUS[self.plan.outcome]
-
-    @property
     def kind(self) -> str:
         """The type of record in words."""
-        return noun(self.plan.type).capitalize()
+        return safe(noun(self.plan.type).capitalize())
 
     def binding(self) -> tuple[object, ...]:
         """What a decision on this entry is bound to."""
@@ -122,8 +131,7 @@ class View:
     grounds: tuple[str, ...] = ()
     """The versions of the records that the decision rests on. They are hashed, and not shown."""
     standing: Standing | None = None
-    closed: str = ""
-    """How its review ended, such as "applied", if it has."""
+    """Where its review stands, if it is stored."""
 
     @cached_property
     def hash(self) -> str:
@@ -134,46 +142,22 @@ class View:
         return f"sha256:{sha256(dumps((*bound, *self.grounds)).encode()).hexdigest()}"
 
     @property
-    def tally(self) -> str:
-        """ "2 to add, 1 to change, 0 to delete", and whatever else there is."""
-        count = Counter(settled(entry.outcome) for entry in self.plan.entries)
-        others = {
-            "already in the chart": Outcome.EXISTS,
-            "with no effect": Outcome.UNCHANGED,
-            "already gone": Outcome.ABSENT,
-            "in conflict": Outcome.CONFLICT,
-            "not allowed": Outcome.DENIED,
-            "invalid": Outcome.INVALID,
-        }
-        return ", ".join([
-            f"{count[Outcome.CREATE]} to add",
-            f"{count[Outcome.UPDATE]} to change",
-            f"{count[Outcome.DELETE]} to delete",
-            *(f"{count[outcome]} {words}" for words, outcome in others.items() if count[outcome]),
-        ])  # fmt: skip
-
-    @property
     def demands(self) -> str:
         """The risk tier, and whom the review needs."""
         demands = self.plan.demands
-        held = f" qualified as {listing(demands.qualifications, 99)}"
+        held = f" qualified as {listing(map(safe, demands.qualifications), 99)}"
         reviewers = counted(demands.reviewers, "reviewer") + (
             held if demands.qualifications else ""
         )
         return f"{demands.risk.capitalize()} risk. Needs {reviewers}."
 
     @property
+    def is_open(self) -> bool:
+        """Whether its review has neither ended nor run out of time."""
+        return self.standing is None or self.standing.is_open
+
+    @property
     def ok(self) -> bool:
         """Whether all of it can be approved. A server's findings count, as the plan's do."""
         notes = (*self.notes, *(note for entry in self.entries for note in entry.notes))
-        return self.plan.ok and not self.closed and all(n.severity != "error" for n in notes)
-
-    @property
-    def verdict(self) -> str:
-        """Whether the proposal can be approved."""
-        if self.closed:
-            return f"No longer in review: {self.closed}"
-        if not self.ok:
-            return "Cannot be approved as it stands"
-        writes = any(entry.outcome.writes for entry in self.plan.entries)
-        return "Ready for review" if writes else "Nothing would be written"
+        return self.plan.ok and self.is_open and all(n.severity != "error" for n in notes)

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.view.model import Row
+from fhir_proposals.proposal.view.quoting import quoted, safe, without_isolates
+from fhir_proposals.proposal.view.rows import operation_rows, rows_of, shown
 from fhir_proposals.proposal.view.terminal import row_line
-from fhir_proposals.proposal.view.values import operation_rows, quoted, rows_of, safe
+from fhir_proposals.proposal.view.values import Wording
 
 _GENERATED = ("proposal-summary", "entry-intent")
 """These follow from the changes, so listing them would say each change again."""
@@ -24,26 +25,23 @@ _NAMED = (
 )
 
 
-def describe_changes(before: Resource, after: Resource) -> list[str]:
-    """A line for each field that differs between two versions of any resource."""
-    return list(map(row_line, _rows(content(before), content(after), "")))
-
-
-def describe_revision(old: Resource, new: Resource) -> list[str]:
+def describe_revision(old: Resource, new: Resource, context: Context) -> list[str]:
     """What a revision changed in a proposal, entry by entry, apart from its summaries."""
     earlier, later = objects(old, "entry"), objects(new, "entry")
     partners = _partners(earlier, later)
-    lines = _section("The proposal itself changed:", _heading_rows(old, new))
+    lines = _section("The proposal itself changed:", _heading_rows(old, new, context))
     for now, entry in enumerate(later):
         if now not in partners:
-            lines.append(f"Change {now + 1} is new: {_called(entry)}")
+            lines.append(f"Change {now + 1} is new: {_called(entry, context)}")
             continue
         if partners[now] != now:
             lines.append(f"Change {now + 1} was change {partners[now] + 1}.")
-        rows = _entry_rows(earlier[partners[now]], entry)
-        lines += _section(f"Change {now + 1} was revised: {_called(entry)}", rows)
+        rows = _entry_rows(earlier[partners[now]], entry, context)
+        lines += _section(f"Change {now + 1} was revised: {_called(entry, context)}", rows)
     kept = set(partners.values())
-    return lines + [f"Dropped: {_called(e)}" for was, e in enumerate(earlier) if was not in kept]
+    return lines + [
+        f"Dropped: {_called(e, context)}" for was, e in enumerate(earlier) if was not in kept
+    ]
 
 
 def _partners(earlier: Sequence[Resource], later: Sequence[Resource]) -> dict[int, int]:
@@ -65,50 +63,50 @@ def _section(heading: str, rows: Sequence[Row]) -> list[str]:
     return [heading, *(f"  {row_line(row)}" for row in rows)] if rows else []
 
 
-def _heading_rows(old: Resource, new: Resource) -> list[Row]:
-    was, now = read_metadata(old, bundled()), read_metadata(new, bundled())
+def _heading_rows(old: Resource, new: Resource, context: Context) -> list[Row]:
+    was, now = read_metadata(old, context.guide), read_metadata(new, context.guide)
     rests = (
-        {**content({**bundle, "meta": _unnamed(bundle.get("meta"))}), "entry": None}
-        for bundle in map(_without_derived_identifier, (old, new))
+        {**content({**bundle, "meta": _unnamed(bundle.get("meta"), context)}), "entry": None}
+        for bundle in (_without_derived_identifier(side, context) for side in (old, new))
     )
     return [
         *_named_row("Reason", [was.reason], [now.reason]),
         *_named_row("Author", [was.author], [now.author]),
         *_named_row("Evidence", was.evidence, now.evidence),
         *_named_row("Replaces", was.replaces, now.replaces),
-        *_rows(next(rests), next(rests), "Bundle"),
+        *_rows(next(rests), next(rests), "Bundle", context),
     ]
 
 
-def _without_derived_identifier(bundle: Resource) -> Resource:
+def _without_derived_identifier(bundle: Resource, context: Context) -> Resource:
     """One that `submit` or the builder made up may differ in every revision, and says nothing."""
-    derived = text(bundle, "identifier", "system") == bundled().identifier_system("proposal")
+    derived = text(bundle, "identifier", "system") == context.guide.identifier_system("proposal")
     return {key: value for key, value in bundle.items() if key != "identifier" or not derived}
 
 
-def _entry_rows(old: Resource, new: Resource) -> list[Row]:
+def _entry_rows(old: Resource, new: Resource, context: Context) -> list[Row]:
     rows = [
         *_named_row(
             "Group",
-            [text_of(old, "entry-group", bundled())],
-            [text_of(new, "entry-group", bundled())],
+            [text_of(old, "entry-group", context.guide)],
+            [text_of(new, "entry-group", context.guide)],
         )
     ]
-    was, now = _unnamed(old), _unnamed(new)
+    was, now = _unnamed(old, context), _unnamed(new, context)
     before, after = was.get("resource"), now.get("resource")
     if isinstance(before, dict) and isinstance(after, dict):
         del was["resource"], now["resource"]
         is_patch = after.get("resourceType") == "Parameters"
-        operations = _operation_changes(before, after) if is_patch else []
-        rows += operations or _rows(before, after, "")
-    return [*rows, *_rows(was, now, "Bundle.entry")]
+        operations = _operation_changes(before, after, context) if is_patch else []
+        rows += operations or _rows(before, after, "", context)
+    return [*rows, *_rows(was, now, "Bundle.entry", context)]
 
 
-def _operation_changes(old: Resource, new: Resource) -> list[Row]:
+def _operation_changes(old: Resource, new: Resource, context: Context) -> list[Row]:
     """New values where the operations are otherwise the same, and else both patches whole."""
     if same(old, new):
         return []
-    was, now = (operation_rows(patch, _no_name) for patch in (old, new))
+    was, now = (operation_rows(patch, Wording(context)) for patch in (old, new))
     if [row.field for row in was] != [row.field for row in now]:
         return [*(r._replace(kind="remove") for r in was), *(r._replace(kind="add") for r in now)]
     pairs = zip(was, now, strict=True)
@@ -123,20 +121,16 @@ def _named_row(field: str, old: Sequence[str], new: Sequence[str]) -> Iterator[R
         )
 
 
-def _unnamed(holder: Any) -> Resource:
+def _unnamed(holder: Any, context: Context) -> Resource:
     """A copy of an element without the extensions that are described by name, or not at all."""
-    ours = [bundled().url(name) for name in (*_GENERATED, *_NAMED)]
+    ours = [context.guide.url(name) for name in (*_GENERATED, *_NAMED)]
     others = [item for item in objects(holder, "extension") if item.get("url") not in ours]
     rest = {k: v for k, v in holder.items() if k != "extension"} if isinstance(holder, dict) else {}
     return {**rest, "extension": others} if others else rest
 
 
-def _rows(before: Resource, after: Resource, type_name: str) -> tuple[Row, ...]:
-    return rows_of(compare(before, after, core(), type_name), _no_name)
-
-
-def _no_name(reference: str) -> str:
-    return ""
+def _rows(before: Resource, after: Resource, type_name: str, context: Context) -> list[Row]:
+    return shown(rows_of(compare(before, after, context.definitions, type_name), Wording(context)))
 
 
 def _full_url(entry: Resource) -> str:
@@ -148,6 +142,6 @@ def _address(entry: Resource) -> str:
     return f"{request.get('method')} {request.get('url')}"
 
 
-def _called(entry: Resource) -> str:
-    intent = text_of(entry, "entry-intent", bundled())
-    return quoted(intent) if intent else safe(_address(entry))
+def _called(entry: Resource, context: Context) -> str:
+    intent = text_of(entry, "entry-intent", context.guide)
+    return quoted(without_isolates(intent)) if intent else safe(_address(entry))

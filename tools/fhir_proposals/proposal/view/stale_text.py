@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.changes import Change
-from fhir_proposals.proposal.view.flags import NUMBER, warning
-from fhir_proposals.proposal.view.model import Flag
-from fhir_proposals.proposal.view.titles import shortened
-from fhir_proposals.proposal.view.values import quoted, safe
+from fhir_proposals.proposal.view.claims import NUMBER
+from fhir_proposals.proposal.view.model import Flag, warning
+from fhir_proposals.proposal.view.quoting import quoted, quoted_short, safe
 from fhir_proposals.proposal.words import element_words
 
 _MARKUP = re.compile(r"<[^<>]*>")
@@ -49,7 +48,7 @@ def stale_texts(changes: Sequence[Change], result: Resource) -> list[Flag]:
                 message = f"The {name} is not updated, and may no longer be right: "
             else:
                 continue
-            flags[location] = warning("stale-text", message + quoted(_excerpt(text, old)))
+            flags[location] = warning("stale-text", message + quoted_short(_excerpt(text, old)))
     return list(flags.values())
 
 
@@ -95,7 +94,7 @@ def _states(text: str, mention: str) -> bool:
 
 def _excerpt(text: str, mention: str) -> str:
     start = max((found.start() if (found := _find(text, mention)) else 0) - 40, 0)
-    return shortened(f"…{text[start:]}" if start else text)
+    return f"…{text[start:]}" if start else text
 
 
 def _descriptions(result: Resource) -> Iterator[_Prose]:

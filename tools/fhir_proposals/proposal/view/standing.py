@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+OPEN_STATES = ("draft", "pending-review", "content-revised", "approved", "executing", "failed")
+
 
 class Revision(NamedTuple):
     """What was revised since an earlier version."""
@@ -60,3 +62,8 @@ class Standing:
     """Why the last attempt failed or, once applied, how the chart differed when read back."""
     note: str = ""
     """Why it was withdrawn."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the review has neither ended nor run out of time."""
+        return self.state in OPEN_STATES and not self.overdue

@@ -1,17 +1,14 @@
-"""Short, inexact words for a record or a value, for the lines that label a diff."""
+"""A record in a few words, for the lines that label a diff."""
 
-import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import objects
-from fhir_proposals.proposal.view.values import number_words, schedule_words
-from fhir_proposals.proposal.words import noun
+from fhir_proposals.fhir.lookup import choice, member, objects, text
+from fhir_proposals.proposal.view.brief import brief, concept_words, dosage_words
+from fhir_proposals.proposal.words import listing, noun
 
 Records = Mapping[str, Resource | None]
 
-LONGEST = 70
 _TITLES = (
     "medicationCodeableConcept", "medicationReference", "vaccineCode", "name", "deviceName",
     "title", "code", "codeCodeableConcept", "description", "type", "serviceType", "appointmentType",
@@ -19,17 +16,17 @@ _TITLES = (
 )  # fmt: skip
 _DATES = (
     "start", "occurrenceDateTime", "occurrencePeriod", "effectiveDateTime", "effectivePeriod",
-    "performedDateTime", "onsetDateTime", "period", "date",
+    "performedDateTime", "performedPeriod", "onsetDateTime", "period", "date",
 )  # fmt: skip
-_ORDINARY_STATUSES = ("active", "final", "current", "completed", "finished", "requested")
-_INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
-_WORD = re.compile(r"\w{4,}")
-_DECORATION = re.compile(r"[\[\]{}_]")
+_STATUSES = ("status", "clinicalStatus", "verificationStatus")
+_ORDINARY = ("active", "final", "current", "completed", "finished", "requested", "confirmed")
+_NEGATING = ("refuted", "entered-in-error", "not-done", "not-taken", "cancelled", "revoked")
+_MOST_ITEMS = 4
 
 
 def title_key(resource: Resource) -> str | None:
     """The element that names a record."""
-    return next((key for key in _TITLES if brief(resource.get(key))), None)
+    return next((key for key in _TITLES if key in resource and brief(resource[key])), None)
 
 
 def title(resource: Resource, records: Records) -> str:
@@ -37,17 +34,20 @@ def title(resource: Resource, records: Records) -> str:
     key = title_key(resource)
     if key == "medicationReference" and (drug := _drug(resource, records)):
         return title(drug, {}) or brief(resource[key])
-    return shortened(brief(resource[key])) if key else ""
+    if key and names_a_drug(resource, key):
+        return concept_words(member(resource, key), drug=True) or brief(resource[key])
+    return brief(resource[key]) if key else ""
 
 
-def described(resource: Resource, records: Records) -> str:
-    """A record's title and main details: "Lisinopril, 10 mg, once a day"."""
-    return ", ".join(filter(None, (title(resource, records).rstrip("."), *_details(resource))))
+def names_a_drug(resource: Resource, key: str) -> bool:
+    """Whether an element is the drug, vaccine or allergen that its record is about."""
+    about_one = resource.get("resourceType") in ("Medication", "AllergyIntolerance")
+    return key in ("medicationCodeableConcept", "vaccineCode") or (about_one and key == "code")
 
 
 def patient_name(patient: Resource) -> str:
-    """A person's name, safe to show."""
-    return title(patient, {})
+    """A person's official name, safe to show, or "" if they have none."""
+    return brief(patient.get("name"))
 
 
 def name_of(resource: Resource, records: Records) -> str:
@@ -55,98 +55,69 @@ def name_of(resource: Resource, records: Records) -> str:
     return title(resource, records) or noun(str(resource.get("resourceType")))
 
 
-def shortened(text: str) -> str:
-    """Text on one short line."""
-    text = " ".join(text[: 4 * LONGEST].split())
-    return text if len(text) <= LONGEST else f"{text[: LONGEST - 1].rstrip()}…"
+def negation(resource: Resource) -> str:
+    """What turns a record into its opposite, such as "refuted", or ""."""
+    return listing(status for status in _statuses(resource) if status in _NEGATING)
 
 
-def brief(value: Any) -> str:
-    """A value as people would say it, or "" if it has no short form."""
-    if isinstance(value, list):
-        current = [i for i in value if not (isinstance(i, dict) and i.get("use") == "old")]
-        return brief((current or value)[0]) if value else ""
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, str):
-        moment = _INSTANT.fullmatch(value)
-        if moment is None:
-            return value
-        day, minute, second, zone = moment.groups("")
-        return f"{day} {minute}{second} UTC{zone.removeprefix('Z')}"
-    if not isinstance(value, dict):
-        return "" if value is None else number_words(value)
-    if "value" in value and not isinstance(value["value"], str):
-        return _amount(value)
-    if {"frequency", "period", "periodUnit"} <= value.keys():
-        return schedule_words(value)
-    if "family" in value or "given" in value:
-        return _person(value)
-    if "start" in value and "end" in value:
-        start, end = brief(value["start"]), brief(value["end"])
-        return start if start[:10] == end[:10] else f"{start} to {end}"
-    if "text" in value and "coding" in value:
-        return _concept(brief(value["text"]), objects(value, "coding"))
-    keys = ("text", "display", "coding", "code", "name", "contentString", "value", "reference")
-    return next(filter(None, (brief(value.get(key)) for key in (*keys, "start"))), "")
+def described(resource: Resource, records: Records, *, negated: bool = True) -> str:
+    """A record's title and main details: "Lisinopril, 10 mg, once a day".
 
-
-def _concept(text: str, codings: list[Resource]) -> str:
-    """Computers go by the coding, so a text that has no word in common with it must not hide it."""
-    displays = [brief(coding["display"]) for coding in codings if "display" in coding]
-    coded = " ".join(displays).lower()
-    if (
-        not displays
-        or text.lower() in coded
-        or any(w in coded for w in _WORD.findall(text.lower()))
-    ):
-        return text
-    return f"{text} [{displays[0]}]"
-
-
-def _amount(quantity: Resource) -> str:
-    unit, code = brief(quantity.get("unit")), brief(quantity.get("code"))
-    # Computers go by the code, so a unit that says something else must not hide it.
-    alike = _DECORATION.sub("", code) == _DECORATION.sub("", unit)
-    if unit and code and not alike and not code.isdigit():
-        unit += f" [{code}]"
-    parts = (brief(quantity.get("comparator")), brief(quantity["value"]), unit or code)
-    return " ".join(filter(None, parts))
-
-
-def _person(name: Resource) -> str:
-    parts = (name.get(key) for key in ("prefix", "given", "family", "suffix"))
-    words = (word for part in parts for word in (part if isinstance(part, list) else [part]))
-    return " ".join(word for word in words if isinstance(word, str))
+    Without `negated` it leaves out the `negation`, for a line that has already said that.
+    """
+    unsaid = _ORDINARY if negated else (*_ORDINARY, *_NEGATING)
+    parts = (
+        title(resource, records).rstrip("."),
+        "NOT to be carried out" if negated and resource.get("doNotPerform") else "",
+        *_findings(resource),
+        _dosages(resource),
+        next((brief(resource[key]) for key in _DATES if key in resource), ""),
+        *(status for status in _statuses(resource) if status not in unsaid),
+        f"intent {brief(resource['intent'])}" if resource.get("intent", "order") != "order" else "",
+        resource["priority"] if resource.get("priority") in ("urgent", "asap", "stat") else "",
+    )
+    return ", ".join(filter(None, parts))
 
 
 def _drug(resource: Resource, records: Records) -> Resource | None:
-    pointer = resource["medicationReference"]
-    reference = str(pointer.get("reference")) if isinstance(pointer, dict) else ""
+    reference = text(resource, "medicationReference", "reference")
     contained = {f"#{inner.get('id')}": inner for inner in objects(resource, "contained")}
     return contained.get(reference) or records.get(reference)
 
 
-def _details(resource: Resource) -> Iterator[str]:
-    for holder in (resource, *objects(resource, "component")[:4]):
-        yield from (shortened(brief(v)) for key, v in holder.items() if key.startswith("value"))
-    dosages = objects(resource, "dosageInstruction") or objects(resource, "dosage")
-    for dosage in dosages[:1]:
-        yield from (brief(each.get("doseQuantity")) for each in objects(dosage, "doseAndRate"))
-        timing = dosage.get("timing")
-        yield brief(timing.get("repeat")) if isinstance(timing, dict) else ""
-        yield (
-            "as needed"
-            if dosage.get("asNeededBoolean") or "asNeededCodeableConcept" in dosage
-            else ""
-        )
-    if len(dosages) > 1:
-        yield f"one of {len(dosages)} dosages"
-    yield next(filter(None, (brief(resource.get(key)) for key in _DATES)), "")
-    for key in ("status", "clinicalStatus", "verificationStatus"):
-        if (status := brief(resource.get(key))).lower() not in (*_ORDINARY_STATUSES, "confirmed"):
-            yield shortened(status)
-    if resource.get("intent", "order") != "order":
-        yield f"intent {shortened(brief(resource['intent']))}"
-    if resource.get("priority") in ("urgent", "asap", "stat"):
-        yield resource["priority"]
+def _statuses(resource: Resource) -> Iterator[str]:
+    return (brief(resource[key]) for key in _STATUSES if key in resource)
+
+
+def _findings(resource: Resource) -> Iterator[str]:
+    yield _result(resource)
+    components = objects(resource, "component")
+    yield from (f"{brief(c.get('code'))} {_result(c)}".strip() for c in components[:_MOST_ITEMS])
+    if len(components) > _MOST_ITEMS:
+        yield f"and {len(components) - _MOST_ITEMS} more"
+    yield brief(resource.get("bodySite"))
+    yield brief(resource.get("doseQuantity"))
+    yield f"{brief(resource['criticality'])} criticality" if "criticality" in resource else ""
+    reactions = objects(resource, "reaction")
+    yield listing(filter(None, (brief(m) for r in reactions for m in objects(r, "manifestation"))))
+    yield listing(filter(None, (brief(c.get("code")) for c in objects(resource, "condition"))))
+
+
+def _result(holder: Resource) -> str:
+    if "dataAbsentReason" in holder:
+        return f"no value ({brief(holder['dataAbsentReason'])})"
+    return brief(choice(holder, "value")[1])
+
+
+def dosages_of(resource: Resource) -> list[Resource]:
+    """The dosages of an order, a dispense, a statement or an administration."""
+    listed = objects(resource, "dosageInstruction") or objects(resource, "dosage")
+    return listed or list(filter(None, [member(resource, "dosage")]))
+
+
+def _dosages(resource: Resource) -> str:
+    dosages = dosages_of(resource)
+    said = [dosage_words(dosage) for dosage in dosages[:_MOST_ITEMS]]
+    if len(dosages) > _MOST_ITEMS:
+        said.append(f"and {len(dosages) - _MOST_ITEMS} more dosages")
+    return "; ".join(filter(None, said))

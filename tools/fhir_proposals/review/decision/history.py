@@ -36,4 +36,4 @@ def revised_since(
                 break
     if earlier is None:
         return None
-    return (earlier.version, describe_revision(earlier.bundle, stored.bundle))
+    return (earlier.version, describe_revision(earlier.bundle, stored.bundle, review.plan.context))

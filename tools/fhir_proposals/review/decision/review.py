@@ -9,11 +9,18 @@ from typing import Any
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.model import Plan
-from fhir_proposals.proposal.view import View, build_view, render_html, render_json, render_text
+from fhir_proposals.proposal.view import (
+    Standing,
+    View,
+    build_view,
+    render_html,
+    render_json,
+    render_text,
+)
 from fhir_proposals.review.decision.grounds import Grounds
 from fhir_proposals.review.records.marker import Marker
 from fhir_proposals.review.records.projection import expiry_of
-from fhir_proposals.review.records.states import OPEN, ProposalState
+from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import StoredProposal
 
 Notes = Mapping[int | None, Sequence[Issue]]
@@ -68,11 +75,7 @@ class Review:
         notices = self.notices + self.grounds.unchecked
         versions = self.grounds.versions()
         view = build_view(self.plan, notices=notices, notes=self.notes, grounds=versions)
-        return (
-            view
-            if self.state in (*OPEN, ProposalState.DRAFT)
-            else replace(view, closed=self.state.words)
-        )
+        return replace(view, standing=Standing(state=self.state))
 
     @property
     def view(self) -> str:

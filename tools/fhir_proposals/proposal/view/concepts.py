@@ -1,0 +1,72 @@
+"""Whether a concept's text says what its codes say. People read one, and computers the other."""
+
+import re
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import objects, text
+
+_STATUS_SYSTEM = re.compile(
+    r"http://terminology\.hl7\.org/CodeSystem/"
+    r"(condition-(clinical|ver-status)|allergyintolerance-(clinical|verification))"
+)
+_DRUG_SYSTEM = re.compile(r"rxnorm|/ndc|/cvx|whocc\.no/atc|dmd\.nhs\.uk")
+_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_SEMANTIC_TAG = re.compile(
+    r" \((disorder|finding|procedure|product|substance|situation|qualifier value)\)$"
+)
+_FORM = frozenset({
+    "mg", "mcg", "g", "ml", "unt", "units", "oral", "tablet", "tablets", "capsule", "capsules",
+    "solution", "suspension", "injection", "injectable", "product", "containing", "of", "in", "and",
+    "hydrochloride", "hcl", "sodium", "calcium", "sulfate",
+})  # fmt: skip
+_REVERSING = frozenset({
+    "no", "not", "non", "without", "absent", "negative", "history", "family", "suspected", "risk",
+    "declined", "refused", "allergy", "left", "right", "bilateral", "malignant", "acute",
+})  # fmt: skip
+"""A text that leaves one of these out of its code's name does more than shorten it."""
+
+
+def status_code(concept: Resource) -> str:
+    """The code of a clinical or verification status, which is a plain word. Else ""."""
+    codings = objects(concept, "coding")
+    return next(
+        (text(c, "code") for c in codings if _STATUS_SYSTEM.fullmatch(text(c, "system"))), ""
+    )
+
+
+def is_drug(concept: Resource) -> bool:
+    """Whether a concept is coded in a system of drugs or vaccines."""
+    return any(_DRUG_SYSTEM.search(text(c, "system")) for c in objects(concept, "coding"))
+
+
+def hidden_name(concept: Resource, *, drug: bool = False) -> str:
+    """The name of a concept's code, if its text would hide something that matters in it."""
+    said, drug = _words(text(concept, "text")), drug or is_drug(concept)
+    names = [name for coding in objects(concept, "coding") if (name := text(coding, "display"))]
+    hidden = [name for name in names if _hides(said, _words(name), drug)]
+    # Other things often have several codes, with names that differ and mean the same.
+    return hidden[0] if said and hidden and (drug or len(hidden) == len(names)) else ""
+
+
+def names_another(concept: Resource) -> str:
+    """The name of a drug's code, if that and its text each have a word or strength of their own."""
+    said = _words(text(concept, "text")) - _FORM
+    for coding in objects(concept, "coding"):
+        coded = _words(text(coding, "display")) - _FORM
+        for kind in (str.isalpha, lambda word: not word.isalpha()):
+            if any(map(kind, said - coded)) and any(map(kind, coded - said)):
+                return text(coding, "display")
+    return ""
+
+
+def _hides(said: set[str], coded: set[str], drug: bool) -> bool:
+    left_out = coded - said
+    if left_out and not said <= coded:
+        return True
+    if drug:
+        return any(word.isalpha() for word in left_out - _FORM)
+    return not left_out.isdisjoint(_REVERSING)
+
+
+def _words(name: str) -> set[str]:
+    return set(_WORD.findall(_SEMANTIC_TAG.sub("", name.casefold())))
