@@ -474,8 +474,8 @@ def test_chart_text_cannot_start_a_line_in_the_terminal():
 
 def test_right_to_left_values_do_not_share_a_line_with_their_arrow():
     before = order(note=[{"text": "אחד"}])
-    text = render_text(view_of(replacing("note.text", valueString="שניים"), records=[before]))
-    assert "note from “\u2068אחד\u2069” to “\u2068שניים\u2069”" in text
+    text = render_text(view_of(replacing("note.text", valueString="ארבע"), records=[before]))
+    assert "note from “\u2068אחד\u2069” to “\u2068ארבע\u2069”" in text
     assert not any("אחד" in line and "→" in line for line in text.splitlines())
 
 
