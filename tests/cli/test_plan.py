@@ -71,7 +71,7 @@ def test_a_denial_exits_1_and_a_faulty_policy_exits_2(run, tmp_path):
 def test_a_server_gives_the_same_view_as_its_folder_and_is_not_written_to(run, monkeypatch):
     sandbox = Sandbox(MemoryStore.from_folder(CHART))
     records = sandbox.store.resources()
-    monkeypatch.setattr("fhir_proposals.cli.proposals.plan.connect", lambda url: sandbox.client())
+    monkeypatch.setattr("fhir_proposals.cli.options.connect", lambda url: sandbox.client())
     drift = EXAMPLES / "proposals" / "overnight-drift.json"
     for file in (TITRATION, drift):
         assert planned(run, file, "--server", "sandbox") == planned(run, file, "--chart", CHART)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from fhir_proposals.proposal.builder import Builder as Builder
     from fhir_proposals.proposal.chart import folder_chart as folder_chart
     from fhir_proposals.proposal.chart import memory_chart as memory_chart
+    from fhir_proposals.proposal.conversion import propose as propose
     from fhir_proposals.proposal.digest import digest as digest
     from fhir_proposals.proposal.model import EntryPlan as EntryPlan
     from fhir_proposals.proposal.model import Outcome as Outcome

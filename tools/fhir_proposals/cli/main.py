@@ -14,7 +14,7 @@ from fhir_proposals.fhir.text import visible
 SECTIONS = {
     ("The guide", "guide"): ("validate", "build", "diff"),
     ("Resources and packages", "resources"): ("fhirpath", "convert", "snapshot", "install"),
-    ("Proposals", "proposals"): ("plan", "patch"),
+    ("Proposals", "proposals"): ("propose", "plan", "patch"),
     ("Review", "review"): (
         *("submit", "queue", "show", "revise", "approve", "reject", "withdraw", "assign"),
         *("apply", "sweep", "stats"),

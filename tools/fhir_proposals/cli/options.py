@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from fhir_proposals.proposal.chart import Chart
     from fhir_proposals.store.client import FhirClient
     from fhir_proposals.store.terminology import RemoteTerminology
 
@@ -20,6 +22,10 @@ ig_option = click.option(
     metavar="PACKAGE",
     help="Load more definitions: a package, a folder, a file, or name#version from the FHIR "
     "package cache. May be repeated.",
+)
+
+chart_option = click.option(
+    "--chart", metavar="DIR", help="The chart as files: a folder, a bulk export or a Bundle."
 )
 
 tx_option = click.option(
@@ -93,6 +99,15 @@ def connect(server: str, prefix: str = "FHIR_", **options: Any) -> "FhirClient":
     from fhir_proposals.store.client import FhirClient
 
     return FhirClient(server, **_access(server, prefix), **options)
+
+
+def open_source(chart: str | None, server: str | None) -> AbstractContextManager["Chart"]:
+    """The chart that either `--chart` or `--server` names."""
+    if (chart is None) == (server is None):
+        raise click.UsageError("Give either --chart DIR or --server URL.")
+    from fhir_proposals.proposal.chart import folder_chart
+
+    return nullcontext(folder_chart(chart or "")) if server is None else connect(server)
 
 
 def terminology(tx: str | None) -> "RemoteTerminology | None":

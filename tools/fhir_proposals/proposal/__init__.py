@@ -7,6 +7,8 @@ from fhir_proposals._exports import lazy_exports
 if TYPE_CHECKING:
     from fhir_proposals.proposal.builder import BuildError as BuildError
     from fhir_proposals.proposal.chart import Chart as Chart
+    from fhir_proposals.proposal.conversion import add_changes as add_changes
+    from fhir_proposals.proposal.conversion.cds_hooks import to_suggestion as to_suggestion
     from fhir_proposals.proposal.drift import classify as classify
     from fhir_proposals.proposal.groups import select as select
     from fhir_proposals.proposal.policy import STARTER as STARTER

@@ -8,10 +8,10 @@ from typing import Any
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.patch import apply_patch, diff
 from fhir_proposals.fhir.references import reference_to
-from fhir_proposals.fhir.versions import etag, version_of
+from fhir_proposals.fhir.versions import etag, security_labels, version_of
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Packages, open_context
 from fhir_proposals.guide.labels import AI_ASSERTED
@@ -19,6 +19,7 @@ from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.chart import is_local
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.narrative import falsifies_narrative
 from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view.summaries import joined, summarise
 
@@ -32,13 +33,17 @@ class BuildError(Refused):
         self.issues = tuple(issues)
 
 
+class NoDifference(BuildError):
+    """An update would leave its record as it is."""
+
+
 class Builder:
     """Collects creates, updates and deletes. Resources are dicts or fhir.resources models.
 
     `author`, `evidence` and `replaces` are references, or stored resources. The summary and each
-    intent are generated unless given. `ai` labels the proposal as one that AI took part in.
-    With a `seed` the uuids repeat, so give each distinct proposal its own: a create whose
-    identifier is already in the chart counts as done.
+    intent are generated unless given. `ai` says that AI took part, and labels the
+    proposal and what it creates. With a `seed` the uuids repeat, so give each distinct proposal
+    its own: a create whose identifier is already in the chart counts as done.
     """
 
     def __init__(
@@ -51,11 +56,12 @@ class Builder:
         summary: str | None = None,
         ai: bool = False,
         seed: str | int | None = None,
+        identifier: Resource | None = None,
         definitions: Packages = None,
         guide: Guide | None = None,
     ) -> None:
-        self._context = open_context(guide, definitions)
-        self._guide, self._definitions = self._context
+        self.context = open_context(guide, definitions)
+        self._guide, self._definitions = self.context
         evidence = [evidence] if isinstance(evidence, str | dict) else evidence
         self._about = [
             *([extension("proposal-reason", self._guide, valueString=reason)] if reason else []),
@@ -64,7 +70,7 @@ class Builder:
                 for name, targets in (
                     ("author", [author]),
                     ("evidence", evidence),
-                    ("replaces", [replaces]),
+                    ("replaces", replaces if isinstance(replaces, list) else [replaces]),
                 )
                 for target in targets
                 if target is not None
@@ -73,14 +79,36 @@ class Builder:
         self._summary = summary
         self._ai = ai
         self._id = uuid.uuid4() if seed is None else uuid.uuid5(uuid.NAMESPACE_OID, str(seed))
+        system = self._guide.identifier_system("proposal")
+        self._identifier = {"system": system, "value": str(self._id), **(identifier or {})}
+        self._reserved = 0
         self._entries: list[Resource] = []
         self._lines: list[str] = []
         self._targets: set[str] = set()
         self._group: str | None = None
 
-    def create(self, resource: Any, *, intent: str | None = None, group: str | None = None) -> str:
-        """Add a new resource. Returns the `urn:uuid` by which other entries can refer to it."""
+    def reserve(self) -> str:
+        """A `urn:uuid` by which to refer to a resource that is created later, as its `full_url`."""
+        self._reserved += 1
+        return uuid.uuid5(self._id, f"reserved {self._reserved}").urn
+
+    def create(
+        self,
+        resource: Any,
+        *,
+        intent: str | None = None,
+        group: str | None = None,
+        full_url: str | None = None,
+        if_none_exist: str | None = None,
+    ) -> str:
+        """Add a new resource. Returns the `urn:uuid` by which other entries can refer to it.
+
+        `if_none_exist` is `identifier=system|value`, for an identifier of the resource's own.
+        """
         created = content(_exact(resource))
+        labels = security_labels(created)
+        if self._ai and not any(AI_ASSERTED.items() <= label.items() for label in labels):
+            created["meta"] = {**member(created, "meta"), "security": [*labels, AI_ASSERTED]}
         type_name = str(created.get("resourceType"))
         definition = self._definitions.type(type_name)
         if definition is None or type_name not in self._definitions.resource_types:
@@ -91,11 +119,13 @@ class Builder:
         # A copy of an earlier proposal's resource must not pass for that resource.
         others = [i for i in objects(created, "identifier") if i.get("system") != system]
         searchable = "identifier" in self._definitions.search_parameters(type_name)
-        if slot and searchable and isinstance(created.get("identifier", []), list):
+        if if_none_exist:
+            request["ifNoneExist"] = if_none_exist
+        elif slot and searchable and isinstance(created.get("identifier", []), list):
             ours = {"system": system, "value": value}
             created["identifier"] = [*others, ours] if slot.repeats else ours
             request["ifNoneExist"] = f"identifier={system}|{value}"
-        return self._add(request, created, None, created, intent, group)
+        return self._add(request, created, None, created, intent, group, full_url)
 
     def update(
         self, before: Any, after: Any, *, intent: str | None = None, group: str | None = None
@@ -110,7 +140,7 @@ class Builder:
             old, {**new, "id": old.get("id"), "meta": _merged_meta(old, new)}, self._definitions
         )
         if "parameter" not in patch:
-            raise BuildError(
+            raise NoDifference(
                 f"Nothing differs between the two versions of {target}. Was `before` edited in"
                 " place? Edit a deep copy."
             )
@@ -122,7 +152,12 @@ class Builder:
         """Apply a FHIRPath Patch of your own to a stored resource, as it was read."""
         old, patch = _exact(before), _exact(parameters)
         request = self._pinned("PATCH", old)
-        self._add(request, patch, old, apply_patch(old, patch, self._definitions), intent, group)
+        new = apply_patch(old, patch, self._definitions)
+        if falsifies_narrative(compare(old, new, self._definitions), new):
+            without = {key: value for key, value in new.items() if key != "text"}
+            patch["parameter"] += diff(new, without, self._definitions)["parameter"]
+            new = without
+        self._add(request, patch, old, new, intent, group)
 
     def delete(self, before: Any, *, intent: str | None = None, group: str | None = None) -> None:
         """Delete a stored resource, as it was read."""
@@ -147,18 +182,17 @@ class Builder:
         summary = extension(
             "proposal-summary", self._guide, valueString=self._summary or joined(self._lines)
         )
-        system = self._guide.identifier_system("proposal")
         bundle: Resource = clone({
             "resourceType": "Bundle",
             "meta": {
                 "extension": [summary, *self._about],
                 **({"security": [AI_ASSERTED]} if self._ai else {}),
             },
-            "identifier": {"system": system, "value": str(self._id)},
+            "identifier": self._identifier,
             "type": "transaction",
             "entry": self._entries,
         })  # fmt: skip
-        issues = Standards.of((), self._context, None).proposal_issues(bundle)
+        issues = Standards.of((), self.context, None).proposal_issues(bundle)
         if errors := [issue for issue in issues if issue.is_error]:
             raise BuildError("The proposal would not be valid.", errors)
         return bundle
@@ -185,6 +219,7 @@ class Builder:
         after: Resource | None,
         intent: str | None,
         group: str | None,
+        full_url: str | None = None,
     ) -> str:
         sketch = EntryPlan(
             len(self._entries),
@@ -200,7 +235,7 @@ class Builder:
         extensions = [extension("entry-intent", self._guide, valueString=intent or line)]
         if name := group or self._group:
             extensions.append(extension("entry-group", self._guide, valueString=name))
-        full_url = f"urn:uuid:{self._next_uuid()}"
+        full_url = full_url or f"urn:uuid:{self._next_uuid()}"
         resource = {} if body is None else {"resource": body}
         self._entries.append(
             {"extension": extensions, "fullUrl": full_url, **resource, "request": request}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 from urllib.parse import quote
@@ -66,7 +67,16 @@ class _Export(MemoryStore):
         return list({reference_to(record): record for record in found}.values())
 
 
-def folder_chart(path: Path | str) -> Chart:
+def open_chart(chart: Chart | PathLike[str] | str) -> Chart:
+    """The chart for a public function's argument: itself, or the one at a path."""
+    if isinstance(chart, str | PathLike):
+        return folder_chart(chart)
+    if not (hasattr(chart, "read_many") and hasattr(chart, "search_many")):
+        raise TypeError(f"`chart` is a `Chart` or a path, not a {type(chart).__name__}.")
+    return chart
+
+
+def folder_chart(path: PathLike[str] | str) -> Chart:
     """The chart in a folder, which may hold several versions of a resource."""
     return _Export.from_folder(Path(path))
 

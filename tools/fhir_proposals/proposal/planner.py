@@ -13,7 +13,7 @@ from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context, Packages, open_context
-from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.chart import Chart, open_chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups
 from fhir_proposals.proposal.metadata import Metadata, read_metadata
@@ -37,7 +37,7 @@ _INTEGRITY_LABELS = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"
 
 def plan(
     proposal: Any,
-    chart: Chart,
+    chart: Chart | PathLike[str] | str,
     policy: Policy | PathLike[str] | str | None = None,
     *,
     profiles: Sequence[str] = (),
@@ -57,7 +57,7 @@ def plan(
     context = open_context(guide, definitions)
     standards = Standards.of(profiles, context, terminology)
     metadata = read_metadata(bundle, context.guide)
-    reading = Reading(chart, context.definitions)
+    reading = Reading(open_chart(chart), context.definitions)
 
     issues, entries = validated(bundle, standards)
     entries = with_targets(entries, metadata.evidence, reading, policy, context)

@@ -3,14 +3,14 @@
 import os
 import shutil
 import sys
-from contextlib import nullcontext
 
 import click
 
 from fhir_proposals.cli.options import (
-    connect,
+    chart_option,
     format_option,
     ig_option,
+    open_source,
     server_option,
     terminology,
     tx_option,
@@ -19,7 +19,7 @@ from fhir_proposals.cli.options import (
 
 @click.command("plan")
 @click.argument("proposal")
-@click.option("--chart", metavar="DIR", help="A folder of resources to plan against.")
+@chart_option
 @server_option(required=False)
 @click.option("--policy", metavar="FILE", help="A policy file.  [default: the starter policy]")
 @click.option(
@@ -31,7 +31,7 @@ from fhir_proposals.cli.options import (
 )
 @ig_option
 @tx_option
-@format_option("text", "json", "html")
+@format_option("text", "json", "html", "cds-hooks")
 def command(
     proposal: str,
     chart: str | None,
@@ -46,12 +46,8 @@ def command(
 
     Exits 1 if any of it is invalid, denied by policy, or in conflict with the chart.
     """
-    if (chart is None) == (server is None):
-        raise click.UsageError("Give either --chart DIR or --server URL.")
-
     from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.fhir.jsonio import dumps
-    from fhir_proposals.proposal.chart import folder_chart
     from fhir_proposals.proposal.planner import plan
     from fhir_proposals.proposal.policy import load_policy
     from fhir_proposals.proposal.validation.loading import load_profiles
@@ -60,7 +56,7 @@ def command(
     rules = None if policy is None else load_policy(policy)
     definitions, urls = load_profiles(profiles, igs)
     bundle = read_resource(proposal)
-    with nullcontext(folder_chart(chart or "")) if server is None else connect(server) as source:
+    with open_source(chart, server) as source:
         planned = plan(
             bundle,
             source,
@@ -70,6 +66,11 @@ def command(
             terminology=terminology(tx),
         )
 
+    if output_format == "cds-hooks":
+        from fhir_proposals.proposal.conversion.cds_hooks import to_suggestion
+
+        click.echo(dumps(to_suggestion(planned), indent=2))
+        return
     view = build_view(planned)
     if output_format == "json":
         click.echo(dumps(render_json(view), indent=2))

@@ -1,0 +1,71 @@
+"""Point the references between requested changes at entries, and searches at what they find."""
+
+from collections.abc import Mapping, Sequence
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.memory import MemoryStore, StoreError
+from fhir_proposals.fhir.memory.rewriting import rewrite_links
+from fhir_proposals.fhir.references import reference_to, references_in
+from fhir_proposals.proposal.changes import content
+from fhir_proposals.proposal.conversion.resolving import SettledChange, encoded_search, only_match
+from fhir_proposals.proposal.planning.reading import Reading
+
+
+def linked(
+    changes: Sequence[SettledChange], urns: Mapping[int, str], reading: Reading
+) -> list[Resource | None]:
+    """The result of each change, with its links resolved. `urns` has one for each create."""
+    meanings: dict[str, set[str]] = {}
+    for index, change in enumerate(changes):
+        for name in filter(None, change.names):
+            meanings.setdefault(name, set()).add(
+                urns.get(index) or reference_to(change.before or {})
+            )
+    held = [set(references_in(change.before)) for change in changes]
+    for search, found in _searched(changes, held, urns, reading).items():
+        meanings[search] = {found}
+
+    def relinked(change: SettledChange, kept: set[str]) -> Resource | None:
+        def rewrite(link: str, _: bool) -> str:
+            if link in kept or link not in meanings:
+                return link
+            if len(meanings[link]) > 1:
+                raise change.request.refusal(f"Several resources are called {link}. Rename one.")
+            return next(iter(meanings[link]))
+
+        return change.after and rewrite_links(change.after, rewrite, reading.definitions)
+
+    return list(map(relinked, changes, held))
+
+
+def _searched(
+    changes: Sequence[SettledChange],
+    held: Sequence[set[str]],
+    urns: Mapping[int, str],
+    reading: Reading,
+) -> dict[str, str]:
+    """What each new conditional reference finds: in the chart, or else among the creates."""
+    asked = {
+        link: (change.request, encoded_search(change.request, link, reading))
+        for change, kept in zip(changes, held, strict=True)
+        for link in references_in(change.after)
+        if link not in kept and "?" in link and link.partition("?")[0].isalpha()
+    }
+    results = reading.search(query for _, query in asked.values())
+    created = MemoryStore(reading.definitions)
+    found = {}
+    for link, (request, query) in asked.items():
+        found[link] = only_match(request, link, results[query])
+    unfound = [link for link in asked if not found[link]]
+    for link in unfound:
+        request, query = asked[link]
+        try:
+            if link is unfound[0]:
+                created.load({**content(changes[i].after or {}), "id": str(i)} for i in urns)
+            new = only_match(request, link, created.search(query))
+        except StoreError:
+            new = ""
+        if not new:
+            raise request.refusal(f"The reference {link} finds nothing in the chart.")
+        found[link] = urns[int(new.partition("/")[2])]
+    return found

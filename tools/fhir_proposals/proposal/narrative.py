@@ -1,0 +1,62 @@
+"""Tell whether prose still states a value that a change has replaced."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.proposal.changes import Change
+
+_MARKUP = re.compile(r"<[^<>]*>")
+_NUMBER = re.compile(r"\d+(\.\d+)?")
+_INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d).*")
+
+
+def narrative_text(resource: Resource) -> str:
+    """The words of a resource's narrative."""
+    return html.unescape(_MARKUP.sub(" ", text(resource, "text", "div")))
+
+
+def falsifies_narrative(changes: Sequence[Change], result: Resource) -> bool:
+    """Whether a generated narrative is left as it was, and states a value that is gone.
+
+    A narrative that a person added to says more than the data does, and is theirs to correct.
+    """
+    if text(result, "text", "status") not in ("generated", "extensions") or any(
+        change.names[0] == "text" for change in changes
+    ):
+        return False
+    prose = narrative_text(result)
+    return any(
+        find_mention(prose, old)
+        for change in changes
+        if change.names[0] != "meta"
+        for old in set(_mentions(change.before)) - set(_mentions(change.after))
+    )
+
+
+def find_mention(prose: str, mention: str) -> re.Match[str] | None:
+    """Where prose states a value, as a word or a number of its own."""
+    if not mention or mention.lower() not in prose.lower():
+        return None
+    if _NUMBER.fullmatch(mention):
+        zeros = "0*" if "." in mention else r"(\.0+)?"
+        # Not as part of a longer number, a date or a time.
+        return re.search(rf"(?<![\d.])(?<!\d[,:-]){re.escape(mention)}{zeros}(?![.,:-]?\d)", prose)
+    return re.search(rf"(?<!\w){re.escape(mention)}(?!\w)", prose, re.IGNORECASE)
+
+
+def _mentions(value: Any) -> Iterator[str]:
+    """The ways in which prose could state a value or its parts."""
+    if isinstance(value, dict):
+        yield from (mention for item in value.values() for mention in _mentions(item))
+    elif isinstance(value, bool):
+        yield str(value)
+    elif isinstance(value, int | Decimal):
+        yield f"{Decimal(value).normalize():f}"
+    elif isinstance(value, str):
+        instant = _INSTANT.fullmatch(value)
+        yield from (value, *instant.groups()) if instant else (value, value.replace("-", " "))
