@@ -18,6 +18,7 @@ from fhir_proposals.review import (
     WrongState,
     approve,
     assign,
+    open_review,
     prepare,
     queue,
     reconcile,
@@ -29,7 +30,6 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.decision.history import revised_since
 from fhir_proposals.review.decision.preconditions import check_approval
 from fhir_proposals.review.records.marker import read_marker, save_marker
 from fhir_proposals.review.records.states import ProposalState
@@ -101,7 +101,7 @@ class Reviewing:
         assert ward.state(first.task) == "content-revised"
         assert "20 mg" in ward.read(first.task)["description"]
         for reviewer in (None, ward.doctor):
-            version, lines = revised_since(ward.host, ward.look(first.task), reviewer)
+            version, lines = open_review(ward.host, first.task, reviewer=reviewer).history.revision
             assert version == first.version
             assert any("40" in line and "20" in line for line in lines)
         assert ward.chart() == before
@@ -254,8 +254,8 @@ class Applying:
 
     def test_harmless_drift_is_rebased_kept_and_logged(self, ward):
         task = ward.submit()
-        review = ward.look(task)
         ward.add_note()
+        review = ward.look(task)
         result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
         assert (result.applied, result.rebased, result.issues) == (True, (ward.order,), ())
         assert (ward.dose, len(ward.read(ward.order)["note"])) == (20, 1)

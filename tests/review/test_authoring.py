@@ -25,7 +25,6 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.decision.history import revised_since
 from fhir_proposals.review.records.projection import FULFILL, expiry_of, project_task
 from fhir_proposals.review.records.states import OPEN, ProposalState, check_path
 from tests.conftest import EXAMPLES
@@ -253,7 +252,11 @@ def test_someone_elses_task_is_left_alone(ward):
 )
 def test_the_projected_task_of_each_example_is_valid(path):
     task = project_task(
-        read_resource(path), focus="Bundle/1", patient="Patient/amara", expires=datetime.now(UTC)
+        read_resource(path),
+        focus="Bundle/1",
+        patient="Patient/amara",
+        expires=datetime.now(UTC),
+        guide=bundled(),
     )
     assert validate(task, ["ChangeProposalReviewTask"]).valid
 
@@ -360,4 +363,4 @@ def test_a_revision_is_named_as_the_cause_of_a_stale_view_and_lists_no_derived_i
     review = ward.look(task)
     with pytest.raises(StaleView, match="has been revised"):
         approve(ward.host, review, Reviewer("Practitioner/anyone"), view=seen)
-    assert "The proposal itself changed:" not in revised_since(ward.host, review)[1]
+    assert "The proposal itself changed:" not in review.history.revision.changes

@@ -127,7 +127,7 @@ def test_a_reviewer_is_told_why_the_last_attempt_failed(do, ward, tap, terminal)
     task, tap.at_commit = ward.submit(), [lambda request: httpx.Response(422)]
     ward.approve(task)
     asked = do("approve", task, "--reviewer", ward.doctor, input="n\n")
-    assert asked.stderr.startswith("The last attempt failed")
+    assert "last attempt failed" in asked.stderr
 
 
 def test_rejecting_at_a_terminal_offers_the_reasons(do, ward, terminal):

@@ -86,11 +86,11 @@ def test_a_failure_is_named_and_returns_to_review_with_its_outcome(
     assert ward.approve(task).issues == ()
 
 
-def test_an_edit_at_the_last_moment_is_rebased_if_it_is_harmless(ward, tap):
+def test_an_edit_at_the_last_moment_is_rebased_if_it_is_of_a_low_risk_target(ward, tap):
     task = ward.submit()
-    tap.at_commit = [meanwhile(ward.add_note)]
-    assert ward.approve(task).rebased == (ward.order,)
-    assert (ward.dose, len(ward.read(ward.order)["note"])) == (20, 1)
+    tap.at_commit = [meanwhile(lambda: ward.add_note(ward.goal))]
+    assert ward.approve(task).rebased == (ward.goal,)
+    assert (ward.dose, len(ward.read(ward.goal)["note"])) == (20, 1)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pytest
 
 from fhir_proposals.review import approval
 from fhir_proposals.review.execution import replanning
+from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.result import Result
 from fhir_proposals.store.sandbox import running
 from tests.review import process
@@ -139,10 +140,11 @@ def no_look_for_a_second_marker(monkeypatch):
 def a_rebase_of_anything(monkeypatch):
     def check(host, approval, marker):
         now = host.client.read_many([e.target for e in approval.chosen.entries if e.target])
-        return [
+        entries = [
             replace(e, current_version=now[e.target]["meta"]["versionId"]) if e.target else e
             for e in approval.chosen.entries
         ]
+        return Replanned(approval.review, entries)
 
     monkeypatch.setattr(approval, "plan_again", check)
 

@@ -56,7 +56,9 @@ def test_they_are_asked_again_at_execution(ward, tap):
 
 def test_a_fault_that_the_record_already_has_does_not_block_a_change(ward, tap):
     ward.host = with_a_highest_dose(ward, tap, 5)
-    assert ward.approve(ward.submit()).applied
+    task = ward.submit()
+    assert "Dose too high" not in ask_servers(ward.host, ward.look(task)).text()
+    assert ward.approve(task).applied
 
 
 def test_a_profile_that_the_server_does_not_know_is_shown_and_does_not_block(ward, tap):

@@ -65,7 +65,7 @@ def _drift(entry: Resource, **chart: Any) -> Answer:
 
 
 def _task(proposal: Resource, focus: str, patient: str) -> Answer:
-    return {"task": project_task(proposal, focus=focus, patient=patient)}
+    return {"task": project_task(proposal, focus=focus, patient=patient, guide=bundled())}
 
 
 def _lifecycle(task: Resource) -> Answer:

@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from fhir_proposals.proposal.model import EntryPlan as EntryPlan
     from fhir_proposals.proposal.model import Outcome as Outcome
     from fhir_proposals.proposal.model import Plan as Plan
+    from fhir_proposals.review.amendment import AmendableValue as AmendableValue
+    from fhir_proposals.review.amendment import amend as amend
+    from fhir_proposals.review.amendment import amendable_values as amendable_values
     from fhir_proposals.review.approval import approve as approve
     from fhir_proposals.review.decision.fork import ask_servers as ask_servers
     from fhir_proposals.review.decision.preconditions import check_approval as check_approval
+    from fhir_proposals.review.decision.preconditions import to_confirm as to_confirm
     from fhir_proposals.review.decision.preparing import open_review as open_review
     from fhir_proposals.review.decision.preparing import prepare as prepare
     from fhir_proposals.review.decision.review import Review as Review
@@ -24,9 +28,11 @@ if TYPE_CHECKING:
     from fhir_proposals.review.errors import NextStep as NextStep
     from fhir_proposals.review.errors import NoSuchReview as NoSuchReview
     from fhir_proposals.review.errors import NotAllowed as NotAllowed
+    from fhir_proposals.review.errors import OtherRules as OtherRules
     from fhir_proposals.review.errors import OutcomeUnknown as OutcomeUnknown
     from fhir_proposals.review.errors import ReviewError as ReviewError
     from fhir_proposals.review.errors import StaleView as StaleView
+    from fhir_proposals.review.errors import Unconfirmed as Unconfirmed
     from fhir_proposals.review.errors import UnsafeServer as UnsafeServer
     from fhir_proposals.review.errors import WrongState as WrongState
     from fhir_proposals.review.errors import error_code as error_code
@@ -45,7 +51,9 @@ if TYPE_CHECKING:
     from fhir_proposals.review.worklist.authoring import submit as submit
     from fhir_proposals.review.worklist.authoring import withdraw as withdraw
     from fhir_proposals.review.worklist.listing import QueueItem as QueueItem
+    from fhir_proposals.review.worklist.listing import QueuePage as QueuePage
     from fhir_proposals.review.worklist.listing import queue as queue
+    from fhir_proposals.review.worklist.listing import queue_page as queue_page
     from fhir_proposals.review.worklist.sweeping import Swept as Swept
     from fhir_proposals.review.worklist.sweeping import sweep as sweep
     from fhir_proposals.review.worklist.telemetry import Stats as Stats

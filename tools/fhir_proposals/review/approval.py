@@ -4,15 +4,17 @@ The transaction updates the commit marker under a pin, so whether it committed c
 from the marker, and sending it again is harmless.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
 
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.review.decision.authority import identified
+from fhir_proposals.review.decision.counting import progress_message
 from fhir_proposals.review.decision.preconditions import (
     approvable,
     as_it_is_now,
+    check_confirmed,
     check_open,
     check_version,
     check_view,
@@ -21,10 +23,10 @@ from fhir_proposals.review.decision.preconditions import (
 )
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.errors import NotAllowed
-from fhir_proposals.review.execution.claim import Approval, claim, is_running, task_of
+from fhir_proposals.review.execution.attempt import Approval, CannotExecute
+from fhir_proposals.review.execution.claim import claim, is_running, task_of
 from fhir_proposals.review.execution.failures import (
     FAILURES,
-    CannotExecute,
     audit_attempt,
     check_not_overwritten,
     classify_failure,
@@ -61,11 +63,15 @@ def approve(
     view: str,
     groups: Iterable[str] = (),
     shown_at: datetime | None = None,
+    confirmed: Collection[int] | None = None,
 ) -> Result:
     """Record an approval of the view with this hash and, if it is the last needed, execute.
 
     The host's token must be the reviewer's own. A review from `prepare` is stored first. An `Error`
     other than `OutcomeUnknown` means that this call changed nothing in the chart.
+
+    `confirmed` holds the indexes of the entries that the reviewer confirmed one by one. If it is
+    given, it must have all of `to_confirm`. If not, asking that is the caller's job.
     """
     # 1. Check.
     reviewer = identified(host, reviewer)
@@ -80,6 +86,8 @@ def approve(
     review = as_it_is_now(host, review, marker)
     check_view(review, view)
     chosen = approvable(host, review, reviewer, groups)
+    if confirmed is not None:
+        check_confirmed(chosen, confirmed)
     # 2. Probe.
     check_server(host, chosen)
     try:
@@ -116,39 +124,37 @@ def approve(
             f"changed in the chart. The fault: {marker.input('canary')}"
         )
         return Result(marker.reference, marker.state, message, "canary", decision=decision)
-    message = (
-        f"That is {len(others) + 1} of the {chosen.demands.reviewers} approvals that policy asks "
-        "for. Nothing runs until the last is given."
-    )
+    message = progress_message(review, chosen, reviewer, others)
     return Result(marker.reference, marker.state, message, decision=decision)
 
 
 def _execute(host: Host, approval: Approval, marker: Marker) -> Result:
     """Execute under a marker that `approval` has moved to `executing`."""
     in_doubt = False
+    last_sent = None
     attempt = 0
     while True:
-        sent = False
+        sent = None
         try:
             if attempt:
                 marker = read_marker(host, marker.reference)
                 if not is_running(marker, approval):
-                    result = overtaken(host, approval, marker)
+                    result = overtaken(host, approval, marker, last_sent)
                     break
             # 5. Plan again.
-            entries = plan_again(host, approval, marker)
+            replanned = plan_again(host, approval, marker)
             # 6. Send one transaction.
-            bundle = build_transaction(host, approval, marker, entries)
-            sent = True
+            bundle = build_transaction(host, approval, marker, replanned.entries)
+            sent = last_sent = replanned
             response = host.client.transaction(bundle)
         except (CannotExecute, Error) as error:
             retry = isinstance(error, (*TRANSIENT, Conflict, NotFound, Gone))
             # A gateway can answer 503 after the server committed, or resend and pass on the 412.
-            in_doubt |= sent and retry and not isinstance(error, Unreachable)
+            in_doubt |= bool(sent) and retry and not isinstance(error, Unreachable)
             unanswered = isinstance(error, TRANSIENT) and not isinstance(error, Unavailable)
-            failed = classify_failure(error, entries if sent else ())
+            failed = classify_failure(error, sent.entries if sent else ())
             if not retry or isinstance(error, PartlyApplied) or not host.back_off(attempt, error):
-                result = give_up(host, approval, marker, failed, in_doubt)
+                result = give_up(host, approval, marker, failed, last_sent if in_doubt else None)
                 break
             if sent:
                 audit_attempt(
@@ -157,7 +163,7 @@ def _execute(host: Host, approval: Approval, marker: Marker) -> Result:
             attempt += 1
         else:
             # 7. Verify.
-            return verify(host, committed_marker(approval, marker), entries, response)
+            return verify(host, committed_marker(approval, marker), replanned, response)
     if in_doubt and not result.applied:
         check_not_overwritten(host, marker)
     return result

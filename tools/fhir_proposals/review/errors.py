@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from fhir_proposals.fhir.errors import CannotRun, Error, Refused
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import printable
 
 _LISTED = 10
 
@@ -68,6 +68,23 @@ class WrongState(ReviewError, Refused):
     code = "wrong-state"
 
 
+class Unconfirmed(ReviewError, Refused):
+    """The reviewer has not confirmed each high-risk change. `entries` are the indexes left."""
+
+    code = "unconfirmed"
+
+    def __init__(self, entries: Iterable[int]):
+        self.entries = tuple(entries)
+        numbers = ", ".join(str(index + 1) for index in self.entries)
+        super().__init__(f"Each high-risk change needs confirming, and these are not: {numbers}.")
+
+
+class OtherRules(ReviewError, CannotRun):
+    """The review is under a policy or a profile that this host does not have."""
+
+    code = "cannot-run"
+
+
 class NoSuchReview(ReviewError, CannotRun):
     """The reference is to nothing, or to something other than a review."""
 
@@ -126,7 +143,7 @@ def issue_lines(issues: Iterable[Issue]) -> list[str]:
         entry = re.fullmatch(r"Bundle\.entry\[(\d+)\]", issue.path)
         place = f"Change {int(entry[1]) + 1}" if entry else issue.path
         where = f"{place}: " if place else ""
-        lines.append("  " + visible(f"{where}{issue.message} {issue.hint}".rstrip()))
+        lines.append("  " + printable(f"{where}{issue.message} {issue.hint}".rstrip()))
     if len(lines) > _LISTED:
         lines[_LISTED:] = [f"  ... and {len(lines) - _LISTED} more."]
     return lines

@@ -1,18 +1,20 @@
 """Where a review happens, and who does it."""
 
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
-from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import unversioned
-from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.guide import Guide
+from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.review.records.elements import instant
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import (
@@ -65,30 +67,65 @@ class Reviewer:
 
     reference: str
     qualifications: tuple[str, ...] = ()
+    """Each is `system|code`, or a bare name as the policy gives it."""
     on_behalf_of: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(init=False)
 class Host:
-    """One server under one token, and the rules that apply. Keep it: it remembers the probe."""
+    """One server under one token, and the rules that apply. Keep it: it remembers the probe.
+
+    `policy` is a policy or its file, and by default the starter. `profiles` are those that the
+    resulting resources must meet, and `definitions` what `--ig` takes. Without `link_envelopes` no
+    review record refers to its patient, so none keeps a test's Patient from being deleted, and none
+    is under that patient's access rules.
+    """
 
     client: FhirClient
-    policy: "Policy | None" = None
-    """The starter policy, if none is given."""
-    guide: Guide = field(default_factory=bundled)
-    profiles: tuple[str, ...] = ()
-    """Profiles that the resulting resources must meet."""
-    definitions: Definitions | None = None
-    link_envelopes: bool = True
-    """Whether an envelope refers to its patient, which puts it under their access rules. If not,
-    it only names them, and does not keep a test's Patient from being deleted."""
-    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
-    sleep: Callable[[float], None] = time.sleep
+    policy: "Policy | None"
+    guide: Guide
+    profiles: tuple[str, ...]
+    definitions: Definitions
+    link_envelopes: bool
+    clock: Callable[[], datetime]
+    sleep: Callable[[float], None]
 
-    @cached_property
-    def probed(self) -> dict[Ability, bool]:
-        """What probes have established about the server."""
-        return {}
+    def __init__(
+        self,
+        client: FhirClient,
+        policy: "Policy | Path | str | None" = None,
+        guide: Guide | None = None,
+        profiles: Sequence[str] = (),
+        definitions: Packages = None,
+        link_envelopes: bool = True,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        sleep: Callable[[float], None] = time.sleep,
+    ):
+        if not isinstance(client, FhirClient):
+            raise TypeError(f"`client` is a `FhirClient`, not a {type(client).__name__}.")
+        if policy is not None:
+            # Imported here, so that `queue` does not pay for the policy's parser.
+            from fhir_proposals.proposal.policy import open_policy
+
+            policy = open_policy(policy)
+        self.client, self.policy = client, policy
+        self.guide, self.definitions = open_context(guide, definitions)
+        self.profiles = (profiles,) if isinstance(profiles, str) else tuple(profiles)
+        self.link_envelopes, self.clock, self.sleep = link_envelopes, clock, sleep
+        self.probed: dict[Ability, bool] = {}
+
+    @property
+    def context(self) -> Context:
+        """The guide and the definitions."""
+        return Context(self.guide, self.definitions)
+
+    def under(self, client: FhirClient) -> "Host":
+        """This host under another token for the same server. The two share what was probed."""
+        if client.base_url != self.client.base_url:
+            raise ValueError("That client is for another server, which needs a Host of its own.")
+        other = copy(self)
+        other.client = client
+        return other
 
     def now(self) -> str:
         """The time, as a FHIR instant."""
@@ -131,7 +168,7 @@ class Host:
             for name, ref in local.items()
         }
 
-    def back_off(self, attempt: int, error: Exception) -> bool:
+    def back_off(self, attempt: int, error: Exception | None = None) -> bool:
         """Wait before another try, as long as the server asked. False if there is to be none."""
         asked = error.retry_after if isinstance(error, ServerError) else None
         seconds = max(asked or 0, 0.25 * 2**attempt)

@@ -37,8 +37,8 @@ def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
         printing.say(f"It runs only when a reviewer confirms it:\n{again}")
         printing.finish(result, output_format, ok=False)
     printing.say(result.message)
-    review = open_review(host, ref)
-    if not deciding.groups and (groups := groups_last_approved(host, review)):
+    review = open_review(host, ref, reviewer=deciding.reviewer)
+    if not deciding.groups and (groups := groups_last_approved(review)):
         raise CannotRun(
             "The interrupted approval was of only part of this proposal. Say which groups to "
             f"run; the same again would be: {' '.join(f'--group {name}' for name in groups)}"

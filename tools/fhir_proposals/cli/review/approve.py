@@ -27,5 +27,5 @@ def command(
     REF is a Task, or the file of a proposal to review on the spot. Without a terminal, pass the
     hash that `show` gave. Exits 1 if it was declined, refused, or returned to review.
     """
-    review = reviewing.opened(host, ref, author)
+    review = reviewing.opened(host, ref, author, deciding["reviewer"])
     approve_as_asked(host, review, ref, Deciding(**deciding), output_format)

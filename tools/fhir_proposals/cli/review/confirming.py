@@ -12,7 +12,6 @@ import click
 from fhir_proposals.cli.review.printing import finish, say, suggestion, view_text
 from fhir_proposals.cli.review.reviewing import forked
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.groups import Selection
@@ -76,7 +75,8 @@ def decision_options(*, required: bool, approving: bool) -> Callable[[Any], Any]
                 "qualifications",
                 multiple=True,
                 metavar="NAME",
-                help="A qualification of the reviewer's, as policy names it. May be repeated.",
+                help="One of the reviewer's, as policy gives it: a name or SYSTEM|CODE. "
+                "May be repeated.",
             ),
             click.option(
                 "--group",
@@ -94,16 +94,8 @@ def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def display(host: "Host", review: "Review", reviewer: str | None) -> datetime:
+def display(host: "Host", review: "Review") -> datetime:
     """Show the view on the terminal, and give the time at which it was shown."""
-    from fhir_proposals.review.decision.history import revised_since
-    from fhir_proposals.review.execution.verification import outcome_issues
-
-    for issue in outcome_issues(review.marker) if review.marker else ():
-        say(f"The last attempt failed: {visible(issue.message)}\n")
-    if revision := revised_since(host, review, reviewer and host.local(reviewer)):
-        say("\n".join([f"Revised since version {revision[0]}:", *(f"  {x}" for x in revision[1])]))
-        say()
     click.echo(view_text(review, sys.stderr), err=True)
     return host.clock()
 
@@ -133,7 +125,7 @@ def approve_as_asked(
             chosen = check_approval(host, review, reviewer, deciding.groups)
         except Blocked:
             if asking:
-                display(host, review, deciding.reviewer)
+                display(host, review)
             raise
         if not asking:
             raise CannotRun(
@@ -141,7 +133,7 @@ def approve_as_asked(
                 f"hash of what they saw as --view HASH:\n{suggestion('show', ref)}"
             )
         check_server(host, chosen)
-        view, shown_at = review.view, display(host, review, deciding.reviewer)
+        view, shown_at = review.view, display(host, review)
         if not _confirmed(review, chosen):
             say("Not approved, and nothing was recorded. To tell its author why:")
             say(suggestion("reject", ref, "--reviewer", reviewer.reference))
@@ -169,6 +161,8 @@ def _warn_of_a_stranger(host: "Host", reviewer: "Reviewer") -> None:
 
 
 def _confirmed(review: "Review", chosen: "Selection") -> bool:
+    from fhir_proposals.review import to_confirm
+
     view = review.shown
     lines = {entry.plan.index: f"{entry.number}. {entry.line}" for entry in view.entries}
     say()
@@ -183,9 +177,8 @@ def _confirmed(review: "Review", chosen: "Selection") -> bool:
         return click.confirm(f"Approve for {view.patient}?", err=True)
     if chosen.demands.risk == "high":
         say("Confirm each high-risk change:")
-        for entry in chosen.entries:
-            if entry.risk == "high" and not click.confirm(f"  {lines[entry.index]}", err=True):
-                return False
+        if not all(click.confirm(f"  {lines[i]}", err=True) for i in to_confirm(chosen)):
+            return False
     question = f'To approve for {view.patient}, type "approve"'
     answer: str = click.prompt(question, default="", show_default=False, err=True)
     return answer.strip().lower() == "approve"

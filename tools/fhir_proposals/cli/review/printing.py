@@ -14,7 +14,7 @@ import click
 
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import printable
 
 if TYPE_CHECKING:
     from fhir_proposals.review import NextStep, Result, Review, Submitted
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def say(text: str = "") -> None:
     """Write progress or advice to stderr."""
-    click.echo("\n".join(map(visible, text.split("\n"))), err=True)
+    click.echo("\n".join(map(printable, text.split("\n"))), err=True)
 
 
 def suggestion(name: str, *words: str) -> str:
@@ -45,7 +45,7 @@ def print_json(value: Any) -> None:
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Print aligned columns."""
-    cells = [[visible(cell) for cell in row] for row in (headings, *rows)]
+    cells = [[printable(cell) for cell in row] for row in (headings, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
@@ -60,9 +60,9 @@ def view_text(review: "Review", stream: TextIO) -> str:
 def hanging(label: str, text: str) -> str:
     """Text after a label. On a terminal it wraps under itself, and so cannot pass for a heading."""
     if not sys.stdout.isatty():
-        return label + visible(text)
+        return label + printable(text)
     indents: dict[str, Any] = {"initial_indent": label, "subsequent_indent": " " * len(label)}
-    return textwrap.fill(visible(text), _width(sys.stdout), break_on_hyphens=False, **indents)
+    return textwrap.fill(printable(text), _width(sys.stdout), break_on_hyphens=False, **indents)
 
 
 def _width(stream: TextIO) -> int:
@@ -102,6 +102,11 @@ def print_submitted(submitted: "Submitted", verb: str, output_format: str) -> No
         ("Review", review.shown.demands),
         ("Expires", when(review.expires) if review.expires else "Never"),
         ("Stored as", f"{submitted.proposal}, version {submitted.version}"),
+        *(
+            ("Rejected", f"Before, as {line.earlier_task}: {line.comment or line.reason_text}")
+            for line in review.history.decisions
+            if line.earlier_task
+        ),
         *(("Supersedes", name) for name in submitted.superseded),
         *(("Note", note.message) for notes in review.notes.values() for note in notes),
     ]
@@ -120,18 +125,18 @@ def finish(result: "Result", output_format: str, *, ok: bool = True) -> NoReturn
         members = {key: item for key, item in asdict(result).items() if key != "next_step"}
         print_json({**members, "message": message, "applied": result.applied, "issues": issues})
     else:
-        click.echo("\n".join(map(visible, message.split("\n"))))
+        click.echo("\n".join(map(printable, message.split("\n"))))
         done = {"create": "Added", "update": "Changed", "delete": "Deleted"}
         for write in result.written:
             rebased = write.reference in result.rebased
             note = ", keeping someone else's later edit" if rebased else ""
-            click.echo(visible(f"  {done[write.action]:<8} {write.reference}{note}"))
+            click.echo(printable(f"  {done[write.action]:<8} {write.reference}{note}"))
         if result.applied and result.issues:
-            click.echo("But the chart may not hold what was approved:")
+            click.echo("But check the chart:")
         for line in issue_lines(result.issues):
             click.echo(line)
         if result.provenance:
-            click.echo(visible(f"Recorded in {result.provenance}, for {result.reference}."))
+            click.echo(printable(f"Recorded in {result.provenance}, for {result.reference}."))
     if result.failure and result.state.is_waiting:
         say(f"\nIt is back in review. To see it now:\n{suggestion('show', result.reference)}")
     sys.exit(0 if ok and not result.failure and not result.issues else 1)

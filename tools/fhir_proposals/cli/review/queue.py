@@ -8,7 +8,7 @@ import click
 
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import printing, reviewing
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import printable
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host, QueueItem
@@ -64,10 +64,14 @@ def _lines(item: "QueueItem", now: datetime, is_open: bool) -> list[str]:
     if is_open and item.expires:
         left = (item.expires - now).total_seconds()
         facts.append(f"expires in {printing.span(left)}" if left > 0 else "past its expiry")
-    people = [("For", item.patient), ("from", item.author), ("assigned to", item.owner)]
+    patient = f"{item.patient_name} ({item.patient})" if item.patient_name else item.patient
+    needed = f" ({len(item.approvals)} of {item.reviewers})" if item.reviewers > 1 else ""
+    approved = [f"Approved by {', '.join(item.approvals)}{needed}"] if item.approvals else []
+    people = [("For", patient), ("from", item.author), ("assigned to", item.owner)]
     return [
-        visible(f"{item.task}  {', '.join(filter(None, facts))}"),
+        printable(f"{item.task}  {', '.join(filter(None, facts))}"),
         printing.hanging("  ", ", ".join(f"{word} {name}" for word, name in people if name)),
         printing.hanging("  ", item.summary),
+        *(printing.hanging("  ", line) for line in approved),
         *(printing.hanging("  ! ", flag) for flag in item.flags),
     ]

@@ -42,9 +42,9 @@ def command(
     reasons = host.guide.codes("rejection-reason")
     if reason is None and not confirming.at_terminal():
         raise click.UsageError(f"Give --reason, one of: {', '.join(reasons)}.")
-    review, shown_at = reviewing.opened(host, ref, author), deciding.shown_at
+    review, shown_at = reviewing.opened(host, ref, author, deciding.reviewer), deciding.shown_at
     if reason is None:
-        shown_at = confirming.display(host, review, deciding.reviewer)
+        shown_at = confirming.display(host, review)
         printing.say("\nWhy are you rejecting it?")
         for number, display in enumerate(reasons.values(), 1):
             printing.say(f"  {number:>2}. {display}")

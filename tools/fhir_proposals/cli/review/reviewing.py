@@ -130,7 +130,9 @@ def _explained() -> Iterator[None]:
         raise
 
 
-def opened(host: "Host", ref: str, author: str | None = None) -> "Review":
+def opened(
+    host: "Host", ref: str, author: str | None, reviewer: str | None, since: str | None = None
+) -> "Review":
     """The review that REF names: a stored one, or a file, which is reviewed synchronously."""
     from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.review import open_review, prepare
@@ -140,4 +142,4 @@ def opened(host: "Host", ref: str, author: str | None = None) -> "Review":
         return prepare(host, read_resource(ref), author=author)
     if author is not None:
         raise click.UsageError("--author goes with a file. A stored proposal has its authors.")
-    return open_review(host, ref)
+    return open_review(host, ref, reviewer=reviewer, since=since)

@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 @click.argument("file")
 @reviewing.under_policy
 @reviewing.author_option
+@click.option(
+    "--editor",
+    metavar="REF",
+    help="A reviewer who amended it. They may then approve it, unless policy says otherwise.",
+)
 @reviewing.expires_option
 @reviewing.fork_option
 @format_option("text", "json")
@@ -25,6 +30,7 @@ def command(
     ref: str,
     file: str,
     author: str | None,
+    editor: str | None,
     expires_in: timedelta | None,
     fork_server: str | None,
     output_format: str,
@@ -38,5 +44,7 @@ def command(
 
     expires = None if expires_in is None else host.clock() + expires_in
     with reviewing.forked(fork_server) as fork:
-        revised = revise(host, ref, read_resource(file), author=author, expires=expires, fork=fork)
+        revised = revise(
+            host, ref, read_resource(file), author=author, editor=editor, expires=expires, fork=fork
+        )
     printing.print_submitted(revised, "Revised", output_format)

@@ -7,7 +7,7 @@ import click
 
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import printing, reviewing
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import printable
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host, Stats
@@ -77,7 +77,7 @@ def _print(stats: "Stats") -> None:
     }
     for label, text in counts.items():
         if text:
-            click.echo(visible(f"{label}: {text}"))
+            click.echo(printable(f"{label}: {text}"))
 
 
 def _cells(tally: "Tally") -> tuple[str, ...]:

@@ -13,7 +13,7 @@ import click
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.cli.review.reviewing import Span
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import printable
 
 if TYPE_CHECKING:
     from fhir_proposals.review import Host, Swept
@@ -132,4 +132,4 @@ def _row(item: "Swept") -> dict[str, str]:
 
 
 def _line(item: "Swept") -> str:
-    return visible(f"{item.reference}  {_WORDS[item.action]}{item.detail and ': '}{item.detail}")
+    return printable(f"{item.reference}  {_WORDS[item.action]}{item.detail and ': '}{item.detail}")

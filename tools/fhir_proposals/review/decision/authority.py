@@ -1,15 +1,19 @@
-"""Who may approve, and whose earlier approvals count."""
+"""Who may approve."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.groups import Selection
+from fhir_proposals.proposal.policy.demands import Demands
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.errors import NotAllowed
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.records.decisions import decisions_on, kind_of, read_decisions
-from fhir_proposals.review.records.elements import pointed_at
-from fhir_proposals.review.records.marker import Marker
+from fhir_proposals.review.records.elements import (
+    pointed_at,
+    qualification_coding,
+    qualification_name,
+)
 
 REVIEWER_TYPES = ("Practitioner", "PractitionerRole", "Patient", "RelatedPerson")
 
@@ -18,27 +22,22 @@ def identified(host: Host, reviewer: Reviewer) -> Reviewer:
     """The reviewer with references in one spelling. Only a person reviews, never a Device."""
     principal = reviewer.on_behalf_of
     types = (*REVIEWER_TYPES, "Organization")
+    names = filter(None, map(str.strip, reviewer.qualifications))
+    codings = (qualification_coding(name, host.guide) for name in names)
     return replace(
         reviewer,
         reference=host.named(reviewer.reference, "a reviewer", REVIEWER_TYPES),
-        qualifications=tuple(filter(None, map(str.strip, reviewer.qualifications))),
+        qualifications=tuple(qualification_name(coding, host.guide) for coding in codings),
         on_behalf_of=principal and host.named(principal, "whom a reviewer acts for", types),
     )
 
 
 def check_authority(host: Host, review: Review, reviewer: Reviewer, chosen: Selection) -> None:
     """Refuse a reviewer who may not approve these entries."""
-    person = _people(host, [reviewer.reference, *review.authors])
-    if person[reviewer.reference] in (person[author] for author in review.authors):
-        raise NotAllowed(
-            f"{reviewer.reference} wrote this proposal, so someone else must approve it."
-        )
-    demands = chosen.demands
-    if lacking := [name for name in demands.qualifications if name not in reviewer.qualifications]:
-        raise NotAllowed(
-            f"Policy asks for a reviewer who is qualified as {' and '.join(lacking)}, and "
-            f"{reviewer.reference} was not presented as one."
-        )
+    demands, editors = chosen.demands, review.marker.editors if review.marker else []
+    person = people_behind(host, [reviewer.reference, *review.authors, *editors], review.chart)
+    if barred := why_barred(reviewer, demands, review.authors, editors, person):
+        raise NotAllowed(f"Someone else must approve this: {barred}.")
     if demands.reviewers == 1:
         return
     if not review.plan.policy.decisions_protected:
@@ -54,56 +53,34 @@ def check_authority(host: Host, review: Review, reviewer: Reviewer, chosen: Sele
         )
 
 
-def standing_approvals(
-    host: Host, review: Review, marker: Marker, reviewer: Reviewer, chosen: Selection
-) -> dict[str, Reviewer]:
-    """The other people whose approvals count with this one, by their decisions.
-
-    With one reviewer required, no stored decision is even read: it is evidence, not authority.
-    """
-    stored = review.stored
-    if chosen.demands.reviewers == 1 or stored is None:
-        return {}
-    listed = [local for local in map(host.local, marker.decisions) if local]
-    found = host.client.read_many(listed).values() if listed else ()
-    # The server protects what carries the decision's tag, so nothing else is believed.
-    tagged = (item for item in found if item and kind_of(item, host.guide) == "decision")
-    # Whoever can write the Task could list again an approval that a rejection had ended.
-    history = decisions_on(host, marker.reference) if listed else []
-    rejected = [decision.decided for decision in history if not decision.approved]
-    entries = {entry.index for entry in chosen.entries}
-    decisions = [
-        decision
-        for decision in read_decisions(tagged, host.guide)
-        if decision.approved
-        and all(time < decision.decided for time in rejected)
-        and decision.task == marker.reference
-        and (decision.proposal, decision.version) == (stored.reference, stored.version)
-        and (decision.digest, decision.view) == (review.digest, review.view)
-        and decision.entries == entries
-        and set(chosen.demands.qualifications) <= set(decision.qualifications)
-        and (host.local(decision.reviewer) or "").partition("/")[0] in REVIEWER_TYPES
-    ]
-    barred = [reviewer.reference, *review.authors]
-    person = _people(host, [*barred, *(decision.reviewer for decision in decisions)])
-    counted = {person[name] for name in barred}
-    standing = {}
-    for decision in decisions:
-        if person[decision.reviewer] not in counted:
-            counted.add(person[decision.reviewer])
-            standing[decision.reference] = Reviewer(
-                decision.reviewer, decision.qualifications, decision.on_behalf_of
-            )
-    return standing
+def why_barred(
+    reviewer: Reviewer,
+    demands: Demands,
+    authors: Iterable[str],
+    editors: Iterable[str],
+    person: Mapping[str, str],
+) -> str:
+    """Why this reviewer may not approve, or "" if they may. `person` is from `people_behind`."""
+    name = reviewer.reference
+    if person[name] in (person[author] for author in authors):
+        return f"{name} wrote this proposal"
+    if demands.independent and person[name] in (person[editor] for editor in editors):
+        return f"{name} amended this proposal, and policy asks for a reviewer who did not"
+    if lacking := [each for each in demands.qualifications if each not in reviewer.qualifications]:
+        return (
+            f"policy asks for a reviewer who is qualified as {' and '.join(lacking)}, and {name} "
+            "was not presented as one"
+        )
+    return ""
 
 
-def _people(host: Host, references: Iterable[str]) -> dict[str, str]:
+def people_behind(host: Host, references: Iterable[str], chart: Chart) -> dict[str, str]:
     """The person behind each reference. Someone who holds two roles is still one person."""
     person = {reference: host.local(reference) or reference for reference in references}
     if roles := [name for name in set(person.values()) if name.startswith("PractitionerRole/")]:
         holders = {
             name: host.local(pointed_at(role or {}, "practitioner"))
-            for name, role in host.client.read_many(roles).items()
+            for name, role in chart.read_many(sorted(roles)).items()
         }
         person = {reference: holders.get(name) or name for reference, name in person.items()}
     return person

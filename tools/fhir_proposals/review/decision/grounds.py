@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
-from fhir_proposals.fhir.references import reference_to, split_version, versioned
+from fhir_proposals.fhir.references import (
+    reference_to,
+    references_in,
+    split_version,
+    unversioned,
+    versioned,
+)
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
@@ -38,6 +44,7 @@ class Grounds:
     """Evidence that this token may not read. The view says so."""
     unchecked: tuple[str, ...] = ()
     """A sentence for each watched search that the server would not run."""
+    patient: str = ""
 
     def fingerprint(self) -> Fingerprint:
         """What to compare with later."""
@@ -76,7 +83,7 @@ class Grounds:
                     sentences.append(f"{why}: {reference} {gone}.")
                 elif then.get(reference) != (version := version_of(now[reference])):
                     what = f"is now at version {version}" if reference in then else "is new"
-                    sentences.append(f"{why}: {_label(now[reference])} {what}.")
+                    sentences.append(f"{why}: {_label(now[reference], self.patient)} {what}.")
         return tuple(sentences)
 
 
@@ -87,7 +94,7 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
     for uri in plan.metadata.evidence:
         if (reference := host.local(uri)) and reference not in targets:
             cited[reference] = split_version(uri)[1]
-    reading = Reading(chart, host.guide.definitions)
+    reading = Reading(chart, host.definitions)
     reading.read(cited)
     results = reading.search((watch.search for watch in plan.watches), optional=True)
     found = {_EVIDENCE: {name: item for name in cited if (item := reading.records.get(name))}}
@@ -104,6 +111,7 @@ def read_grounds(host: Host, plan: Plan, chart: Chart) -> Grounds:
             for watch in plan.watches
             if watch.search not in results
         ),
+        plan.patient or "",
     )
 
 
@@ -116,9 +124,11 @@ def read_fingerprint(text: str | None) -> Fingerprint:
         return {}
 
 
-def _label(resource: Resource) -> str:
-    # These sentences are kept on the Task, which does not carry this record's labels.
-    if any(label.get("code") not in _UNRESTRICTED for label in inherited_labels(resource)):
+def _label(resource: Resource, patient: str) -> str:
+    # These sentences are kept on this patient's Task, which does not carry this record's labels.
+    theirs = any(f"/{unversioned(r)}".endswith(f"/{patient}") for r in references_in(resource))
+    labels = (label.get("code") for label in inherited_labels(resource))
+    if not theirs or any(code not in _UNRESTRICTED for code in labels):
         return reference_to(resource)
     concept = resource.get("code") or resource.get("medicationCodeableConcept")
     names = [concept, *concept.get("coding", [])] if isinstance(concept, dict) else []

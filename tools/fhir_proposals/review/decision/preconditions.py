@@ -1,14 +1,26 @@
 """What must hold before a decision is recorded. Nothing here writes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.proposal.groups import Selection, select
+from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.proposal.words import element_words, listing
+from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.authority import check_authority, identified
-from fhir_proposals.review.decision.preparing import prepare, review_of
+from fhir_proposals.review.decision.history import with_history
+from fhir_proposals.review.decision.preparing import draft_review, review_of
 from fhir_proposals.review.decision.review import Review
-from fhir_proposals.review.errors import Blocked, StaleView, WrongState, issue_lines, still_running
+from fhir_proposals.review.decision.rules import rules_for
+from fhir_proposals.review.errors import (
+    Blocked,
+    StaleView,
+    Unconfirmed,
+    WrongState,
+    issue_lines,
+    still_running,
+)
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.elements import pointed_at
 from fhir_proposals.review.records.marker import Marker, read_marker
@@ -36,6 +48,7 @@ def check_approval(
 
 
 def approvable(host: Host, review: Review, reviewer: Reviewer, groups: Iterable[str]) -> Selection:
+    """These groups, if the plan and policy let this reviewer approve them."""
     chosen = select(review.plan, tuple(groups) or None)
     if not chosen.ok:
         raise Blocked("This cannot be approved as it stands.", chosen.issues)
@@ -72,12 +85,15 @@ def current_marker(host: Host, review: Review) -> Marker | None:
 
 
 def as_it_is_now(host: Host, review: Review, marker: Marker | None) -> Review:
+    """The review again, against the chart as it is after the time that the reviewer took."""
+    chart = CachedChart(host.client)
+    chart.prefetch(review.chart.read, review.chart.found)
     if marker is None or review.stored is None:
-        fresh = prepare(host, review.proposal)
+        fresh = draft_review(host, review.proposal, rules_for(host), chart)
     else:
-        fresh = review_of(host, marker, review.stored, host.client)
+        fresh = review_of(host, marker, review.stored, chart)
     authors = tuple(dict.fromkeys((*fresh.authors, *review.authors)))
-    return replace(fresh, authors=authors, notes=review.notes)
+    return with_history(host, replace(fresh, authors=authors, notes=review.notes))
 
 
 def check_version(review: Review, marker: Marker) -> None:
@@ -98,26 +114,50 @@ def _revised(marker: Marker) -> StaleView:
 
 
 def check_view(review: Review, view: str) -> None:
-    if view.strip().removeprefix("sha256:") != review.view.removeprefix("sha256:"):
-        message = (
-            "That is not the hash of the current view. Since it was shown, "
-            "something has changed: the proposal, its targets, its evidence, or what policy "
-            "watches, such as allergies and medication. Nothing was changed. Look at it again."
-        )
-        # The earlier view is not known, so these are only the likely causes.
-        revised = (
-            ["The proposal has been revised."]
-            if review.state is ProposalState.CONTENT_REVISED
-            else []
-        )
-        moved = [Issue("warning", "notice", notice) for notice in (*revised, *review.notices)]
-        for entry in review.plan.entries:
-            if not entry.outcome.writes:
-                moved += (i for i in entry.issues if i.is_error or i.rule == entry.reason)
-        raise StaleView("\n".join([message, *issue_lines(moved)]))
+    """Refuse a decision on anything but the current view, and say what may have moved."""
+    if view.strip().removeprefix("sha256:") == review.view.removeprefix("sha256:"):
+        return
+    message = (
+        "That is not the hash of the current view. Since it was shown, something has changed: the "
+        "proposal, its targets, its evidence, or what policy watches, such as allergies and "
+        "medication. Nothing was changed. Look at it again."
+    )
+    # The earlier view is not known, so these are only the likely causes.
+    notices = list(review.notices)
+    if review.state is ProposalState.CONTENT_REVISED:
+        notices.insert(0, "The proposal has been revised.")
+    if any(line.earlier_task for line in review.history.decisions):
+        notices.append("The same change has been rejected.")
+    moved = [Issue("warning", "notice", notice) for notice in notices]
+    for entry in review.plan.entries:
+        if not entry.outcome.writes:
+            moved += (i for i in entry.issues if i.is_error or i.rule == entry.reason)
+        elif entry.rebased:
+            moved.append(edited_by_others(entry))
+    raise StaleView("\n".join([message, *issue_lines(moved)]))
+
+
+def edited_by_others(entry: EntryPlan) -> Issue:
+    """Says in which elements someone else has edited an entry's target since the draft."""
+    fields = listing(element_words(change.names[0]) for change in entry.rebased)
+    return entry.issue(
+        "edited", f"Someone else has edited {entry.target}: its {fields or 'content'}."
+    )
+
+
+def to_confirm(chosen: Selection) -> list[int]:
+    """The indexes of the entries that a reviewer has to confirm one by one."""
+    return [entry.index for entry in chosen.entries if entry.risk == "high"]
+
+
+def check_confirmed(chosen: Selection, confirmed: Collection[int]) -> None:
+    """Refuse an approval unless each high-risk entry was confirmed."""
+    if left := [index for index in to_confirm(chosen) if index not in confirmed]:
+        raise Unconfirmed(left)
 
 
 def check_open(host: Host, marker: Marker) -> None:
+    """Refuse a review that is closed, running or past its expiry."""
     name, state = marker.reference, marker.state
     if state.is_applied:
         raise WrongState(f"{name} has already been {state.words}. It never runs twice.")

@@ -1,27 +1,24 @@
 """Make a `Review` of a Bundle in hand, or of a stored proposal. Nothing here writes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import extensions, objects, text
 from fhir_proposals.fhir.versions import pinned_version
-from fhir_proposals.guide.context import open_context
-from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
-from fhir_proposals.proposal.model import Plan
-from fhir_proposals.proposal.planner import plan as plan_proposal
 from fhir_proposals.proposal.planning.standards import Standards
-from fhir_proposals.proposal.view import (
-    with_summaries,
-)
-from fhir_proposals.review.decision.charts import CachedChart, ChartAtVersions
+from fhir_proposals.proposal.view import with_summaries
+from fhir_proposals.review.charts import CachedChart, ChartAtVersions
 from fhir_proposals.review.decision.grounds import Grounds, read_fingerprint, read_grounds
+from fhir_proposals.review.decision.history import revised_since, with_history
 from fhir_proposals.review.decision.review import Review
-from fhir_proposals.review.errors import Invalid
+from fhir_proposals.review.decision.rules import ReviewRules, rules_for
+from fhir_proposals.review.errors import Invalid, OtherRules
 from fhir_proposals.review.host import AUTHOR_TYPES, Host
 from fhir_proposals.review.records.marker import Marker, read_marker
 from fhir_proposals.review.records.storage import StoredProposal, load_proposal
@@ -32,64 +29,69 @@ def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
 
     Its summaries are replaced by generated ones, and it takes its targets' security labels.
     """
+    review = draft_review(host, proposal, rules_for(host), CachedChart(host.client), author)
+    return with_history(host, review)
+
+
+def draft_review(
+    host: Host, proposal: Any, rules: ReviewRules, chart: CachedChart, author: str | None = None
+) -> Review:
+    """`prepare` under these rules, without the history."""
     bundle = _as_drafted(host, as_resource(proposal))
     claimed = _authors(host, bundle)
     if author is not None:
-        bundle = _signed(host, bundle, host.named(author, "an author", AUTHOR_TYPES))
-    chart = CachedChart(host.client)
-    draft = plan_under(host, bundle, chart)
+        bundle = with_author(host, bundle, host.named(author, "an author", AUTHOR_TYPES))
+    draft = rules.plan(host, bundle, chart)
     bundle = _labelled(with_summaries(draft), draft.security_labels)
-    plan = plan_under(host, bundle, chart)
+    plan = rules.plan(host, bundle, chart)
     if not plan.ok:
         _check_valid(host, bundle)
     now = read_grounds(host, plan, chart)
     authors = tuple(dict.fromkeys((*_authors(host, bundle), *claimed)))
-    return Review(plan, now, authors, now.moved_since(read_fingerprint(now.to_text())))
+    notices = now.moved_since(read_fingerprint(now.to_text()))
+    return Review(plan, rules, chart, now, authors, notices, searches=tuple(chart.asked))
 
 
-def open_review(host: Host, reference: str) -> Review:
+def open_review(
+    host: Host, reference: str, *, reviewer: str | None = None, since: str | None = None
+) -> Review:
     """Review a stored proposal, by its Task or by the decision of its synchronous review.
 
-    One that has been applied is planned against the versions that its author read.
+    The view tells what was revised since the version `since`, or else since the one that `reviewer`
+    last decided on, or else since the one before. A proposal that has been applied is planned
+    against the versions that its author read.
     """
     marker = read_marker(host, reference)
-    if not marker.state.is_applied:
-        return review_of(host, marker, load_proposal(host, marker.focus), host.client)
+    if marker.state.is_applied:
+        review = _as_it_was(host, marker)
+    else:
+        stored = load_proposal(host, marker.focus)
+        review = review_of(host, marker, stored, CachedChart(host.client))
+    review = with_history(host, review)
+    revision = revised_since(host, review, reviewer and host.local(reviewer), since)
+    return replace(review, history=replace(review.history, revision=revision))
+
+
+def _as_it_was(host: Host, marker: Marker) -> Review:
     stored = load_proposal(host, marker.focus, marker.proposal_version)
-    plan = plan_under(
-        host, stored.bundle, ChartAtVersions(host.client, pinned_versions(stored.bundle))
-    )
+    rules, chart = rules_for(host), CachedChart(host.client)
+    with suppress(OtherRules):  # Nothing is left to decide, so any host may read it.
+        rules = rules_for(host, marker)
+    plan = rules.plan(host, stored.bundle, ChartAtVersions(chart, pinned_versions(stored.bundle)))
     authors = _authors(host, stored.bundle, marker)
-    return Review(plan, Grounds({}, {}, {}), authors, marker=marker, stored=stored)
+    return Review(plan, rules, chart, Grounds({}, {}, {}), authors, marker=marker, stored=stored)
 
 
-def review_of(host: Host, marker: Marker, stored: StoredProposal, chart: Chart) -> Review:
+def review_of(host: Host, marker: Marker, stored: StoredProposal, chart: CachedChart) -> Review:
     """Review a marker and a stored proposal that have already been read."""
-    check_policy_given(host, marker)
-    chart = CachedChart(chart)
-    plan = plan_under(host, stored.bundle, chart)
+    rules = rules_for(host, marker)
+    plan = rules.plan(host, stored.bundle, chart)
     now = read_grounds(host, plan, chart)
     notices = now.moved_since(read_fingerprint(marker.input("grounds") or now.to_text()))
     if marker.digest not in (None, stored.digest):
         notices += ("The proposal was edited after it was submitted, and no author is on record.",)
     authors = _authors(host, stored.bundle, marker)
-    return Review(plan, now, authors, notices, marker=marker, stored=stored)
-
-
-def check_policy_given(host: Host, marker: Marker) -> None:
-    """Refuse to fall back on the starter, which may ask less than the submitter's policy did."""
-    if host.policy is None and (name := marker.input("policy")):
-        raise CannotRun(
-            f'{marker.reference} was submitted under the policy "{name}", and none was given '
-            "now. Review it under that policy."
-        )
-
-
-def plan_under(host: Host, bundle: Resource, chart: Chart) -> Plan:
-    """Plan under the host's policy and profiles."""
-    return plan_proposal(
-        bundle, chart, host.policy, profiles=host.profiles, definitions=host.definitions
-    )
+    return Review(plan, rules, chart, now, authors, notices, {}, marker, stored, tuple(chart.asked))
 
 
 def pinned_versions(bundle: Resource) -> dict[str, str]:
@@ -122,9 +124,7 @@ def _as_drafted(host: Host, bundle: Resource) -> Resource:
 
 def _check_valid(host: Host, bundle: Resource) -> None:
     """Judged as a plan judges it, or a mere warning would be given as the cause of a refusal."""
-    issues = Standards.of((), open_context(host.guide, host.definitions), None).proposal_issues(
-        bundle
-    )
+    issues = Standards.of((), host.context, None).proposal_issues(bundle)
     if has_errors(issues):
         raise Invalid("This is not a valid proposal.", issues)
 
@@ -133,7 +133,8 @@ def _with_meta(bundle: Resource, key: str, items: list[Resource]) -> Resource:
     return {**bundle, "meta": {**bundle.get("meta", {}), key: items}}
 
 
-def _signed(host: Host, bundle: Resource, author: str) -> Resource:
+def with_author(host: Host, bundle: Resource, author: str) -> Resource:
+    """A proposal that names this author, and no other."""
     signature = extension("proposal-author", host.guide, valueUri=author)
     others = objects(bundle.get("meta"), "extension")
     others = [item for item in others if item.get("url") != signature["url"]]

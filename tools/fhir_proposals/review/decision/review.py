@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 from fhir_proposals.fhir.issues import Issue, has_errors
-from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.proposal.model import Plan
+from fhir_proposals.proposal.policy.staleness import binding_content
 from fhir_proposals.proposal.view import (
     Standing,
     View,
@@ -17,7 +20,10 @@ from fhir_proposals.proposal.view import (
     render_json,
     render_text,
 )
+from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.grounds import Grounds
+from fhir_proposals.review.decision.rules import ReviewRules
+from fhir_proposals.review.records.elements import pointed_at
 from fhir_proposals.review.records.marker import Marker
 from fhir_proposals.review.records.projection import expiry_of
 from fhir_proposals.review.records.states import ProposalState
@@ -32,6 +38,9 @@ class Review:
     """A proposal as it would run now. `view` is the hash that a decision on it must name."""
 
     plan: Plan
+    rules: ReviewRules = field(repr=False)
+    chart: CachedChart = field(repr=False, compare=False)
+    """What was read for it. Asking for all of that again takes two requests."""
     grounds: Grounds
     authors: tuple[str, ...]
     """Everyone who is said to have written a version. None of them may approve."""
@@ -41,6 +50,10 @@ class Review:
     """What servers said about the results, from `ask_servers`."""
     marker: Marker | None = None
     stored: StoredProposal | None = None
+    searches: tuple[str, ...] = field(default=(), repr=False)
+    """Those of `chart` that the plan and the grounds rest on."""
+    history: Standing = field(default_factory=Standing)
+    """The decisions and revisions so far. The hash covers only rejections under other Tasks."""
 
     @property
     def proposal(self) -> Resource:
@@ -49,6 +62,7 @@ class Review:
 
     @property
     def digest(self) -> str:
+        """The digest of the proposal."""
         return self.plan.digest
 
     @property
@@ -58,10 +72,12 @@ class Review:
 
     @property
     def state(self) -> ProposalState:
+        """Its state. A proposal in hand counts as pending review."""
         return self.marker.state if self.marker else ProposalState.PENDING_REVIEW
 
     @property
     def expires(self) -> datetime | None:
+        """When it expires, if it has a Task."""
         return expiry_of(self.marker.resource) if self.marker else None
 
     @property
@@ -70,15 +86,34 @@ class Review:
         return self.plan.ok and not any(map(has_errors, self.notes.values()))
 
     @cached_property
+    def targets(self) -> dict[int, str]:
+        """For each entry of medium or high risk, a hash of all that matters in its target."""
+        plan = self.plan
+        contents = {
+            entry.index: binding_content(entry.before, plan.policy, plan.context.definitions)
+            for entry in plan.entries
+            if entry.before is not None and entry.risk != "low"
+        }
+        return {
+            index: sha256(dumps(content, sort_keys=True).encode()).hexdigest()
+            for index, content in contents.items()
+        }
+
+    @cached_property
     def shown(self) -> View:
         """The view, for a renderer of your own."""
-        notices = self.notices + self.grounds.unchecked
-        versions = self.grounds.versions()
-        view = build_view(self.plan, notices=notices, notes=self.notes, grounds=versions)
-        return replace(view, standing=Standing(state=self.state))
+        rejections = (line.reference for line in self.history.decisions if line.earlier_task)
+        return build_view(
+            self.plan,
+            notices=self.notices + self.grounds.unchecked,
+            notes=self.notes,
+            grounds=[*self.grounds.versions(), *self.targets.values(), *rejections],
+            standing=self._standing(),
+        )
 
     @property
     def view(self) -> str:
+        """The hash of the view, which a decision must name."""
         return self.shown.hash
 
     def text(self, *, color: bool = False, width: int = 100) -> str:
@@ -92,3 +127,21 @@ class Review:
     def json(self) -> dict[str, Any]:
         """The view, as data."""
         return render_json(self.shown)
+
+    def _standing(self) -> Standing | None:
+        marker, stored = self.marker, self.stored
+        if marker is None or stored is None:
+            return replace(self.history, authors=self.authors) if self.history.decisions else None
+        is_withdrawn = self.state is ProposalState.WITHDRAWN
+        return replace(
+            self.history,
+            reference=marker.reference,
+            state=self.state.value,
+            proposal=stored.reference,
+            version=stored.version,
+            expires=self.expires,
+            authors=self.authors,
+            owner=pointed_at(marker.resource, "owner"),
+            failures=tuple(issue.message for issue in marker.issues),
+            note=text(marker.resource, "statusReason", "text") if is_withdrawn else "",
+        )

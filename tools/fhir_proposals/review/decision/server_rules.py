@@ -1,7 +1,7 @@
 """Ask a server's `$validate` about a proposal's results, and read its refusals as issues."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -55,19 +55,25 @@ def issues_of(
 
 
 def validation_findings(client: FhirClient, entries: Sequence[EntryPlan], rule: str) -> Notes:
+    """The faults that these entries would add, in the eyes of one server's `$validate`."""
     results = [(entry, entry.after) for entry in entries if entry.after is not None]
     found = _validate(client, results, rule)
     # A fault that a record already has is not this proposal's, and must not block it for ever.
-    faulty = [(e, e.before) for e, _ in results if e.before and has_errors(found.get(e.index, ()))]
+    faulty = [(e, e.before) for e, _ in results if e.before and found.get(e.index)]
     for index, old in _validate(client, faulty, rule).items():
-        known = {(issue.path, issue.message) for issue in old}
-        found[index] = [
-            issue._replace(severity="warning", hint="The record already has this fault.")
-            if issue.is_error and (issue.path, issue.message) in known and index is not None
-            else issue
-            for issue in found.get(index, [])
-        ]
+        if index is not None:
+            known = Counter(map(_fingerprint, old))
+            found[index] = [issue for issue in found[index] if _is_new(issue, known)]
     return found
+
+
+def _fingerprint(issue: Issue) -> tuple[str, str]:
+    return re.sub(r"\[\d+\]", "", issue.path), issue.message
+
+
+def _is_new(issue: Issue, known: Counter[tuple[str, str]]) -> bool:
+    known[_fingerprint(issue)] -= 1
+    return known[_fingerprint(issue)] < 0
 
 
 def _validate(

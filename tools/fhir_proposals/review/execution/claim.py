@@ -1,19 +1,15 @@
 """Take the right to execute, by moving the commit marker under its pin."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
 from fhir_proposals.proposal.groups import Selection
-from fhir_proposals.review.decision.authority import standing_approvals
+from fhir_proposals.review.decision.counting import standing_approvals
 from fhir_proposals.review.decision.preconditions import check_open, check_version
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.errors import Interrupted
+from fhir_proposals.review.execution.attempt import Approval
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
-from fhir_proposals.review.records.decisions import Groups
 from fhir_proposals.review.records.marker import Marker, make_marker, update_marker
 from fhir_proposals.review.records.projection import projected_elements
 from fhir_proposals.review.records.states import ProposalState
-from fhir_proposals.review.records.storage import StoredProposal
 
 
 def claim(
@@ -80,26 +76,6 @@ def as_decided(review: Review, marker: Marker) -> Marker:
 
 def task_of(marker: Marker | None) -> str | None:
     return marker.reference if marker and marker.is_task else None
-
-
-@dataclass(frozen=True)
-class Approval:
-    """What a reviewer has just confirmed, in this very call."""
-
-    review: Review
-    stored: StoredProposal
-    chosen: Selection
-    groups: Groups
-    verifiers: Mapping[str, Reviewer]
-    """By their decisions. The last is the one at the keyboard."""
-
-    @property
-    def decision(self) -> str:
-        return list(self.verifiers)[-1]
-
-    @property
-    def reviewer(self) -> str:
-        return self.verifiers[self.decision].reference
 
 
 def is_running(marker: Marker, approval: Approval) -> bool:

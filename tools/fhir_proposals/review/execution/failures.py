@@ -13,7 +13,13 @@ from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.decision.server_rules import issues_of
 from fhir_proposals.review.errors import Interrupted, OutcomeUnknown, UnsafeServer
-from fhir_proposals.review.execution.claim import Approval, is_running
+from fhir_proposals.review.execution.attempt import (
+    Approval,
+    CannotExecute,
+    Replanned,
+    execution_issue,
+)
+from fhir_proposals.review.execution.claim import is_running
 from fhir_proposals.review.execution.verification import BEFORE_CLINICAL, verify_later
 from fhir_proposals.review.host import TRANSIENT, Ability, Host
 from fhir_proposals.review.records.audit import attempt_event
@@ -41,14 +47,6 @@ FAILURES: Mapping[Failure, tuple[str, str]] = {
 }
 
 
-class CannotExecute(Exception):
-    """This approval cannot run."""
-
-    def __init__(self, failure: Failure, issues: Sequence[Issue]):
-        self.failure = failure
-        self.issues = tuple(issues)
-
-
 def check_not_overwritten(host: Host, marker: Marker) -> None:
     """Software that writes without a pin can erase our commit from the marker before we look."""
     with suppress(ServerError):
@@ -58,6 +56,7 @@ def check_not_overwritten(host: Host, marker: Marker) -> None:
 
 
 def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecute:
+    """The kind of failure that an error is, with its issues placed at the entries `sent`."""
     if isinstance(error, CannotExecute):
         return error
     if isinstance(error, UnsafeServer):
@@ -80,9 +79,16 @@ def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecu
 
 
 def give_up(
-    host: Host, approval: Approval, marker: Marker, failed: CannotExecute, in_doubt: bool
+    host: Host,
+    approval: Approval,
+    marker: Marker,
+    failed: CannotExecute,
+    in_doubt: Replanned | None,
 ) -> Result:
-    """Fence off whatever is still on its way, and return the proposal to review."""
+    """Fence off whatever is still on its way, and return the proposal to review.
+
+    `in_doubt` is what was sent, if that may have committed.
+    """
     fenced = False
 
     def returned(current: Marker) -> Marker:
@@ -101,7 +107,7 @@ def give_up(
             raise OutcomeUnknown(marker.reference, error) from None
         raise Interrupted(marker.reference, f"{why} {error}") from None
     if not fenced:
-        result = overtaken(host, approval, marker)
+        result = overtaken(host, approval, marker, in_doubt)
         return replace(result, issues=(*partly, *result.issues))
     audit_attempt(host, approval, code)
     message = why if partly else f"{why} {_unchanged(failed)}"
@@ -127,11 +133,11 @@ def back_to_review(marker: Marker, issues: Sequence[Issue]) -> Marker:
     return returned.with_contained("outcome", to_outcome(issues))
 
 
-def overtaken(host: Host, approval: Approval, marker: Marker) -> Result:
+def overtaken(host: Host, approval: Approval, marker: Marker, sent: Replanned | None) -> Result:
     """The marker has moved on: by our own transaction, whose reply was lost, or by someone else."""
     if marker.state.is_applied and marker.decisions[-1:] == [approval.decision]:
         audit_attempt(host, approval, "replayed")
-        return verify_later(host, marker)
+        return verify_later(host, marker, sent=sent)
     audit_attempt(host, approval, "conflict")
     message = (
         f"Someone else got there first: {marker.reference} is now "
@@ -141,10 +147,7 @@ def overtaken(host: Host, approval: Approval, marker: Marker) -> Result:
 
 
 def audit_attempt(host: Host, approval: Approval, result: str) -> None:
+    """Store the AuditEvent of an attempt that did not commit."""
     # The marker already holds the outcome, and a fault here must not hide it from the caller.
     with suppress(ServerError):
         host.client.create(attempt_event(host, approval.stored, approval.reviewer, result))
-
-
-def execution_issue(rule: str, message: str) -> Issue:
-    return Issue("error", rule, message, code="conflict")

@@ -5,9 +5,8 @@ from dataclasses import replace
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.execution.failures import back_to_review
-from fhir_proposals.review.execution.verification import outcome_issues, verify_later
+from fhir_proposals.review.execution.verification import verify_later
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.decisions import read_decisions
 from fhir_proposals.review.records.marker import Marker, read_marker, update_marker
 from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import Result
@@ -44,7 +43,7 @@ def settle(host: Host, marker: Marker) -> Result:
     def fenced(current: Marker) -> Marker:
         if not _is_interrupted(current):
             return current.paired()
-        return back_to_review(current, outcome_issues(current) or [_INTERRUPTED])
+        return back_to_review(current, current.issues or [_INTERRUPTED])
 
     marker = update_marker(host, marker, fenced)
     if marker.state.is_applied:
@@ -60,10 +59,7 @@ def _is_interrupted(marker: Marker) -> bool:
     return marker.state.is_open and not marker.state.is_waiting
 
 
-def groups_last_approved(host: Host, review: Review) -> list[str]:
+def groups_last_approved(review: Review) -> tuple[str, ...]:
     """The groups of the last approval, if it left any out. Resuming must not widen it unasked."""
-    listed = [host.local(name) for name in review.marker.decisions[-1:]] if review.marker else []
-    found = host.client.read_many([name for name in listed if name]).values()
-    entries = {index for d in read_decisions(found, host.guide) for index in d.entries}
-    groups = [group.id for group in review.plan.groups if entries.issuperset(group.entries)]
-    return groups if len(groups) < len(review.plan.groups) else []
+    last = review.marker.decisions[-1:] if review.marker else []
+    return next((line.groups for line in review.history.decisions if line.reference in last), ())

@@ -1,48 +1,62 @@
-"""Plan once more, just before the transaction, to see that nothing has moved."""
+"""Plan once more just before the transaction, and once after it, to see that nothing moved."""
 
-from fhir_proposals.fhir.issues import has_errors
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+from fhir_proposals.fhir.issues import Issue, has_errors
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.groups import select
-from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review.decision.charts import CachedChart
+from fhir_proposals.proposal.model import Outcome
+from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.grounds import read_grounds
-from fhir_proposals.review.decision.preparing import plan_under
+from fhir_proposals.review.decision.preconditions import edited_by_others
+from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.server_rules import server_findings
-from fhir_proposals.review.execution.claim import Approval
-from fhir_proposals.review.execution.failures import CannotExecute, execution_issue
+from fhir_proposals.review.execution.attempt import (
+    Approval,
+    CannotExecute,
+    Replanned,
+    execution_issue,
+)
+from fhir_proposals.review.execution.neighbours import wait_for_neighbours
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.marker import Marker
 from fhir_proposals.review.records.storage import load_proposal
 from fhir_proposals.review.records.trail import rival_of
 
 
-def plan_again(host: Host, approval: Approval, marker: Marker) -> list[EntryPlan]:
-    """Plan afresh. Gives the writes, rebased, if they still mean what the reviewer saw."""
-    review, stored = approval.review, approval.stored
+def plan_again(host: Host, approval: Approval, marker: Marker) -> Replanned:
+    """Plan afresh. Raises `CannotExecute` unless the writes still mean what the reviewer saw."""
+    seen, stored = approval.review, approval.stored
     if rival := rival_of(host, marker, stored.bundle):
         raise CannotExecute("moved", [execution_issue("duplicate-review", rival)])
+    wait_for_neighbours(host, approval, marker)
+    chart = CachedChart(host.client)
+    chart.prefetch([stored.reference, *seen.chart.read], seen.searches)
     current = load_proposal(host, marker.focus)
     if (current.reference, current.version) != (stored.reference, stored.version):
         raise CannotExecute("moved", [execution_issue("revised", "The proposal was revised.")])
     if marker.is_overdue(host.clock()):
         raise CannotExecute("moved", [execution_issue("expired", "The proposal expired.")])
 
-    chart = CachedChart(host.client)
-    plan = plan_under(host, review.proposal, chart)
+    now = _replanned(host, seen, chart)
     indexes = [entry.index for entry in approval.chosen.entries]
-    reasons = changed_effects(review.plan, plan, indexes)
-    grounds = read_grounds(host, plan, chart)
-    reasons += grounds.moved_since(review.grounds.fingerprint())
-    reasons += (line for line in grounds.unchecked if line not in review.grounds.unchecked)
-    issues = [execution_issue("drift", reason) for reason in reasons]
-    if plan.groups != review.plan.groups:
-        raise CannotExecute(
-            "drift", issues or [execution_issue("drift", "The entries now group differently.")]
-        )
-    chosen = select(plan, approval.chosen.groups)
+    issues = [execution_issue("drift", reason) for reason in _news(seen, now, indexes)]
+    if now.plan.groups != seen.plan.groups:
+        regrouped = execution_issue("drift", "The entries now group differently.")
+        raise CannotExecute("drift", issues or [regrouped])
+    chosen = select(now.plan, approval.chosen.groups)
     if not chosen.ok:
         drifted = any(entry.outcome is Outcome.CONFLICT for entry in chosen.entries)
         raise CannotExecute("drift" if drifted else "validation", chosen.issues)
+    issues += (
+        edited_by_others(entry)
+        for entry in chosen.entries
+        if entry.before and now.targets.get(entry.index) != seen.targets.get(entry.index)
+    )
     if chosen.demands != approval.chosen.demands and not issues:
         issues.append(execution_issue("drift", "Policy now asks something else of the review."))
     if issues:
@@ -52,4 +66,51 @@ def plan_again(host: Host, approval: Approval, marker: Marker) -> list[EntryPlan
     findings = [issue for found in server_findings(host, entries).values() for issue in found]
     if has_errors(findings):
         raise CannotExecute("validation", findings)
-    return entries
+    return Replanned(now, entries)
+
+
+def written_meanwhile(host: Host, sent: Replanned, ours: Collection[str]) -> list[Issue]:
+    """After the commit: what others wrote since the last look, which no pin could have stopped.
+
+    `ours` are the records that the transaction wrote. They are taken as they were before it.
+    """
+    before = sent.review.chart
+    after = CachedChart(host.client)
+    after.read.update(before.read)
+    for query, found in host.client.search_many(list(before.found)).items():
+        after.found[query] = [
+            *(record for record in found if reference_to(record) not in ours),
+            *(record for record in before.found[query] if reference_to(record) in ours),
+        ]
+    if all(
+        _versions(after.found[query]) == _versions(found) for query, found in before.found.items()
+    ):
+        return []
+    news = _news(sent.review, _replanned(host, sent.review, after), [e.index for e in sent.entries])
+    return [
+        Issue(
+            "warning",
+            "written-meanwhile",
+            "Someone else wrote to the chart as this was saved, so check for a duplicate or a "
+            f"clash. {line}",
+            code="conflict",
+        )
+        for line in news
+    ]
+
+
+def _replanned(host: Host, review: Review, chart: CachedChart) -> Review:
+    plan = review.rules.plan(host, review.proposal, chart)
+    return replace(review, plan=plan, chart=chart, grounds=read_grounds(host, plan, chart))
+
+
+def _news(seen: Review, now: Review, indexes: Sequence[int]) -> list[str]:
+    return [
+        *changed_effects(seen.plan, now.plan, indexes),
+        *now.grounds.moved_since(seen.grounds.fingerprint()),
+        *(line for line in now.grounds.unchecked if line not in seen.grounds.unchecked),
+    ]
+
+
+def _versions(records: Iterable[Resource]) -> dict[str, str]:
+    return {reference_to(record): version_of(record) for record in records}

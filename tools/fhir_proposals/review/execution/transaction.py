@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.versions import etag
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review.execution.claim import Approval
+from fhir_proposals.review.execution.attempt import Approval
 from fhir_proposals.review.execution.writes import clinical_entries
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.audit import attempt_event, provenance_record, target_event
@@ -26,6 +26,7 @@ def build_transaction(
         entries=entries,
         groups=approval.groups,
         authors=approval.review.authors,
+        editors=marker.editors,
         verifiers=approval.verifiers,
     )
     done = committed_marker(approval, marker).with_outputs("provenance", [provenance_url])

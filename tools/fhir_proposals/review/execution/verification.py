@@ -17,9 +17,12 @@ from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.references import repointed, split_version
 from fhir_proposals.fhir.versions import security_labels, version_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review.decision.charts import ChartAtVersions
-from fhir_proposals.review.decision.preparing import pinned_versions, plan_under
+from fhir_proposals.review.charts import ChartAtVersions
+from fhir_proposals.review.decision.preparing import pinned_versions
+from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import NextStep
+from fhir_proposals.review.execution.attempt import Replanned
+from fhir_proposals.review.execution.replanning import written_meanwhile
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact
 from fhir_proposals.review.records.marker import Marker, read_marker, update_marker
@@ -41,8 +44,9 @@ BEFORE_CLINICAL = 2
 """The marker and the Provenance come first in the transaction."""
 
 
-def verify(host: Host, marker: Marker, entries: Sequence[EntryPlan], response: Resource) -> Result:
+def verify(host: Host, marker: Marker, sent: Replanned, response: Resource) -> Result:
     """Finish an execution whose response arrived. `marker` is as the transaction left it."""
+    entries = sent.entries
     result = Result(
         marker.reference,
         marker.state,
@@ -66,19 +70,22 @@ def verify(host: Host, marker: Marker, entries: Sequence[EntryPlan], response: R
         provenance = written(response["entry"][1]).reference
         result = replace(result, written=tuple(writes), provenance=provenance)
         issues += _read_back(host, {entry.index: entry for entry in entries}, writes)
+        issues += written_meanwhile(host, sent, {write.reference for write in writes})
         result = replace(result, issues=tuple(issues))
         return _kept(host, read_marker(host, marker.reference), result, _slimmed(response))
     except (Error, LookupError) as error:
         return _unfinished(result, error)
 
 
-def verify_later(host: Host, marker: Marker, message: str = "") -> Result:
+def verify_later(
+    host: Host, marker: Marker, message: str = "", sent: Replanned | None = None
+) -> Result:
     """Describe a committed execution from its Provenance, and finish its records if need be."""
     result = Result(
         marker.reference,
         marker.state,
         message or _applied(marker.state),
-        issues=outcome_issues(marker),
+        issues=marker.issues,
         decision=next(reversed(marker.decisions), None),
         provenance=next(filter(None, map(host.local, marker.outputs("provenance"))), None),
     )
@@ -97,26 +104,16 @@ def verify_later(host: Host, marker: Marker, message: str = "") -> Result:
         result = replace(result, written=tuple(writes), rebased=rebased)
         if marker.outputs("transaction-response"):
             return result
-        plan = plan_under(host, stored.bundle, ChartAtVersions(host.client, pinned | bases))
+        plan = rules_for(host).plan(
+            host, stored.bundle, ChartAtVersions(host.client, pinned | bases)
+        )
         issues = _read_back(host, {entry.index: entry for entry in plan.entries}, writes)
+        if sent:
+            issues += written_meanwhile(host, sent, {write.reference for write in writes})
         result = replace(result, issues=tuple(issues))
         return _kept(host, marker, result, _rebuilt(writes), _REBUILT)
     except (Error, LookupError, ValueError) as error:
         return _unfinished(result, error)
-
-
-def outcome_issues(marker: Marker) -> tuple[Issue, ...]:
-    """The errors in the OperationOutcome that a marker keeps."""
-    return tuple(
-        Issue(
-            "error",
-            next((c.get("code", "") for c in item.get("details", {}).get("coding", [])), ""),
-            item.get("details", {}).get("text") or item.get("diagnostics", ""),
-            next(iter(item.get("expression", [])), ""),
-        )
-        for item in (marker.contained("outcome") or {}).get("issue", [])
-        if item.get("severity") in ("error", "fatal")
-    )
 
 
 _UNRECORDED = Issue(

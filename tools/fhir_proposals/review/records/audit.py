@@ -50,6 +50,7 @@ def provenance_record(
     entries: Sequence["EntryPlan"],
     groups: Groups,
     authors: Sequence[str],
+    editors: Sequence[str],
     verifiers: Mapping[str, Reviewer],
 ) -> Resource:
     """The Provenance that travels with `entries`. `verifiers` are keyed by their decisions.
@@ -74,6 +75,7 @@ def provenance_record(
     ]
     sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
     whos = list(host.authors(authors).values())
+    editing = guide.concept("proposal-participant", "editor")
     by_ai = {**AI_ASSERTED, "version": "4.0.0"}
     return compact(
         {
@@ -82,11 +84,13 @@ def provenance_record(
             "extension": [snapshot_extension(stored, guide), *group_extensions(groups, guide)],
             "target": targets or [link(stored.reference)],
             "recorded": host.now(),
+            "policy": host.policy and [host.policy.canonical],
             "reason": [{"coding": [by_ai]}] if is_by_ai(stored.bundle) else None,
             "activity": guide.concept("proposal-activity", "apply"),
             "agent": [
                 *(agent_of("author", who) for who in whos or [{"display": "Not stated"}]),
-                *map(verifier_of, verifiers.values()),
+                *({"type": editing, "who": link(editor)} for editor in editors),
+                *(verifier_of(reviewer, guide) for reviewer in verifiers.values()),
             ],
             "entity": sources + earlier,
         }

@@ -1,12 +1,12 @@
 """Read, write and store decisions, and the parts that the audit trail shares with them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.lookup import extensions
+from fhir_proposals.fhir.lookup import extensions, objects, text
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.guide import Guide
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
@@ -19,6 +19,8 @@ from fhir_proposals.review.records.elements import (
     instant,
     link,
     pointed_at,
+    qualification_coding,
+    qualification_name,
     read_instant,
     record_token,
     search_url,
@@ -72,7 +74,7 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
             reference=reference_to(resource),
             approved=activity == "approve",
             reviewer=str(agent["who"]["reference"]),
-            qualifications=tuple(str(role.get("text")) for role in agent.get("role", [])),
+            qualifications=tuple(_qualifications(agent, guide)),
             on_behalf_of=pointed_at(agent, "onBehalfOf") or None,
             proposal=str(extension_value(snapshot, "proposal")),
             version=str(extension_value(snapshot, "version")),
@@ -89,9 +91,15 @@ def read_decision(resource: Resource, guide: Guide) -> Decision | None:
         return None
 
 
+def _qualifications(agent: Resource, guide: Guide) -> Iterator[str]:
+    for role in objects(agent, "role"):
+        coded = [qualification_name(coding, guide) for coding in objects(role, "coding")]
+        yield from coded or [text(role, "text")]  # Release 0.1 wrote only the text.
+
+
 def kind_of(resource: Resource, guide: Guide) -> str:
     """The guide's tag on a Provenance: `decision`, `execution`, or nothing."""
-    return code_in(resource.get("meta", {}).get("tag", []), guide.system("proposal-record"))
+    return code_in(objects(resource.get("meta"), "tag"), guide.system("proposal-record"))
 
 
 def decision_search(guide: Guide, **filters: str) -> str:
@@ -102,14 +110,10 @@ def decision_search(guide: Guide, **filters: str) -> str:
 
 def read_decisions(resources: Iterable[Resource | None], guide: Guide) -> list[Decision]:
     """The well-formed decisions among some resources, oldest first."""
-    decisions = (read_decision(resource, guide) for resource in resources if resource)
+    # A server protects what carries the decision's tag, so nothing else is believed.
+    tagged = {reference_to(r): r for r in resources if r and kind_of(r, guide) == "decision"}
+    decisions = (read_decision(resource, guide) for resource in tagged.values())
     return sorted(filter(None, decisions), key=lambda decision: decision.decided)
-
-
-def decisions_on(host: Host, target: str) -> list[Decision]:
-    """The decisions on a stored proposal or a Task, oldest first."""
-    found = host.client.search(decision_search(host.guide, target=target))
-    return read_decisions(found, host.guide)
 
 
 def decision_record(
@@ -140,18 +144,21 @@ def decision_record(
             "target": [link(target) for target in (stored.reference, task) if target],
             "occurredPeriod": period,
             "recorded": instant(decided),
+            "policy": host.policy and [host.policy.canonical],
             "reason": rejection and [rejection],
             "activity": guide.concept("proposal-activity", "reject" if rejection else "approve"),
-            "agent": [verifier_of(reviewer)],
+            "agent": [verifier_of(reviewer, guide)],
         }
     )
 
 
 def record_meta(stored: StoredProposal, *tags: Resource) -> Resource:
+    """The `meta` of a record about a proposal, which is no easier to read than the proposal."""
     return compact({"security": inherited_labels(stored.bundle), "tag": list(tags)})
 
 
 def snapshot_extension(stored: StoredProposal, guide: Guide) -> Resource:
+    """The extension that names one version of a proposal, with its digest."""
     parts = [
         {"url": "proposal", "valueUri": stored.reference},
         {"url": "version", "valueId": stored.version},
@@ -161,6 +168,7 @@ def snapshot_extension(stored: StoredProposal, guide: Guide) -> Resource:
 
 
 def group_extensions(groups: Groups, guide: Guide) -> list[Resource]:
+    """An extension for each approved group."""
     return [
         {
             "url": guide.url("approved-group"),
@@ -174,15 +182,18 @@ def group_extensions(groups: Groups, guide: Guide) -> list[Resource]:
 
 
 def agent_of(kind: str, who: Resource | None) -> Resource:
+    """An agent of a Provenance, in one of HL7's participant types."""
     coding = {"system": HL7_CODES + "provenance-participant-type", "code": kind}
     return {"type": {"coding": [coding]}, "who": who}
 
 
-def verifier_of(reviewer: Reviewer) -> Resource:
+def verifier_of(reviewer: Reviewer, guide: Guide) -> Resource:
+    """A reviewer as the agent of a Provenance."""
+    roles = (qualification_coding(name, guide) for name in reviewer.qualifications)
     return compact(
         {
             **agent_of("verifier", link(reviewer.reference)),
-            "role": [{"text": name} for name in reviewer.qualifications],
+            "role": [{"coding": [coding]} for coding in roles],
             "onBehalfOf": link(reviewer.on_behalf_of),
         }
     )

@@ -1,6 +1,7 @@
 """Small readers and writers for the parts that all review records share."""
 
-from datetime import UTC, datetime
+import re
+from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,6 +14,9 @@ from fhir_proposals.guide.labels import AI_ASSERTED
 
 PAGE = 500
 """Records asked for, or read, in one request."""
+
+EARLIEST, LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=UTC)
+"""Other software writes year 1 for "unset" and 9999 for "never". These fit in any time zone."""
 
 HOLDERS = ("Bundle", "DocumentReference")
 """The types in which a proposal is stored: as itself, or in an envelope."""
@@ -101,13 +105,37 @@ def instant(moment: datetime) -> str:
     """Write an aware time as a FHIR instant."""
     if moment.tzinfo is None:
         raise CannotRun(f"The time {moment.isoformat()} needs a time zone.")
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    utc = _in_range(moment).astimezone(UTC)
+    return utc.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def read_instant(text: object) -> datetime | None:
+def read_instant(written: object) -> datetime | None:
     """Read a FHIR instant or dateTime. None if it is absent or has no time of day."""
     try:
-        parsed = datetime.fromisoformat(str(text))
+        # FHIR allows a leap second, and Python does not.
+        parsed = datetime.fromisoformat(re.sub(r"(T\d\d:\d\d):60", r"\1:59", str(written)))
     except ValueError:
         return None
-    return parsed if parsed.tzinfo else None
+    return _in_range(parsed) if parsed.tzinfo else None
+
+
+def _in_range(moment: datetime) -> datetime:
+    return min(max(moment, EARLIEST), LATEST)
+
+
+def qualification_coding(name: str, guide: Guide) -> Resource:
+    """A qualification, given as `system|code` or as a bare name, as a Coding."""
+    system, _, code = name.rpartition("|")
+    return {"system": system or guide.identifier_system("qualification"), "code": code}
+
+
+def qualification_name(coding: Resource, guide: Guide) -> str:
+    """The reverse of `qualification_coding`."""
+    system, code = text(coding, "system"), text(coding, "code")
+    return code if system in ("", guide.identifier_system("qualification")) else f"{system}|{code}"
+
+
+def is_older(resource: Resource, age: timedelta, now: datetime) -> bool:
+    """Whether a stored resource has gone unchanged for this long."""
+    updated = read_instant(text(resource, "meta", "lastUpdated"))
+    return not age or updated is None or now - updated >= age

@@ -11,8 +11,9 @@ from functools import cached_property
 from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extensions
+from fhir_proposals.fhir.lookup import extensions, objects, text
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
@@ -104,8 +105,28 @@ class Marker:
     @property
     def authors(self) -> list[str]:
         """Everyone whom a Task names as having written a version."""
-        named = [self.resource.get("requester"), *input_values(self.resource, "author", self.guide)]
+        named = [self.resource.get("requester"), *self.inputs("author")]
         return list(filter(None, map(party_in, named)))
+
+    @property
+    def editors(self) -> list[str]:
+        """The reviewers who have amended the proposal."""
+        return list(filter(None, map(party_in, self.inputs("editor"))))
+
+    @property
+    def issues(self) -> tuple[Issue, ...]:
+        """Why the last attempt failed or, once applied, what the checks after it found."""
+        shown = ("error", "fatal", "warning") if self.state.is_applied else ("error", "fatal")
+        return tuple(
+            Issue(
+                "warning" if item["severity"] == "warning" else "error",
+                text(item, "details", "coding", 0, "code"),
+                text(item, "details", "text") or text(item, "diagnostics"),
+                text(item, "expression", 0),
+            )
+            for item in objects(self.contained("outcome"), "issue")
+            if item.get("severity") in shown
+        )
 
     def is_overdue(self, now: datetime) -> bool:
         """Whether its expiry has passed."""
@@ -114,7 +135,11 @@ class Marker:
 
     def input(self, code: str) -> str | None:
         """A Task's first input of this type."""
-        return next(iter(input_values(self.resource, code, self.guide)), None)
+        return next(iter(self.inputs(code)), None)
+
+    def inputs(self, code: str) -> list[Any]:
+        """The values of a Task's inputs of this type."""
+        return input_values(self.resource, code, self.guide)
 
     def outputs(self, code: str) -> list[str]:
         """The references among the outputs of this type."""

@@ -1,12 +1,16 @@
 """The review Task, projected from its proposal. No I/O."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from calendar import monthrange
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review.records.elements import (
+    EARLIEST,
+    LATEST,
     code_in,
     compact,
     inherited_labels,
@@ -21,6 +25,15 @@ _INPUT_KEYS = {
     "proposal-version": "valueId",
     "risk-tier": "valueCoding",
     "author": "valueReference",
+    "editor": "valueReference",
+    "policy": "valueUri",
+    "policy-source": "valueAttachment",
+    "required-risk-tier": "valueCoding",
+    "required-reviewers": "valuePositiveInt",
+    "required-qualification": "valueCoding",
+    "required-non-editor": "valueBoolean",
+    "required-pin": "valueBoolean",
+    "required-profile": "valueCanonical",
 }
 
 
@@ -30,10 +43,9 @@ def project_task(
     focus: str,
     patient: str | None,
     expires: datetime | None = None,
-    guide: Guide | None = None,
+    guide: Guide,
 ) -> Resource:
     """The Task that puts a stored proposal in the queue. Its words are all the Bundle's."""
-    guide = guide or bundled()
     return compact(
         {
             "resourceType": "Task",
@@ -68,19 +80,17 @@ def expiry_restriction(expires: datetime) -> Resource:
 
 def expiry_of(task: Resource) -> datetime | None:
     """When a Task expires. A period that ends on a date, month or year includes all of it."""
-    end = str(task.get("restriction", {}).get("period", {}).get("end", ""))
-    if exact := read_instant(end):
-        return exact
+    end = text(task, "restriction", "period", "end")
+    if not end or "T" in end:
+        # An expiry that cannot be read must not mean that there is none.
+        return (read_instant(end) or EARLIEST) if end else None
     try:
-        year, month, day = (*map(int, end.split("-")), None, None)[:3]
-        assert year is not None
-        if day and month:
-            following = date(year, month, day) + timedelta(days=1)
-        else:
-            following = date(year + (month or 12) // 12, (month or 12) % 12 + 1, 1)
+        year, month, day = (*map(int, end.split("-")), 0, 0)[:3]
+        month = month or 12
+        last = datetime(year, month, day or monthrange(year, month)[1], tzinfo=UTC)
     except (ValueError, OverflowError):
-        return None
-    return datetime.combine(following, time(), UTC)
+        return EARLIEST
+    return min(last, LATEST) + timedelta(days=1)
 
 
 def input_values(task: Resource, code: str, guide: Guide) -> list[Any]:
@@ -93,12 +103,13 @@ def with_input_values(task: Resource, values: dict[str, list[Any]], guide: Guide
     """A copy of a Task in which the inputs of these types are replaced."""
     system = guide.system("task-input")
     kept = [item for item in task.get("input", []) if type_of(item, system) not in values]
-    added = [
-        {"type": guide.concept("task-input", code), _INPUT_KEYS.get(code, "valueString"): value}
-        for code, items in values.items()
-        for value in items
-    ]
+    added = [task_input(code, value, guide) for code, items in values.items() for value in items]
     return compact({**task, "input": kept + added})
+
+
+def task_input(code: str, value: Any, guide: Guide) -> Resource:
+    """One of a Task's inputs."""
+    return {"type": guide.concept("task-input", code), _INPUT_KEYS.get(code, "valueString"): value}
 
 
 def type_of(item: Resource, system: str) -> str:

@@ -1,16 +1,17 @@
 """Find the reviews that a proposal already has, so that it never gets a second way to run."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.errors import WrongState, still_running
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.audit import executed_proposal
-from fhir_proposals.review.records.decisions import decision_search
+from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
 from fhir_proposals.review.records.elements import (
     HOLDERS,
     pointed_at,
@@ -20,7 +21,6 @@ from fhir_proposals.review.records.elements import (
 )
 from fhir_proposals.review.records.marker import Marker, markers_among, update_marker
 from fhir_proposals.review.records.states import ProposalState
-from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.model import Plan
@@ -34,6 +34,7 @@ class Trail:
     """Tasks first."""
     executions: list[str]
     """The Provenances of its writes. They outlive a marker that is overwritten or deleted."""
+    decisions: list[Decision]
 
     @property
     def applied_as(self) -> str | None:
@@ -52,9 +53,25 @@ def task_search(host: Host, identifier: Resource, statuses: str) -> str:
     )
 
 
-def trail_of(host: Host, identifier: Resource | None = None, focus: str | None = None) -> Trail:
+def identifier_searches(host: Host, identifier: Resource) -> list[str]:
+    """The searches for the Tasks and the stored copies of the proposal with this identifier."""
+    if "value" not in identifier:
+        return []
+    return [
+        task_search(host, identifier, "requested,accepted,in-progress,failed,completed"),
+        *(search_url(kind, identifier=_token(identifier)) for kind in HOLDERS),
+    ]
+
+
+def trail_of(
+    host: Host,
+    identifier: Resource | None = None,
+    focus: str | None = None,
+    chart: Chart | None = None,
+) -> Trail:
     """Follow a proposal by its identifier, by one stored copy of it, or by both."""
-    named = _named(host, identifier) if identifier and "value" in identifier else []
+    chart = chart or host.client
+    named = _named(host, chart, identifier) if identifier and "value" in identifier else []
     held = [reference_to(item) for item in named if item["resourceType"] in HOLDERS]
     copies = list(dict.fromkeys(filter(None, [focus and host.local(focus), *held])))
     any_copy = ",".join(copies)
@@ -63,13 +80,14 @@ def trail_of(host: Host, identifier: Resource | None = None, focus: str | None =
         decision_search(host.guide, target=any_copy),
         search_url("Provenance", _tag=record_token(host.guide, "execution"), entity=any_copy),
     ]
-    found = _search(host, searches) if copies else []
+    found = search_all(chart, searches) if copies else []
     # Each result is checked, in case the server matched loosely.
     about = (m for m in markers_among(host, found) if host.local(m.focus) in copies)
     markers = {m.reference: m for m in chain(markers_among(host, named), about)}
     return Trail(
         sorted(markers.values(), key=lambda marker: not marker.is_task),
         [reference_to(r) for r in found if executed_proposal(r, host.guide) in copies],
+        [d for d in read_decisions(found, host.guide) if host.local(d.proposal) in copies],
     )
 
 
@@ -148,29 +166,15 @@ def _too_late(replaced: str) -> WrongState:
     )
 
 
-def _named(host: Host, identifier: Resource) -> list[Resource]:
+def _named(host: Host, chart: Chart, identifier: Resource) -> list[Resource]:
     """The Tasks and stored copies that really carry an identifier."""
 
     def carried(resource: Resource) -> list[Resource]:
         held = resource.get("identifier", [])
         return held if isinstance(held, list) else [held]
 
-    searches = [
-        task_search(host, identifier, "requested,accepted,in-progress,failed,completed"),
-        *(search_url(kind, identifier=_token(identifier)) for kind in HOLDERS),
-    ]
-    found = _search(host, searches)
+    found = search_all(chart, identifier_searches(host, identifier))
     return [item for item in found if _token(identifier) in map(_token, carried(item))]
-
-
-def _search(host: Host, searches: Sequence[str]) -> list[Resource]:
-    try:
-        return list(chain(*host.client.search_many(searches).values()))
-    except (Forbidden, NotFound, Rejected):
-        # A host that has only synchronous reviews, or only envelopes, may lack the other types.
-        if len(searches) == 1:
-            return []
-        return [found for search in searches for found in _search(host, [search])]
 
 
 def _token(identifier: Resource) -> str:

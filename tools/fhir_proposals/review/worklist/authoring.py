@@ -6,16 +6,21 @@ from datetime import datetime
 from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import as_resource
+from fhir_proposals.proposal.metadata import read_metadata
+from fhir_proposals.review.charts import CachedChart
+from fhir_proposals.review.decision.authority import REVIEWER_TYPES
 from fhir_proposals.review.decision.fork import ask_servers
-from fhir_proposals.review.decision.preparing import check_policy_given, prepare
+from fhir_proposals.review.decision.history import with_history
+from fhir_proposals.review.decision.preparing import draft_review, with_author
 from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.decision.rules import rules_for, with_rules
 from fhir_proposals.review.errors import Blocked, NextStep, WrongState
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, link, pointed_at
 from fhir_proposals.review.records.marker import Marker, read_marker, save_marker, update_marker
 from fhir_proposals.review.records.projection import (
     expiry_restriction,
-    input_values,
     project_task,
     projected_elements,
 )
@@ -81,7 +86,7 @@ def submit(
             "confirm holds synthetic data alone."
         )
     owner = owner and host.named(owner, "an owner", OWNER_TYPES)
-    review = prepare(host, proposal, author=author)
+    review = draft_review(host, proposal, rules_for(host), CachedChart(host.client), author)
     earlier = open_reviews(host, review.proposal)
     if queued := [m for m in earlier if m.is_task and not m.is_overdue(host.clock())]:
         return _same_as(host, review, queued[0], canary)
@@ -103,7 +108,7 @@ def submit(
     if host.local(marker.focus) != stored.reference:  # The same proposal, from someone quicker.
         discard_proposal(host, stored)
         return _same_as(host, review, marker, canary)
-    submitted = _submitted(review, marker, stored, created=True)
+    submitted = _submitted(host, review, marker, stored, created=True)
     return replace(submitted, superseded=tuple(old.reference for old in replaced))
 
 
@@ -118,7 +123,7 @@ def _new_task(host: Host, review: Review, stored: StoredProposal, expires: datet
     unsigned = Marker(projected, host.guide).with_elements(requester=None)
     described = _describing(host, unsigned, review, stored)
     # `Review.authors` starts with the one that the stored proposal names.
-    requester = next(iter(input_values(described.resource, "author", host.guide)), None)
+    requester = next(iter(described.inputs("author")), None)
     return described.with_elements(authoredOn=host.now(), requester=requester)
 
 
@@ -158,14 +163,40 @@ def revise(
     proposal: Any,
     *,
     author: str | None = None,
+    editor: str | None = None,
     expires: datetime | None = None,
     fork: FhirClient | None = None,
 ) -> Submitted:
-    """Store a new version of a waiting or rejected proposal. Every approval so far is void."""
+    """Store a new version of a waiting or rejected proposal. Every approval so far is void.
+
+    `editor` is a reviewer who made this version. The author then stays the same, and the editor
+    may approve it, unless policy asks for someone else.
+    """
     marker = _task(host, reference)
+    old = load_proposal(host, marker.focus)
+    return store_revision(host, marker, old, proposal, author, editor, expires, fork)
+
+
+def store_revision(
+    host: Host,
+    marker: Marker,
+    old: StoredProposal,
+    proposal: Any,
+    author: str | None = None,
+    editor: str | None = None,
+    expires: datetime | None = None,
+    fork: FhirClient | None = None,
+) -> Submitted:
+    """`revise`, of the version `old` and no later one."""
     _revised(marker)  # Refuse a closed review before anything is stored.
-    check_policy_given(host, marker)
-    review = _fit_for_review(host, prepare(host, proposal, author=author), fork)
+    if editor is not None:
+        if author is not None:
+            raise CannotRun("A version has an author or an editor, not both.")
+        editor = host.named(editor, "an editor", REVIEWER_TYPES)
+        if original := read_metadata(old.bundle, host.guide).author:
+            proposal = with_author(host, as_resource(proposal), original)
+    review = draft_review(host, proposal, rules_for(host, marker), CachedChart(host.client), author)
+    review = _fit_for_review(host, review, fork)
     if (patient := host.local(pointed_at(marker.resource, "for"))) != review.plan.patient:
         raise WrongState(
             f"{marker.reference} is about {patient}, and this version is about "
@@ -174,7 +205,6 @@ def revise(
     open_reviews(host, review.proposal)  # Refuses what has been applied under another Task.
     replaced = [m for m in replaced_reviews(host, review.plan) if m.reference != marker.reference]
     restriction = expiry_restriction(_expiry(host, review, expires))
-    old = load_proposal(host, marker.focus)
     nothing_new = (
         marker.digest == old.digest == review.digest
         and marker.input("grounds") == review.grounds.to_text()
@@ -182,7 +212,7 @@ def revise(
         and not marker.is_overdue(host.clock())
     )
     if nothing_new and marker.state.is_waiting:
-        return _submitted(review, marker, old, created=False)
+        return _submitted(host, review, marker, old, created=False)
     for other in replaced:
         supersede(host, other)
     stored = old
@@ -204,9 +234,14 @@ def revise(
         known = current.resource.get("identifier", [])
         added = [item for item in [review.proposal["identifier"]] if item not in known]
         described = _describing(host, voided, review, stored)
+        if editor is not None:
+            # What has moved since the draft stays in view, since its author has not seen that.
+            kept = {code: current.inputs(code) for code in ("grounds", "grounds-changed")}
+            editors = map(link, dict.fromkeys((*current.editors, editor)))
+            described = described.with_inputs({**kept, "editor": list(editors)})
         return described.with_elements(restriction=restriction, identifier=known + added)
 
-    return _submitted(review, update_marker(host, marker, revised), stored, created=True)
+    return _submitted(host, review, update_marker(host, marker, revised), stored, created=True)
 
 
 def withdraw(host: Host, reference: str, reason: str = "") -> Result:
@@ -282,20 +317,18 @@ def _describing(host: Host, marker: Marker, review: Review, stored: StoredPropos
         "proposal-digest": [stored.digest],
         "risk-tier": [host.guide.coding("risk-tier", review.plan.demands.risk)],
         "author": list(authors.values()),
-        "policy": [] if host.policy is None else [host.policy.name or "policy"],
         "grounds": [review.grounds.to_text()],
         "grounds-changed": list(review.notices),
     }
-    return marker.with_elements(
-        **projected_elements(stored.bundle, stored.reference, host.guide)
-    ).with_inputs(values)
+    projected = projected_elements(stored.bundle, stored.reference, host.guide)
+    return with_rules(host, marker.with_elements(**projected).with_inputs(values), review.plan)
 
 
 def _submitted(
-    review: Review, marker: Marker, stored: StoredProposal, *, created: bool
+    host: Host, review: Review, marker: Marker, stored: StoredProposal, *, created: bool
 ) -> Submitted:
     authors = tuple(dict.fromkeys((*review.authors, *marker.authors)))
-    review = replace(review, marker=marker, stored=stored, authors=authors)
+    review = with_history(host, replace(review, marker=marker, stored=stored, authors=authors))
     return Submitted(
         marker.reference,
         stored.reference,
@@ -320,4 +353,4 @@ def _same_as(host: Host, review: Review, marker: Marker, canary: str | None) -> 
             "replaces that version.",
             NextStep("revise", marker.reference),
         )
-    return _submitted(review, marker, stored, created=False)
+    return _submitted(host, review, marker, stored, created=False)

@@ -8,12 +8,12 @@ from itertools import chain
 from typing import Literal
 
 from fhir_proposals.fhir.errors import CannotRun, Error
-from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.model import Outcome
-from fhir_proposals.review.decision.charts import CachedChart
+from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.preparing import review_of
 from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.execution.neighbours import GRACE
 from fhir_proposals.review.execution.recovery import settle
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.decisions import decision_search
@@ -21,21 +21,17 @@ from fhir_proposals.review.records.elements import (
     HOLDERS,
     PAGE,
     instant,
+    is_older,
     pointed_at,
-    read_instant,
     search_token,
     search_url,
 )
 from fhir_proposals.review.records.marker import Marker, Moved, markers_among, save_marker
-from fhir_proposals.review.records.projection import input_values
 from fhir_proposals.review.records.states import OPEN, ProposalState
 from fhir_proposals.review.records.storage import unpack_proposal
 from fhir_proposals.review.worklist.listing import review_tasks
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import ServerError
-
-GRACE = timedelta(minutes=10)
-"""How long an execution is left alone. Ending one early is safe, but wastes an approval."""
 
 SYNCHRONOUS_WINDOW = timedelta(days=30)
 """How far back a sweep looks for interrupted synchronous reviews. `apply` has no such limit."""
@@ -103,7 +99,7 @@ def _sweep_page(host: Host, markers: Sequence[Marker], grace: timedelta) -> Iter
 
 def _sweep_one(host: Host, marker: Marker, chart: CachedChart, grace: timedelta) -> Swept:
     name, patient = marker.reference, _patient(host, marker)
-    if marker.state.is_under_way and not _older(host, marker.resource, grace):
+    if marker.state.is_under_way and not is_older(marker.resource, grace, host.clock()):
         return Swept(name, "unchanged", patient=patient)
     if marker.is_overdue(host.clock()):
         # An interrupted `submit` can leave a draft, and the lifecycle lets no draft expire.
@@ -127,13 +123,13 @@ def _sweep_one(host: Host, marker: Marker, chart: CachedChart, grace: timedelta)
     resource = chart.read_many([focus])[focus]
     if resource is None:
         raise CannotRun(f"The stored proposal {focus} is not on the server.")
-    review = review_of(host, marker, unpack_proposal(resource), chart)
+    review = review_of(host, marker, unpack_proposal(resource), CachedChart(chart))
     if review.grounds.unchecked or review.grounds.withheld:
         # What cannot be seen must not clear a flag.
         raise CannotRun("The server would not show all of its evidence and watched searches.")
     flags, kinds = _flags(review)
     action = "unchanged"
-    if flags != input_values(marker.resource, "grounds-changed", host.guide):
+    if flags != marker.inputs("grounds-changed"):
         save_marker(host, marker.with_inputs({"grounds-changed": flags}))
         action = "flagged" if flags else "cleared"
     return Swept(name, action, ", ".join(kinds), patient, _watch_set(review))
@@ -188,10 +184,5 @@ def _remove_probes(host: Host, grace: timedelta) -> None:
             # The tag is checked in case the server ignored it: these could be anyone's records.
             tags = resource.get("meta", {}).get("tag", [])
             ours = any(probe.PROBE_TAG.items() <= coding.items() for coding in tags)
-            if ours and _older(host, resource, max(grace, GRACE)):
+            if ours and is_older(resource, max(grace, GRACE), host.clock()):
                 host.client.delete(reference_to(resource))
-
-
-def _older(host: Host, resource: Resource, age: timedelta) -> bool:
-    updated = read_instant(resource.get("meta", {}).get("lastUpdated"))
-    return not age or updated is None or host.clock() - updated >= age

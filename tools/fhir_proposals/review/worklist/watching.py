@@ -13,10 +13,11 @@ from datetime import timedelta
 
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.versions import version_of
+from fhir_proposals.review.execution.neighbours import GRACE
 from fhir_proposals.review.host import TRANSIENT, Host
 from fhir_proposals.review.records.elements import PAGE, instant, record_token, search_url
 from fhir_proposals.review.worklist.subscriptions import RestHook
-from fhir_proposals.review.worklist.sweeping import GRACE, Swept, sweep
+from fhir_proposals.review.worklist.sweeping import Swept, sweep
 
 _OVERLAP = timedelta(minutes=2)
 """Each poll looks this far back, for clocks that differ and transactions that commit late."""

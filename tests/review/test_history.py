@@ -1,0 +1,116 @@
+"""What a view and the queue tell of the decisions so far."""
+
+from datetime import timedelta
+
+import pytest
+
+from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.review import (
+    Reviewer,
+    StaleView,
+    approve,
+    prepare,
+    queue,
+    queue_page,
+    reject,
+    revise,
+    submit,
+)
+from tests.review.test_authority import two_reviewers
+
+
+def refuse(ward, review):
+    why = {"reason": "safety-concern", "comment": "Angioedema last time."}
+    return reject(ward.host, review, Reviewer(ward.nurse), **why)
+
+
+def formats(review):
+    return review.text(), review.html(), dumps(review.json())
+
+
+@pytest.mark.parametrize("stored", [True, False], ids=["queued", "synchronous"])
+def test_a_rejected_proposal_that_is_sent_again_shows_its_rejection(ward, stored):
+    proposal = ward.titration()
+    refuse(ward, ward.look(ward.submit(proposal)) if stored else prepare(ward.host, proposal))
+    in_hand, again = prepare(ward.host, proposal), submit(ward.host, proposal)
+    for review in (in_hand, again.review, ward.look(again.task)):
+        assert all("Angioedema" in shown for shown in formats(review))
+    assert again.review.view == ward.look(again.task).view
+
+
+def test_so_does_a_redraft_under_a_new_identifier_among_other_changes(ward):
+    builder = ward.builder()
+    builder.create(ward.lab_order())
+    refuse(ward, ward.look(ward.submit(builder.build())))
+    assert "Angioedema" in ward.look(ward.submit(ward.titration())).text()
+    assert "Angioedema" not in ward.look(ward.submit(ward.creates())).text()
+
+
+def test_a_rejection_of_the_same_change_after_the_view_makes_it_stale(ward):
+    first, second = ward.submit(), ward.submit()
+    seen = ward.look(second)
+    refuse(ward, ward.look(first))
+    with pytest.raises(StaleView, match="has been rejected"):
+        approve(ward.host, seen, Reviewer(ward.doctor), view=seen.view)
+
+
+def test_a_reviewer_is_told_whose_approvals_count_for_which_groups_and_why_not(ward):
+    ward.host = ward.host_with(policy=two_reviewers())
+    task = ward.submit()
+    ward.approve(task, ward.nurse, groups=["1"])
+    assert ward.look(task).history.approvals == "1 of the 2 approvals for group 1"
+    message = ward.approve(task, ward.doctor).message
+    assert "Testnurse does not count with yours: it is for group 1" in message
+    ward.add_note()
+    lines = ward.look(task).history.decisions
+    assert [(line.groups, line.counts) for line in lines] == [(("1",), False), ((), False)]
+    assert all("chart has changed since" in shown for shown in formats(ward.look(task)))
+
+
+def test_the_queue_names_the_patient_and_the_first_approval(ward):
+    ward.host = ward.host_with(policy=two_reviewers())
+    task = ward.submit()
+    ward.approve(task, ward.nurse)
+    (item,) = queue(ward.host)
+    assert (item.patient_name, item.approvals, item.reviewers) == (
+        "Ada Testperson",
+        (ward.nurse,),
+        2,
+    )
+    revise(ward.host, task, ward.titration(30))
+    assert queue(ward.host)[0].approvals == ()
+
+
+def test_the_pages_of_the_queue_are_its_parts_in_order(ward):
+    for value in range(3):
+        ward.submit(ward.creates(value))
+    pages = [queue_page(ward.host, offset=start, limit=2) for start in (0, 2, 4)]
+    assert [item for page in pages for item in page.items] == queue(ward.host)
+    assert [(len(page.items), page.total) for page in pages] == [(2, 3), (1, 3), (0, 3)]
+
+
+def test_the_view_knows_what_a_partial_approval_left_out_and_what_has_expired(ward):
+    partial, waiting = ward.submit(), ward.submit(ward.creates())
+    ward.approve(partial, groups=["2"])
+    ward.later = timedelta(days=8)
+    assert ward.look(partial).history.applied == {3}
+    assert "Ready for review" not in ward.look(waiting).html()
+
+
+@pytest.mark.parametrize(
+    ("end", "overdue"),
+    [
+        ("9999-12-31T23:59:59-14:00", False),
+        ("9999-12-31", False),
+        ("0001-01-01T00:00:00+14:00", True),
+        ("2016-12-31T23:59:60Z", True),
+        ("2999-01-01T00:00:00", True),
+        ("soon", True),
+    ],
+)
+def test_an_extreme_or_unreadable_expiry_is_shown_and_never_ignored(ward, end, overdue):
+    task = ward.submit(ward.creates())
+    ward.edit(task, lambda resource: resource.update(restriction={"period": {"end": end}}))
+    review = ward.look(task)
+    assert all(formats(review))
+    assert review.history.overdue == overdue

@@ -1,0 +1,80 @@
+"""Cache the reads of one review, or read the chart as it was before a proposal ran."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import versioned
+from fhir_proposals.proposal.chart import Addressed, Chart
+from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
+
+REFUSALS = (Forbidden, NotFound, Rejected)
+"""How a server says that it lacks a search, or that this token may not have something."""
+
+
+class _Wrapper:
+    def __init__(self, chart: Chart):
+        self._chart = chart
+
+    def relative(self, reference: str) -> str | None:
+        return self._chart.relative(reference) if isinstance(self._chart, Addressed) else None
+
+
+class CachedChart(_Wrapper):
+    """Asks for nothing twice, so that several plans share their round trips and see one chart."""
+
+    def __init__(self, chart: Chart):
+        super().__init__(chart)
+        self.read: dict[str, Resource | None] = {}
+        self.found: dict[str, list[Resource]] = {}
+        self.asked: dict[str, None] = {}
+        """The searches that were needed so far, in order. `found` also has those prefetched."""
+
+    def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
+        if missing := [ref for ref in dict.fromkeys(refs) if ref not in self.read]:
+            self.read.update(self._chart.read_many(missing))
+        return {ref: self.read[ref] for ref in refs}
+
+    def search_many(self, queries: Sequence[str]) -> Mapping[str, list[Resource]]:
+        self._search(queries)
+        self.asked.update(dict.fromkeys(queries))
+        return {query: self.found[query] for query in queries}
+
+    def prefetch(self, refs: Iterable[str] = (), queries: Iterable[str] = ()) -> None:
+        """Ask in two requests for what will be needed. A refusal is left to whoever needs it."""
+        with suppress(*REFUSALS):
+            self._search(queries)
+        with suppress(*REFUSALS):
+            self.read_many(list(refs))
+
+    def _search(self, queries: Iterable[str]) -> None:
+        if missing := [query for query in dict.fromkeys(queries) if query not in self.found]:
+            self.found.update(self._chart.search_many(missing))
+
+
+class ChartAtVersions(_Wrapper):
+    """The chart before a proposal ran: its targets at `versions`, and none of its creates."""
+
+    def __init__(self, chart: Chart, versions: Mapping[str, str]):
+        super().__init__(chart)
+        self._versions = versions
+
+    def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
+        asked = {ref: versioned(ref, self._versions.get(ref)) for ref in refs}
+        found = self._chart.read_many(list(dict.fromkeys(asked.values())))
+        return {ref: found[earlier] for ref, earlier in asked.items()}
+
+    def search_many(self, queries: Sequence[str]) -> Mapping[str, list[Resource]]:
+        return {query: [] for query in queries}
+
+
+def search_all(chart: Chart, queries: Sequence[str]) -> list[Resource]:
+    """What some searches find, less those that are refused."""
+    try:
+        return list(chain(*chart.search_many(queries).values()))
+    except REFUSALS:
+        # A host that has only envelopes, say, may lack the other types.
+        return [
+            found for query in queries if len(queries) > 1 for found in search_all(chart, [query])
+        ]

@@ -1,0 +1,55 @@
+"""What the steps of an execution hand to each other."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.proposal.groups import Selection
+from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.host import Reviewer
+from fhir_proposals.review.records.decisions import Groups
+from fhir_proposals.review.records.storage import StoredProposal
+from fhir_proposals.review.result import Failure
+
+
+@dataclass(frozen=True)
+class Approval:
+    """What a reviewer has just confirmed, in this very call."""
+
+    review: Review
+    stored: StoredProposal
+    chosen: Selection
+    groups: Groups
+    verifiers: Mapping[str, Reviewer]
+    """By their decisions. The last is the one at the keyboard."""
+
+    @property
+    def decision(self) -> str:
+        return list(self.verifiers)[-1]
+
+    @property
+    def reviewer(self) -> str:
+        return self.verifiers[self.decision].reference
+
+
+class Replanned(NamedTuple):
+    """The last look at the chart before the transaction."""
+
+    review: Review
+    entries: list[EntryPlan]
+    """The approved entries that write, rebased."""
+
+
+class CannotExecute(Exception):
+    """This approval cannot run."""
+
+    def __init__(self, failure: Failure, issues: Sequence[Issue]):
+        self.failure = failure
+        self.issues = tuple(issues)
+
+
+def execution_issue(rule: str, message: str) -> Issue:
+    """An error about the execution as a whole."""
+    return Issue("error", rule, message, code="conflict")
