@@ -119,8 +119,7 @@ def test_a_large_archive_is_unpacked_once_and_again_when_it_changes(home, monkey
     copies = home / ".cache/fhir-proposals/packages"
 
     def packed(structure):
-        bundle = {"resourceType": "Bundle", "entry": [{"resource": BORN}]}
-        files = {"package/package.json": {}, "package/a.json": structure, "package/b.json": bundle}
+        files = {"package/package.json": {}, "package/a.json": structure, "package/b.json": BORN}
         return archive(home / "p.tgz", files)
 
     package = packed(NAMED)
@@ -136,6 +135,15 @@ def test_a_large_archive_is_unpacked_once_and_again_when_it_changes(home, monkey
 
     monkeypatch.setenv("XDG_CACHE_HOME", str(package))  # A file, so that nothing can be written.
     assert required(load([package], core()), BORN["url"])[0] == "Patient.gender"
+
+
+def test_the_global_profile_of_an_indexed_guide_applies(home, run):
+    everywhere = [{"type": "Patient", "profile": NAMED["url"]}]
+    guide = {"resourceType": "ImplementationGuide", "url": "urn:x:guide", "global": everywhere}
+    files = {"package/package.json": {}, "package/a.json": NAMED, "package/b.json": guide}
+    cache.unpack(archive(home / "p.tgz", files), cache.cache_folder() / "a.b#1")
+    result = run("validate", "-", "--ig", "a.b#1", input='{"resourceType": "Patient"}')
+    assert "error  required" in result.stdout
 
 
 def test_a_file_that_a_cached_index_leaves_out_is_loaded(home):

@@ -34,6 +34,7 @@ def messages(tmp_path):
         ("path: 'Patient.contact[0].gender'", ["Patient.gender"]),
         ("path: Patient.gend", ["Patient.gender", "Patient.contact[0].gender"]),
         ("message: femail", ["Patient.contact[0].gender"]),
+        ("\n\tmessage: femail", ["Patient.contact[0].gender"]),
     ],
 )
 def test_an_entry_covers_its_rule_where_its_path_and_message_fit(messages, narrowed, left):
@@ -65,6 +66,7 @@ def test_the_command_lowers_raises_and_counts_what_it_left_out(run, messages):
         ("- {rule: binding, severity: off}", "is one of"),
         ("- {rule: binding, severity: ignore, pth: A}", "Did you mean `path`"),
         ("- {rule: binding, severity: ignore, path: }", "one value"),
+        ("- {rule: binding, severity: ignore, path: patient.gender}", "is an element"),
         ("rule: binding", "must be a list"),
         ("- rule: [", "not YAML"),
     ],

@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeAlias
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Source
-from fhir_proposals.fhir.lookup import text
 from fhir_proposals.guide.compact import bundled
 from fhir_proposals.guide.model import Guide
 
@@ -59,9 +58,9 @@ def _with_guide(guide: Guide, definitions: Definitions) -> Context:
 
 def _guide_in(definitions: Definitions) -> Guide:
     ours = bundled()
-    for loaded in definitions.loaded("ImplementationGuide"):
-        canonical = text(loaded, "url").partition("/ImplementationGuide/")[0]
-        if loaded.get("packageId") == ours.package_id and canonical != ours.canonical:
+    for listed in definitions.listed("ImplementationGuide"):
+        canonical, _, package_id = listed.url.partition("/ImplementationGuide/")
+        if package_id == ours.package_id and canonical != ours.canonical:
             return _republished(canonical)
     return ours
 

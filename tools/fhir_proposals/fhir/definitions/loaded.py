@@ -1,29 +1,29 @@
 """A definition that was loaded on top of R4. Its content is read only if it is needed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import text
 
 
 class LoadedDefinition:
-    """`about` is the resource itself or, given `read`, its row in a package's index."""
+    """`about` is the resource itself or, given `read`, the row of an index that it reads."""
 
     __slots__ = ("_content", "_read", "about", "resource_type", "url", "version")
 
-    def __init__(self, about: Resource, read: Callable[[], Resource] | None = None) -> None:
+    def __init__(self, about: Resource, read: Callable[[Resource], Resource] | None = None) -> None:
         self.about = about
         self.resource_type: str = about["resourceType"]
         self.url: str = about["url"]
-        self.version = text(about, "version")
+        version = about.get("version")
+        self.version = version if isinstance(version, str) else ""
         self._read = read
         self._content = [] if read else [about]
 
     def read(self) -> Resource:
         """The resource. It is the same object in every call and thread: caches rely on that."""
         if not self._content and self._read:
-            self._content.append(self._read())
+            self._content.append(self._read(self.about))
         return self._content[0]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -31,6 +31,10 @@ class LoadedDefinition:
         return LoadedDefinition, (self.read(),)
 
 
-def is_definition(about: Mapping[str, Any]) -> bool:
+def is_definition(about: Any) -> bool:
     """Whether a resource, or a row of an index, can be found by a canonical URL."""
-    return isinstance(about.get("url"), str) and isinstance(about.get("resourceType"), str)
+    return (
+        isinstance(about, dict)
+        and isinstance(about.get("url"), str)
+        and isinstance(about.get("resourceType"), str)
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _PRERELEASE = re.compile(r"(\d+(?:\.\d+)+)-(.+)")
 _RUNS = re.compile(r"([0-9]{1,50})|([^0-9.]+)")
@@ -10,6 +11,7 @@ _WILDCARDS = ("x", "X", "*")
 _Natural = list[tuple[int, str]]
 
 
+@lru_cache(maxsize=512)
 def version_order(version: str) -> tuple[_Natural, bool, _Natural, str]:
     """A key for sorting: none at all, then `1.9.0`, `1.10.0-ballot`, `1.10.0`. Dates sort too."""
     labelled = _PRERELEASE.fullmatch(version)

@@ -116,18 +116,31 @@ class Definitions:
         `1.2` and `1.2.x` are the highest such version. No other version stands in for a missing
         one. `url|` prefers a definition that has no version.
         """
+        found = self._loaded_at(resource_type, canonical)
+        return found.read() if found else self._built_in(resource_type, canonical)
+
+    def constrained_type(self, canonical: str) -> str:
+        """The type that a profile is for, or "". A package's index spares reading the profile."""
+        found = self._loaded_at("StructureDefinition", canonical)
+        indexed = text(found.about, "type") if found else ""
+        return indexed or text(self.resource("StructureDefinition", canonical), "type")
+
+    def _loaded_at(self, resource_type: str, canonical: str) -> LoadedDefinition | None:
         url, bar, wanted = canonical.partition("|")
-        if held := self._by_url.get((resource_type, url)):
-            if bar and wanted in held:
-                return held[wanted].read()
-            version = best_version(held, wanted) if wanted else max(held, key=version_order)
-            if version is not None:
-                return held[version].read()
-            # Codes that name no version of their own cannot be said to be of another.
-            if "" in held and resource_type in ("CodeSystem", "ValueSet"):
-                return held[""].read()
-        built_in = self._r4.member(resource_type, url)
-        return built_in if built_in and (not wanted or _answers_to(built_in, wanted)) else None
+        if not (held := self._by_url.get((resource_type, url))):
+            return None
+        if bar and wanted in held:
+            return held[wanted]
+        version = best_version(held, wanted) if wanted else max(held, key=version_order)
+        if version is not None:
+            return held[version]
+        # Codes that name no version of their own cannot be said to be of another.
+        return held.get("") if resource_type in ("CodeSystem", "ValueSet") else None
+
+    def _built_in(self, resource_type: str, canonical: str) -> Resource | None:
+        url, _, wanted = canonical.partition("|")
+        found = self._r4.member(resource_type, url)
+        return found if found and (not wanted or _answers_to(found, wanted)) else None
 
     def urls(self, resource_type: str) -> list[str]:
         """The URL of every known conformance resource of one type."""

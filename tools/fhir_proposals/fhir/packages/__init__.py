@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.definitions.loaded import LoadedDefinition
+from fhir_proposals.fhir.definitions.loaded import LoadedDefinition, is_definition
 from fhir_proposals.fhir.documents import Source, files_in, parse, read_bytes, read_resource
 from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.packages import cache
-from fhir_proposals.fhir.packages.contents import OpenPackage, definitions_in, is_content, read_json
+from fhir_proposals.fhir.packages.contents import OpenPackage, is_content, read_json
 from fhir_proposals.fhir.packages.dependencies import Dependencies
 from fhir_proposals.fhir.packages.manifest import PackageId
 from fhir_proposals.fhir.packages.pinning import pinned_definitions
@@ -73,7 +74,13 @@ def _open(source: str) -> OpenPackage | list[LoadedDefinition] | None:
     if source.lower().endswith((".tgz", ".tar.gz")) or (path / "package/package.json").is_file():
         return cache.open_package(path).for_r4()
     resources = _resources_in(path) if path.is_dir() else [read_resource(source)]
-    return [LoadedDefinition(r) for r in definitions_in(resources)]
+    return [LoadedDefinition(r) for each in resources for r in _unbundled(each) if is_definition(r)]
+
+
+def _unbundled(resource: Resource) -> list[Any]:
+    if resource["resourceType"] != "Bundle":
+        return [resource]
+    return [entry.get("resource") for entry in objects(resource, "entry")]
 
 
 def _resources_in(folder: Path) -> list[Resource]:

@@ -27,8 +27,11 @@ def installed(wanted: PackageId) -> Path | None:
     """The folder of the best version of a package in the shared cache."""
     if not wanted.is_well_formed:
         return None
-    manifests = cache_folder().glob(f"{wanted.name}#*/package/package.json")
-    folders = {file.parents[1].name.partition("#")[2]: file.parents[1] for file in manifests}
+    folders = {
+        folder.name.partition("#")[2]: folder
+        for folder in (cache_folder().iterdir() if cache_folder().is_dir() else ())
+        if folder.name.startswith(f"{wanted.name}#") and (folder / "package/package.json").is_file()
+    }
     return folders.get(wanted.choose(folders) or "")
 
 

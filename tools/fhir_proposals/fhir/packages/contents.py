@@ -1,7 +1,8 @@
 """The definitions in one package: read at once, or listed by its index and read when needed."""
 
+import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import Any
 from fhir_proposals.fhir.definitions.loaded import LoadedDefinition, is_definition
 from fhir_proposals.fhir.documents import read_bytes
 from fhir_proposals.fhir.errors import CannotRun, ParseError
-from fhir_proposals.fhir.jsonio import Resource, loads
-from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.jsonio import Number, Resource, loads
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.packages.manifest import Manifest
 
 INDEX = ".index.json"
@@ -77,44 +78,44 @@ def read_manifest(location: Path) -> Manifest:
     return Manifest.of(read_json(location, "package.json".__eq__)["package.json"])
 
 
-def definitions_in(contents: Iterable[Any]) -> Iterator[Resource]:
-    """The definitions among parsed files, and in the Bundles among them."""
-    for content in contents:
-        if text(content, "resourceType") == "Bundle":
-            yield from definitions_in(entry.get("resource") for entry in objects(content, "entry"))
-        elif isinstance(content, dict) and is_definition(content):
-            yield content
-
-
 def read_whole(location: Path) -> OpenPackage:
     """Read every definition of an archive or a folder. Raises `CannotRun`."""
     files = read_json(location, is_content)
     manifest = Manifest.of(files.pop("package.json"))
-    return OpenPackage(manifest, list(map(LoadedDefinition, definitions_in(files.values()))))
+    return OpenPackage(manifest, [LoadedDefinition(c) for c in files.values() if is_definition(c)])
 
 
 def read_indexed(location: Path) -> OpenPackage | None:
     """List an unpacked package by its index. None if that is absent, old or incomplete."""
     folder = location / "package"
     try:
-        index = loads((folder / INDEX).read_bytes())
-        names = set(filter(is_content, os.listdir(folder)))  # noqa: PTH208 (no Path for each file)
-    except (OSError, ParseError):
+        index = json.loads((folder / INDEX).read_bytes())
+        rows = {row["filename"]: row for row in index["files"]}
+        names = set(os.listdir(folder))  # noqa: PTH208 (no Path for each of thousands of files)
+    except (OSError, ValueError, RecursionError, LookupError, TypeError):
         return None
-    rows = {text(row, "filename"): row for row in objects(index, "files")}
-    unlisted = names - rows.keys() - {"package.json"}
     # The first version of the format does not say which code systems are supplements.
-    if not rows or index.get("index-version") != _INDEX_VERSION or not rows.keys() <= names:
+    if index.get("index-version") != _INDEX_VERSION or not rows.keys() <= names:
         return None
-    bundles = (name for name, row in rows.items() if row.get("resourceType") == "Bundle")
     read = partial(_read_file, location)
-    found = [LoadedDefinition(r, partial(read, n)) for n, r in rows.items() if is_definition(r)]
-    found += map(LoadedDefinition, definitions_in(map(read, [*bundles, *sorted(unlisted)])))
-    return OpenPackage(check_manifest(read("package.json"), location), found)
+    found = [LoadedDefinition(row, read) for row in rows.values() if is_definition(row)]
+    for guide in (each.about for each in found if each.resource_type == "ImplementationGuide"):
+        # A guide's own resource may be megabytes, and validation needs it only for this key.
+        guide["global"] = b'"global"' in read_bytes(folder / guide["filename"])
+    unlisted = sorted(filter(is_content, names - rows.keys() - {"package.json"}))
+    contents = (read({"filename": name}) for name in unlisted)
+    found += map(LoadedDefinition, filter(is_definition, contents))
+    return OpenPackage(check_manifest(read({"filename": "package.json"}), location), found)
 
 
-def _read_file(location: Path, name: str) -> Any:
-    return parse_json(read_bytes(location / "package" / name), location, name)
+def _read_file(location: Path, row: Resource) -> Any:
+    """A cached file was checked when it was installed, and the strict parser is 3 times slower."""
+    name = row["filename"]
+    data = read_bytes(location / "package" / name)
+    try:
+        return json.loads(data, parse_float=Number)
+    except (ValueError, RecursionError):
+        return parse_json(data, location, name)
 
 
 def index_row(name: str, content: Any) -> dict[str, str]:

@@ -4,6 +4,7 @@ Where two versions of a definition are loaded, a bare URL would mean the later o
 package that depends on the earlier. So such a URL is given its version when it is read.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -25,15 +26,13 @@ def pinned_definitions(
     closures: Mapping[OpenPackage, list[OpenPackage]],
 ) -> dict[OpenPackage, list[LoadedDefinition]]:
     """Each package's definitions. `closures` has each package's dependencies, and then itself."""
-    holders: dict[str, list[tuple[OpenPackage, str]]] = {}
-    for package in closures if len(closures) > 1 else ():
+    counts = Counter(each.url for package in closures for each in package.definitions)
+    shared = {url for url, n in counts.items() if n > 1 and not url.startswith(_ALWAYS_LATEST)}
+    contested: dict[str, list[tuple[OpenPackage, str]]] = {}
+    for package in closures if shared else ():
         for each in package.definitions:
-            holders.setdefault(each.url, []).append((package, each.version))
-    contested = {
-        url: held
-        for url, held in holders.items()
-        if len(held) > 1 and not url.startswith(_ALWAYS_LATEST)
-    }
+            if each.url in shared:
+                contested.setdefault(each.url, []).append((package, each.version))
     found = {}
     for package, closure in closures.items():
         pins = {}
@@ -49,7 +48,7 @@ def pinned_definitions(
     return found
 
 
-def _read_pinned(definition: LoadedDefinition, pins: Mapping[str, str]) -> Resource:
+def _read_pinned(definition: LoadedDefinition, pins: Mapping[str, str], _: Resource) -> Resource:
     pinned: Resource = _pinned(definition.read(), "", pins)
     return pinned
 

@@ -98,6 +98,8 @@ def _fault(entry: Regrading, guide: Guide) -> str:
         return "Each entry needs one `rule`, as `validate` prints it."
     if entry.severity not in _SEVERITIES:
         return f"`severity` is one of {', '.join(_SEVERITIES)}."
+    if entry.path and not re.fullmatch(r"[A-Z][A-Za-z]+(\.[^\s*]*[^\s*.])?", entry.path, re.ASCII):
+        return "`path` is an element, such as Patient.contact.gender, with no wildcard."
     ours = guide.rules.get(entry.rule)
     if ours and _SEVERITIES.index(entry.severity) < _SEVERITIES.index(ours.severity):
         return f"{ours.id} is one of the guide's own rules, which cannot be lowered or ignored."
@@ -113,7 +115,8 @@ def _read(file: Source) -> list[tuple[str, Regrading]]:
     name = os.fspath(file)
     try:
         # Composing leaves every value text, so `message: 404` and `message: no` mean what they say.
-        root = yaml.compose(decode(read_bytes(file)), yaml.SafeLoader)
+        # YAML takes no tab for an indent, though JSON and people do.
+        root = yaml.compose(decode(read_bytes(file)).expandtabs(2), yaml.SafeLoader)
     except ParseError as error:
         raise CannotRun(f"{name}: {error}") from None
     except yaml.MarkedYAMLError as error:

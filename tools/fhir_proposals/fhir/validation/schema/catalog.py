@@ -69,8 +69,8 @@ class Catalog:
     def global_profiles(self) -> Mapping[str, list[str]]:
         """The profiles that loaded guides apply to every resource of a type."""
         found: dict[str, list[str]] = {}
-        for guide in self.definitions.loaded("ImplementationGuide"):
-            for rule in objects(guide, "global"):
+        for guide in self.definitions.listed("ImplementationGuide"):
+            for rule in objects(guide.read(), "global") if guide.about.get("global") else ():
                 found.setdefault(text(rule, "type"), []).append(text(rule, "profile"))
         return found
 
@@ -115,8 +115,7 @@ class Catalog:
         name = canonical.partition("|")[0].removeprefix(CORE_BASE)
         if name in self.definitions.resource_types or name in ("Resource", "DomainResource"):
             return name
-        structure = self.definitions.resource("StructureDefinition", canonical)
-        return text(structure, "type") or None
+        return self.definitions.constrained_type(canonical) or None
 
 
 def _profile_element(element: Element, url: str) -> Any:
