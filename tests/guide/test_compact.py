@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from fhir_proposals.guide import bundled, load, using
+from fhir_proposals.guide import bundled
 from fhir_proposals.guide.compact import COMPACT_FILE, compact_text
 
 
@@ -41,10 +41,3 @@ def test_the_compact_guide_needs_no_yaml_and_no_snapshot_generator():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[]\n", "")
-
-
-def test_another_guide_stands_in_only_while_it_is_in_use():
-    other, usual = load(canonical="https://guides.test/ig"), bundled()
-    with using(other):
-        assert bundled() is other
-    assert bundled() is usual

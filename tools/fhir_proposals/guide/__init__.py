@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fhir_proposals.guide.compact import bundled, using
+from fhir_proposals.guide.compact import bundled
 from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
 from fhir_proposals.guide.model import (
     Actor,
@@ -29,7 +29,6 @@ __all__ = [
     "Transition",
     "bundled",
     "load",
-    "using",
 ]
 
 

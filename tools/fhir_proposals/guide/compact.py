@@ -2,9 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import fields
 from functools import cache
 from pathlib import Path
@@ -27,29 +24,12 @@ _KEYED = {"rules": Rule, "requirements": Requirement, "actors": Actor, "stories"
 _LISTED = {"pages": Page, "examples": Example}
 
 
-_in_use: ContextVar[Guide | None] = ContextVar("guide", default=None)
-
-
+@cache
 def bundled() -> Guide:
     """This project's guide, read in a few milliseconds.
 
     Its resources are those that validation needs, without their prose. `load` gives them whole.
     """
-    return _in_use.get() or _read_compact()
-
-
-@contextmanager
-def using(guide: Guide) -> Iterator[None]:
-    """Have `bundled` return another guide, such as one with a new canonical, in this thread."""
-    token = _in_use.set(guide)
-    try:
-        yield
-    finally:
-        _in_use.reset(token)
-
-
-@cache
-def _read_compact() -> Guide:
     parts = json.loads(COMPACT_FILE.read_bytes())
     for name, kind in _KEYED.items():
         parts[name] = {key: _restore(kind, row) for key, row in parts[name].items()}

@@ -13,7 +13,7 @@ from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.fhir.xmlio import to_xml
-from fhir_proposals.guide import SourceError, using
+from fhir_proposals.guide import SourceError
 from fhir_proposals.proposal.chart import memory_chart
 from fhir_proposals.proposal.planner import plan
 from fhir_proposals.proposal.view import build_view, render_html
@@ -120,11 +120,10 @@ def _plans(content: SiteContent) -> dict[str, str]:
     """The reviewer's view of each example proposal, against the example chart."""
     guide = content.guide
     pages = {}
-    with using(guide):
-        chart = memory_chart(parse(data).whole() for data in content.chart_files.values())
-        for checked in content.proposals:
-            view = build_view(plan(checked.resource, chart, definitions=guide.definitions))
-            pages[f"plans/{example_stem(checked.example)}.html"] = render_html(view)
+    chart = memory_chart(parse(data).whole() for data in content.chart_files.values())
+    for checked in content.proposals:
+        view = build_view(plan(checked.resource, chart, guide=guide))
+        pages[f"plans/{example_stem(checked.example)}.html"] = render_html(view)
     return pages
 
 
