@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.fhir.test_packages import BORN, NAMED, archive, manifest
+from tests.fhir.test_packages import install as put_in_cache
 
 
 class Registry(ThreadingHTTPServer):
@@ -96,6 +97,13 @@ def test_an_archive_is_installed_and_a_missing_dependency_stops_no_other(registr
     assert (result.exit_code, cached(registry)) == (2, ["a.base#1.0.0", "a.mine#0.1.0"])
     assert "a.gone#1.0.0 was not installed. No registry has it." in result.stderr
     assert "../up#1 was not installed" in result.stderr
+
+
+def test_what_another_tool_installed_gets_an_index_and_is_not_downloaded(registry, install):
+    folder = put_in_cache(registry.folder, manifest("a.base#1.0.0"), NAMED)
+    assert (install("a.base#1.0.0").exit_code, registry.asked) == (0, [])
+    [row] = json.loads((folder / ".index.json").read_text())["files"]
+    assert (row["filename"], row["url"]) == ("0.json", NAMED["url"])
 
 
 def test_the_next_registry_is_asked_when_one_lacks_a_package(run, registry):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -112,6 +112,8 @@ class _Installer:
         folder = cache.cache_folder() / str(package)
         if not (folder / "package/package.json").is_file():
             return None
+        with suppress(OSError):  # A cache that cannot be written is still read, only slowly.
+            cache.add_index(folder)
         self._progress(f"{package}: already installed")
         return read_manifest(folder)
 

@@ -72,6 +72,17 @@ def _unpacked_copy(archive: Path) -> Path:
     return copy
 
 
+def add_index(location: Path) -> None:
+    """Index a package that another tool installed without one, so that it opens quickly."""
+    if read_indexed(location) is None:
+        files = contents.read_json(location, is_content)
+        _write_index(location / "package", [contents.index_row(*file) for file in files.items()])
+
+
+def _write_index(folder: Path, rows: list[dict[str, str]]) -> None:
+    (folder / contents.INDEX).write_text(dumps(contents.index_of(rows)), encoding="utf-8")
+
+
 def unpack(
     archive: Path,
     target: Path,
@@ -99,7 +110,7 @@ def unpack(
         manifest = contents.check_manifest(stated, archive)
         if expected and str(manifest.identity).lower() != str(expected).lower():
             raise CannotRun(f"The archive of {expected} holds {manifest.identity}.")
-        (folder / contents.INDEX).write_text(dumps(contents.index_of(rows)), encoding="utf-8")
+        _write_index(folder, rows)
         try:
             folder.parent.rename(target)
         except OSError:
