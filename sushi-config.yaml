@@ -8,8 +8,8 @@ description: How software, an AI agent included, proposes changes to a patient's
   it and has it applied exactly once.
 status: draft
 experimental: false
-date: '2027-01-02'
-version: 0.1.0
+date: '2027-01-04'
+version: 0.2.0
 fhirVersion: 4.0.1
 license: CC0-1.0
 publisher:
@@ -22,13 +22,21 @@ pages:
   index.md:
     title: FHIR Change Proposals
   overview.md:
-    title: Actors and safety rules
+    title: Actors, levels and safety rules
   proposals.md:
     title: Proposals
   review.md:
     title: Review
   execution.md:
     title: Execution
+  options.md:
+    title: Options
+  operations.md:
+    title: Operations
+  records.md:
+    title: Records, digests and searches
+  requirements.md:
+    title: Core requirements
   agents.md:
     title: Agents over MCP
   security.md:
@@ -48,10 +56,14 @@ pages:
 menu:
   Home: index.html
   Specification:
-    Actors and safety rules: overview.html
+    Actors, levels and safety rules: overview.html
     Proposals: proposals.html
     Review: review.html
     Execution: execution.html
+    Options: options.html
+    Operations: operations.html
+    Records, digests and searches: records.html
+    Core requirements: requirements.html
     Agents over MCP: agents.html
     Security: security.html
   Guidance:
@@ -76,10 +88,19 @@ resources:
     description: Asks for a stored proposal to be reviewed, and tracks it until it
       is applied or abandoned.
     exampleBoolean: false
+  StructureDefinition/ChangeProposalHostedTask:
+    name: Hosted review Task
+    description: A review Task as a Review host leaves it, which says exactly what
+      is under review.
+    exampleBoolean: false
   StructureDefinition/ChangeProposalEnvelope:
     name: Change proposal envelope
     description: Holds a proposal's exact bytes, on a server that refuses or alters
       a stored transaction.
+    exampleBoolean: false
+  StructureDefinition/ChangeProposalPlan:
+    name: Change proposal plan
+    description: What each entry of a proposal would do to the chart as it is now.
     exampleBoolean: false
   StructureDefinition/ChangeProposalDecision:
     name: Change proposal decision
@@ -144,6 +165,14 @@ resources:
     description: A hash of the view that the reviewer saw. Its form is the Review
       host's own.
     exampleBoolean: false
+  StructureDefinition/plan-digest:
+    name: Plan digest
+    description: The digest of the plan that was decided on.
+    exampleBoolean: false
+  StructureDefinition/grounds:
+    name: Grounds
+    description: The versions of a proposal's evidence, or of what one search found.
+    exampleBoolean: false
   StructureDefinition/approved-group:
     name: Approved group
     description: A group of entries that was approved, and so is written as a whole.
@@ -152,18 +181,46 @@ resources:
     name: Risk tier
     description: The tier that policy gave the proposal when the decision was made.
     exampleBoolean: false
-  StructureDefinition/execution-state:
-    name: Execution state
-    description: The state of a proposal that was reviewed synchronously, and so has
-      no Task.
-    exampleBoolean: false
-  StructureDefinition/execution-output:
-    name: Execution output
-    description: Something that came of executing a proposal that has no Task.
+  StructureDefinition/proposal-entry:
+    name: Proposal entry
+    description: The position in the proposal, from 0, of the entry that wrote this.
     exampleBoolean: false
   StructureDefinition/execution-result:
     name: Execution result
     description: What came of an attempt to execute a proposal.
+    exampleBoolean: false
+  StructureDefinition/conformance-level:
+    name: Conformance level
+    description: A level of this guide that a Review host meets.
+    exampleBoolean: false
+  OperationDefinition/proposal-plan:
+    name: Plan a proposal
+    description: Says what a proposal would do to the chart as it is now. Writes nothing.
+    exampleBoolean: false
+  OperationDefinition/proposal-submit:
+    name: Submit a proposal
+    description: Stores a proposal without executing it, and asks for its review.
+      Given a Task, revises its proposal.
+    exampleBoolean: false
+  OperationDefinition/review-plan:
+    name: Plan a review
+    description: Gives the plan of a Task's proposal, the hash of its view, its state
+      and the decisions so far. Writes nothing.
+    exampleBoolean: false
+  OperationDefinition/review-decide:
+    name: Decide on a review
+    description: Records the caller's decision on a view. The last approval that is
+      needed also executes the proposal.
+    exampleBoolean: false
+  OperationDefinition/review-withdraw:
+    name: Withdraw a proposal
+    description: Takes a proposal back, so that it can never be executed.
+    exampleBoolean: false
+  OperationDefinition/review-settle:
+    name: Settle a write that is in doubt
+    description: Records what a person found in the chart, after a write to a chart
+      server got no answer. It sends nothing to the chart, and is refused as wrong-state
+      for a Task that is not in doubt.
     exampleBoolean: false
   CodeSystem/proposal-state:
     name: Proposal state
@@ -204,6 +261,14 @@ resources:
     name: Review Task output
     description: What the review and the execution of a proposal produced.
     exampleBoolean: false
+  CodeSystem/entry-outcome:
+    name: Entry outcome
+    description: What would become of one entry of a proposal.
+    exampleBoolean: false
+  CodeSystem/uncounted-reason:
+    name: Reason an approval does not count
+    description: Why a stored approval is not one of those that a proposal needs.
+    exampleBoolean: false
   CodeSystem/proposal-event:
     name: Proposal event
     description: What an AuditEvent about a proposal records.
@@ -212,6 +277,14 @@ resources:
     name: Execution result
     description: What came of an attempt to execute a proposal. Each result calls
       for a different next step.
+    exampleBoolean: false
+  CodeSystem/level:
+    name: Conformance level
+    description: Core, and the options that a Review host may add to it.
+    exampleBoolean: false
+  CodeSystem/refusal:
+    name: Refusal
+    description: Why a Review host did not do what an operation asked.
     exampleBoolean: false
   ValueSet/proposal-state:
     name: Proposal state
@@ -256,6 +329,14 @@ resources:
     name: Review Task output
     description: What the review and the execution of a proposal produced.
     exampleBoolean: false
+  ValueSet/entry-outcome:
+    name: Entry outcome
+    description: What would become of one entry of a proposal.
+    exampleBoolean: false
+  ValueSet/uncounted-reason:
+    name: Reason an approval does not count
+    description: Why a stored approval is not one of those that a proposal needs.
+    exampleBoolean: false
   ValueSet/proposal-event:
     name: Proposal event
     description: What an AuditEvent about a proposal records.
@@ -265,26 +346,42 @@ resources:
     description: What came of an attempt to execute a proposal. Each result calls
       for a different next step.
     exampleBoolean: false
+  ValueSet/level:
+    name: Conformance level
+    description: Core, and the options that a Review host may add to it.
+    exampleBoolean: false
+  ValueSet/refusal:
+    name: Refusal
+    description: Why a Review host did not do what an operation asked.
+    exampleBoolean: false
   CapabilityStatement/author:
     name: Author
     description: Software that drafts proposals, such as an AI agent with its tools,
-      or a rules engine. It reads the chart and stores proposals, and never writes
-      to the chart.
+      or a rules engine. It reads the chart and never writes to it. It calls a Review
+      host's $submit, or stores the records itself.
     exampleBoolean: false
   CapabilityStatement/review-host:
     name: Review host
-    description: Software that shows a proposal to a person and records what they
-      decide, such as a work queue in a clinical system, or the chat window of a copilot.
+    description: Software that plans a proposal for a person and records what they
+      decide, such as the service behind a work queue or a copilot. It offers the
+      operations, and is a client of the Store.
     exampleBoolean: false
   CapabilityStatement/executor:
     name: Executor
     description: Software that turns an approval into one transaction, under the reviewer's
-      authority. It is often part of the Review host.
+      authority. It runs within a Review host's $decide, and is tested through that.
     exampleBoolean: false
   CapabilityStatement/store:
     name: Store
     description: The FHIR server that holds the chart, the proposals and the records
-      of their review. It needs to know nothing of this guide.
+      of their review. It needs to know nothing of this guide. Each type of the chart
+      needs read, search, create and a pinned update.
+    exampleBoolean: false
+  CapabilityStatement/mcp-server:
+    name: MCP server
+    description: A Review host and Executor that offers tools to an agent, over the
+      Model Context Protocol, in place of the operations. It meets their other requirements,
+      and asks the same of the Store.
     exampleBoolean: false
   Bundle/dose-titration:
     name: Dose titration
@@ -295,8 +392,31 @@ resources:
   Task/task-pending-review:
     name: 'Task: pending review'
     description: The titration in Dr Lindqvist's queue. Its description and reason
-      are copied from the proposal.
+      are copied from the proposal. It records the clinic's policy, and what that
+      demands of the change of dose.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
+  Task/task-bare:
+    name: 'Task: bare'
+    description: The least that an Author has to write. The queue search finds it,
+      and any host takes it up.
     exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+  Parameters/plan-titration:
+    name: Plan of the titration
+    description: What $plan answers for that Task. Each approval of the titration
+      names its digest.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPlan
+  Parameters/decide-request:
+    name: Request to $decide
+    description: Approves every group of that view.
+    exampleBoolean: true
+  Parameters/decide-response:
+    name: Answer from $decide
+    description: The titration was applied, and these are the records that were written.
+    exampleBoolean: true
+  OperationOutcome/stale-view:
+    name: Refusal of a stale view
+    description: 'Another ending: someone edited the order while the view was open.'
+    exampleBoolean: true
   Provenance/decision-approve:
     name: 'Decision: approved'
     description: Dr Lindqvist approves both groups of version 1, after 85 seconds
@@ -305,21 +425,31 @@ resources:
   Task/task-approved:
     name: 'Task: approved'
     description: The same Task once the decision is recorded. The chart is still unchanged.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Task/task-executing:
     name: 'Task: executing'
     description: The Executor has begun. Its transaction will pin this version of
       the Task.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Task/task-applied:
     name: 'Task: applied'
     description: The end of the story. The transaction response is contained, since
       some servers will not store one by itself.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Provenance/provenance-titration:
     name: Provenance of an AI-drafted change
     description: As it reads after execution, when the Store has replaced each urn:uuid
       with an id. The reason AIAST and the Device say that AI took part.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
+  Provenance/provenance-us-core:
+    name: Provenance that conforms to US Core
+    description: The same execution, where each agent names the clinic on whose behalf
+      it acted.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
+  Provenance/provenance-ai:
+    name: Provenance that fits AI Transparency
+    description: The same execution, where the Device has that guide's role for an
+      AI system.
     exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
   AuditEvent/audit-execute:
     name: 'AuditEvent: executed'
@@ -334,7 +464,7 @@ resources:
     name: 'Task: partially applied'
     description: Only the approved group was written. The other can now only be proposed
       afresh.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Bundle/disenrolment:
     name: Disenrolment
     description: Two patches and two deletes, declared as one group.
@@ -357,7 +487,7 @@ resources:
     name: 'Task: failed'
     description: 'Another ending: the nurse''s own access does not cover one entry,
       so the Store refuses them all. The Task returns to review with this outcome.'
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   AuditEvent/audit-failed:
     name: 'AuditEvent: refused'
     description: The failed attempt, which leaves no Provenance.
@@ -365,7 +495,7 @@ resources:
   Task/task-withdrawn:
     name: 'Task: withdrawn'
     description: 'Another ending: she changes her mind before anyone has looked.'
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Bundle/copilot-edit:
     name: Copilot edit
     description: One patch, which picks the number by its use and not by its position.
@@ -373,9 +503,17 @@ resources:
     exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
   Provenance/decision-synchronous:
     name: 'Decision: synchronous'
-    description: With no Task, the decision is the commit marker. It carries the state
-      and the transaction response.
+    description: The nurse approves it on behalf of the physician.
     exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision
+  Task/task-synchronous:
+    name: 'Task: synchronous'
+    description: Made at the decision, and applied in the same call. It was never
+      in a queue.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
+  Parameters/plan-copilot:
+    name: Plan of the copilot edit
+    description: What Bundle/$plan answers, before anything is stored.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPlan
   Parameters/patch-operations:
     name: All five operations
     description: A patch on the patient that adds a language as nested parts, inserts
@@ -393,18 +531,27 @@ resources:
   Task/task-rejected:
     name: 'Task: rejected'
     description: The reason is copied from the decision.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Bundle/follow-up-revised:
     name: Follow-up, version 2
     description: The same proposal with an afternoon time, so its identifier is the
       same and its digest is not. On a Store it keeps its id too. It has another here
       only because a package holds one version of each resource.
     exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle
+  Task/task-amended:
+    name: 'Task: amended'
+    description: 'Another ending: the nurse changes the time himself, and so is its
+      editor. This Task demands two approvals from other people, and a profile.'
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
+  Provenance/provenance-amended:
+    name: Provenance of an amended change
+    description: It names the agent as author, the nurse as editor, and both reviewers.
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
   Task/task-content-revised:
     name: 'Task: content revised'
     description: Back in the queue with the new version, digest and description. The
       decision on version 1 no longer counts.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Bundle/statin-increase:
     name: Statin increase
     description: A higher dose, with a lipid panel eight weeks later.
@@ -418,11 +565,11 @@ resources:
     name: 'Task: superseded'
     description: The Task of the increase. It had been flagged because its grounds
       had changed.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Task/task-successor:
     name: Task of the successor
     description: The Task of the switch, which names the one that it supersedes.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
   Bundle/overnight-drift:
     name: Overnight drift
     description: It pins version 1 of an order that is now at version 2. Only the
@@ -439,7 +586,11 @@ resources:
   Task/task-expired:
     name: 'Task: expired'
     description: 'Another ending: nobody looked within a week. The focus is the envelope.'
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalReviewTask
+    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask
+  CapabilityStatement/example-host:
+    name: A host's CapabilityStatement
+    description: It has Core and Several reviewers.
+    exampleBoolean: true
   Patient/amara:
     name: Amara Testa
     description: A synthetic patient of 58 with hypertension and hyperlipidemia.
@@ -455,6 +606,10 @@ resources:
   Practitioner/pharmacist-rao:
     name: Anika Rao
     description: A synthetic pharmacist.
+    exampleBoolean: true
+  Organization/clinic:
+    name: The clinic
+    description: A synthetic clinic, which runs the visit agent.
     exampleBoolean: true
   Device/visit-agent:
     name: Visit agent

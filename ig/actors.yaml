@@ -1,138 +1,183 @@
+# `client` is what an actor asks of the Store, and `server` what it offers. A resource's `needs` are
+# those of versioned-update, read-history and conditional-create that it relies on.
+
 author:
   title: Author
   description: >-
     Software that drafts proposals, such as an AI agent with its tools, or a rules engine. It reads
-    the chart and stores proposals, and never writes to the chart.
+    the chart and never writes to it. It calls a Review host's $submit, or stores the records itself.
   must-support: It fills in the element whenever it has the information.
-  mode: client
-  resources:
-    Bundle:
-      expectation: SHALL
-      documentation: Stores a proposal at /Bundle, never at the base, and revises it in place.
-      interactions: {create: SHALL, read: SHALL, update: SHOULD}
-    DocumentReference:
-      expectation: SHOULD
-      documentation: Uses an envelope where the Store refuses or alters a proposal.
-      interactions: {create: SHALL, read: SHALL, update: SHOULD}
-    Task:
-      expectation: SHOULD
-      documentation: Asks for asynchronous review, and revises, supersedes or withdraws.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHOULD}
-      search: {identifier: SHOULD, focus: SHOULD, requester: MAY}
+  client:
+    security: It needs to read the chart, and to write only proposals and their Tasks.
+    resources:
+      Bundle:
+        expectation: SHOULD
+        documentation: Stores a proposal at /Bundle, never at the base, and revises it in place.
+        interactions: {create: SHALL, read: SHALL, update: SHOULD}
+        needs: [versioned-update]
+        operations: {proposal-plan: MAY, proposal-submit: SHOULD}
+      DocumentReference:
+        expectation: SHOULD
+        documentation: Uses an envelope where the Store refuses or alters a proposal.
+        interactions: {create: SHALL, read: SHALL, update: SHOULD}
+        needs: [versioned-update]
+      Task:
+        expectation: SHOULD
+        documentation: Asks for a review, learns how it ended, and revises, supersedes or withdraws.
+        interactions: {create: SHOULD, read: SHALL, update: SHOULD, search-type: SHOULD}
+        needs: [versioned-update]
+        search: {identifier: SHOULD, focus: SHOULD, requester: MAY}
+        operations: {review-withdraw: MAY}
 
 review-host:
   title: Review host
   description: >-
-    Software that shows a proposal to a person and records what they decide, such as a work queue in
-    a clinical system, or the chat window of a copilot.
+    Software that plans a proposal for a person and records what they decide, such as the service
+    behind a work queue or a copilot. It offers the operations, and is a client of the Store.
   must-support: >-
     It shows the element to the reviewer or acts on it, fills it in on the records that it writes,
     and keeps it when it updates a record.
-  mode: client
-  resources:
-    Bundle:
-      expectation: SHALL
-      documentation: Reads the version under review, and stores a proposal that was reviewed synchronously.
-      interactions: {read: SHALL, vread: SHOULD, create: SHALL}
-    DocumentReference:
-      expectation: SHALL
-      documentation: Reads a proposal from its envelope.
-      interactions: {read: SHALL, vread: SHOULD, create: SHOULD}
-    Task:
-      expectation: SHOULD
-      documentation: Lists the queue, and moves a Task through the lifecycle. Not needed for synchronous review.
-      interactions: {read: SHALL, update: SHALL, search-type: SHALL}
-      search: {code: SHALL, status: SHALL, patient: SHOULD, owner: SHOULD, focus: SHOULD}
-    Provenance:
-      expectation: SHALL
-      documentation: Records decisions, and finds those of other reviewers.
-      interactions: {create: SHALL, read: SHALL, search-type: SHOULD}
-      search: {target: SHOULD, _tag: SHOULD}
+  client:
+    security: It acts under the caller's token, and has no access to the chart of its own.
+    resources:
+      Bundle:
+        expectation: SHALL
+        documentation: Stores and revises a proposal, and reads the version under review.
+        interactions: {read: SHALL, vread: SHOULD, create: SHALL, update: SHALL}
+        needs: [versioned-update]
+      DocumentReference:
+        expectation: SHALL
+        documentation: Does the same with an envelope.
+        interactions: {read: SHALL, vread: SHOULD, create: SHALL, update: SHALL}
+        needs: [versioned-update]
+      Task:
+        expectation: SHALL
+        documentation: Creates a Task, finds a proposal's others, and moves it through the lifecycle.
+        interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHALL}
+        needs: [versioned-update]
+        search: {identifier: SHALL, focus: SHALL, patient: SHALL, intent: SHALL, status: SHALL, code: SHOULD}
+      Provenance:
+        expectation: SHALL
+        documentation: Records decisions, and finds those of other reviewers. It never updates one.
+        interactions: {create: SHALL, read: SHALL, search-type: SHALL}
+        search: {target: SHALL, _tag: SHALL}
+  server:
+    security: Each operation takes a bearer token for the Store. The host learns the caller by SMART token introspection.
+    resources:
+      Bundle:
+        expectation: SHALL
+        documentation: Plans and submits proposals.
+        operations: {proposal-plan: SHALL, proposal-submit: SHALL}
+      Task:
+        expectation: SHALL
+        documentation: Plans, decides on and withdraws reviews. $settle belongs to Separate records.
+        operations: {review-plan: SHALL, review-decide: SHALL, review-withdraw: SHALL, review-settle: MAY}
 
 executor:
   title: Executor
   description: >-
-    Software that turns an approval into one transaction, under the reviewer's authority. It is
-    often part of the Review host.
+    Software that turns an approval into one transaction, under the reviewer's authority. It runs
+    within a Review host's $decide, and is tested through that.
   must-support: >-
     It honours the element when it builds the transaction, fills it in on the records that it writes,
     and keeps it when it updates a record.
-  mode: client
-  system: {transaction: SHALL, batch: MAY}
-  resources:
-    Bundle:
-      expectation: SHALL
-      documentation: Reads the approved version, and finds any second copy of the proposal.
-      interactions: {read: SHALL, vread: SHOULD, search-type: SHOULD}
-      search: {identifier: SHOULD}
-    DocumentReference:
-      expectation: SHALL
-      documentation: Does the same with envelopes.
-      interactions: {read: SHALL, vread: SHOULD, search-type: SHOULD}
-      search: {identifier: SHOULD}
-    Task:
-      expectation: SHOULD
-      documentation: Updates the Task, pinned, as the commit marker. Not needed for synchronous review.
-      interactions: {read: SHALL, update: SHALL, search-type: SHALL}
-      search: {identifier: SHALL}
-    Provenance:
-      expectation: SHALL
-      documentation: Writes the Provenance of the changes. In synchronous review the decision is the commit marker.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHALL}
-      search: {target: SHALL, _tag: SHOULD, entity: SHOULD}
-    AuditEvent:
-      expectation: SHALL
-      documentation: Records attempts, rebases and deletions.
-      interactions: {create: SHALL}
-    Basic:
-      expectation: SHOULD
-      documentation: Probes the Store with records of its own, which concern no patient.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, delete: SHALL, patch: MAY}
+  client:
+    security: It acts under the reviewer's token.
+    system: {transaction: SHALL, batch: MAY}
+    resources:
+      Bundle:
+        expectation: SHALL
+        documentation: Confirms that the proposal is still at the approved version.
+        interactions: {read: SHALL}
+      DocumentReference:
+        expectation: SHALL
+        documentation: Does the same with an envelope.
+        interactions: {read: SHALL}
+      Task:
+        expectation: SHALL
+        documentation: Updates the Task, pinned, as the commit marker, and looks for a rival.
+        interactions: {read: SHALL, update: SHALL, search-type: SHALL}
+        needs: [versioned-update]
+        search: {identifier: SHALL, focus: SHALL}
+      Provenance:
+        expectation: SHALL
+        documentation: Writes the Provenance of the changes, and looks for an earlier one.
+        interactions: {create: SHALL, read: SHALL, search-type: SHALL}
+        search: {entity: SHALL, _tag: SHALL}
+      AuditEvent:
+        expectation: SHALL
+        documentation: Records attempts, rebases and deletions, where the Store accepts them.
+        interactions: {create: SHALL}
 
 store:
   title: Store
   description: >-
     The FHIR server that holds the chart, the proposals and the records of their review. It needs
-    to know nothing of this guide.
+    to know nothing of this guide. Each type of the chart needs read, search, create and a pinned update.
   must-support: It stores the element and gives it back unchanged.
-  mode: server
-  system: {transaction: SHALL, batch: SHOULD}
-  resources:
-    Bundle:
-      expectation: SHOULD
-      documentation: Stores a transaction Bundle without executing or altering it.
-      interactions:
-        {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, history-instance: SHOULD, search-type: SHOULD}
-      search: {identifier: SHOULD}
-    DocumentReference:
-      expectation: SHALL
-      documentation: Keeps an attachment's bytes. Needed wherever a Bundle is refused or altered.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, search-type: SHOULD}
-      search: {identifier: SHOULD, type: MAY}
-    Task:
-      expectation: SHALL
-      documentation: Honours the pin on an update, inside a transaction too.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHALL}
-      search:
-        code: SHALL
-        status: SHALL
-        focus: SHALL
-        identifier: SHALL
-        patient: SHALL
-        owner: SHOULD
-        requester: SHOULD
-        business-status: SHOULD
-    Provenance:
-      expectation: SHALL
-      documentation: Honours the pin on an update of a decision, inside a transaction too.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHALL}
-      search: {target: SHALL, _tag: SHALL, entity: SHOULD, agent: SHOULD}
-    AuditEvent:
-      expectation: SHALL
-      documentation: Accepts audit records from an Executor.
-      interactions: {create: SHALL, search-type: SHOULD}
-      search: {entity: SHOULD, subtype: SHOULD}
-    Basic:
-      expectation: SHOULD
-      documentation: Accepts an Executor's probes, and treats them as it treats the chart.
-      interactions: {create: SHALL, read: SHALL, update: SHALL, delete: SHALL, patch: MAY}
+  server:
+    security: It enforces SMART scopes on each entry of a transaction. Its authorization server offers token introspection.
+    system: {transaction: SHALL, batch: SHOULD}
+    resources:
+      Bundle:
+        expectation: SHOULD
+        documentation: Stores a transaction Bundle without executing or altering it.
+        interactions:
+          {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, history-instance: SHOULD, search-type: SHOULD}
+        needs: [versioned-update, read-history]
+        search: {identifier: SHOULD}
+      DocumentReference:
+        expectation: SHALL
+        documentation: Keeps an attachment's bytes. Needed wherever a Bundle is refused or altered.
+        interactions:
+          {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, history-instance: SHOULD, search-type: SHOULD}
+        needs: [versioned-update, read-history]
+        search: {identifier: SHOULD, type: MAY}
+      Task:
+        expectation: SHALL
+        documentation: Honours the pin on an update, inside a transaction too.
+        interactions:
+          {create: SHALL, read: SHALL, update: SHALL, vread: SHOULD, history-instance: SHOULD, search-type: SHALL}
+        needs: [versioned-update, read-history, conditional-create]
+        search:
+          code: SHALL
+          intent: SHALL
+          status: SHALL
+          focus: SHALL
+          identifier: SHALL
+          patient: SHALL
+          owner: SHOULD
+          requester: SHOULD
+          business-status: SHOULD
+      Provenance:
+        expectation: SHALL
+        documentation: Keeps decisions and executions, none of which is ever updated.
+        interactions: {create: SHALL, read: SHALL, search-type: SHALL}
+        search: {target: SHALL, _tag: SHALL, entity: SHALL, agent: SHOULD}
+      AuditEvent:
+        expectation: SHOULD
+        documentation: Accepts audit records from an Executor.
+        interactions: {create: SHALL, search-type: SHALL}
+        search: {entity: SHALL, entity-name: SHALL, subtype: SHOULD}
+      Basic:
+        expectation: MAY
+        documentation: Accepts an operator's probes, and treats them as it treats the chart.
+        interactions: {create: SHALL, read: SHALL, update: SHALL, delete: SHALL, patch: MAY}
+        needs: [versioned-update, conditional-create]
+
+mcp-server:
+  title: MCP server
+  description: >-
+    A Review host and Executor that offers tools to an agent, over the Model Context Protocol, in
+    place of the operations. It meets their other requirements, and asks the same of the Store.
+  must-support: It does what a Review host and an Executor do.
+  client:
+    security: It acts under the token of the person at the MCP client, and never gives that to the agent.
+    system: {transaction: SHALL}
+    resources:
+      Task:
+        expectation: SHALL
+        documentation: Makes a Task at the decision, or queues one if the decision is deferred.
+        interactions: {create: SHALL, read: SHALL, update: SHALL, search-type: SHALL}
+        needs: [versioned-update]
+        search: {identifier: SHALL, focus: SHALL}

@@ -144,13 +144,19 @@ task-input:
       definition: A profile to which each result of its type has to conform.
     grounds:
       display: Grounds
-      definition: A Review host's own fingerprint of the evidence and of the searches that it watches.
+      definition: Version 0.1's fingerprint of the evidence. The extension of the same name replaces it.
     grounds-changed:
       display: Grounds changed
       definition: Something that the proposal relies on has changed since it was written.
     canary:
       display: Canary
       definition: The fault that was planted in this proposal to test its review. It is never executed.
+    synchronous:
+      display: Synchronous
+      definition: The Task was made at its decision, and has not waited in a queue.
+    chart:
+      display: Chart server
+      definition: The base URL of the server that holds the chart, where that is not the Store.
 
 task-output:
   title: Review Task output
@@ -168,6 +174,37 @@ task-output:
     provenance:
       display: Provenance
       definition: The Provenance that was written together with the changes.
+    write-sent:
+      display: Write sent
+      definition: When the one write to a chart server was about to be sent. It is never sent again.
+
+entry-outcome:
+  title: Entry outcome
+  description: What would become of one entry of a proposal.
+  codes:
+    create: {display: Create, definition: The resource would be created.}
+    update: {display: Update, definition: The target would be changed.}
+    rebase: {display: Rebase, definition: "The target would be changed, after a harmless edit by someone else."}
+    delete: {display: Delete, definition: The target would be deleted.}
+    exists: {display: Exists, definition: What it would create is already there. Nothing is written.}
+    unchanged: {display: Unchanged, definition: The patch has no effect. Nothing is written.}
+    absent: {display: Absent, definition: What it would delete is not there. Nothing is written.}
+    conflict: {display: Conflict, definition: The chart is no longer as its author saw it. It is blocked.}
+    invalid: {display: Invalid, definition: "It does not apply, or its result is not valid. It is blocked."}
+    denied: {display: Denied, definition: Policy does not allow it. It is blocked.}
+
+uncounted-reason:
+  title: Reason an approval does not count
+  description: Why a stored approval is not one of those that a proposal needs.
+  codes:
+    version: {display: Another version, definition: It is of another version of the proposal.}
+    rejected: {display: Rejected since, definition: The proposal was rejected after it.}
+    plan: {display: Another plan, definition: "It names another plan, or none."}
+    groups: {display: Other groups, definition: It approves other entries.}
+    grounds: {display: Other grounds, definition: What the proposal relies on has changed since.}
+    qualification: {display: Not qualified, definition: It does not record a qualification that is demanded.}
+    reviewer: {display: Not a reviewer, definition: Its agent may not approve this proposal.}
+    repeated: {display: Repeated, definition: The same person's later approval counts in its place.}
 
 proposal-event:
   title: Proposal event
@@ -210,4 +247,4 @@ execution-result:
       definition: The Store was unavailable, and nothing was written.
     unknown:
       display: Unknown
-      definition: No answer came. The commit marker will tell what happened.
+      definition: No answer came. The Task will tell what happened.

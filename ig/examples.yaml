@@ -15,25 +15,42 @@ titration:
         declared name and by a urn:uuid reference. The goal is a second group. The dosage text
         changes together with the number.
     records/task-pending-review.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: pending review"
       description: >-
         The titration in Dr Lindqvist's queue. Its description and reason are copied from the
-        proposal.
+        proposal. It records the clinic's policy, and what that demands of the change of dose.
+    records/task-bare.json:
+      profile: ChangeProposalReviewTask
+      title: "Task: bare"
+      description: The least that an Author has to write. The queue search finds it, and any host takes it up.
+    operations/plan-titration.json:
+      profile: ChangeProposalPlan
+      title: Plan of the titration
+      description: What $plan answers for that Task. Each approval of the titration names its digest.
+    operations/Parameters-decide-request.json:
+      title: Request to $decide
+      description: Approves every group of that view.
+    operations/Parameters-decide-response.json:
+      title: Answer from $decide
+      description: The titration was applied, and these are the records that were written.
+    operations/OperationOutcome-stale-view.json:
+      title: Refusal of a stale view
+      description: "Another ending: someone edited the order while the view was open."
     records/decision-approve.json:
       profile: ChangeProposalDecision
       title: "Decision: approved"
       description: Dr Lindqvist approves both groups of version 1, after 85 seconds with the view.
     records/task-approved.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: approved"
       description: The same Task once the decision is recorded. The chart is still unchanged.
     records/task-executing.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: executing"
       description: The Executor has begun. Its transaction will pin this version of the Task.
     records/task-applied.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: applied"
       description: >-
         The end of the story. The transaction response is contained, since some servers will not
@@ -44,6 +61,14 @@ titration:
       description: >-
         As it reads after execution, when the Store has replaced each urn:uuid with an id. The
         reason AIAST and the Device say that AI took part.
+    records/provenance-us-core.json:
+      profile: ChangeProposalProvenance
+      title: Provenance that conforms to US Core
+      description: The same execution, where each agent names the clinic on whose behalf it acted.
+    records/provenance-ai.json:
+      profile: ChangeProposalProvenance
+      title: Provenance that fits AI Transparency
+      description: The same execution, where the Device has that guide's role for an AI system.
     records/audit-execute.json:
       profile: ChangeProposalAuditEvent
       title: "AuditEvent: executed"
@@ -55,7 +80,7 @@ titration:
         Another ending: Dr Lindqvist approves the dose, the test and the visit, and leaves the goal
         as it is.
     records/task-partially-applied.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: partially applied"
       description: Only the approved group was written. The other can now only be proposed afresh.
 
@@ -87,7 +112,7 @@ disenrolment:
         Names the deleted banner by an identifier, since a reference to it would not resolve, and on
         some servers would block the deletion.
     records/task-failed.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: failed"
       description: >-
         Another ending: the nurse's own access does not cover one entry, so the Store refuses them
@@ -97,7 +122,7 @@ disenrolment:
       title: "AuditEvent: refused"
       description: The failed attempt, which leaves no Provenance.
     records/task-withdrawn.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: withdrawn"
       description: >-
         Another ending: she changes her mind before anyone has looked.
@@ -106,7 +131,7 @@ copilot:
   title: A copilot edit, reviewed on the spot
   description: >-
     On the telephone she gives the nurse a new mobile number. He tells the copilot, sees the diff in
-    the chat, and approves it. There is no Task, but the proposal and the decision are still stored.
+    the chat, and approves it. The proposal, a Task and the decision are stored only then.
   files:
     proposals/copilot-edit.json:
       profile: ChangeProposalBundle
@@ -118,8 +143,15 @@ copilot:
       profile: ChangeProposalDecision
       title: "Decision: synchronous"
       description: >-
-        With no Task, the decision is the commit marker. It carries the state and the transaction
-        response.
+        The nurse approves it on behalf of the physician.
+    records/task-synchronous.json:
+      profile: ChangeProposalHostedTask
+      title: "Task: synchronous"
+      description: Made at the decision, and applied in the same call. It was never in a queue.
+    operations/plan-copilot.json:
+      profile: ChangeProposalPlan
+      title: Plan of the copilot edit
+      description: What Bundle/$plan answers, before anything is stored.
     records/patch-operations.json:
       profile: ChangeProposalPatch
       title: All five operations
@@ -142,7 +174,7 @@ revision:
       title: "Decision: rejected"
       description: A coded reason, and a comment that tells the author what to change.
     records/task-rejected.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: rejected"
       description: The reason is copied from the decision.
     proposals/follow-up-revised.json:
@@ -152,8 +184,18 @@ revision:
         The same proposal with an afternoon time, so its identifier is the same and its digest is
         not. On a Store it keeps its id too. It has another here only because a package holds one
         version of each resource.
+    records/task-amended.json:
+      profile: ChangeProposalHostedTask
+      title: "Task: amended"
+      description: >-
+        Another ending: the nurse changes the time himself, and so is its editor. This Task demands two
+        approvals from other people, and a profile.
+    records/provenance-amended.json:
+      profile: ChangeProposalProvenance
+      title: Provenance of an amended change
+      description: It names the agent as author, the nurse as editor, and both reviewers.
     records/task-content-revised.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: content revised"
       description: >-
         Back in the queue with the new version, digest and description. The decision on version 1 no
@@ -177,11 +219,11 @@ supersession:
         Stops one order and starts another, in one group so that she cannot end up on both or
         neither. It names the proposal that it replaces.
     records/task-superseded.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: superseded"
       description: The Task of the increase. It had been flagged because its grounds had changed.
     records/task-successor.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: Task of the successor
       description: The Task of the switch, which names the one that it supersedes.
 
@@ -207,10 +249,18 @@ drift:
       title: "AuditEvent: rebased"
       description: The patch was written against version 1 and applied to version 2.
     records/task-expired.json:
-      profile: ChangeProposalReviewTask
+      profile: ChangeProposalHostedTask
       title: "Task: expired"
       description: >-
         Another ending: nobody looked within a week. The focus is the envelope.
+
+host:
+  title: A Review host
+  description: What a host says of itself.
+  files:
+    operations/CapabilityStatement-example-host.json:
+      title: A host's CapabilityStatement
+      description: It has Core and Several reviewers.
 
 chart:
   title: The chart
@@ -230,6 +280,9 @@ chart:
     chart/Practitioner-pharmacist-rao.json:
       title: Anika Rao
       description: A synthetic pharmacist.
+    chart/Organization-clinic.json:
+      title: The clinic
+      description: A synthetic clinic, which runs the visit agent.
     chart/Device-visit-agent.json:
       title: Visit agent
       description: An AI agent that drafts orders from visit notes and messages.

@@ -42,8 +42,8 @@ proposal-author:
   title: Proposal author
   description: The software or person that wrote the proposal, as Type/id.
   purpose: >-
-    The Provenance of the changes names their author, in synchronous review too, where there is no
-    Task to say so. It is a claim, and the identity that a host has authenticated prevails over it.
+    The Provenance of the changes names their author. It is a claim, so a host also records as an
+    author the caller whom it has authenticated.
   context: [Bundle.meta]
   card: 0..1
   value: {type: uri}
@@ -137,12 +137,12 @@ proposal-snapshot:
       example: The snapshot names the Task instead of the proposal.
     cps-digest:
       severity: error
-      sentence: "A digest is sha256: followed by 64 lower-case hexadecimal digits."
+      sentence: "A digest is sha256-v2:, or from version 0.1 sha256:, followed by 64 lower-case hexadecimal digits."
       reason: Digests are compared as text, so there is one way to write each.
       hint: Compute it from the canonical form, and keep the prefix.
       expression: >-
         extension.where(url = 'digest').value.ofType(string)
-        .all(matches('^sha256:[0-9a-f]{64}$') and ${printable})
+        .all(matches('^${proposal-digest}$') and ${printable})
       example: The digest lacks its prefix.
     cps-plain:
       severity: error
@@ -156,11 +156,41 @@ view-hash:
   title: View hash
   description: A hash of the view that the reviewer saw. Its form is the Review host's own.
   purpose: >-
-    The same proposal means something else against a different chart. The digest fixes the
-    proposal, and this fixes the before and after that were shown.
+    The plan digest fixes what would be written. This also fixes the words and warnings in which one
+    host showed it, and no other host compares it.
   context: [Provenance]
   card: 0..1
   value: {type: string}
+
+plan-digest:
+  title: Plan digest
+  description: The digest of the plan that was decided on.
+  purpose: >-
+    The same proposal means something else against a different chart. This fixes each entry's before
+    and after in a form that any host can work out again.
+  context: [Provenance]
+  card: 0..1
+  value: {type: string}
+
+grounds:
+  title: Grounds
+  description: The versions of a proposal's evidence, or of what one search found.
+  purpose: >-
+    A proposal can become wrong through a record that it does not change. On a Task this is what its
+    author relied on, and on a decision what the reviewer saw.
+  context: [Task, Provenance]
+  card: 0..*
+  parts:
+    search:
+      card: 0..1
+      type: string
+      short: Type?parameters
+      definition: A search on the chart, ready to be sent. It is absent where the records are the evidence.
+    version:
+      card: 0..*
+      type: string
+      short: Type/id/_history/version
+      definition: One record. It is text because some servers strip the version from a Reference.
 
 approved-group:
   title: Approved group
@@ -190,25 +220,13 @@ risk-tier:
   card: 0..1
   value: {type: Coding, binding: risk-tier}
 
-execution-state:
-  title: Execution state
-  description: The state of a proposal that was reviewed synchronously, and so has no Task.
-  purpose: >-
-    Without a Task the decision is the commit marker, and this is the part of it that changes. A tag
-    would not do, because some servers keep the tags that an update removes.
-  context: [Provenance]
+proposal-entry:
+  title: Proposal entry
+  description: The position in the proposal, from 0, of the entry that wrote this.
+  purpose: If the transaction's response is lost, this is how a created resource is traced to its entry.
+  context: [Provenance.target, Provenance.entity]
   card: 0..1
-  value: {type: Coding, binding: proposal-state}
-
-execution-output:
-  title: Execution output
-  description: Something that came of executing a proposal that has no Task.
-  purpose: >-
-    It stands in for Task.output. It names the transaction response or an OperationOutcome, which
-    are usually contained, the execution's Provenance, or a later decision.
-  context: [Provenance]
-  card: 0..*
-  value: {targets: [Bundle, OperationOutcome, Provenance]}
+  value: {type: unsignedInt}
 
 execution-result:
   title: Execution result
@@ -217,3 +235,13 @@ execution-result:
   context: [AuditEvent]
   card: 0..1
   value: {type: Coding, binding: execution-result}
+
+# On a Review host's CapabilityStatement.
+
+conformance-level:
+  title: Conformance level
+  description: A level of this guide that a Review host meets.
+  purpose: The options share the same operations, so a client or a test cannot otherwise tell which a host has.
+  context: [CapabilityStatement]
+  card: 0..*
+  value: {type: code, binding: level}

@@ -11,30 +11,46 @@ written-canonical: https://fhir-change-proposals.github.io/ig
 package-id: change-proposals.fhir.r4
 name: ChangeProposals
 title: FHIR Change Proposals
-version: 0.1.0
+version: 0.2.0
 status: draft
-date: 2027-01-02
+date: 2027-01-04
 publisher: The fhir-change-proposals project
 license: CC0-1.0
 fhir-version: 4.0.1
-release-note: The first draft, for trial and comment.
+release-note: >-
+  Hosts from different vendors can now share a queue. This draft adds levels, the operations, a portable
+  plan and SMART scopes, and makes the Task the only commit marker.
 description: >-
   How software, an AI agent included, proposes changes to a patient's record as a FHIR transaction
   that is stored but not executed, and how a person reviews it and has it applied exactly once.
+
+# The conformance clause.
+conformance: >-
+  Software conforms as one or more actors, at Core and any options that it declares. It does so by
+  meeting every SHALL of the numbered requirements of those levels that name those actors, and by writing
+  only resources that conform. Where a requirement refers to a procedure of this guide, that procedure is
+  part of it. A resource conforms to its profile when it is valid against it, and breaks none of its rules
+  whose severity is error. It need not say so in meta.profile. SHALL, SHOULD and MAY have the meanings
+  that FHIR gives them.
 
 profiles:
   - ChangeProposalBundle
   - ChangeProposalPatch
   - ChangeProposalReviewTask
+  - ChangeProposalHostedTask
   - ChangeProposalEnvelope
+  - ChangeProposalPlan
   - ChangeProposalDecision
   - ChangeProposalProvenance
   - ChangeProposalAuditEvent
 
+# Records from version 0.1 may carry these, and stay valid.
+retired-extensions: [execution-state, execution-output]
+
 # In reading order. The pages of `spec` are normative.
 pages:
   home: [index]
-  spec: [overview, proposals, review, execution, agents, security]
+  spec: [overview, proposals, review, execution, options, operations, records, requirements, agents, security]
   guidance: [tutorial, checklist, servers, mappings, decisions]
 
 # Any text in this folder's YAML may say ${name}. ${canonical} is always defined.
@@ -48,6 +64,8 @@ terms:
   # Engines disagree on whether $ matches before a final line break, so every pattern that ends
   # in $ is paired with this test.
   printable: matches('[^!-~]').not()
+  proposal-digest: "sha256(-v2)?:[0-9a-f]{64}"
+  plan-digest: "plan-sha256:[0-9a-f]{64}"
   participant: http://terminology.hl7.org/CodeSystem/provenance-participant-type
   snapshot-proposal: >-
     extension.where(url = '${SD}/proposal-snapshot').extension.where(url = 'proposal').value

@@ -6,7 +6,7 @@ states:
   draft:
     display: Draft
     status: draft
-    definition: Stored, but not yet offered for review.
+    definition: Stored, and in no queue.
   pending-review:
     display: Pending review
     status: requested
@@ -55,8 +55,8 @@ states:
 transitions:
   - from: [draft]
     to: pending-review
-    actors: [author]
-    when: It is valid, plans cleanly, and is submitted.
+    actors: [author, review-host]
+    when: It is submitted, or is decided on synchronously.
   - from: [pending-review, content-revised]
     to: approved
     actors: [review-host]
@@ -83,7 +83,7 @@ transitions:
     when: The transaction commits, with some groups.
   - from: [executing]
     to: failed
-    actors: [executor]
+    actors: [review-host, executor]
     when: The transaction is refused, or an interrupted attempt is fenced off.
   - from: [failed]
     to: pending-review
@@ -91,15 +91,15 @@ transitions:
     when: The outcome is attached, for a fresh look.
   - from: [pending-review, content-revised, approved, failed, rejected]
     to: content-revised
-    actors: [author]
+    actors: [author, review-host]
     when: A new version is stored.
-  - from: [pending-review, content-revised, approved, failed]
+  - from: [draft, pending-review, content-revised, approved, failed]
     to: expired
     actors: [review-host]
     when: The expiry passes.
   - from: [pending-review, content-revised, approved, failed]
     to: superseded
-    actors: [author]
+    actors: [author, review-host]
     when: A proposal that replaces it is submitted.
   - from: [draft, pending-review, content-revised, approved, failed]
     to: withdrawn

@@ -6,11 +6,12 @@ purpose: >-
   that failed, pins that were moved, and resources that are gone. It holds no text from the chart.
 
 elements:
-  AuditEvent.extension:snapshot: {extension: proposal-snapshot, card: 1..1}
-  AuditEvent.extension:result: {extension: execution-result, card: 0..1}
+  AuditEvent.extension:snapshot: {extension: proposal-snapshot, card: 1..1, support: true}
+  AuditEvent.extension:result: {extension: execution-result, card: 0..1, support: true}
   AuditEvent.type:
     pattern: http://terminology.hl7.org/CodeSystem/audit-event-type#rest
   AuditEvent.subtype:
+    support: true
     card: 1..*
     short: execute | rebase | delete, and optionally the RESTful interaction
   AuditEvent.action:
@@ -18,16 +19,21 @@ elements:
     short: E to execute, U for a rebase, D for a deletion
   AuditEvent.recorded:
     short: When it happened
-  AuditEvent.outcome: {card: 1..1}
+  AuditEvent.outcome: {card: 1..1, support: true}
   AuditEvent.agent:
     short: The reviewer under whose authority it ran
-  AuditEvent.agent.who: {card: 1..1}
+  AuditEvent.agent.who: {card: 1..1, support: true}
   AuditEvent.entity:
     card: 1..*
     short: The stored proposal, the patient, and what was rebased or deleted
   AuditEvent.entity.what:
+    support: true
     short: A deleted resource is named by identifier, not by reference
+  AuditEvent.entity.name:
+    support: true
+    short: Type/id of what was rebased or deleted, for a search
   AuditEvent.entity.detail:
+    support: true
     short: pinned-version, and for a rebase also rebased-version
 
 rules:
@@ -74,3 +80,12 @@ rules:
       subtype.where(system = '${CS}/proposal-event' and (code = 'rebase' or code = 'delete')).empty()
       or entity.empty() or entity.detail.where(type = 'pinned-version').exists()
     example: The deletion does not say which version was deleted.
+
+  cpa-name:
+    context: AuditEvent.entity
+    severity: warning
+    sentence: What was rebased or deleted should have its Type/id as its name.
+    reason: A deleted resource cannot be referred to, so only a search by entity-name finds who deleted it.
+    hint: 'On the entity, add "name": "Type/id".'
+    expression: name.exists() or detail.where(type = 'pinned-version').empty()
+    example: The deleted resource is given only by identifier.

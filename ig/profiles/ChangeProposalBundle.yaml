@@ -12,43 +12,53 @@ elements:
   Bundle.meta:
     short: What the proposal says about itself
   Bundle.meta.extension:summary:
+    support: true
     extension: proposal-summary
     card: 0..1
     short: What it would change (required by cp-summary)
-  Bundle.meta.extension:reason: {extension: proposal-reason, card: 0..1}
-  Bundle.meta.extension:evidence: {extension: proposal-evidence, card: 0..*}
-  Bundle.meta.extension:replaces: {extension: proposal-replaces, card: 0..*}
-  Bundle.meta.extension:author: {extension: proposal-author, card: 0..1}
+  Bundle.meta.extension:reason: {extension: proposal-reason, card: 0..1, support: true}
+  Bundle.meta.extension:evidence: {extension: proposal-evidence, card: 0..*, support: true}
+  Bundle.meta.extension:replaces: {extension: proposal-replaces, card: 0..*, support: true}
+  Bundle.meta.extension:author: {extension: proposal-author, card: 0..1, support: true}
   Bundle.meta.security:
+    support: true
     short: The labels of what it touches, and AIAST if AI took part
   Bundle.implicitRules: {card: 0..0}
   Bundle.identifier:
+    support: true
     short: Names the proposal, through all its versions
   Bundle.type: {pattern: transaction, short: transaction}
   Bundle.entry:
+    support: true
     card: 1..*
     slice-by: request.method
     short: One create, patch or delete
-  Bundle.entry.extension:intent: {extension: entry-intent, card: 0..1}
+  Bundle.entry.extension:intent: {extension: entry-intent, card: 0..1, support: true}
   Bundle.entry.extension:group: {extension: entry-group, card: 0..1}
   Bundle.entry.extension:expectedValue: {extension: entry-expected-value, card: 0..*}
   Bundle.entry.modifierExtension: {card: 0..0}
   Bundle.entry.fullUrl:
+    support: true
     short: A urn:uuid of its own (required by cp-fullurl)
   Bundle.entry.resource:
+    support: true
     short: The resource to create, or the patch
   Bundle.entry.request:
     short: What to do, and to what
   Bundle.entry.request.modifierExtension: {card: 0..0}
   Bundle.entry.request.method:
+    support: true
     short: POST | PATCH | DELETE
   Bundle.entry.request.url:
+    support: true
     short: Type for a POST, otherwise Type/id
   Bundle.entry.request.ifNoneMatch: {card: 0..0}
   Bundle.entry.request.ifModifiedSince: {card: 0..0}
   Bundle.entry.request.ifMatch:
+    support: true
     short: The pin, which is the version that the author read
   Bundle.entry.request.ifNoneExist:
+    support: true
     short: Makes a create safe to replay
   Bundle.entry:patch:
     card: 0..*
@@ -301,6 +311,14 @@ rules:
     reason: A wrong path matches nothing. Some servers then report success and change nothing.
     hint: Name a choice element without its type, as in dose.ofType(Quantity) for doseQuantity.
     example: The path says doseQuantity, which is a JSON key and not an element.
+
+  cp-core-path:
+    context: Bundle.entry.resource
+    severity: warning
+    sentence: A patch's path should keep to the Core subset of FHIRPath.
+    reason: Only that subset is sure to be evaluated by every Review host.
+    hint: Use names, [index], ofType(), and where() with tests of =, exists() or empty() joined by "and".
+    example: The path picks an item with first().
 
   cp-patch-value:
     context: Bundle.entry.resource

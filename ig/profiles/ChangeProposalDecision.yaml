@@ -2,35 +2,44 @@ base: Provenance
 title: Change proposal decision
 description: Records that one reviewer approved or rejected one version of a proposal, and what they saw.
 purpose: >-
-  Years later someone will ask who agreed to a change, and to what exactly. A decision answers that,
-  for synchronous review too. It is evidence, and never by itself the authority to write.
+  Years later someone will ask who agreed to a change, and to what exactly. A decision answers that.
+  It is written once and never updated. It is evidence, and never by itself the authority to write.
 
 elements:
   Provenance.meta: {card: 1..1}
   Provenance.meta.security:
+    support: true
     short: The proposal's labels
   Provenance.meta.tag: {slice-by: $this}
   Provenance.meta.tag:record:
+    support: true
     card: 1..1
     short: Lets a search find decisions, since R4 cannot search by activity
     pattern: proposal-record#decision
-  Provenance.extension:snapshot: {extension: proposal-snapshot, card: 1..1}
-  Provenance.extension:viewHash: {extension: view-hash, card: 1..1}
-  Provenance.extension:group: {extension: approved-group, card: 0..*}
+  Provenance.extension:snapshot: {extension: proposal-snapshot, card: 1..1, support: true}
+  Provenance.extension:viewHash: {extension: view-hash, card: 1..1, support: true}
+  Provenance.extension:group: {extension: approved-group, card: 0..*, support: true}
   Provenance.extension:riskTier: {extension: risk-tier, card: 0..1}
-  Provenance.extension:state: {extension: execution-state, card: 0..1}
-  Provenance.extension:output: {extension: execution-output, card: 0..*}
+  Provenance.extension:planDigest: {extension: plan-digest, card: 0..1, support: true}
+  Provenance.extension:grounds: {extension: grounds, card: 0..*, support: true}
   Provenance.target:
-    short: The stored proposal, and its Task if it has one
+    support: true
+    short: The stored proposal, and its Task
   Provenance.occurred[x]:
     type: Period
     short: From when the view was shown until the decision
     definition: The start is when the view was shown. It is left out if the host does not know.
   Provenance.recorded:
+    support: true
     short: When the decision was made
+  Provenance.policy:
+    support: true
+    short: URL|revision of the host's policy
   Provenance.reason:
+    support: true
     short: Why it was rejected, or a comment
   Provenance.activity:
+    support: true
     card: 1..1
     short: approve | reject
     binding: proposal-verdict
@@ -41,11 +50,13 @@ elements:
     card: 1..1
     pattern: ${participant}#verifier
   Provenance.agent.role:
-    short: The qualifications that the host vouched for
+    support: true
+    short: Each qualification that the host vouched for, as a Coding
   Provenance.agent.who:
+    support: true
     targets: [Practitioner, PractitionerRole, Patient, RelatedPerson]
   Provenance.agent.onBehalfOf:
-    short: Who delegated the review
+    short: Who delegated the review, or their organisation
 
 rules:
   cpd-target:
@@ -86,6 +97,19 @@ rules:
       and code = iif(%resource.extension.where(url = '${SD}/approved-group').exists(), 'reject', 'approve'))
       .empty() or activity.coding.where(system = '${CS}/proposal-activity').count() > 1
     example: The approval lists no group.
+
+  cpd-plan:
+    severity: error
+    sentence: An approval has a plan digest, unless it is from version 0.1.
+    reason: Without one, no host can tell whether it is an approval of the changes as they would be now.
+    hint: Add ${SD}/plan-digest, with the digest of the plan that was approved.
+    expression: >-
+      extension.where(url = '${SD}/approved-group').empty()
+      or extension.where(url = '${SD}/proposal-snapshot').extension.where(url = 'digest').value.ofType(string)
+      .where(matches('^sha256-v2:')).empty()
+      or extension.where(url = '${SD}/plan-digest').value.ofType(string)
+      .where(matches('^${plan-digest}$') and ${printable}).exists()
+    example: The approval has no plan digest.
 
   cpd-plain:
     severity: error

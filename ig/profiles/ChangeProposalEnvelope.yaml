@@ -7,14 +7,18 @@ purpose: >-
 
 elements:
   DocumentReference.meta.security:
+    support: true
     short: The proposal's labels
   DocumentReference.identifier:
+    support: true
     short: The proposal's identifier
   DocumentReference.status: {pattern: current, short: current}
   DocumentReference.type:
+    support: true
     card: 1..1
     pattern: proposal-record#envelope
   DocumentReference.subject:
+    support: true
     short: The patient whom the proposal concerns
     targets: [Patient]
   DocumentReference.content: {card: 1..1}
@@ -24,6 +28,7 @@ elements:
     card: 1..1
     pattern: application/fhir+json
   DocumentReference.content.attachment.data:
+    support: true
     card: 1..1
     short: The proposal as JSON in UTF-8
   DocumentReference.content.attachment.url:

@@ -12,6 +12,7 @@ elements:
   Parameters.parameter:
     card: 1..*
     short: An operation. They run in order
+    support: true
 
 rules:
   cpp-operation:

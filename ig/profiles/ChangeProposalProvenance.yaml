@@ -9,40 +9,58 @@ elements:
   Provenance.meta: {card: 1..1}
   Provenance.meta.tag: {slice-by: $this}
   Provenance.meta.tag:record:
+    support: true
     card: 1..1
     short: Lets a search find executions
     pattern: proposal-record#execution
-  Provenance.extension:snapshot: {extension: proposal-snapshot, card: 1..1}
-  Provenance.extension:group: {extension: approved-group, card: 0..*}
+  Provenance.extension:snapshot: {extension: proposal-snapshot, card: 1..1, support: true}
+  Provenance.extension:group: {extension: approved-group, card: 0..*, support: true}
   Provenance.target:
+    support: true
     short: What was created or patched
     definition: >-
       Each created resource, by its urn:uuid until the Store rewrites it, and each patched one, as
       Type/id. A deleted resource is never a target. If nothing else is left, the target is the
       stored proposal.
+  Provenance.target.extension:entry: {extension: proposal-entry, card: 0..1, support: true}
   Provenance.recorded:
+    support: true
     short: When it was executed
+  Provenance.policy:
+    support: true
+    short: URL|revision of the host's policy
   Provenance.reason:
+    support: true
     short: AIAST, when AI took part
   Provenance.activity:
     card: 1..1
     pattern: proposal-activity#apply
   Provenance.agent: {slice-by: type}
   Provenance.agent:author:
+    support: true
     card: 1..*
     short: Who or what wrote the proposal
   Provenance.agent:author.type:
     card: 1..1
     pattern: ${participant}#author
   Provenance.agent:verifier:
+    support: true
     card: 1..*
     short: Each reviewer who approved it
   Provenance.agent:verifier.type:
     card: 1..1
     pattern: ${participant}#verifier
   Provenance.agent:verifier.onBehalfOf:
-    short: Who delegated the review
+    short: Who delegated the review, or their organisation
+  Provenance.agent:editor:
+    support: true
+    card: 0..*
+    short: Each reviewer who amended it
+  Provenance.agent:editor.type:
+    card: 1..1
+    pattern: proposal-participant#editor
   Provenance.entity:
+    support: true
     card: 1..*
     short: The stored proposal, and the decisions
 

@@ -27,8 +27,8 @@ safety-4:
   title: Rebase narrowly
   actors: [review-host, executor]
   sentence: >-
-    A patch SHALL NOT be applied to a later version than it pins unless its outcome is rebase. A
-    DELETE SHALL NOT be rebased.
+    A patch SHALL NOT be applied to a later version than it pins, except as the Rebase option
+    allows. A DELETE SHALL NOT be rebased.
   reason: A path can find the same number after the unit has changed or the order has been stopped.
 
 safety-5:
@@ -43,18 +43,18 @@ safety-6:
   title: Exactly once, and all or nothing
   actors: [author, review-host, executor]
   sentence: >-
-    The approved groups SHALL be written in one transaction that also makes a pinned update of the
-    commit marker. Whatever revises or ends a proposal SHALL make a pinned update of the same
-    marker.
+    The approved entries SHALL be written in one transaction that also makes a pinned update of the
+    Task, or as the Separate records option specifies. Whatever revises or ends a proposal SHALL
+    make a pinned update of the same Task.
   reason: Replies get lost and Executors race, but only one update of a version can win.
 
 safety-7:
   title: Do not trust the server
   actors: [executor]
   sentence: >-
-    Before its first clinical write to a Store, an Executor SHALL probe that transactions are atomic
-    and that pins are honoured for each method that it will use. It SHALL refuse a proposal that it
-    cannot make safe.
+    Before it writes to a chart, an Executor SHALL know from a test of that Store, its own or its
+    operator's, that transactions are atomic and that pins are honoured for each method that it will
+    use. It SHALL refuse a proposal that it cannot make safe.
   reason: Widely used servers fail at these, and their CapabilityStatements do not say so.
 
 safety-8:

@@ -49,7 +49,9 @@ changeset-6:
 patch-1:
   title: One meaning for a patch
   actors: [review-host, executor]
-  sentence: A patch SHALL be evaluated on its target alone, as this guide specifies.
+  sentence: >-
+    A patch SHALL be evaluated on its target alone, as this guide specifies. Every path in the Core
+    subset SHALL be evaluated.
   reason: The view and the write must read it in the same way.
 
 patch-2:
@@ -57,7 +59,8 @@ patch-2:
   actors: [review-host, executor]
   sentence: >-
     A patch SHALL leave all that it does not name exactly as it was. Replacing a primitive's value
-    SHALL keep its id and extensions, unless the new value brings its own.
+    SHALL keep its id and extensions, unless the new value brings its own, except those that say that
+    it has no value. The view SHOULD warn of any that stays on a changed value.
   reason: FHIR leaves this open, and dropping an extension is a change that nobody proposed.
 
 patch-3:

@@ -25,14 +25,14 @@ review-4:
   title: Record every decision
   actors: [review-host]
   sentence: >-
-    A Review host SHALL store the proposal and a ChangeProposalDecision before anything is executed.
-    It SHALL record the rejection of a stored proposal likewise, and SHOULD record that of any
-    other.
-  reason: Doing without a Task must not mean doing without the record.
+    A Review host SHALL store the proposal, a Task and a ChangeProposalDecision before anything is
+    executed. It SHALL record the rejection of a stored proposal likewise, and SHOULD record that of
+    any other.
+  reason: Doing without a queue must not mean doing without the record.
 
 review-5:
   title: Supersede explicitly
-  actors: [author]
+  actors: [author, review-host]
   sentence: >-
     A proposal that supersedes another SHALL name it in proposal-replaces. The earlier Task, if
     still open, SHALL become superseded, and the new Task's basedOn SHALL name it.
@@ -46,10 +46,39 @@ review-6:
     SHALL show that rejection and its reason in the view.
   reason: Otherwise an author can ask again until a reviewer agrees who does not know why not.
 
+review-7:
+  title: A decision never changes
+  actors: [review-host, executor]
+  sentence: >-
+    A decision SHALL NOT be updated or deleted by the software that reviews or executes.
+  reason: >-
+    It is one person's statement, and a Store can protect it only if nobody else needs to write it.
+
+review-8:
+  title: Take up any Task
+  actors: [review-host]
+  sentence: >-
+    A Review host SHALL review any valid ChangeProposalReviewTask that its levels and policy allow,
+    whoever wrote it. Each Task that it writes SHALL be a ChangeProposalHostedTask, and SHALL keep
+    what the host does not understand.
+  reason: >-
+    Otherwise two products cannot share a queue.
+
+review-9:
+  title: Queue a proposal once
+  actors: [review-host]
+  sentence: >-
+    A Review host SHALL give a proposal the identifier that this guide derives if it has none, and
+    SHALL NOT queue a proposal that already has an open or applied Task.
+  reason: >-
+    An Author whose answer was lost will submit again.
+
 version-1:
   title: Compute the digest one way
   actors: [author, review-host, executor]
-  sentence: A digest SHALL be computed from this guide's canonical form, as the test vectors are.
+  sentence: >-
+    A digest SHALL be computed from this guide's canonical form, as the test vectors are. A stored
+    digest SHALL be verified under its own prefix.
   reason: One system's decision is checked by another, perhaps years later.
 
 version-2:
@@ -75,6 +104,15 @@ version-4:
     A Review host SHOULD also show a reviewer what has changed since the version that they last
     decided on.
   reason: On a second reading people see what they remember.
+
+version-5:
+  title: Bind an approval to the plan
+  actors: [review-host]
+  sentence: >-
+    An approval SHALL carry the plan digest and the versions of the grounds, computed as this guide
+    specifies, and the reviewer's qualifications as Codings.
+  reason: >-
+    These are what another host can check.
 
 view-1:
   title: Show the whole diff
@@ -114,8 +152,8 @@ view-5:
   actors: [review-host]
   sentence: >-
     The view hash SHALL cover the digest, each entry's outcome, before and after, and the versions
-    of the grounds. A Review host SHALL compute it again when the reviewer decides, and refuse an
-    approval if it differs.
+    of the grounds, but for the edits that the Rebase option excepts. A Review host SHALL compute it
+    again when the reviewer decides, and refuse an approval if it differs.
   reason: The chart can change while the view is on the screen.
 
 view-6:
@@ -129,8 +167,8 @@ view-7:
   title: Show the state of the review
   actors: [review-host]
   sentence: >-
-    Each form of the view SHALL show the state, the decisions so far, and first of all what others
-    have changed since the draft. It SHALL NOT show an entry that will never run as one that will.
+    Each form of the view SHALL show the state and the decisions so far. It SHALL NOT show an entry
+    that will never run as one that will.
   reason: A reviewer acts on what the page says is about to happen.
 
 view-8:
@@ -140,6 +178,15 @@ view-8:
     A summary SHOULD lead with the change of most clinical weight. The view SHOULD name each list
     item by what it is, and warn where a text contradicts its code or its dose.
   reason: A tenfold dose must not hide in "and 2 more changes".
+
+view-9:
+  title: Warn when the grounds have moved
+  actors: [review-host]
+  sentence: >-
+    A Review host SHALL read the evidence and run the searches that a Task lists, and warn of each
+    record that differs from the Task's grounds.
+  reason: >-
+    A new allergy must be seen, whichever host the reviewer uses.
 
 drift-1:
   title: Check for drift each time
@@ -151,6 +198,7 @@ drift-1:
 
 drift-2:
   title: Conditions for a rebase
+  level: rebase
   actors: [review-host, executor]
   sentence: >-
     Drift SHALL be a conflict if the pinned and the current version differ in a guarded element, or
@@ -161,6 +209,7 @@ drift-2:
 
 drift-3:
   title: No history, no rebase
+  level: rebase
   actors: [review-host, executor]
   sentence: >-
     If the pinned version cannot be read, any drift SHALL be a conflict. An entry-expected-value
@@ -180,10 +229,11 @@ drift-4:
 
 drift-5:
   title: Watch the grounds
+  level: watch
   actors: [review-host]
   sentence: >-
-    A Review host SHOULD evaluate a pending proposal again, and flag it, when its targets, its
-    evidence or the results of policy's watched searches change.
+    A Review host SHALL add policy's watched searches to a Task's grounds. It SHOULD plan a waiting
+    proposal again, and flag its Task, when its targets or its grounds change.
   reason: A new allergy can make a proposal wrong without touching anything that it pins.
 
 drift-6:
@@ -193,6 +243,15 @@ drift-6:
     After a commit an Executor SHALL run the duplicate searches again, and report any new match to
     the reviewer and on the Task.
   reason: Two proposals for one order can both pass the last check, and no pin can stop that.
+
+drift-7:
+  title: Show the edit that was rebased over
+  level: rebase
+  actors: [review-host]
+  sentence: >-
+    The view of a rebased entry SHALL show what others changed since the draft.
+  reason: >-
+    The patch may still apply, and yet the new note may say that it should not.
 
 validation-1:
   title: Validate three times
@@ -253,6 +312,7 @@ validation-7:
 
 group-1:
   title: Work out the groups
+  level: groups
   actors: [review-host, executor]
   sentence: >-
     Entries SHALL be in one group if one holds the other's urn:uuid or they share an entry-group,
@@ -261,9 +321,10 @@ group-1:
 
 group-2:
   title: Judge the subset
+  level: groups
   actors: [review-host]
   sentence: >-
-    A Review host MAY offer approval of only some groups. It SHALL then refuse a selection that
+    A Review host SHALL let a reviewer approve only some groups, and SHALL refuse a selection that
     breaks a completeness rule, or leaves out an entry that a selected one needs.
   reason: >-
     A delete may need the patch that removes a reference to its target, and a new order the patch
@@ -271,8 +332,9 @@ group-2:
 
 group-3:
   title: Partial approval is final
+  level: groups
   actors: [executor]
   sentence: >-
     After only some groups are written, the state SHALL be partially-applied, and the others SHALL
     NOT be executed under this proposal.
-  reason: The commit marker can be won once. What is still wanted is proposed again.
+  reason: The Task can be won once. What is still wanted is proposed again.

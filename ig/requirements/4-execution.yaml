@@ -3,10 +3,10 @@ execution-1:
   actors: [executor]
   sentence: >-
     The executed transaction SHALL differ from the approved proposal only by leaving out unapproved
-    groups, entries shown as having no effect, the proposal's own metadata, and what a server
-    assigns to a new resource; by pointing references at a resource shown as existing; by moving a
-    pin in a rebase; by resolving patches; and by adding the commit marker, the Provenance and
-    AuditEvents.
+    groups, entries shown as having no effect, the proposal's own metadata, ifNoneExist, and what a
+    server assigns to a new resource; by its order; by pointing references at a resource shown as
+    existing; by moving a pin in a rebase; by resolving patches; and by adding the Task, the
+    Provenance and AuditEvents.
   reason: Anything else is a change that nobody reviewed.
 
 execution-2:
@@ -14,8 +14,7 @@ execution-2:
   actors: [executor]
   sentence: >-
     An Executor SHALL apply each patch itself, and send a pinned JSON Patch or PUT that gives the
-    same result. It MAY send the patch as written only to a Store that passes this guide's patch
-    cases.
+    same result.
   reason: Servers get FHIRPath Patch wrong. One answers 200 and changes nothing.
 
 execution-3:
@@ -30,8 +29,8 @@ execution-4:
   title: Reconcile an unknown outcome
   actors: [executor]
   sentence: >-
-    When no answer arrives, an Executor SHALL read the commit marker. It SHALL NOT report a failure
-    until it has moved the marker, so that the transaction can no longer commit.
+    When no answer arrives, an Executor SHALL read the Task. It SHALL NOT report a failure until it
+    has moved the Task, so that the transaction can no longer commit.
   reason: A person who is told that an order failed will place it again.
 
 execution-5:
@@ -52,20 +51,38 @@ execution-6:
   reason: An outer 200 can hide a failed entry, and a server can alter what it accepts.
 
 execution-7:
-  title: One marker runs
+  title: One Task runs
   actors: [executor]
   sentence: >-
-    After claiming its marker, an Executor SHALL search by the proposal's identifier for another,
-    and stand down if one is approved, executing or applied, even in part.
+    After claiming its Task, an Executor SHALL search for another Task or an execution of the same
+    proposal, and stand down if one is approved, executing or applied, even in part.
   reason: >-
-    A proposal that is submitted or approved twice at once gets two markers, and each could be won.
+    A proposal that is submitted or approved twice at once gets two Tasks, and each could be won.
+
+execution-8:
+  title: Wait for search to catch up
+  actors: [executor]
+  sentence: >-
+    An Executor SHALL NOT send its transaction until a search has found its own claim.
+  reason: >-
+    Where search lags, a rival, a duplicate or a new allergy is otherwise missed.
+
+execution-9:
+  title: Recover on any host
+  actors: [review-host]
+  sentence: >-
+    A Review host SHALL let any reviewer decide on a Task that has been approved or executing for
+    five minutes, by first returning it to review, unless its write is in doubt.
+  reason: >-
+    The person whose attempt was interrupted may have gone home.
 
 authority-1:
   title: Know the reviewer
   actors: [review-host]
   sentence: >-
-    A Review host SHALL take the reviewer's identity and qualifications from its own authentication
-    alone.
+    A Review host SHALL take the reviewer's identity from the token or its own sign-in, and their
+    qualifications from a source that it trusts. It SHALL NOT take either from a parameter or a
+    proposal.
   reason: Everything else rests on who is really there.
 
 authority-2:
@@ -86,6 +103,7 @@ authority-3:
 
 authority-4:
   title: Count approvals only if they are protected
+  level: several-reviewers
   actors: [review-host]
   sentence: >-
     A Review host SHALL count another reviewer's stored decision only if the Store is known to let
@@ -104,8 +122,9 @@ authority-6:
   title: Amend, then approve
   actors: [review-host, executor]
   sentence: >-
-    A Review host MAY let a reviewer amend a proposal and then approve it, unless policy demands
-    otherwise. They SHALL then be recorded as its editor, on the Task and in the Provenance.
+    A Review host SHALL record as an editor, on the Task and in the Provenance, a person who revises
+    a proposal that they did not write. It MAY then let them approve it, unless someone else is
+    demanded.
   reason: They could have written the change directly, and a small correction should not take a day.
 
 audit-1:
@@ -120,15 +139,15 @@ audit-2:
   title: Audit what Provenance cannot
   actors: [executor]
   sentence: >-
-    An Executor SHALL record each attempt, rebase and deletion in a ChangeProposalAuditEvent, if the
-    Store accepts one. These SHALL hold no text from the chart.
+    An Executor SHALL record each attempt, rebase and deletion in a ChangeProposalAuditEvent, or on
+    the Task if the Store refuses those. An AuditEvent SHALL hold no text from the chart.
   reason: Failures and deletions leave no Provenance, and audit logs are widely read.
 
 audit-3:
   title: Keep the response
   actors: [executor]
   sentence: >-
-    An Executor SHALL keep the transaction response, if it received one, on the commit marker.
+    An Executor SHALL keep the transaction response, if it received one, on the Task.
   reason: It says which ids and versions the proposal produced.
 
 audit-4:
@@ -146,6 +165,15 @@ audit-5:
     A Store SHOULD keep each decided version of a proposal, and its decisions, as long as the
     resources that it wrote. Rejected and expired proposals SHOULD have a stated retention period.
   reason: A digest proves nothing without the content, and an abandoned draft is still patient data.
+
+audit-6:
+  title: Fit the neighbouring profiles
+  actors: [executor]
+  sentence: >-
+    The Provenance SHOULD give each agent's organisation as onBehalfOf where it is known and nobody
+    delegated, and the role Artificial-Intelligence to a Device author when AI took part.
+  reason: >-
+    It then conforms to US Core's and AI Transparency's profiles too.
 
 human-1:
   title: Match friction to risk

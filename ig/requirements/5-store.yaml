@@ -18,7 +18,7 @@ store-3:
   sentence: >-
     A Store SHALL apply a transaction wholly or not at all, and answer a failed one with an error
     status.
-  reason: Otherwise the commit marker proves nothing.
+  reason: Otherwise the Task's state proves nothing.
 
 store-4:
   title: Honour pins on updates
@@ -83,5 +83,16 @@ store-12:
   title: Protect decisions
   actors: [store]
   sentence: >-
-    A Store SHOULD let a decision be created, changed or deleted only by the agent that it names.
+    A Store SHOULD let a decision be created only by the agent that it names, and SHOULD NOT let a
+    client change or delete one.
   reason: Only then can one reviewer rely on another's approval.
+
+store-13:
+  title: Give review records to their patient
+  actors: [store]
+  sentence: >-
+    Under a patient/ scope, a Store SHOULD treat a Task as belonging to the patient whom it is for,
+    and a Provenance as belonging to the patient of its targets.
+  reason: >-
+    R4's Patient compartment does not, so an application that was launched for one patient could not
+    review.

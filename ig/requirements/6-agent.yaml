@@ -1,6 +1,6 @@
 agent-1:
   title: A tool proposes
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     An MCP server's write tool SHALL NOT change the chart before a person has approved. In gated
     mode it SHALL NOT write to the Store at all before then.
@@ -8,7 +8,7 @@ agent-1:
 
 agent-2:
   title: The question shows the write
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     The question SHALL show every value that would be written, apart from what the Store assigns
     and labels of provenance, and SHALL hold each string and number of the call as it was given.
@@ -16,14 +16,14 @@ agent-2:
 
 agent-3:
   title: Ask for a decision
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: The form SHALL have only boolean fields, and SHALL NOT have one that defaults to true.
   reason: >-
     Data typed into the form would be written unreviewed, and a ticked box makes Enter an approval.
 
 agent-4:
   title: No form, no write tool
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     In gated mode, an MCP server SHALL NOT list or run a write tool for a request whose client has
     not declared form elicitation.
@@ -31,7 +31,7 @@ agent-4:
 
 agent-5:
   title: Only yes is yes
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     An MCP server SHALL take as approval only the action accept with the approving field set to the
     boolean true. After any other answer, an error or silence, it SHALL NOT change the chart.
@@ -39,7 +39,7 @@ agent-5:
 
 agent-6:
   title: One approval, one write
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     On approval an MCP server SHALL write what it showed exactly once, even if the Store's reply is
     lost, and SHALL NOT write anything else but the records of the review.
@@ -47,7 +47,7 @@ agent-6:
 
 agent-7:
   title: An answer is used once
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     Where the client carries the state of a question, an MCP server SHALL honour that state for one
     answer only, and only for the proposal that it showed.
@@ -55,16 +55,16 @@ agent-7:
 
 agent-8:
   title: Say what happened
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
-    A tool's result SHALL say whether the chart changed, and SHALL tell a denial by the person from
-    a denial by policy and from a decision that could not be obtained. It SHALL NOT report an
+    A tool's result SHALL say in this guide's words whether the chart changed, and SHALL tell a
+    rejection by the person from a denial by policy and from a decision that could not be obtained. It SHALL NOT report an
     unknown outcome as not saved.
   reason: An agent repeats what it believes has failed, and tells the user who it believes refused.
 
 agent-9:
   title: Keep the model's input clean
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     An MCP server SHALL build FHIR from bounded arguments, SHALL NOT pass the Store's diagnostics to
     the agent, and SHALL delimit the chart text that it returns so that the text cannot end the
@@ -73,7 +73,7 @@ agent-9:
 
 agent-10:
   title: Mark what an agent wrote
-  actors: [review-host]
+  actors: [mcp-server]
   sentence: >-
     A resource that an agent's tool creates SHOULD have the label AIAST in meta.security, and SHOULD
     be the target of a Provenance that names its author and its verifier.

@@ -68,7 +68,7 @@ def test_no_case_is_passed_by_an_answer_that_says_nothing(answer):
         ("validation/cp-pin", "false", "true", "missed an error"),
         ("validation/cp-reason", "true", "false", "refused a valid"),
         ("patch/untouched-exact", "1.50", "1.5", "differs"),
-        ("digest/1", "sha256:", "", "differs"),
+        ("digest/1", "sha256-v2:", "", "differs"),
         ("task/dose-titration", "Patient/", "Patient/x", "wrong in: for"),
         ("task/dose-titration", "HTEST", "N", "wrong in: meta"),
         (

@@ -17,6 +17,7 @@ from tests.conftest import EXAMPLES
 GUIDE = bundled()
 VALID = [example for example in GUIDE.examples if not example.breaks]
 FAILING = [example for example in GUIDE.examples if example.breaks]
+TASKS = ("ChangeProposalReviewTask", "ChangeProposalHostedTask")
 OUTCOMES = {
     "dose-titration": "update create create update",
     "disenrolment": "update update delete delete",
@@ -34,7 +35,8 @@ def by_path(example):
 
 
 def of_profile(examples, profile):
-    return [examples[example.path] for example in VALID if example.profile == profile]
+    kin = TASKS if profile in TASKS else (profile,)
+    return [examples[example.path] for example in VALID if example.profile in kin]
 
 
 def test_every_file_is_listed():
@@ -126,9 +128,9 @@ def test_each_record_carries_the_real_digest_of_its_proposal(canonical):
         (record["id"], proposal.value, claim.value)
         for record in records
         for proposal in evaluate(about, record)
-        for claim in evaluate(f"({carried}).where(startsWith('sha256:'))", record)
+        for claim in evaluate(f"({carried}).where(startsWith('sha256-v2:'))", record)
     ]
-    assert len(claims) == len(records) - 2  # Not the envelope, nor the lone patch.
+    assert len(claims) == len(records) - 3  # Not the envelope, the lone patch or the bare Task.
     assert claims == [(name, about, digest(proposals[about])) for name, about, _ in claims]
     assert guide.canonical in dumps(proposals["DocumentReference/envelope"])
 

@@ -90,8 +90,9 @@ EDGES = [
         "cps-plain",
         {"url": "version", "_valueId": ABSENT},
     ),
-    *cases(DECISION, ("extension", 2, "extension", 1, "_valueUnsignedInt"), "cpd-plain", ABSENT),
+    *cases(DECISION, ("extension", 3, "extension", 1, "_valueUnsignedInt"), "cpd-plain", ABSENT),
     *cases(TASK, ("for", "reference"), "cpt-for", "Group/1"),
+    *cases(DECISION, ("extension", 2, "valueString"), "cpd-plan", "sha256:" + "a" * 64),
     *cases(TASK, ("status",), "cpt-state", "completed", "on-hold"),
 ]
 
@@ -131,7 +132,7 @@ def test_a_task_is_valid_in_exactly_the_pairs_of_the_lifecycle(examples):
     for status in {state.status for state in states}:
         for code in (None, *GUIDE.lifecycle.states):
             task = {**examples[TASK], "status": status}
-            del task["businessStatus"]
+            del task["businessStatus"], task["meta"]
             if code:
                 task["businessStatus"] = GUIDE.concept("proposal-state", code)
             if validate(task).valid:

@@ -21,7 +21,7 @@ def ig(tmp_path):
     [
         ("guide.yaml", "status: draft", "status: draft\nstatus: active", "appears twice"),
         ("guide.yaml", "publisher:", "publsher:", "Did you mean 'publisher'"),
-        ("guide.yaml", "version: 0.1.0", "version: 1.10", "such as 1.2.0"),
+        ("guide.yaml", "version: 0.2.0", "version: 1.10", "such as 1.2.0"),
         ("guide.yaml", "status: draft", "status: [draft]", "Expected a text"),
         ("guide.yaml", "status: draft", "\tstatus: draft", "not tabs"),
         ("guide.yaml", "status: draft", "status:\xa0draft\nunknown: key", "no-break space"),
@@ -30,7 +30,7 @@ def ig(tmp_path):
         ("guide.yaml", "home: [index]", "home: [welcome]", "missing"),
         ("guide.yaml", "date: ", "date: 2026-02-30 #", "no such date"),
         (TASK, "Task.input:version.type", "Task.input:verison.type", "verison"),
-        ("actors.yaml", "entity: SHOULD}", "activity: SHOULD}", "search parameter"),
+        ("actors.yaml", "entity: SHALL,", "activity: SHALL,", "search parameter"),
         ("requirements/1-safety.yaml", "[executor]", "[executer]", "Did you mean 'executor'"),
         ("requirements/5-store.yaml", "store-2:", "safety-2:", "another file"),
         ("requirements/5-store.yaml", "sentence: A Store SHALL NOT", "sentence: Never", "SHALL"),

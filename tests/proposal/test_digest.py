@@ -5,10 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
-from fhir_proposals.proposal.digest import canonical_form, digest
+from fhir_proposals.proposal.digest import (
+    canonical_form,
+    derived_identifier,
+    digest,
+    has_digest,
+    plan_canonical_form,
+    plan_digest,
+)
 from tests.conftest import ROOT
 
-VECTORS = json.loads((ROOT / "ig/digest-vectors.json").read_bytes())["vectors"]
+PUBLISHED = json.loads((ROOT / "ig/digest-vectors.json").read_bytes())
+VECTORS = PUBLISHED["vectors"]
 
 scalars = st.booleans() | st.text() | st.sampled_from([1, Number("1.0"), Number("1.00"), "1"])
 values = st.recursive(
@@ -19,8 +27,30 @@ values = st.recursive(
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
 def test_the_published_vectors_hold(vector):
     bundle = loads(vector["input"])
-    assert canonical_form(bundle) == vector["canonical"].encode()
-    assert digest(bundle) == vector["digest"]
+    prefix = vector["digest"][:-64]
+    assert canonical_form(bundle, prefix) == vector["canonical"].encode()
+    assert digest(bundle, prefix) == vector["digest"]
+    assert has_digest(bundle, vector["digest"])
+
+
+@pytest.mark.parametrize("vector", PUBLISHED["plans"], ids=lambda vector: vector["name"])
+def test_the_published_plan_vectors_hold(vector):
+    assert plan_canonical_form(loads(vector["input"])) == vector["canonical"].encode()
+    assert plan_digest(loads(vector["input"])) == vector["digest"]
+
+
+def test_a_label_changes_only_the_digest_of_version_0_1():
+    plain = {"resourceType": "Bundle", "type": "transaction"}
+    labelled = {**plain, "meta": {"security": [{"code": "R"}], "tag": [{"code": "t"}]}}
+    assert has_digest(labelled, digest(plain))
+    assert not has_digest(labelled, digest(plain, "sha256:"))
+    assert derived_identifier(labelled) == digest(labelled, "sha256:")[-64:]
+
+
+@pytest.mark.parametrize("prefix", ["", "md5:", "plan-sha256:", "sha256-v3:"])
+def test_a_digest_under_an_unknown_prefix_is_never_a_match(prefix):
+    bundle = {"resourceType": "Bundle"}
+    assert not has_digest(bundle, prefix + digest(bundle)[-64:])
 
 
 @given(values, values)

@@ -231,13 +231,13 @@ def test_an_edit_to_the_normative_text_is_found_and_a_new_line_break_is_not(tmp_
 
     guide = load(copy_source(tmp_path) / "ig")
     old = packaged()
-    edit(tmp_path / "ig/pages/review.md", "by Unicode code point", "by UTF-16 code unit")
-    edit(tmp_path / "ig/pages/review.md", "The unit of approval", "The unit\nof approval")
+    edit(tmp_path / "ig/pages/records.md", "by Unicode code point", "by UTF-16 code unit")
+    edit(tmp_path / "ig/pages/records.md", "This page is for", "This page\nis for")
     edit(tmp_path / "ig/pages/tutorial.md", "The chart has not changed.", "Nothing has changed.")
     [change] = compare(old, packaged())
-    assert (change.artifact, change.subject, change.breaking) == ("Specification", "review", True)
+    assert (change.artifact, change.subject, change.breaking) == ("Specification", "records", True)
     assert change.after == change.before.replace("Unicode code point", "UTF-16 code unit")
-    assert change.after.startswith("3. Write it")
+    assert change.after.startswith("1. Write it")
 
 
 def test_a_new_coded_rule_a_lost_transition_and_a_new_interaction_break():

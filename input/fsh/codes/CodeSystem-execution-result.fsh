@@ -5,10 +5,10 @@ Id: execution-result
 Title: "Execution result"
 Description: "What came of an attempt to execute a proposal. Each result calls for a different next step."
 * ^url = "https://fhir-change-proposals.github.io/ig/CodeSystem/execution-result"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/execution-result"
@@ -21,4 +21,4 @@ Description: "What came of an attempt to execute a proposal. Each result calls f
 * #forbidden "Forbidden" "The reviewer may not make these changes."
 * #unsafe-store "Unsafe store" "The Store cannot guarantee what this proposal needs, so it was not sent."
 * #transient "Transient fault" "The Store was unavailable, and nothing was written."
-* #unknown "Unknown" "No answer came. The commit marker will tell what happened."
+* #unknown "Unknown" "No answer came. The Task will tell what happened."

@@ -5,10 +5,10 @@ Id: proposal-participant
 Title: "Proposal participant"
 Description: "A part in a proposal for which HL7's participant types have no code."
 * ^url = "https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-participant"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/proposal-participant"

@@ -5,10 +5,10 @@ Id: proposal-record
 Title: "Kind of review record"
 Description: "Marks a resource as one of this guide's records, so that a plain search finds it."
 * ^url = "https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/proposal-record"

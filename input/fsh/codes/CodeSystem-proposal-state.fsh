@@ -5,16 +5,16 @@ Id: proposal-state
 Title: "Proposal state"
 Description: "Where a change proposal is in its life, from draft to applied or abandoned."
 * ^url = "https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/proposal-state"
 * ^content = #complete
 * ^count = 12
-* #draft "Draft" "Stored, but not yet offered for review."
+* #draft "Draft" "Stored, and in no queue."
 * #pending-review "Pending review" "Waiting for a decision, or for another one where policy asks for several."
 * #content-revised "Content revised" "Waiting for a decision on a new version. Decisions on earlier versions do not count."
 * #approved "Approved" "Every approval that policy asks for is recorded. Nothing has been written to the chart."

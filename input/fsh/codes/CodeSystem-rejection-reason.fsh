@@ -5,10 +5,10 @@ Id: rejection-reason
 Title: "Rejection reason"
 Description: "Why a reviewer declined a proposal, in terms that tell its author what to do better."
 * ^url = "https://fhir-change-proposals.github.io/ig/CodeSystem/rejection-reason"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/rejection-reason"

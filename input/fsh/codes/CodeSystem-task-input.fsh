@@ -5,15 +5,15 @@ Id: task-input
 Title: "Review Task input"
 Description: "What a review Task notes about its proposal. None of these authorises anything."
 * ^url = "https://fhir-change-proposals.github.io/ig/CodeSystem/task-input"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/task-input"
 * ^content = #complete
-* ^count = 16
+* ^count = 18
 * #proposal-version "Proposal version" "The version of the stored proposal that is under review."
 * #proposal-digest "Proposal digest" "The digest of that version."
 * #risk-tier "Risk tier" "The tier when it was last planned. It serves to sort a queue."
@@ -27,6 +27,8 @@ Description: "What a review Task notes about its proposal. None of these authori
 * #required-non-editor "Required non-editor" "Someone who amended the proposal may not approve it."
 * #required-pin "Required pin" "Any drift is a conflict."
 * #required-profile "Required profile" "A profile to which each result of its type has to conform."
-* #grounds "Grounds" "A Review host's own fingerprint of the evidence and of the searches that it watches."
+* #grounds "Grounds" "Version 0.1's fingerprint of the evidence. The extension of the same name replaces it."
 * #grounds-changed "Grounds changed" "Something that the proposal relies on has changed since it was written."
 * #canary "Canary" "The fault that was planted in this proposal to test its review. It is never executed."
+* #synchronous "Synchronous" "The Task was made at its decision, and has not waited in a queue."
+* #chart "Chart server" "The base URL of the server that holds the chart, where that is not the Store."

@@ -5,9 +5,9 @@ Id: execution-result
 Title: "Execution result"
 Description: "What came of an attempt to execute a proposal. Each result calls for a different next step."
 * ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/execution-result"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * include codes from system https://fhir-change-proposals.github.io/ig/CodeSystem/execution-result

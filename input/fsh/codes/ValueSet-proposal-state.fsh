@@ -5,9 +5,9 @@ Id: proposal-state
 Title: "Proposal state"
 Description: "Where a change proposal is in its life, from draft to applied or abandoned."
 * ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/proposal-state"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * include codes from system https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state

@@ -5,10 +5,10 @@ Id: proposal-verdict
 Title: "Proposal verdict"
 Description: "What a reviewer can decide."
 * ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/proposal-verdict"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^compose.include[0].system = "https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity"
 * ^compose.include[0].concept[0].code = #approve

@@ -5,9 +5,9 @@ Id: risk-tier
 Title: "Risk tier"
 Description: "How much care a proposal's review takes. A Review host computes it from its own policy each time. A stored record can raise it, and never lower it."
 * ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/risk-tier"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * include codes from system https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier

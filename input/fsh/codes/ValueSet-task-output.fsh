@@ -5,9 +5,9 @@ Id: task-output
 Title: "Review Task output"
 Description: "What the review and the execution of a proposal produced."
 * ^url = "https://fhir-change-proposals.github.io/ig/ValueSet/task-output"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * include codes from system https://fhir-change-proposals.github.io/ig/CodeSystem/task-output

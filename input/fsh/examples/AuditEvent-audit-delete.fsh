@@ -14,7 +14,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:243b6cef230d8dafcc9f5c5cd29dfdb935035543551ed161bdd1b04877ea852b"
+    * valueString = "sha256-v2:2351ac18c290407b4cf1755b76a29a9e8a15c6288fd6ffe104d963a4dc73e15b"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * type = http://terminology.hl7.org/CodeSystem/audit-event-type#rest "RESTful Operation"
 * subtype[0] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-event#delete "Delete"
@@ -35,6 +35,7 @@ Usage: #example
   * what
     * type = "Flag"
     * identifier.value = "Flag/coaching-flag"
+  * name = "Flag/coaching-flag"
   * detail[0]
     * type = "pinned-version"
     * valueString = "1"

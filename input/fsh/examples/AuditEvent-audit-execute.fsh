@@ -14,7 +14,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:b2a40167fc2b61c04b9ff4afefa2e0f04baf91db3cba6ee0eebe4a035faf595d"
+    * valueString = "sha256-v2:c1ae6a6b3cc48040814e153504060018faeab9176df895434306fbcb3b754abb"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-result"

@@ -14,7 +14,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:3c2674ef5ab094888c41a1a763807532936370a5e1ab9b6b3ab0bed4703ad3b0"
+    * valueString = "sha256-v2:3f8a87d02004a49e7733ee529bce1c9e20ea9ac6c8d1bd7112036a143267ac2f"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * type = http://terminology.hl7.org/CodeSystem/audit-event-type#rest "RESTful Operation"
 * subtype[0] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-event#rebase "Rebase"
@@ -33,6 +33,7 @@ Usage: #example
   * role = http://terminology.hl7.org/CodeSystem/object-role#1 "Patient"
 * entity[2]
   * what.reference = "MedicationRequest/lisinopril"
+  * name = "MedicationRequest/lisinopril"
   * detail[0]
     * type = "pinned-version"
     * valueString = "1"

@@ -13,4 +13,6 @@ Usage: #example
   * family = "Lindqvist"
   * given[0] = "Elin"
   * prefix[0] = "Dr"
-* qualification[0].code.text = "physician"
+* qualification[0].code
+  * coding[0] = https://fhir-change-proposals.github.io/ig/sid/qualification#prescriber
+  * text = "physician"

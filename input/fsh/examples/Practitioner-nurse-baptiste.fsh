@@ -12,4 +12,6 @@ Usage: #example
 * name[0]
   * family = "Baptiste"
   * given[0] = "Marc"
-* qualification[0].code.text = "nurse"
+* qualification[0].code
+  * coding[0] = https://fhir-change-proposals.github.io/ig/sid/qualification#nurse
+  * text = "nurse"

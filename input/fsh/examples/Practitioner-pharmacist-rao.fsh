@@ -12,4 +12,6 @@ Usage: #example
 * name[0]
   * family = "Rao"
   * given[0] = "Anika"
-* qualification[0].code.text = "pharmacist"
+* qualification[0].code
+  * coding[0] = https://fhir-change-proposals.github.io/ig/sid/qualification#pharmacist
+  * text = "pharmacist"

@@ -16,7 +16,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:fff72bd471f8b4981bb4120f9a767b9e6d991cefe5aca66f4c5651bab77d7754"
+    * valueString = "sha256-v2:6895fb12fe291e24799badf64759fce3ec798e417720e98db43d5bebbda2804d"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash"
@@ -24,6 +24,11 @@ Usage: #example
 * extension[2]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/risk-tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"
+* extension[3]
+  * extension[0]
+    * url = "version"
+    * valueString = "Encounter/bp-visit/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * target[0].reference = "Bundle/follow-up"
 * target[1].reference = "Task/task-rejected"
 * occurredPeriod
@@ -36,5 +41,5 @@ Usage: #example
 * activity = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity#reject "Reject"
 * agent[0]
   * type = http://terminology.hl7.org/CodeSystem/provenance-participant-type#verifier "Verifier"
-  * role[0].text = "nurse"
+  * role[0] = https://fhir-change-proposals.github.io/ig/sid/qualification#nurse
   * who.reference = "Practitioner/nurse-baptiste"

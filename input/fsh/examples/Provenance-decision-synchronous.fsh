@@ -7,7 +7,6 @@ Usage: #example
 * meta
   * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
   * tag[0] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#decision "Decision"
-* contained[0] = Provenance-decision-synchronous-1
 * extension[0]
   * extension[0]
     * url = "proposal"
@@ -17,12 +16,15 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:61ff844bb99fab49f16a5c2a071f112db7350b9d07b996b67badbaacff3ddef6"
+    * valueString = "sha256-v2:ad48b553531cb981a94452f5a0354d4071d2a4b66df2a8ddf88fdaf4ef2325ad"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash"
   * valueString = "sha256:726a429eccb461415340b031263e858f3dcb6febd6232cf86877b0639e01e0af"
 * extension[2]
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/plan-digest"
+  * valueString = "plan-sha256:00dbed3bceb1d886ff3eed036ea9e370780f6679ce26e98ec4a652b6818d4817"
+* extension[3]
   * extension[0]
     * url = "name"
     * valueString = "1"
@@ -30,16 +32,16 @@ Usage: #example
     * url = "entry"
     * valueUnsignedInt = 0
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group"
-* extension[3]
+* extension[4]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/risk-tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#medium "Medium"
-* extension[4]
-  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-state"
-  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-state#applied "Applied"
 * extension[5]
-  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-output"
-  * valueReference.reference = "#response"
+  * extension[0]
+    * url = "version"
+    * valueString = "Communication/new-number/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * target[0].reference = "Bundle/copilot-edit"
+* target[1].reference = "Task/task-synchronous"
 * occurredPeriod
   * start = "2026-09-14T13:12:40-04:00"
   * end = "2026-09-14T13:12:49-04:00"
@@ -47,28 +49,6 @@ Usage: #example
 * activity = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity#approve "Approve"
 * agent[0]
   * type = http://terminology.hl7.org/CodeSystem/provenance-participant-type#verifier "Verifier"
-  * role[0].text = "nurse"
+  * role[0] = https://fhir-change-proposals.github.io/ig/sid/qualification#nurse
   * who.reference = "Practitioner/nurse-baptiste"
   * onBehalfOf.reference = "Practitioner/dr-lindqvist"
-
-Instance: Provenance-decision-synchronous-1
-InstanceOf: Bundle
-Usage: #inline
-* id = "response"
-* type = #transaction-response
-* entry[0].response
-  * status = "200 OK"
-  * location = "Patient/amara/_history/2"
-  * etag = "W/\"2\""
-* entry[1].response
-  * status = "200 OK"
-  * location = "Provenance/decision-synchronous/_history/2"
-  * etag = "W/\"2\""
-* entry[2].response
-  * status = "201 Created"
-  * location = "Provenance/provenance-copilot/_history/1"
-  * etag = "W/\"1\""
-* entry[3].response
-  * status = "201 Created"
-  * location = "AuditEvent/audit-copilot/_history/1"
-  * etag = "W/\"1\""

@@ -16,7 +16,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:243b6cef230d8dafcc9f5c5cd29dfdb935035543551ed161bdd1b04877ea852b"
+    * valueString = "sha256-v2:2351ac18c290407b4cf1755b76a29a9e8a15c6288fd6ffe104d963a4dc73e15b"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * extension[0]
@@ -35,8 +35,16 @@ Usage: #example
     * url = "entry"
     * valueUnsignedInt = 3
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group"
-* target[0].reference = "CarePlan/coaching-plan"
-* target[1].reference = "CareTeam/coaching-team"
+* target[0]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry"
+    * valueUnsignedInt = 0
+  * reference = "CarePlan/coaching-plan"
+* target[1]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry"
+    * valueUnsignedInt = 1
+  * reference = "CareTeam/coaching-team"
 * recorded = "2026-09-14T13:30:02-04:00"
 * activity = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity#apply "Apply"
 * agent[0]

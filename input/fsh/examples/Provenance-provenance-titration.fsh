@@ -16,7 +16,7 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256:b2a40167fc2b61c04b9ff4afefa2e0f04baf91db3cba6ee0eebe4a035faf595d"
+    * valueString = "sha256-v2:c1ae6a6b3cc48040814e153504060018faeab9176df895434306fbcb3b754abb"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * extension[0]
@@ -40,11 +40,28 @@ Usage: #example
     * url = "entry"
     * valueUnsignedInt = 3
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group"
-* target[0].reference = "MedicationRequest/lisinopril"
-* target[1].reference = "ServiceRequest/metabolic-panel"
-* target[2].reference = "Appointment/bp-review"
-* target[3].reference = "Goal/bp-goal"
+* target[0]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry"
+    * valueUnsignedInt = 0
+  * reference = "MedicationRequest/lisinopril"
+* target[1]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry"
+    * valueUnsignedInt = 1
+  * reference = "ServiceRequest/metabolic-panel"
+* target[2]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry"
+    * valueUnsignedInt = 2
+  * reference = "Appointment/bp-review"
+* target[3]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry"
+    * valueUnsignedInt = 3
+  * reference = "Goal/bp-goal"
 * recorded = "2026-09-14T16:11:32-04:00"
+* policy[0] = "urn:synthetic-clinic:policy:prescribing|3"
 * reason[0].coding[0]
   * system = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"
   * version = "4.0.0"

@@ -4,7 +4,31 @@ Instance: Task-task-approved
 InstanceOf: Task
 Usage: #example
 * id = "task-approved"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* extension[0]
+  * extension[0]
+    * url = "version"
+    * valueString = "Encounter/bp-visit/_history/1"
+  * extension[1]
+    * url = "version"
+    * valueString = "Observation/bp-latest/_history/1"
+  * extension[2]
+    * url = "version"
+    * valueString = "Observation/creatinine/_history/1"
+  * extension[3]
+    * url = "version"
+    * valueString = "Observation/potassium/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
+* extension[1]
+  * extension[0]
+    * url = "search"
+    * valueString = "AllergyIntolerance?patient=Patient/amara"
+  * extension[1]
+    * url = "version"
+    * valueString = "AllergyIntolerance/penicillin/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "446084d4-9db0-4991-8f20-c2035444d426"
@@ -28,10 +52,28 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:b2a40167fc2b61c04b9ff4afefa2e0f04baf91db3cba6ee0eebe4a035faf595d"
+  * valueString = "sha256-v2:c1ae6a6b3cc48040814e153504060018faeab9176df895434306fbcb3b754abb"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
+* input[3]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#author "Author"
+  * valueReference.reference = "Device/visit-agent"
+* input[4]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#policy "Policy"
+  * valueUri = "urn:synthetic-clinic:policy:prescribing|3"
+* input[5]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/demand-scope"
+    * valueString = "MedicationRequest/lisinopril"
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#required-risk-tier "Required risk tier"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"
+* input[6]
+  * extension[0]
+    * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/demand-scope"
+    * valueString = "MedicationRequest/lisinopril"
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#required-qualification "Required qualification"
+  * valueCoding = https://fhir-change-proposals.github.io/ig/sid/qualification#prescriber
 * output[0]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#decision "Decision"
   * valueReference.reference = "Provenance/decision-approve"

@@ -4,7 +4,14 @@ Instance: Task-task-content-revised
 InstanceOf: Task
 Usage: #example
 * id = "task-content-revised"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* extension[0]
+  * extension[0]
+    * url = "version"
+    * valueString = "Encounter/bp-visit/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "d3f5c230-ecc7-499c-892b-3a340131ec5d"
@@ -28,7 +35,7 @@ Usage: #example
   * valueId = "2"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:20de2decdf38a86d6fa211928fc609f8cd9352eabb2343e6923879048b009d0d"
+  * valueString = "sha256-v2:97239b256e2ecdb733c505eef1db7d34f56e01303722e8c2e907ead21f5320da"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"

@@ -27,7 +27,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:243b6cef230d8dafcc9f5c5cd29dfdb935035543551ed161bdd1b04877ea852b"
+  * valueString = "sha256-v2:2351ac18c290407b4cf1755b76a29a9e8a15c6288fd6ffe104d963a4dc73e15b"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

@@ -4,7 +4,9 @@ Instance: Task-task-expired
 InstanceOf: Task
 Usage: #example
 * id = "task-expired"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "a3519547-83d0-46a2-a31e-5d91b4ff860c"
@@ -28,7 +30,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:3c2674ef5ab094888c41a1a763807532936370a5e1ab9b6b3ab0bed4703ad3b0"
+  * valueString = "sha256-v2:3f8a87d02004a49e7733ee529bce1c9e20ea9ac6c8d1bd7112036a143267ac2f"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

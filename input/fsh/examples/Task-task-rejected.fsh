@@ -4,7 +4,14 @@ Instance: Task-task-rejected
 InstanceOf: Task
 Usage: #example
 * id = "task-rejected"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* extension[0]
+  * extension[0]
+    * url = "version"
+    * valueString = "Encounter/bp-visit/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "d3f5c230-ecc7-499c-892b-3a340131ec5d"
@@ -31,7 +38,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:fff72bd471f8b4981bb4120f9a767b9e6d991cefe5aca66f4c5651bab77d7754"
+  * valueString = "sha256-v2:6895fb12fe291e24799badf64759fce3ec798e417720e98db43d5bebbda2804d"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#low "Low"

@@ -4,7 +4,17 @@ Instance: Task-task-successor
 InstanceOf: Task
 Usage: #example
 * id = "task-successor"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* extension[0]
+  * extension[0]
+    * url = "version"
+    * valueString = "Communication/muscle-aches/_history/1"
+  * extension[1]
+    * url = "version"
+    * valueString = "Observation/ldl/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "4760befd-8898-4a01-bdb2-637e1a255cb3"
@@ -29,7 +39,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:26dc1fcb6a9aef47de536b2715a2f76d57eedb048f7b6ff53bf769d3e245ffbe"
+  * valueString = "sha256-v2:cf1e65a1eba506be6c132e92f0e31fff0747c2072f48845d22a7b897c39308ac"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

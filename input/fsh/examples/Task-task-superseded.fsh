@@ -4,7 +4,14 @@ Instance: Task-task-superseded
 InstanceOf: Task
 Usage: #example
 * id = "task-superseded"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* extension[0]
+  * extension[0]
+    * url = "version"
+    * valueString = "Observation/ldl/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "0bf13d85-ec05-40a5-a5a7-f6008887f555"
@@ -28,7 +35,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:6066974a5e4b3f9f0f938080a926b37262da264868492940a3e1d79130973fbc"
+  * valueString = "sha256-v2:5cd458effd498e41e2ea1bc9216e4f7e50817d056718d4fa4538a7f2411028ae"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

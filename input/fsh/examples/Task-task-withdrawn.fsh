@@ -4,7 +4,14 @@ Instance: Task-task-withdrawn
 InstanceOf: Task
 Usage: #example
 * id = "task-withdrawn"
-* meta.security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* meta
+  * profile[0] = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalHostedTask"
+  * security[0] = http://terminology.hl7.org/CodeSystem/v3-ActReason#HTEST "test health data"
+* extension[0]
+  * extension[0]
+    * url = "version"
+    * valueString = "Communication/opt-out/_history/1"
+  * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds"
 * identifier[0]
   * system = "https://fhir-change-proposals.github.io/ig/sid/proposal"
   * value = "0424953f-6a0e-4a09-8cee-8ddd58deb669"
@@ -29,7 +36,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256:243b6cef230d8dafcc9f5c5cd29dfdb935035543551ed161bdd1b04877ea852b"
+  * valueString = "sha256-v2:2351ac18c290407b4cf1755b76a29a9e8a15c6288fd6ffe104d963a4dc73e15b"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#risk-tier "Risk tier"
   * valueCoding = https://fhir-change-proposals.github.io/ig/CodeSystem/risk-tier#high "High"

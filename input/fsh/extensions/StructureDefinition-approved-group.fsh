@@ -7,10 +7,10 @@ Title: "Approved group"
 Description: "A group of entries that was approved, and so is written as a whole."
 Context: Provenance
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Listing the entries lets another system see what was approved without working out the groups again. They are given by position because a Store rewrites urn:uuid values in a transaction."
 * . ^short = "Approved group"

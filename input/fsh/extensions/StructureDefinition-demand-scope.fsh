@@ -7,10 +7,10 @@ Title: "Demand scope"
 Description: "The request.url of the entries to which a demand on a review Task applies."
 Context: Task.input
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/demand-scope"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "A reviewer who approves only the harmless group need not meet what policy asked of another. It is the URL, and not the entry's position, so that the demand follows its entry through revisions."
 * . ^short = "Demand scope"

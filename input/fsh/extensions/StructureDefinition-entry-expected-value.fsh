@@ -7,10 +7,10 @@ Title: "Entry expected value"
 Description: "What a patch's path selected in the version that its author read."
 Context: Bundle.entry
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-expected-value"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "On a Store without history, it lets a conflict be explained: \"the author saw 10, and it is now 15\". It is never shown as the \"before\", and never permits a rebase."
 * . ^short = "Entry expected value"

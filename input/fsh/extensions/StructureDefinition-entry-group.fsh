@@ -7,10 +7,10 @@ Title: "Entry group"
 Description: "A name shared by entries that must be approved together or not at all."
 Context: Bundle.entry
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Entries that refer to each other are grouped anyway. This joins those that belong together for a clinical reason, such as a dose increase and its blood test. It can never split a group."
 * . ..1

@@ -7,10 +7,10 @@ Title: "Entry intent"
 Description: "What one entry would change, in a line."
 Context: Bundle.entry
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "It heads the entry's diff in words that a clinician uses. Like the summary, it is generated."
 * . ..1

@@ -7,10 +7,10 @@ Title: "Execution result"
 Description: "What came of an attempt to execute a proposal."
 Context: AuditEvent
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-result"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "AuditEvent.outcome says only how bad a failure was. This says which kind it was."
 * . ..1

@@ -7,12 +7,12 @@ Title: "Proposal author"
 Description: "The software or person that wrote the proposal, as Type/id."
 Context: Bundle.meta
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-author"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
-* ^purpose = "The Provenance of the changes names their author, in synchronous review too, where there is no Task to say so. It is a claim, and the identity that a host has authenticated prevails over it."
+* ^purpose = "The Provenance of the changes names their author. It is a claim, so a host also records as an author the caller whom it has authenticated."
 * . ..1
 * . ^short = "Proposal author"
 * . ^definition = "The software or person that wrote the proposal, as Type/id."

@@ -7,10 +7,10 @@ Title: "Proposal reason"
 Description: "Why the author proposes these changes."
 Context: Bundle.meta
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "The diff shows what would change. Only the author can say why, and this is shown as its claim."
 * . ..1

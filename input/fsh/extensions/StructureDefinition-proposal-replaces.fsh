@@ -7,10 +7,10 @@ Title: "Proposal replaces"
 Description: "A different stored proposal that this one supersedes, as Bundle/id or DocumentReference/id."
 Context: Bundle.meta
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-replaces"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Two proposals that compete must not both be applied. A revision of the same proposal needs no link, since it is a new version under the same id."
 * . ^short = "Proposal replaces"

@@ -7,10 +7,10 @@ Title: "Proposal snapshot"
 Description: "One version of one stored proposal, with the digest of its content."
 Context: Provenance, AuditEvent
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "A record must say exactly which content it is about. Some servers strip the version from a Reference, and a version alone does not prove that the content is unaltered."
 * . ..1
@@ -45,10 +45,10 @@ Severity: #error
 * expression = "extension.where(url = 'proposal').value.ofType(uri) .all(matches('^(Bundle|DocumentReference)/[A-Za-z0-9.-]{1,64}$') and matches('[^!-~]').not())"
 
 Invariant: cps-digest
-Description: "A digest is sha256: followed by 64 lower-case hexadecimal digits."
+Description: "A digest is sha256-v2:, or from version 0.1 sha256:, followed by 64 lower-case hexadecimal digits."
 Severity: #error
 * requirements = "Digests are compared as text, so there is one way to write each."
-* expression = "extension.where(url = 'digest').value.ofType(string) .all(matches('^sha256:[0-9a-f]{64}$') and matches('[^!-~]').not())"
+* expression = "extension.where(url = 'digest').value.ofType(string) .all(matches('^sha256(-v2)?:[0-9a-f]{64}$') and matches('[^!-~]').not())"
 
 Invariant: cps-plain
 Description: "A snapshot's version has no extensions."

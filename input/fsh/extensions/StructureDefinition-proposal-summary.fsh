@@ -7,10 +7,10 @@ Title: "Proposal summary"
 Description: "What the proposal would change, in a sentence or two."
 Context: Bundle.meta
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "A work queue needs one line for each proposal. It is generated from the entries and their dry run, so it labels the diff and never replaces it."
 * . ..1

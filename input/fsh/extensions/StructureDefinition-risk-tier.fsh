@@ -7,10 +7,10 @@ Title: "Risk tier"
 Description: "The tier that policy gave the proposal when the decision was made."
 Context: Provenance
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/risk-tier"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "It records how much care the review was given. A host computes the tier afresh for each review."
 * . ..1

@@ -6,10 +6,10 @@ Id: ChangeProposalAuditEvent
 Title: "Change proposal AuditEvent"
 Description: "Records an attempt to execute a proposal, a rebase, or a deletion."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalAuditEvent"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "A Provenance exists only for what was written and is still there. This covers the rest: attempts that failed, pins that were moved, and resources that are gone. It holds no text from the chart."
 * . obeys cpa-event and cpa-result and cpa-proposal and cpa-version
@@ -22,22 +22,22 @@ Description: "Records an attempt to execute a proposal, a rebase, or a deletion.
 * extension ^slicing.rules = #open
 * extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot named snapshot 1..1 MS
 * extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-result named result 0..1 MS
-* type MS
 * type = http://terminology.hl7.org/CodeSystem/audit-event-type#rest
 * subtype 1.. MS
 * subtype ^short = "execute | rebase | delete, and optionally the RESTful interaction"
-* action 1.. MS
+* action 1..
 * action ^short = "E to execute, U for a rebase, D for a deletion"
-* recorded MS
 * recorded ^short = "When it happened"
 * outcome 1.. MS
-* agent MS
 * agent ^short = "The reviewer under whose authority it ran"
 * agent.who 1.. MS
-* entity 1.. MS
+* entity 1..
+* entity obeys cpa-name
 * entity ^short = "The stored proposal, the patient, and what was rebased or deleted"
 * entity.what MS
 * entity.what ^short = "A deleted resource is named by identifier, not by reference"
+* entity.name MS
+* entity.name ^short = "Type/id of what was rebased or deleted, for a search"
 * entity.detail MS
 * entity.detail ^short = "pinned-version, and for a rebase also rebased-version"
 
@@ -64,3 +64,9 @@ Description: "A rebase or a deletion names its target with the version that was 
 Severity: #error
 * requirements = "The version is what lets someone read, from history, what was deleted or what had changed."
 * expression = "subtype.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-event' and (code = 'rebase' or code = 'delete')).empty() or entity.empty() or entity.detail.where(type = 'pinned-version').exists()"
+
+Invariant: cpa-name
+Description: "What was rebased or deleted should have its Type/id as its name."
+Severity: #warning
+* requirements = "A deleted resource cannot be referred to, so only a search by entity-name finds who deleted it."
+* expression = "name.exists() or detail.where(type = 'pinned-version').empty()"

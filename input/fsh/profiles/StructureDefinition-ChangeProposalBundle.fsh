@@ -6,15 +6,14 @@ Id: ChangeProposalBundle
 Title: "Change proposal"
 Description: "A transaction that waits in storage, unexecuted, for a person's approval."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalBundle"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "A reviewer can only approve what is certain. This profile takes out of FHIR's transaction everything whose effect is decided at execution, so that each entry names one resource, one version of it, and one change."
 * . obeys cp-summary and cp-fullurl-distinct and cp-one-entry and cp-one-create and cp-reference and cp-conditional-reference and cp-reason and cp-evidence and cp-identifier
 * . ^short = "Change proposal"
-* meta MS
 * meta ^short = "What the proposal says about itself"
 * meta.extension ^slicing.discriminator[0].type = #value
 * meta.extension ^slicing.discriminator[0].path = "url"
@@ -32,7 +31,6 @@ Description: "A transaction that waits in storage, unexecuted, for a person's ap
 * implicitRules ..0
 * identifier MS
 * identifier ^short = "Names the proposal, through all its versions"
-* type MS
 * type = #transaction
 * type ^short = "transaction"
 * entry 1.. MS
@@ -54,12 +52,10 @@ Description: "A transaction that waits in storage, unexecuted, for a person's ap
 * entry.request.ifMatch ^short = "The pin, which is the version that the author read"
 * entry.request.ifNoneExist MS
 * entry.request.ifNoneExist ^short = "Makes a create safe to replay"
-* entry contains patch 0..* MS
+* entry contains patch 0..*
 * entry[patch] ^short = "A change to one existing resource"
-* entry[patch].resource MS
 * entry[patch].resource only https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPatch
-* entry[patch].request 1.. MS
-* entry[patch].request.method MS
+* entry[patch].request 1..
 * entry[patch].request.method = #PATCH
 * entry.extension ^slicing.discriminator[0].type = #value
 * entry.extension ^slicing.discriminator[0].path = "url"
@@ -67,11 +63,10 @@ Description: "A transaction that waits in storage, unexecuted, for a person's ap
 * entry.extension ^slicing.ordered = false
 * entry.extension ^slicing.rules = #open
 * entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent named intent 0..1 MS
-* entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group named group 0..1 MS
-* entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-expected-value named expectedValue 0..* MS
+* entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-group named group 0..1
+* entry.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-expected-value named expectedValue 0..*
 * entry.resource MS
 * entry.resource ^short = "The resource to create, or the patch"
-* entry.request MS
 * entry.request obeys cp-method and cp-url and cp-pin and cp-precondition and cp-request-plain and cp-replay
 * entry.request ^short = "What to do, and to what"
 * entry.request.method MS

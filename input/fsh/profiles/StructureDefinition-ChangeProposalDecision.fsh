@@ -6,18 +6,18 @@ Id: ChangeProposalDecision
 Title: "Change proposal decision"
 Description: "Records that one reviewer approved or rejected one version of a proposal, and what they saw."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalDecision"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
-* ^purpose = "Years later someone will ask who agreed to a change, and to what exactly. A decision answers that, for synchronous review too. It is evidence, and never by itself the authority to write."
-* . obeys cpd-target and cpd-groups and cpd-plain and cpd-reason
+* ^purpose = "Years later someone will ask who agreed to a change, and to what exactly. A decision answers that. It is written once and never updated. It is evidence, and never by itself the authority to write."
+* . obeys cpd-target and cpd-groups and cpd-plan and cpd-plain and cpd-reason
 * . ^short = "Change proposal decision"
-* meta 1.. MS
+* meta 1..
 * meta.security MS
 * meta.security ^short = "The proposal's labels"
-* meta.tag 1.. MS
+* meta.tag 1..
 * meta.tag ^slicing.discriminator[0].type = #value
 * meta.tag ^slicing.discriminator[0].path = "$this"
 * meta.tag ^slicing.ordered = false
@@ -34,34 +34,34 @@ Description: "Records that one reviewer approved or rejected one version of a pr
 * extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot named snapshot 1..1 MS
 * extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash named viewHash 1..1 MS
 * extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group named group 0..* MS
-* extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/risk-tier named riskTier 0..1 MS
-* extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-state named state 0..1 MS
-* extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/execution-output named output 0..* MS
+* extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/risk-tier named riskTier 0..1
+* extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/plan-digest named planDigest 0..1 MS
+* extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/grounds named grounds 0..* MS
 * target MS
-* target ^short = "The stored proposal, and its Task if it has one"
-* occurred[x] MS
+* target ^short = "The stored proposal, and its Task"
 * occurred[x] only Period
 * occurred[x] ^short = "From when the view was shown until the decision"
 * occurred[x] ^definition = "The start is when the view was shown. It is left out if the host does not know."
 * recorded MS
 * recorded ^short = "When the decision was made"
+* policy MS
+* policy ^short = "URL|revision of the host's policy"
 * reason MS
 * reason ^short = "Why it was rejected, or a comment"
 * activity 1.. MS
 * activity from https://fhir-change-proposals.github.io/ig/ValueSet/proposal-verdict (required)
 * activity obeys cpd-verdict
 * activity ^short = "approve | reject"
-* agent ..1 MS
+* agent ..1
 * agent ^short = "The reviewer. Each reviewer makes a decision of their own"
-* agent.type 1.. MS
+* agent.type 1..
 * agent.type = http://terminology.hl7.org/CodeSystem/provenance-participant-type#verifier
 * agent.role MS
-* agent.role ^short = "The qualifications that the host vouched for"
+* agent.role ^short = "Each qualification that the host vouched for, as a Coding"
 * agent.who MS
 * agent.who only Reference(Practitioner or PractitionerRole or Patient or RelatedPerson)
 * agent.who obeys cpd-reviewer
-* agent.onBehalfOf MS
-* agent.onBehalfOf ^short = "Who delegated the review"
+* agent.onBehalfOf ^short = "Who delegated the review, or their organisation"
 
 Invariant: cpd-target
 Description: "A decision's targets include the proposal that its snapshot names."
@@ -74,6 +74,12 @@ Description: "An approval lists the groups that it approves, and a rejection lis
 Severity: #error
 * requirements = "If no list meant \"everything\", a list that was lost would widen the approval."
 * expression = "activity.coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity' and code = iif(%resource.extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group').exists(), 'reject', 'approve')) .empty() or activity.coding.where(system = 'https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity').count() > 1"
+
+Invariant: cpd-plan
+Description: "An approval has a plan digest, unless it is from version 0.1."
+Severity: #error
+* requirements = "Without one, no host can tell whether it is an approval of the changes as they would be now."
+* expression = "extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/approved-group').empty() or extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot').extension.where(url = 'digest').value.ofType(string) .where(matches('^sha256-v2:')).empty() or extension.where(url = 'https://fhir-change-proposals.github.io/ig/StructureDefinition/plan-digest').value.ofType(string) .where(matches('^plan-sha256:[0-9a-f]{64}$') and matches('[^!-~]').not()).exists()"
 
 Invariant: cpd-plain
 Description: "The view hash and the parts of an approved group have no extensions on their values."

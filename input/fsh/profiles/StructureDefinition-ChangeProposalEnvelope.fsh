@@ -6,10 +6,10 @@ Id: ChangeProposalEnvelope
 Title: "Change proposal envelope"
 Description: "Holds a proposal's exact bytes, on a server that refuses or alters a stored transaction."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalEnvelope"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Some servers will not store a transaction Bundle, and others rewrite its references or decimals. They leave an attachment alone. The envelope's versions are then the proposal's versions."
 * . obeys cpe-subject
@@ -18,7 +18,6 @@ Description: "Holds a proposal's exact bytes, on a server that refuses or alters
 * meta.security ^short = "The proposal's labels"
 * identifier MS
 * identifier ^short = "The proposal's identifier"
-* status MS
 * status = #current
 * status ^short = "current"
 * type 1.. MS
@@ -26,11 +25,10 @@ Description: "Holds a proposal's exact bytes, on a server that refuses or alters
 * subject MS
 * subject only Reference(Patient)
 * subject ^short = "The patient whom the proposal concerns"
-* content ..1 MS
-* content.attachment MS
+* content ..1
 * content.attachment obeys cpe-plain
 * content.attachment ^short = "The proposal"
-* content.attachment.contentType 1.. MS
+* content.attachment.contentType 1..
 * content.attachment.contentType = #application/fhir+json
 * content.attachment.data 1.. MS
 * content.attachment.data ^short = "The proposal as JSON in UTF-8"

@@ -6,10 +6,10 @@ Id: ChangeProposalPatch
 Title: "Change proposal patch"
 Description: "A FHIRPath Patch with no part missing, repeated or to spare."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPatch"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "Servers differ in what they do with a missing, repeated or surplus part. A patch that has none means the same to the reviewer's view and to whatever executes it."
 * . obeys cpp-operation and cpp-type and cpp-path and cpp-content and cpp-plain and cpp-add and cpp-insert and cpp-delete and cpp-replace and cpp-move

@@ -6,16 +6,16 @@ Id: ChangeProposalProvenance
 Title: "Change proposal Provenance"
 Description: "Ties the resources that a proposal wrote to its author, its reviewers and the approved version."
 * ^url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance"
-* ^version = "0.1.0"
+* ^version = "0.2.0"
 * ^status = #draft
 * ^experimental = false
-* ^date = "2027-01-02"
+* ^date = "2027-01-04"
 * ^publisher = "The fhir-change-proposals project"
 * ^purpose = "It travels inside the executed transaction, so the changes never exist without it. Someone who reads the chart can find out from it that software drafted an entry, and who agreed."
 * . obeys cpv-source and cpv-verifier and cpv-independent and cpv-ai
 * . ^short = "Change proposal Provenance"
-* meta 1.. MS
-* meta.tag 1.. MS
+* meta 1..
+* meta.tag 1..
 * meta.tag ^slicing.discriminator[0].type = #value
 * meta.tag ^slicing.discriminator[0].path = "$this"
 * meta.tag ^slicing.ordered = false
@@ -34,27 +34,38 @@ Description: "Ties the resources that a proposal wrote to its author, its review
 * target MS
 * target ^short = "What was created or patched"
 * target ^definition = "Each created resource, by its urn:uuid until the Store rewrites it, and each patched one, as Type/id. A deleted resource is never a target. If nothing else is left, the target is the stored proposal."
+* target.extension ^slicing.discriminator[0].type = #value
+* target.extension ^slicing.discriminator[0].path = "url"
+* target.extension ^slicing.description = "Extensions are always sliced by (at least) url"
+* target.extension ^slicing.ordered = false
+* target.extension ^slicing.rules = #open
+* target.extension contains https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-entry named entry 0..1 MS
 * recorded MS
 * recorded ^short = "When it was executed"
+* policy MS
+* policy ^short = "URL|revision of the host's policy"
 * reason MS
 * reason ^short = "AIAST, when AI took part"
-* activity 1.. MS
+* activity 1..
 * activity = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-activity#apply
-* agent 2.. MS
+* agent 2..
 * agent ^slicing.discriminator[0].type = #value
 * agent ^slicing.discriminator[0].path = "type"
 * agent ^slicing.ordered = false
 * agent ^slicing.rules = #open
 * agent contains author 1..* MS
 * agent[author] ^short = "Who or what wrote the proposal"
-* agent[author].type 1.. MS
+* agent[author].type 1..
 * agent[author].type = http://terminology.hl7.org/CodeSystem/provenance-participant-type#author
 * agent contains verifier 1..* MS
 * agent[verifier] ^short = "Each reviewer who approved it"
-* agent[verifier].type 1.. MS
+* agent[verifier].type 1..
 * agent[verifier].type = http://terminology.hl7.org/CodeSystem/provenance-participant-type#verifier
-* agent[verifier].onBehalfOf MS
-* agent[verifier].onBehalfOf ^short = "Who delegated the review"
+* agent[verifier].onBehalfOf ^short = "Who delegated the review, or their organisation"
+* agent contains editor 0..* MS
+* agent[editor] ^short = "Each reviewer who amended it"
+* agent[editor].type 1..
+* agent[editor].type = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-participant#editor
 * entity 1.. MS
 * entity ^short = "The stored proposal, and the decisions"
 

@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 
 from fhir_proposals.guide import Page, SourceError, load
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.publish.fsh import project_files, write_project
-from fhir_proposals.publish.fsh.pages import page_content
+from fhir_proposals.publish.fsh.pages import page_files
 from fhir_proposals.publish.fsh.project import COMMAND
 from tests.conftest import ROOT
+
+DIAGRAMS = ("asynchronous.svg", "lifecycle.svg", "synchronous.svg")
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +56,17 @@ def test_each_relative_link_leads_to_a_page_that_the_publisher_makes(guide, file
     pages = "\n".join(text for name, text in files.items() if name.endswith(".md"))
     targets = set(re.findall(r"\]\((?!https?:|#)([^)#]+)", pages))
     assert targets
-    assert targets <= {f"{name}.html" for name in made}
+    assert targets <= {f"{name}.html" for name in made} | set(DIAGRAMS)
+
+
+def test_the_edition_has_its_diagrams_its_conformance_clause_and_a_pinned_template(guide, files):
+    for name in DIAGRAMS:
+        drawing = ElementTree.fromstring(files[f"input/images/{name}"])
+        assert drawing.tag == "{http://www.w3.org/2000/svg}svg"
+    page = files["input/pagecontent/conformance.md"]
+    assert guide.conformance in page
+    assert all(actor.must_support in page for actor in guide.actors.values())
+    assert re.search(r"template = \S+#\d+\.\d+\.\d+", files["ig.ini"])
 
 
 @pytest.fixture
@@ -64,7 +77,7 @@ def convert(guide, tmp_path):
 
     def converted(text):
         (tmp_path / "ig/pages/index.md").write_text(f"# Title\n\n{text}\n", encoding="utf-8")
-        return page_content(one_page, tmp_path, examples)["index"].strip()
+        return page_files(one_page, tmp_path, examples)["pagecontent/index.md"].strip()
 
     return converted
 

@@ -9,13 +9,17 @@ from fhir_proposals.fhir.documents import read_bytes
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.versions import pinned_version, version_of
 from fhir_proposals.guide import Guide, SourceError, bundled, home
+from fhir_proposals.proposal.digest import FIRST_PREFIX
 from fhir_proposals.proposal.examples import read_examples
+from fhir_proposals.proposal.validation.core_paths import beyond_core
 
 KINDS = {
     "validation": "Judge a resource against a profile, and name the rule that it breaks.",
     "patch": "Apply a FHIRPath Patch.",
     "digest": "Compute a proposal's digest.",
+    "plan-digest": "Compute a plan's digest.",
     "drift": "Classify an entry against the pinned and the current state of the chart.",
     "task": "Project a review Task from a proposal.",
     "lifecycle": "Give a Task's state, and the states that it may move to.",
@@ -105,9 +109,7 @@ def _validation_cases(guide: Guide, examples: Mapping[str, Resource]) -> Iterato
 
 def _proposing(patch: Resource, guide: Guide) -> Resource:
     """A patch where it belongs. On its own, HAPI cannot tell it from `$validate`'s parameters."""
-    parts = (part for operation in patch["parameter"] for part in objects(operation, "part"))
-    paths = (part.get("valueString", "") for part in parts if part["name"] == "path")
-    target_type = next(paths, "").partition(".")[0] or "Basic"
+    target_type = next(_paths(patch), "").partition(".")[0] or "Basic"
     entry = {
         "fullUrl": "urn:uuid:5d1c4a52-6f0b-4c1e-9a57-3b8e2f7d9c10",
         "resource": patch,
@@ -118,18 +120,29 @@ def _proposing(patch: Resource, guide: Guide) -> Resource:
     return {"resourceType": "Bundle", "meta": meta, "type": "transaction", "entry": [entry]}
 
 
+def _paths(patch: Resource) -> Iterator[str]:
+    parts = (part for each in objects(patch, "parameter") for part in objects(each, "part"))
+    return (part.get("valueString", "") for part in parts if part["name"] == "path")
+
+
 def patch_cases(root: Path | None = None) -> Iterator[Case]:
     """The cases of the kind `patch`, which `conform store` also tries on a server."""
     for case in _listed((root or home.root()) / "examples/conformance/patch.json", "cases"):
         name, requirements = f"patch/{case['id']}", tuple(case["requirements"])
-        yield Case(name, case["title"], "must", requirements, case["input"], case["expect"])
+        beyond = any(map(beyond_core, _paths(case["input"]["patch"])))
+        level: Level = "should" if beyond and "resource" in case["expect"] else "must"
+        yield Case(name, case["title"], level, requirements, case["input"], case["expect"])
 
 
 def _digest_cases(root: Path) -> Iterator[Case]:
-    for number, vector in enumerate(_listed(root / "ig/digest-vectors.json", "vectors"), 1):
-        question = {"text": vector["input"]}
-        expect = {"digest": vector["digest"], "canonical": vector["canonical"]}
-        yield Case(f"digest/{number}", vector["name"], "must", ("version-1",), question, expect)
+    kinds = (("digest", "vectors", "version-1"), ("plan-digest", "plans", "version-5"))
+    for kind, key, requirement in kinds:
+        for number, vector in enumerate(_listed(root / "ig/digest-vectors.json", key), 1):
+            question = {"text": vector["input"]}
+            if vector["digest"].startswith(FIRST_PREFIX):
+                question["prefix"] = FIRST_PREFIX
+            expect = {"digest": vector["digest"], "canonical": vector["canonical"]}
+            yield Case(f"{kind}/{number}", vector["name"], "must", (requirement,), question, expect)
 
 
 def _drift_cases(guide: Guide, root: Path) -> Iterator[Case]:
@@ -141,8 +154,11 @@ def _drift_cases(guide: Guide, root: Path) -> Iterator[Case]:
             "strict": case.get("strict", False),
         }
         outcome, reason = case["expect"]["outcome"], case["expect"].get("reason", "")
-        # The guide never demands a rebase or a duplicate search: it is safe to do without them.
-        level: Level = "should" if outcome == "rebase" or reason == "duplicate" else "must"
+        # Core needs no duplicate search, and calls any drift a conflict.
+        current = case.get("current")
+        drifted = version_of(current) != pinned_version(case["entry"])
+        only_with_rebase = drifted and outcome in ("rebase", "unchanged", "invalid")
+        level: Level = "should" if only_with_rebase or reason == "duplicate" else "must"
         requirements = _DRIFT_REQUIREMENTS.get(reason, ("safety-4", "drift-2"))
         question = loads(dumps(question).replace(guide.written_canonical, guide.canonical))
         name = f"drift/{case['id']}"
@@ -189,7 +205,7 @@ def _lifecycle_cases(guide: Guide, examples: Mapping[str, Resource]) -> Iterator
     by_state: dict[str, Resource] = {}
     for example in guide.examples:
         task = examples[example.path]
-        if example.profile != "ChangeProposalReviewTask":
+        if task["resourceType"] != "Task" or not example.profile:
             continue
         if example.breaks == "cpt-state":
             yield case("unpaired", "A Task whose two statuses do not pair has no state", task, None)

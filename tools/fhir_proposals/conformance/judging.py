@@ -78,6 +78,7 @@ _FAULTS: dict[str, Callable[[Answer, Answer], str]] = {
     "validation": _validation,
     "patch": _patch,
     "digest": _digest,
+    "plan-digest": _digest,
     "drift": _drift,
     "task": _task,
     "lifecycle": _lifecycle,

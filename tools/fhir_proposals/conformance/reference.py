@@ -10,7 +10,7 @@ from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.patch import PatchError, apply_patch
 from fhir_proposals.guide import bundled
-from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.digest import PREFIX, digest, plan_digest
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.validation import Checker, pairs
 from fhir_proposals.review.records.projection import project_task
@@ -56,8 +56,12 @@ def _patch(resource: Resource, patch: Resource) -> Answer:
         return {"error": True}
 
 
-def _digest(text: str) -> Answer:
-    return {"digest": digest(loads(text))}
+def _digest(text: str, prefix: str = PREFIX) -> Answer:
+    return {"digest": digest(loads(text), prefix)}
+
+
+def _plan_digest(text: str) -> Answer:
+    return {"digest": plan_digest(loads(text))}
 
 
 def _drift(entry: Resource, **chart: Any) -> Answer:
@@ -81,6 +85,7 @@ _ANSWERS: dict[str, Callable[..., Answer]] = {
     "validation": _validation,
     "patch": _patch,
     "digest": _digest,
+    "plan-digest": _plan_digest,
     "drift": _drift,
     "task": _task,
     "lifecycle": _lifecycle,

@@ -16,11 +16,27 @@ def suite_files(guide: Guide, root: Path | None = None) -> dict[str, bytes]:
     """The download, by path. Raises `Uncovered` if a requirement has nothing behind it."""
     heading = {"schemaVersion": SCHEMA_VERSION, "spec": f"{guide.package_id}#{guide.version}"}
     requirements = [
-        {"id": name, "sentence": guide.requirements[name].sentence, **ways._asdict()}
+        {
+            "id": name,
+            "level": guide.requirements[name].level,
+            "sentence": guide.requirements[name].sentence,
+            **ways._asdict(),
+        }
         for name, ways in coverage(guide, root).items()
     ]
     files = {file.name: file.read_bytes() for file in sorted(_FIXED_FILES.iterdir())}
     files["requirements.json"] = _encoded({**heading, "requirements": requirements})
+    guarded = guide.guarded
+    files["guarded.json"] = _encoded(
+        {
+            **heading,
+            "everyType": guarded.every_type,
+            "byType": guarded.by_type,
+            "selfQualifying": guarded.self_qualifying,
+            "vouching": [each._asdict() for each in guarded.vouching],
+            "commentary": guarded.commentary,
+        }
+    )
     cases = load_cases(guide, root)
     for kind, description in KINDS.items():
         own = [case._asdict() for case in cases if case.kind == kind]

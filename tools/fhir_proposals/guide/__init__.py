@@ -2,13 +2,17 @@
 
 from pathlib import Path
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.guide.compact import bundled
 from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
 from fhir_proposals.guide.model import (
     Actor,
+    ConformanceLevel,
     Example,
     Guide,
+    HostOperation,
     Page,
+    RefusalKind,
     Requirement,
     Rule,
     SourceError,
@@ -17,10 +21,13 @@ from fhir_proposals.guide.model import (
 
 __all__ = [
     "Actor",
+    "ConformanceLevel",
     "Example",
     "Guide",
+    "HostOperation",
     "Lifecycle",
     "Page",
+    "RefusalKind",
     "Requirement",
     "Rule",
     "SourceError",
@@ -43,4 +50,6 @@ def load(
     from fhir_proposals.guide.home import root
     from fhir_proposals.guide.loader import read_guide
 
-    return read_guide(root() / "ig" if ig_dir is None else Path(ig_dir), canonical, feedback)
+    return read_guide(
+        root() / "ig" if ig_dir is None else Path(ig_dir), core(), canonical, feedback
+    )

@@ -7,10 +7,22 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.guarded import Guarded, Vouching
 from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
-from fhir_proposals.guide.model import Actor, Example, Guide, Page, Requirement, Rule, Story
+from fhir_proposals.guide.model import (
+    Actor,
+    ConformanceLevel,
+    Example,
+    Guide,
+    HostOperation,
+    Page,
+    RefusalKind,
+    Requirement,
+    Rule,
+    Story,
+)
 
 COMPACT_FILE = Path(__file__).with_name("compact.json")
 
@@ -20,7 +32,15 @@ _FOR_READERS = frozenset(
     | {"differential", "description", "purpose", "isModifierReason", "meaningWhenMissing"}
 )
 _ROW_START = r'(?<=,)(?=\{"(?:id|key)":|"[\w-]+":\["[\w-]+",|\["[\w./-]+",)'
-_KEYED = {"rules": Rule, "requirements": Requirement, "actors": Actor, "stories": Story}
+_KEYED = {
+    "rules": Rule,
+    "requirements": Requirement,
+    "actors": Actor,
+    "stories": Story,
+    "levels": ConformanceLevel,
+    "operations": HostOperation,
+    "refusals": RefusalKind,
+}
 _LISTED = {"pages": Page, "examples": Example}
 
 
@@ -51,12 +71,14 @@ def bundled() -> Guide:
         vouching=tuple(_restore(Vouching, row) for row in guarded.vouching),
     )
     values: dict[str, Any] = dict(zip(parts, map(_frozen, parts.values()), strict=True))
-    return Guide(**values)
+    return Guide(**values, base=core())
 
 
 def compact_text(guide: Guide) -> str:
     """What `COMPACT_FILE` must hold for this guide."""
-    parts = {field.name: getattr(guide, field.name) for field in fields(guide)}
+    parts = {
+        field.name: getattr(guide, field.name) for field in fields(guide) if field.name != "base"
+    }
     parts["resources"] = [
         _without_prose(resource)
         for resource in guide.resources

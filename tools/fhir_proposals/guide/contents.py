@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.about import About
 from fhir_proposals.guide.model import Example, Page, SourceError, Story
@@ -25,7 +25,7 @@ def read_pages(source: Source, folder: Path) -> Iterator[Page]:
 
 
 def read_examples(
-    source: Source, profiles: Mapping[str, str]
+    source: Source, profiles: Mapping[str, str], base: Definitions
 ) -> tuple[dict[str, Story], list[Example]]:
     """`examples.yaml`: the stories, and the files that tell each."""
     stories = {}
@@ -33,12 +33,14 @@ def read_examples(
     for key, value in source.pairs():
         fields = value.fields("title description files")
         stories[key.id()] = Story(key.id(), fields["title"].text(), fields["description"].text())
-        examples += _files(fields["files"], key.id(), profiles)
+        examples += _files(fields["files"], key.id(), profiles, base)
     return stories, examples
 
 
-def _files(source: Source, story: str, profiles: Mapping[str, str]) -> Iterator[Example]:
-    """A file is named after its id, and in the chart after its type too."""
+def _files(
+    source: Source, story: str, profiles: Mapping[str, str], base: Definitions
+) -> Iterator[Example]:
+    """A file is named after its id, and after its type too if it has no profile."""
     for key, value in source.pairs():
         fields = value.fields("title description", "profile")
         name = key.text().rpartition("/")[2].removesuffix(".json")
@@ -47,7 +49,7 @@ def _files(source: Source, story: str, profiles: Mapping[str, str]) -> Iterator[
             reference = f"{profiles[profile]}/{name}"
         else:
             type_name, _, resource_id = name.partition("-")
-            reference = f"{key.known(type_name, core().resource_types, 'resource')}/{resource_id}"
+            reference = f"{key.known(type_name, base.resource_types, 'resource')}/{resource_id}"
         title, description = fields["title"].text(), fields["description"].text()
         yield Example(key.text(), reference, title, description, profile, story)
 

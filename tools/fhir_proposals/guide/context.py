@@ -52,7 +52,7 @@ def open_context(guide: Guide | None = None, definitions: Packages = None) -> Co
 def _with_guide(guide: Guide, definitions: Definitions) -> Context:
     """Cached, because validators and compiled paths are kept for each `Definitions`."""
     if not definitions.resource("StructureDefinition", guide.url(guide.profiles[0])):
-        definitions = definitions.extended(guide.resources)
+        definitions = guide.added_to(definitions)
     return Context(guide, definitions)
 
 
@@ -71,4 +71,4 @@ def _republished(canonical: str) -> Guide:
     from fhir_proposals.guide.home import root
     from fhir_proposals.guide.loader import read_guide
 
-    return read_guide(root() / "ig", canonical, None)
+    return read_guide(root() / "ig", bundled().base, canonical, None)

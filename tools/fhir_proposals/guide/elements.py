@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
-from fhir_proposals.fhir.definitions import CORE_BASE, Child, core
+from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.about import About
 from fhir_proposals.guide.source import Source
 
-KEYS = "short definition card type extension profile targets pattern binding strength slice-by"
+KEYS = (
+    "short definition card type extension profile targets pattern binding strength slice-by support"
+)
 
 _CARDINALITY = re.compile(r"(\d{1,4})\.\.(\d{1,4}|\*)")
 _STRENGTHS = ("required", "extensible", "preferred")
@@ -19,6 +21,7 @@ class Names(NamedTuple):
     """What an element may refer to."""
 
     about: About
+    base: Definitions
     profiles: Mapping[str, str]
     """The resource type of each of the guide's profiles."""
     extensions: Collection[str]
@@ -31,14 +34,14 @@ def path_of(element_id: str) -> str:
     return re.sub(r":[^.]*", "", element_id)
 
 
-def base_child(key: Source, root: str) -> Child:
+def base_child(key: Source, root: str, definitions: Definitions) -> Child:
     """What R4 says about the element with this id."""
     first, *names = path_of(key.text()).split(".")
     if first != root or not names:
         key.fail(f"'{key.text()}' is not an element of {root}.")
     type_name = root
     for name in names:
-        parent = core().type(type_name)
+        parent = definitions.type(type_name)
         children = (
             {c.name + "[x]" * c.choice: c for c in parent.children.values()} if parent else {}
         )
@@ -56,7 +59,7 @@ def cardinality(source: Source) -> tuple[int, str]:
 
 
 def read_element(element_id: str, fields: dict[str, Source], base: Child, names: Names) -> Resource:
-    """An ElementDefinition. Whatever the guide mentions and does not forbid is Must Support."""
+    """An ElementDefinition."""
     element: Resource = {"id": element_id, "path": path_of(element_id)}
     slice_name = element_id.rpartition(".")[2].partition(":")[2]
     if slice_name:
@@ -70,10 +73,10 @@ def read_element(element_id: str, fields: dict[str, Source], base: Child, names:
         element["type"] = types
     if "pattern" in fields:
         element |= _pattern(fields["pattern"], base.types[0], names)
-    if element.get("max") != "0":
+    if "support" in fields and fields["support"].boolean():
         element["mustSupport"] = True
     if "binding" in fields:
-        element["binding"] = _binding(fields, names)
+        element["binding"] = binding(fields, names)
     return element
 
 
@@ -113,7 +116,7 @@ def _types(fields: dict[str, Source], base: Child, names: Names) -> list[Resourc
         profile = source.choice(names.profiles, "profile")
         return [{"code": names.profiles[profile], "profile": [structure(profile)]}]
     if source := fields.get("targets"):
-        allowed = [*names.profiles, *core().resource_types]
+        allowed = [*names.profiles, *names.base.resource_types]
         targets = [structure(target.choice(allowed, "target")) for target in source.items()]
         return [{"code": narrowed(source, "Reference", "targets"), "targetProfile": targets}]
     if source := fields.get("type"):
@@ -138,7 +141,8 @@ def _pattern(source: Source, type_name: str, names: Names) -> dict[str, Any]:
     return {key: coding if type_name == "Coding" else {"coding": [coding]}}
 
 
-def _binding(fields: dict[str, Source], names: Names) -> Resource:
+def binding(fields: dict[str, Source], names: Names) -> Resource:
+    """A binding to one of the guide's value sets, which is required unless it says otherwise."""
     strength = fields["strength"].choice(_STRENGTHS, "strength") if "strength" in fields else None
     value_set = _terminology(fields["binding"], "ValueSet", fields["binding"].text(), names)
     return {"strength": strength or "required", "valueSet": value_set["url"]}

@@ -6,25 +6,32 @@ from dataclasses import asdict, fields, replace
 from datetime import date
 from pathlib import Path
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.about import About
-from fhir_proposals.guide.actors import capability_statement, read_actors, read_requirements
+from fhir_proposals.guide.actors import read_actors, read_requirements
+from fhir_proposals.guide.capabilities import capability_statement
 from fhir_proposals.guide.contents import implementation_guide, read_examples, read_pages
 from fhir_proposals.guide.drift import read_guarded
 from fhir_proposals.guide.elements import Names
 from fhir_proposals.guide.model import Example, Guide
+from fhir_proposals.guide.operations import read_operations
 from fhir_proposals.guide.rules import ReadRule
 from fhir_proposals.guide.source import Source, read_source
 from fhir_proposals.guide.structures import (
     Structure,
     finish,
-    profile_type,
+    profile_types,
     read_extension,
     read_profile,
 )
-from fhir_proposals.guide.terminology import lifecycle_terms, read_codes, read_lifecycle
+from fhir_proposals.guide.terminology import (
+    lifecycle_terms,
+    read_codes,
+    read_levels,
+    read_lifecycle,
+    read_refusals,
+)
 
 # The canonical is written into FHIRPath strings, searches, FSH and HTML, so it holds nothing that
 # any of them would read as syntax.
@@ -46,51 +53,67 @@ _FORMS = {
 _ABOUT_KEYS = [field.name.replace("_", "-") for field in fields(About)]
 
 
-def read_guide(folder: Path, canonical: str | None, feedback: str | None) -> Guide:
+def read_guide(
+    folder: Path, base: Definitions, canonical: str | None, feedback: str | None
+) -> Guide:
     """Read, check and generate everything."""
     required = [key for key in _ABOUT_KEYS if key != "feedback"]
     head = read_source(folder / "guide.yaml", {}).fields(
-        " ".join(required) + " written-canonical profiles pages terms", "feedback"
+        " ".join(required) + " written-canonical profiles pages terms",
+        "feedback retired-extensions",
     )
     about = _overridden(_about(head), canonical, feedback)
     terms = _terms(head["terms"], about)
 
-    actors_source = read_source(folder / "actors.yaml", terms)
+    def source(name: str) -> Source:
+        return read_source(folder / f"{name}.yaml", terms)
+
+    actors_source = source("actors")
     actors = read_actors(actors_source)
+    levels, level_codes = read_levels(source("levels"), about)
+    refusals, refusal_codes = read_refusals(source("refusals"), about, base)
     files = sorted((folder / "requirements").glob("[!.]*.yaml"))
-    requirements = read_requirements((read_source(file, terms) for file in files), actors)
-    lifecycle, states = read_lifecycle(read_source(folder / "lifecycle.yaml", terms), about, actors)
-    codes = [*states, *read_codes(read_source(folder / "codes.yaml", terms), about)]
+    requirements = read_requirements((read_source(file, terms) for file in files), actors, levels)
+    lifecycle, states = read_lifecycle(source("lifecycle"), about, actors, base)
+    codes = [*states, *read_codes(source("codes"), about), *level_codes, *refusal_codes]
 
     terms |= lifecycle_terms(lifecycle)
-    profiles, extensions = _structures(folder, head["profiles"], terms, about, codes)
-    types = {profile.resource["id"]: profile.resource["type"] for profile in profiles}
+    names = Names(about, base, {}, (), {(r["resourceType"], r["id"]): r for r in codes})
+    profiles, extensions, names = _structures(folder, head["profiles"], terms, names)
+    operations, operation_definitions = read_operations(source("operations"), names, levels)
     structures = [*profiles, *extensions]
-    definitions = core().extended([*(s.resource for s in structures), *codes])
+    definitions = base.extended([*(s.resource for s in structures), *codes])
     artifacts = [
         *(finish(structure, definitions) for structure in structures),
+        *operation_definitions,
         *sorted(codes, key=lambda resource: resource["resourceType"]),
         *(
-            capability_statement(actors[key.id()], value, about, types, requirements.values())
+            capability_statement(actors[key.id()], value, names, operations, requirements.values())
             for key, value in actors_source.pairs()
         ),
     ]
 
-    stories, examples = read_examples(read_source(folder / "examples.yaml", terms), types)
+    stories, examples = read_examples(source("examples"), names.profiles, base)
     rules = _checked_rules(structures, requirements, examples)
     examples += [read.example for read in rules]
     pages = tuple(read_pages(head["pages"], folder / "pages"))
     _refuse_unlisted(folder.glob("pages/[!.]*.md"), [page.name for page in pages], head["pages"])
+    retired = head["retired-extensions"].items() if "retired-extensions" in head else ()
     return Guide(
         **asdict(about),
         written_canonical=head["written-canonical"].text(),
-        profiles=tuple(types),
+        profiles=tuple(names.profiles),
         extensions=tuple(extension.resource["id"] for extension in extensions),
+        retired_extensions=tuple(name.id() for name in retired),
         rules={read.rule.id: read.rule for read in rules},
         requirements=requirements,
         actors=actors,
+        levels=levels,
+        operations=operations,
+        refusals=refusals,
+        base=base,
         lifecycle=lifecycle,
-        guarded=read_guarded(read_source(folder / "guarded.yaml", terms), core()),
+        guarded=read_guarded(source("guarded"), base),
         pages=pages,
         stories=stories,
         examples=tuple(examples),
@@ -130,20 +153,24 @@ def _terms(source: Source, about: About) -> dict[str, str]:
 
 
 def _structures(
-    folder: Path, listed: Source, terms: dict[str, str], about: About, codes: list[Resource]
-) -> tuple[list[Structure], list[Structure]]:
+    folder: Path, listed: Source, terms: dict[str, str], names: Names
+) -> tuple[list[Structure], list[Structure], Names]:
+    """The profiles, the extensions, and `names` with both added."""
     files = {file.stem: file for file in (folder / "profiles").glob("[!.]*.yaml")}
     ids = [name.choice(files, "profile file") for name in listed.items()]
     _refuse_unlisted(files.values(), ids, listed)
     sources = {name: read_source(files[name], terms) for name in ids}
-    types = {name: profile_type(source) for name, source in sources.items()}
-    names = Names(about, types, (), {(r["resourceType"], r["id"]): r for r in codes})
+    names = names._replace(profiles=profile_types(sources, names.base))
     extensions = [
         read_extension(key, value, names)
         for key, value in read_source(folder / "extensions.yaml", terms).pairs()
     ]
     names = names._replace(extensions=[extension.resource["id"] for extension in extensions])
-    return [read_profile(name, source, names) for name, source in sources.items()], extensions
+    return (
+        [read_profile(name, source, names) for name, source in sources.items()],
+        extensions,
+        names,
+    )
 
 
 def _refuse_unlisted(files: Iterable[Path], names: Collection[str], listed: Source) -> None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from fhir_proposals.fhir.definitions import Definitions, core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.guarded import Guarded
 from fhir_proposals.guide.lifecycle import Lifecycle
+
+CORE_LEVEL = "core"
 
 
 class SourceError(Refused):
@@ -48,11 +50,44 @@ class Requirement(NamedTuple):
     title: str
     sentence: str
     reason: str
+    level: str = CORE_LEVEL
+    """The id of Core, or of the option that it belongs to."""
 
     @property
     def levels(self) -> list[str]:
         """Which of SHALL, SHOULD and MAY the sentence uses. `verb` is only the strongest."""
         return [level for level in ("SHALL", "SHOULD", "MAY") if level in self.sentence]
+
+
+class ConformanceLevel(NamedTuple):
+    """Core, or an option that a Review host may add."""
+
+    id: str
+    title: str
+    description: str
+
+
+class HostOperation(NamedTuple):
+    """An operation of a Review host. Its id is also its OperationDefinition's."""
+
+    id: str
+    code: str
+    """Its name in a URL, without the `$`."""
+    resource_type: str
+    on_instance: bool
+    writes: bool
+    level: str
+
+
+class RefusalKind(NamedTuple):
+    """One reason for which an operation is refused."""
+
+    code: str
+    status: int
+    """The HTTP status."""
+    issue_type: str
+    """The `issue.code` of the OperationOutcome."""
+    definition: str
 
 
 class Actor(NamedTuple):
@@ -115,6 +150,8 @@ class GuideIdentity:
     feedback: str
     """Where readers can send comments. Empty if the publisher has given no address."""
     release_note: str
+    conformance: str
+    """The conformance clause."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -125,20 +162,32 @@ class Guide(GuideIdentity):
     """The canonical that the example files and pages use, whatever `canonical` is."""
     profiles: tuple[str, ...]
     extensions: tuple[str, ...]
+    retired_extensions: tuple[str, ...]
+    """Those that only an earlier version defined, and that stored records may still carry."""
     rules: Mapping[str, Rule]
     requirements: Mapping[str, Requirement]
     actors: Mapping[str, Actor]
+    levels: Mapping[str, ConformanceLevel]
+    operations: Mapping[str, HostOperation]
+    refusals: Mapping[str, RefusalKind]
     lifecycle: Lifecycle
     guarded: Guarded
     pages: tuple[Page, ...]
     stories: Mapping[str, Story]
     examples: tuple[Example, ...]
     resources: tuple[Resource, ...]
+    base: Definitions
+    """The release of FHIR that it constrains."""
 
     @cached_property
     def definitions(self) -> Definitions:
         """R4 together with this guide."""
-        return core().extended(self.resources)
+        return self.added_to(self.base)
+
+    def added_to(self, definitions: Definitions) -> Definitions:
+        """Other definitions together with this guide."""
+        retired = (f"{self.canonical}/StructureDefinition/{n}" for n in self.retired_extensions)
+        return definitions.extended(self.resources, allowed_extensions=retired)
 
     @cached_property
     def _displays(self) -> dict[str, dict[str, str]]:
@@ -178,6 +227,11 @@ class Guide(GuideIdentity):
     ) -> str:
         """The system of proposals' identifiers, of their creates', or of local qualifications."""
         return f"{self.canonical}/sid/{name}"
+
+    def qualification(self, name: str) -> dict[str, str]:
+        """A fresh Coding of a qualification, given as `system|code`, or as a local name."""
+        system, _, code = name.rpartition("|")
+        return {"system": system or self.identifier_system("qualification"), "code": code}
 
     def link(self, rule_id: str) -> str:
         """Where the site explains a rule or a requirement."""

@@ -56,6 +56,10 @@ class Source:
             self.fail(f"'{self.text()}' is not an id: use up to 64 letters, digits, '-' and '.'.")
         return self.text()
 
+    def boolean(self) -> bool:
+        """`true` or `false`."""
+        return self.choice(("true", "false"), "value") == "true"
+
     def choice(self, allowed: Collection[str], what: str) -> str:
         """A text that is one of those allowed."""
         return self.known(self.text(), allowed, what)

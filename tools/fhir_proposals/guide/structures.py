@@ -1,9 +1,9 @@
 """`extensions.yaml` and `profiles/`: the StructureDefinitions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions, core
+from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.snapshot import SnapshotError, with_snapshot
 from fhir_proposals.guide import elements
@@ -26,22 +26,28 @@ class Structure(NamedTuple):
     """Where each element that the source lists was written."""
 
 
-def profile_type(source: Source) -> str:
-    """The resource type that a profile's file constrains."""
-    return source.fields(_PROFILE_KEYS, "rules")["base"].choice(core().resource_types, "resource")
+def profile_types(sources: Mapping[str, Source], base: Definitions) -> dict[str, str]:
+    """The resource type that each profile constrains. One may derive from an earlier one."""
+    types: dict[str, str] = {}
+    for name, source in sources.items():
+        parent = source.fields(_PROFILE_KEYS, "rules")["base"]
+        types[name] = types.get(parent.text()) or parent.choice(base.resource_types, "resource")
+    return types
 
 
 def read_profile(profile_id: str, source: Source, names: Names) -> Structure:
     """One file of `profiles/`."""
     fields = source.fields(_PROFILE_KEYS, "rules")
-    root = names.profiles[profile_id]
+    root, parent = names.profiles[profile_id], fields["base"].text()
     differential = {root: {"id": root, "path": root, "short": fields["title"].text()}}
     contexts = {root: (root, root)}
     places = {}
     for key, value in fields["elements"].pairs():
-        base = elements.base_child(key, root)
+        base = elements.base_child(key, root, names.base)
         element = elements.read_element(key.text(), value.fields("", elements.KEYS), base, names)
-        if "sliceName" in element:
+        if "sliceName" in element and parent != root:
+            element.pop("max", None)  # A derived profile can only require a slice of its parent's.
+        elif "sliceName" in element:
             _count_slice(key, element, base, differential)
         elif ":" in key.text():
             owner, _, rest = key.text().rpartition(":")
@@ -53,6 +59,8 @@ def read_profile(profile_id: str, source: Source, names: Names) -> Structure:
         places[key.text()] = key
     rules = read_rules(fields.get("rules"), Owner(profile_id, contexts, root, profile_id))
     resource = _structure(profile_id, fields, names, {"kind": "resource", "abstract": False}, root)
+    if parent != root:
+        resource["baseDefinition"] = names.about.url("StructureDefinition", parent)
     return Structure(_with_rules(resource, differential, rules), rules, source, places)
 
 
@@ -74,7 +82,10 @@ def read_extension(key: Source, source: Source, names: Names) -> Structure:
     listed = body or _simple("Extension", url, fields["value"].fields("", _VALUE_KEYS), names)
     differential = {element["id"]: element for element in (root, *listed)}
     rules = _extension_rules(key, fields, url, names)
-    contexts = [{"type": "element", "expression": _context(c)} for c in fields["context"].items()]
+    contexts = [
+        {"type": "element", "expression": _context(c, names.base)}
+        for c in fields["context"].items()
+    ]
     nature = {"kind": "complex-type", "abstract": False, "context": contexts}
     resource = _structure(key.id(), fields, names, nature, "Extension")
     return Structure(_with_rules(resource, differential, rules), rules, key, {})
@@ -140,10 +151,9 @@ def _count_slice(
 
 def _simple(prefix: str, url: str, fields: dict[str, Source], names: Names) -> list[Resource]:
     """The elements of an extension, or of a part of one, that has a value."""
-    extension = core().type("Extension")
+    extension = names.base.type("Extension")
     assert extension is not None
     value = elements.read_element(f"{prefix}.value[x]", fields, extension.children["value"], names)
-    del value["mustSupport"]
     return [
         _element(f"{prefix}.extension", max="0"),
         _element(f"{prefix}.url", fixedUri=url),
@@ -176,11 +186,11 @@ def _element(element_id: str, **members: object) -> Resource:
     return {"id": element_id, "path": elements.path_of(element_id), **members}
 
 
-def _context(source: Source) -> str:
+def _context(source: Source, base: Definitions) -> str:
     root, dot, _ = source.text().partition(".")
-    source.known(root, core().resource_types, "resource")
+    source.known(root, base.resource_types, "resource")
     if dot:
-        elements.base_child(source, root)
+        elements.base_child(source, root, base)
     return source.text()
 
 

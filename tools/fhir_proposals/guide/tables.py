@@ -1,8 +1,9 @@
 """The tables that pages include with `<!-- include: table NAME -->`, as Markdown."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from fhir_proposals.guide.model import Guide
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.guide.model import CORE_LEVEL, Guide
 
 
 def markdown_table(heads: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
@@ -28,4 +29,68 @@ def _vouching(guide: Guide) -> str:
     return markdown_table(("In", "The patch changes", "To"), rows)
 
 
-TABLES: dict[str, Callable[[Guide], str]] = {"guarded": _guarded, "vouching": _vouching}
+def _levels(guide: Guide) -> str:
+    rows = (
+        (title if name == CORE_LEVEL else f"[{title}](options.md#{name})", description)
+        for name, title, description in guide.levels.values()
+    )
+    return markdown_table(("Level", "Means"), rows)
+
+
+def _must_support(guide: Guide) -> str:
+    rows = (
+        (
+            f"[{actor.title}](CapabilityStatement-{actor.id}.md)",
+            actor.description,
+            actor.must_support,
+        )
+        for actor in guide.actors.values()
+    )
+    return markdown_table(("Actor", "Role", "What Must Support asks of it"), rows)
+
+
+def _refusals(guide: Guide) -> str:
+    rows = (
+        (f"`{code}`", str(status), f"`{issue_type}`", definition)
+        for code, status, issue_type, definition in guide.refusals.values()
+    )
+    return markdown_table(("Refusal", "HTTP", "`issue.code`", "When"), rows)
+
+
+def _parameters(heading: str, parameters: Iterable[Resource]) -> str:
+    return markdown_table((heading, "Count", "Type", "Holds"), _parameter_rows(parameters, ""))
+
+
+def _parameter_rows(parameters: Iterable[Resource], owner: str) -> Iterator[Sequence[str]]:
+    for parameter in parameters:
+        name, kind = owner + parameter["name"], parameter.get("type", "parts")
+        if "binding" in parameter:
+            value_set = parameter["binding"]["valueSet"].rpartition("/")[2]
+            kind = f"[{kind}](ValueSet-{value_set}.md)"
+        count = f"{parameter['min']}..{parameter['max']}".replace("*", "&#42;")
+        yield f"`{name}`", count, kind, parameter["documentation"]
+        yield from _parameter_rows(parameter.get("part", ()), f"{name}.")
+
+
+def tables(guide: Guide) -> dict[str, str]:
+    """Each table by its name.
+
+    An operation has `in-ID` and `out-ID`, and `more-ID` for the outputs that no earlier one has.
+    """
+    made = {
+        "guarded": _guarded(guide),
+        "vouching": _vouching(guide),
+        "levels": _levels(guide),
+        "must-support": _must_support(guide),
+        "refusals": _refusals(guide),
+    }
+    earlier: list[Resource] = []
+    for operation in (r for r in guide.resources if r["resourceType"] == "OperationDefinition"):
+        inputs = [each for each in operation["parameter"] if each["use"] == "in"]
+        outputs = [each for each in operation["parameter"] if each["use"] == "out"]
+        made[f"in-{operation['id']}"] = _parameters("Input", inputs)
+        made[f"out-{operation['id']}"] = _parameters("Output", outputs)
+        more = (each for each in outputs if each not in earlier)
+        made[f"more-{operation['id']}"] = _parameters("Output", more)
+        earlier += outputs
+    return made

@@ -1,15 +1,18 @@
-"""`codes.yaml` and `lifecycle.yaml`: the code systems, their value sets, and the lifecycle."""
+"""The code systems and their value sets, and the levels, refusals and states that they code."""
 
 from collections.abc import Collection, Iterator
+from http import HTTPStatus
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide.about import About
 from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
+from fhir_proposals.guide.model import ConformanceLevel, RefusalKind
 from fhir_proposals.guide.source import Source
 
 _STATES = "proposal-state"
 _TASK_STATUS = "http://hl7.org/fhir/ValueSet/task-status"
+_ISSUE_TYPE = "http://hl7.org/fhir/ValueSet/issue-type"
 
 
 def read_codes(source: Source, about: About) -> Iterator[Resource]:
@@ -32,8 +35,51 @@ def read_codes(source: Source, about: About) -> Iterator[Resource]:
             yield _value_set(about, name.id(), parts, include)
 
 
+def read_levels(source: Source, about: About) -> tuple[dict[str, ConformanceLevel], list[Resource]]:
+    """The levels, and their code system and value set."""
+    rows, resources = _coded_rows(source, about, "level", "")
+    levels = {
+        code: ConformanceLevel(code, row["display"].text(), row["definition"].text())
+        for code, row in rows.items()
+    }
+    return levels, resources
+
+
+def read_refusals(
+    source: Source, about: About, base: Definitions
+) -> tuple[dict[str, RefusalKind], list[Resource]]:
+    """The refusals, and their code system and value set."""
+    rows, resources = _coded_rows(source, about, "refusal", "status issue")
+    statuses = [str(status.value) for status in HTTPStatus if status >= HTTPStatus.BAD_REQUEST]
+    issue_types = _codes_of(_ISSUE_TYPE, base)
+    refusals = {
+        code: RefusalKind(
+            code,
+            int(row["status"].choice(statuses, "HTTP error status")),
+            row["issue"].choice(issue_types, "issue type"),
+            row["definition"].text(),
+        )
+        for code, row in rows.items()
+    }
+    return refusals, resources
+
+
+def _coded_rows(
+    source: Source, about: About, system_id: str, more_keys: str
+) -> tuple[dict[str, dict[str, Source]], list[Resource]]:
+    fields = source.fields("title description codes")
+    pairs = fields["codes"].pairs()
+    rows = {key.id(): value.fields(f"display definition {more_keys}") for key, value in pairs}
+    concepts = [_concept(key, rows[key.id()]) for key, _ in pairs]
+    return rows, _system_and_set(about, system_id, fields, concepts)
+
+
+def _codes_of(value_set: str, base: Definitions) -> list[str]:
+    return sorted(set().union(*(base.codes(value_set) or {}).values()))
+
+
 def read_lifecycle(
-    source: Source, about: About, actors: Collection[str]
+    source: Source, about: About, actors: Collection[str], base: Definitions
 ) -> tuple[Lifecycle, list[Resource]]:
     """The lifecycle, and the code system and value set of its states."""
     fields = source.fields("title description implied states transitions")
@@ -42,7 +88,7 @@ def read_lifecycle(
         for key, value in fields["states"].pairs()
     }
     transitions = _transitions(fields["transitions"], rows, actors)
-    statuses = sorted(set().union(*(core().codes(_TASK_STATUS) or {}).values()))
+    statuses = _codes_of(_TASK_STATUS, base)
     states = {
         code: State(
             code,

@@ -8,7 +8,7 @@ from typing import Any
 from fhir_proposals.fhir.documents import read_resource
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, SourceError, home
-from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.digest import digest, plan_digest
 
 
 def read_examples(guide: Guide, root: Path | None = None) -> dict[str, Resource]:
@@ -30,8 +30,14 @@ def read_examples(guide: Guide, root: Path | None = None) -> dict[str, Resource]
         for resource in examples.values()
         if resource["resourceType"] == "Bundle"
     }
-    bare = {old.partition(":")[2]: new.partition(":")[2] for old, new in digests.items()}
-    return {path: _replace(resource, moved | bare) for path, resource in examples.items()}
+    moved |= _without_prefixes(digests)
+    plans = (examples[e.path] for e in guide.examples if e.profile == "ChangeProposalPlan")
+    moved |= _without_prefixes({plan_digest(p): plan_digest(_replace(p, moved)) for p in plans})
+    return {path: _replace(resource, moved) for path, resource in examples.items()}
+
+
+def _without_prefixes(digests: Mapping[str, str]) -> dict[str, str]:
+    return {old.partition(":")[2]: new.partition(":")[2] for old, new in digests.items()}
 
 
 def _replace(value: Any, texts: Mapping[str, str]) -> Any:

@@ -15,7 +15,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Example, Guide, Requirement, SourceError
 from fhir_proposals.guide.source import read_source
-from fhir_proposals.guide.tables import TABLES
+from fhir_proposals.guide.tables import tables
 from fhir_proposals.publish.archives import files_under
 from fhir_proposals.publish.diagrams import lifecycle_diagram, sequence_diagram
 
@@ -139,7 +139,7 @@ class WrittenPages:
             "checklist": lambda name: (kind, _one_of(guide.actors, name, "actor")),
             "diagram": lambda name: (kind, name, self._diagram(name)),
             "lifecycle-table": lambda: (kind,),
-            "table": lambda name: (kind, _one_of(TABLES, name, "table")(guide)),
+            "table": lambda name: (kind, _one_of(tables(guide), name, "table")),
             "codes": lambda name: (kind, _one_of(systems, name, "code system")),
             "example": self._example,
             "plan": lambda path: (kind, _one_of(proposals, path, "proposal")),
@@ -155,6 +155,7 @@ class WrittenPages:
         choices = {name: [requirement] for name, requirement in self.guide.requirements.items()}
         for requirement in self.guide.requirements.values():
             choices.setdefault(f"topic={requirement.topic}", []).append(requirement)
+            choices.setdefault(f"level={requirement.level}", []).append(requirement)
         return [found for name in names for found in _one_of(choices, name, "requirement")]
 
     def _diagram(self, name: str) -> str:

@@ -203,5 +203,5 @@ def _report(name: str, checks: list[Check], strict: bool) -> Report:
         if (own := tuple(check for check in checks if check.id in criteria))
     }
     return make_report(
-        "agent", name, checks, strict=strict, actors=["review-host"], verdicts=verdicts
+        "agent", name, checks, strict=strict, actors=["mcp-server"], verdicts=verdicts
     )

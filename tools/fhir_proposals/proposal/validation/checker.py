@@ -151,6 +151,8 @@ class Checker:
             yield from coded_rules.proposal_issues(resource, self.context)
         elif resource_type == "Parameters" and recognise.PATCH in kinds:
             yield from coded_rules.lone_patch_issues(resource, self.definitions)
+        elif resource_type == "Parameters" and recognise.PLAN in kinds:
+            yield from coded_rules.plan_issues(resource, self.guide)
         elif resource_type == "DocumentReference" and recognise.ENVELOPE in kinds:
             yield from self._envelope_issues(resource)
         elif key := {"Bundle": "entry", "Parameters": "parameter"}.get(resource_type):

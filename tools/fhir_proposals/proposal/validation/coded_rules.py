@@ -12,6 +12,8 @@ from fhir_proposals.fhir.lookup import at, indexed, indexed_extensions, text
 from fhir_proposals.fhir.patch import check_patch
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context
+from fhir_proposals.proposal.digest import plan_digest
+from fhir_proposals.proposal.validation.core_paths import beyond_core
 
 ENVELOPE_DATA = ("content", 0, "attachment", "data")
 
@@ -57,15 +59,32 @@ def proposal_issues(bundle: Resource, context: Context) -> Iterator[Issue]:
             continue
         patch = at(entry, "resource")
         if target in definitions.resource_types and text(patch, "resourceType") == "Parameters":
-            for issue in check_patch(target, patch, definitions, shape=False, type_of=type_of):
-                place = f"Bundle.entry[{index}].resource"
-                yield inside(_as_guide_rule(issue), place, ("entry", index, "resource"))
+            faults = check_patch(target, patch, definitions, shape=False, type_of=type_of)
+            place = f"Bundle.entry[{index}].resource"
+            for issue in list(map(_as_guide_rule, faults)) or _core_path_issues(patch, guide):
+                yield inside(issue, place, ("entry", index, "resource"))
         for outer, extension in indexed_extensions(entry, expected_value):
             for inner, part in indexed_extensions(extension, "value"):
                 if fault := _json_fault(text(part, "valueString")):
                     pointer = ("entry", index, "extension", outer, "extension", inner)
                     message = f"The expected value is not JSON text. {fault}"
                     yield broken(guide, "cp-expected-json", "Bundle", pointer, message)
+
+
+def _core_path_issues(patch: Resource, guide: Guide) -> Iterator[Issue]:
+    for outer, operation in indexed(patch, "parameter"):
+        for inner, part in indexed(operation, "part"):
+            if part.get("name") == "path" and (fault := beyond_core(text(part, "valueString"))):
+                message = f"Not every Review host evaluates `{fault}`, which is outside Core."
+                pointer = ("parameter", outer, "part", inner)
+                yield broken(guide, "cp-core-path", "Parameters", pointer, message)
+
+
+def plan_issues(plan: Resource, guide: Guide) -> Iterator[Issue]:
+    """Work out a plan's digest again."""
+    for index, stated in indexed(plan, "parameter"):
+        if stated.get("name") == "plan-digest" and stated.get("valueString") != plan_digest(plan):
+            yield broken(guide, "cpl-digest", "Parameters", ("parameter", index))
 
 
 def lone_patch_issues(patch: Resource, definitions: Definitions) -> Iterator[Issue]:

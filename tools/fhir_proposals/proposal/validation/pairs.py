@@ -13,7 +13,7 @@ from fhir_proposals.fhir.jsonio import Pointer, Resource
 from fhir_proposals.fhir.lookup import at, indexed, indexed_extensions, text
 from fhir_proposals.fhir.references import name_in, split_version
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.digest import FIRST_PREFIX, PREFIX, digest
 from fhir_proposals.proposal.validation import recognise
 from fhir_proposals.proposal.validation.coded_rules import broken, enveloped_bytes
 from fhir_proposals.proposal.validation.explain import linked
@@ -26,7 +26,7 @@ class Facts(NamedTuple):
     """`Bundle/id` or `DocumentReference/id`; empty for a proposal that has not been stored."""
     version: str
     hashes: dict[str, bytes]
-    """By the id of the rule that compares it. A fact that the proposal does not give is absent."""
+    """By the id of the rule that compares it, or a digest by its prefix. Some are absent."""
 
 
 class Claim(NamedTuple):
@@ -34,6 +34,8 @@ class Claim(NamedTuple):
 
     reference: str
     version: str
+    fact: str
+    """Its key in `Facts.hashes`."""
     hash: bytes
     issue: Issue
 
@@ -64,7 +66,7 @@ def facts_of(resource: Resource, kinds: set[str], guide: Guide) -> Facts | None:
         values["cpt-patient"] = " ".join(sorted(patients))
     stored_id = text(resource, "id")
     if stored_id:
-        values["cpd-digest"] = digest(bundle)
+        values |= {prefix: digest(bundle, prefix) for prefix in (PREFIX, FIRST_PREFIX)}
     reference = f"{resource['resourceType']}/{stored_id}" if stored_id else ""
     hashes = {rule: _hash(value) for rule, value in values.items()}
     return Facts(reference, text(resource, "meta", "versionId"), hashes)
@@ -84,7 +86,8 @@ def claims_of(resource: Resource, kinds: set[str], guide: Guide) -> Iterator[Cla
 
     def claim(about: str, version: str, rule: str, value: str, pointer: Pointer) -> Claim:
         issue = linked(broken(guide, rule, resource["resourceType"], pointer), guide)
-        return Claim(name_in(about), version, _hash(value), issue)
+        fact = value[: value.find(":") + 1] if rule == "cpd-digest" else rule
+        return Claim(name_in(about), version, fact, _hash(value), issue)
 
     if recognise.TASK in kinds and (focus := text(resource, "focus", "reference")):
         inputs = {
@@ -124,7 +127,7 @@ def judge(claims: list[Claim], proposals: list[Facts], guide: Guide) -> list[Iss
         issue = Issue("information", "unchecked", message, path, (), hint, "incomplete", "", 1, 1)
         return [linked(issue, guide)]
     wrong = (
-        [c.issue for c in claims if proposal.hashes.get(c.issue.rule, c.hash) != c.hash]
+        [c.issue for c in claims if proposal.hashes.get(c.fact, c.hash) != c.hash]
         for proposal in candidates
     )
     return min(wrong, key=len)

@@ -17,6 +17,7 @@ CORE = "core"
 BUNDLE = "ChangeProposalBundle"
 PATCH = "ChangeProposalPatch"
 TASK = "ChangeProposalReviewTask"
+PLAN = "ChangeProposalPlan"
 ENVELOPE = "ChangeProposalEnvelope"
 DECISION = "ChangeProposalDecision"
 PROVENANCE = "ChangeProposalProvenance"
@@ -41,6 +42,8 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
             )
             operations = {"type", "path"} <= {text(part, "name") for part in parts}
             names = {text(parameter, "name") for _, parameter in indexed(resource, "parameter")}
+            if names & {"plan-digest", "approvable"}:
+                return PLAN
             return PATCH if names == {"operation"} or operations else None
         case "Task":
             focus = parse_reference(text(resource, "focus", "reference"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.guide import Guide, Requirement
-from fhir_proposals.guide.tables import markdown_table
+from fhir_proposals.guide.tables import markdown_table, tables
 from fhir_proposals.publish.includes import Include
 
 
@@ -38,24 +38,33 @@ def include(guide: Guide, page: str, named: Include) -> str:
             return f"```json\n{dumps(part, indent=2)}\n```"
         case ["file", path, text]:
             return f"```{Path(path).suffix[1:]}\n{text.strip()}\n```"
-        case [("diagram" | "plan") as kind, *_]:
-            return f"[See the {kind} on the project's site.]({guide.canonical}/{page}.html)"
+        case ["diagram", name, _]:
+            return f'![Diagram: {name}]({name}.svg){{:style="float:none;width:100%"}}'
+        case ["plan", _]:
+            return f"[See the plan on the project's site.]({guide.canonical}/{page}.html)"
     raise NotImplementedError(named[0])
 
 
 def conformance(guide: Guide) -> str:
-    """Every rule and requirement under its anchor, the latter marked for the Publisher to list."""
-    parts = ["## Rules"]
+    """The clause, each rule, and each requirement, which is marked for the Publisher to list."""
+    made = tables(guide)
+    parts = [
+        guide.conformance,
+        f"## Levels {{#levels}}\n\n{made['levels']}{{:.grid}}",
+        f"## Actors and Must Support {{#must-support}}\n\n{made['must-support']}{{:.grid}}",
+        "## Rules {#rules}",
+    ]
     parts += [
         f"### {rule.id} {{#{rule.id}}}\n\n"
         f"{rule.severity.title()}, on `{rule.context}` of {rule.profile}. {_text(rule.sentence)}"
         f"\n\n*Why:* {_text(rule.reason)}\n\n*Fix:* {_text(rule.hint)}"
         for rule in guide.rules.values()
     ]
-    parts.append("## Requirements")
+    parts.append("## Requirements {#requirements}")
     parts += [
         f"### {r.id} {r.title} {{#{r.id}}}\n\n"
-        f"§{r.id}^{','.join(r.actors)}:{_text(r.sentence)}§\n\n*Why:* {_text(r.reason)}"
+        f"§{r.id}^{','.join(r.actors)}:{_text(r.sentence)}§\n\n"
+        f"*Level:* {guide.levels[r.level].title}. *Why:* {_text(r.reason)}"
         for r in guide.requirements.values()
     ]
     return "\n\n".join(parts) + "\n"

@@ -9,7 +9,7 @@ from fhir_proposals.publish.fsh.values import Assigner
 def instance_fsh(resource: Resource, definitions: Definitions) -> str:
     """The Instance, followed by an inline one for each resource nested in it."""
     name = "-".join(filter(None, (resource["resourceType"], resource.get("id"))))
-    usage = "#definition" if resource["resourceType"] == "CapabilityStatement" else "#example"
+    usage = "#definition" if "url" in resource and "title" in resource else "#example"
     return _instance(resource, definitions, name, usage)
 
 

@@ -3,13 +3,13 @@
 import re
 import textwrap
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide
+from fhir_proposals.publish.fsh.figures import standalone
 from fhir_proposals.publish.fsh.includes import conformance, include
-from fhir_proposals.publish.includes import WrittenPages
+from fhir_proposals.publish.includes import Include, WrittenPages
 
 _CONFORMANCE = "conformance"
 _MENUS = {"spec": "Specification", "guidance": "Guidance"}
@@ -42,8 +42,9 @@ def menu(guide: Guide) -> dict[str, object]:
     }
 
 
-def page_content(guide: Guide, root: Path, examples: Mapping[str, Resource]) -> dict[str, str]:
-    """Each page's text by name. The template writes the titles, so they are left out."""
+def page_files(guide: Guide, root: Path, examples: Mapping[str, Resource]) -> dict[str, str]:
+    """Each page and diagram by its path in `input/`. The template writes the pages' titles."""
+    diagrams = {}
     pages = WrittenPages(guide, root, examples)
     # What the Publisher does not make is on our own site, at the canonical.
     made = {*page_titles(guide), "artifacts"}
@@ -54,12 +55,20 @@ def page_content(guide: Guide, root: Path, examples: Mapping[str, Resource]) -> 
         return file if found["page"] in made else f"{guide.canonical}/{file}"
 
     def converted(name: str) -> str:
-        text = pages.expand(root / "ig/pages" / f"{name}.md", partial(include, guide, name))
+        def write(named: Include) -> str:
+            if named[0] == "diagram":
+                diagrams[f"images/{named[1]}.svg"] = standalone(named[2])
+            return include(guide, name, named)
+
+        text = pages.expand(root / "ig/pages" / f"{name}.md", write)
         return _BOX.sub(_quoted, text.partition("\n")[2].strip() + "\n")
 
     texts = {page.name: converted(page.name) for page in guide.pages}
     texts[_CONFORMANCE] = conformance(guide)
-    return {name: _LINK.sub(linked, _HEADING.sub(_lowered, text)) for name, text in texts.items()}
+    return diagrams | {
+        f"pagecontent/{name}.md": _LINK.sub(linked, _HEADING.sub(_lowered, text))
+        for name, text in texts.items()
+    }
 
 
 def _quoted(box: re.Match[str]) -> str:

@@ -10,13 +10,18 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, home
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.publish.fsh.items import to_fsh
-from fhir_proposals.publish.fsh.pages import menu, page_content, page_titles
+from fhir_proposals.publish.fsh.pages import menu, page_files, page_titles
 
 COMMAND = "python -m fhir_proposals.publish.fsh"
-GENERATED_FOLDERS = ("input/fsh", "input/pagecontent")
+GENERATED_FOLDERS = ("input/fsh", "input/images", "input/pagecontent")
 
 _NOTICE = f"Generated from ig/ and examples/ by `{COMMAND}`. Do not edit."
-_FOLDERS = {"CodeSystem": "codes", "ValueSet": "codes", "CapabilityStatement": "actors"}
+_FOLDERS = {
+    "CodeSystem": "codes",
+    "ValueSet": "codes",
+    "CapabilityStatement": "actors",
+    "OperationDefinition": "operations",
+}
 
 
 def project_files(guide: Guide, root: Path | None = None) -> dict[str, str]:
@@ -35,21 +40,21 @@ def project_files(guide: Guide, root: Path | None = None) -> dict[str, str]:
         "ig.ini": (
             f"[IG]\n# {_NOTICE}\n"
             f"ig = fsh-generated/resources/ImplementationGuide-{guide.package_id}.json\n"
-            "template = fhir2.base.template#current\n"
+            "template = fhir2.base.template#0.1.0\n"
         ),
         **{
             f"input/fsh/{name}.fsh": f"// {_NOTICE}\n\n{to_fsh(resource, guide.definitions)}"
             for name, resource in sources.items()
         },
         **{
-            f"input/pagecontent/{name}.md": f"<!-- {_NOTICE} -->\n\n{text}"
-            for name, text in page_content(guide, root, examples).items()
+            f"input/{path}": f"<!-- {_NOTICE} -->\n\n{text}"
+            for path, text in page_files(guide, root, examples).items()
         },
     }
 
 
 def write_project(guide: Guide, destination: Path, root: Path | None = None) -> None:
-    """Write the project, replacing `input/fsh` and `input/pagecontent` whole."""
+    """Write the project, replacing each of `GENERATED_FOLDERS` whole."""
     files = project_files(guide, root)
     for folder in GENERATED_FOLDERS:
         shutil.rmtree(destination / folder, ignore_errors=True)

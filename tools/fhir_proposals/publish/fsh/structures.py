@@ -59,8 +59,9 @@ def _element_rules(element: Element, assigner: Assigner) -> Iterator[FshRule]:
     del element["path"]
     if element_id.startswith("Extension") and path.rpartition(".")[2] == "url":
         element.pop("fixedUri", None)  # SUSHI fixes the URL of an extension, and of each part.
-    if "sliceName" in element:
+    if "sliceName" in element and "max" in element:
         yield _contains(path, element)
+    element.pop("sliceName", None)  # Without a maximum it is inherited, and is only narrowed.
     tails = [
         _bounds(element),
         _only(element),

@@ -96,6 +96,7 @@ class SiteContent:
         headings = {
             "CodeSystem": "Code systems",
             "ValueSet": "Value sets",
+            "OperationDefinition": "Operations",
             "CapabilityStatement": "Actors",
             "ImplementationGuide": "The guide",
         }

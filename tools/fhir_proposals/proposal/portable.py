@@ -1,0 +1,90 @@
+"""A plan as the guide's ChangeProposalPlan, which any host or application can read."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.proposal.digest import SIDES, plan_digest
+from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.view.model import EntryView, Flag, View
+
+
+def digest_of_plan(plan: Plan) -> str:
+    """The plan digest, by which an approval counts on any host."""
+    entries = (parameter("entry", part=list(_effect(entry))) for entry in plan.entries)
+    stated = parameter("proposal-digest", valueString=plan.digest)
+    return plan_digest({"parameter": [stated, *entries]})
+
+
+def portable_plan(view: View) -> Resource:
+    """A view as the Parameters that `$plan` answers with, without those about a Task."""
+    plan = view.plan
+    demands, guide, metadata = plan.demands, plan.context.guide, plan.metadata
+    parameters = [
+        parameter("proposal-digest", valueString=plan.digest),
+        parameter("plan-digest", valueString=digest_of_plan(plan)),
+        plan.patient and parameter("patient", valueReference={"reference": plan.patient}),
+        parameter("summary", valueString=view.summary or "The proposal has no changes."),
+        metadata.reason and parameter("reason", valueString=metadata.reason),
+        *(parameter("evidence", valueUri=uri) for uri in metadata.evidence),
+        parameter("approvable", valueBoolean=view.ok),
+        parameter("risk", valueCode=demands.risk),
+        parameter("reviewers", valuePositiveInt=demands.reviewers),
+        *(
+            parameter("qualification", valueCoding=guide.qualification(name))
+            for name in demands.qualifications
+        ),
+        *findings((*view.flags, *view.notes)),
+        *map(_entry, view.entries),
+    ]
+    return {"resourceType": "Parameters", "parameter": list(filter(None, parameters))}
+
+
+def parameter(name: str, **content: Any) -> Resource:
+    """One parameter or part, such as `parameter("state", valueCode="applied")`."""
+    return {"name": name, **content}
+
+
+def findings(flags: Iterable[Flag]) -> Iterator[Resource]:
+    """The operations' `finding` parameters."""
+    for flag in flags:
+        parts = [
+            parameter("severity", valueCode=flag.severity),
+            parameter("text", valueString=flag.text),
+            flag.rule and parameter("rule", valueString=flag.rule),
+        ]
+        yield parameter("finding", part=list(filter(None, parts)))
+
+
+def _entry(view: EntryView) -> Resource:
+    entry = view.plan
+    target = reference_to(entry.existing[0]) if entry.outcome is Outcome.EXISTS else entry.target
+    outcome, *sides = _effect(entry)
+    by_others = (
+        f"Changed since the draft. {row.field}: {row.before or 'none'} → {row.after or 'none'}"
+        for row in view.meanwhile
+    )
+    parts = [
+        parameter("index", valueUnsignedInt=entry.index),
+        outcome,
+        target and parameter("target", valueString=target),
+        parameter("group", valueString=entry.group),
+        parameter("risk", valueCode=entry.risk),
+        parameter("summary", valueString=view.line),
+        *sides,
+        *findings(Flag("warning", "drift-7", line) for line in by_others),
+        *findings((*view.flags, *view.notes)),
+    ]
+    return parameter("entry", part=list(filter(None, parts)))
+
+
+def _effect(entry: EntryPlan) -> Iterator[Resource]:
+    """The parts that the digest covers: the outcome, then the resources that it calls for."""
+    yield parameter("outcome", valueCode=entry.outcome.value)
+    before = entry.existing[0] if entry.outcome is Outcome.EXISTS else entry.before
+    after = entry.after
+    if after and entry.outcome is Outcome.CREATE:
+        after = {key: value for key, value in after.items() if key not in ("id", "_id")}
+    for side in SIDES.get(entry.outcome, ()):
+        yield parameter(side, resource=before if side == "before" else after)
