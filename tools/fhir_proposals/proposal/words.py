@@ -14,6 +14,8 @@ _NOUNS = {
 }
 _ELEMENTS = {
     "dosageInstruction": "dosage",
+    "family": "family name",
+    "given": "given name",
     "meta": "metadata",
     "numberOfRepeatsAllowed": "refills",
     "security": "security label",

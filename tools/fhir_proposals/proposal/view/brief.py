@@ -7,7 +7,7 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text, texts
-from fhir_proposals.proposal.view.concepts import hidden_name, status_code
+from fhir_proposals.proposal.view.concepts import hidden_name, status_code, untagged
 from fhir_proposals.proposal.view.quoting import quoted_short, short
 from fhir_proposals.proposal.view.units import unit_agrees
 from fhir_proposals.proposal.words import listing
@@ -23,6 +23,8 @@ EVENTS = {
     "AC": "before meals", "ACM": "before breakfast", "ACD": "before lunch", "ACV": "before dinner",
     "PC": "after meals", "PCM": "after breakfast", "PCD": "after lunch", "PCV": "after dinner",
 }  # fmt: skip
+_LONGEST_NAME = 160
+"""A drug's name has its strength and form at the end."""
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
 _DECORATION = re.compile(r"[\[\]{}_]")
 _NAME_USES = ("official", "usual", "", "temp", "nickname", "anonymous", "maiden", "old")
@@ -69,8 +71,11 @@ def concept_words(concept: Resource, *, drug: bool = False) -> str:
     """A concept's text, and in brackets its code's name where the text would hide that."""
     if status := status_code(concept):
         return short(status)
-    said, coded = brief(concept.get("text")), hidden_name(concept, drug=drug)
-    return f"{said} [{short(coded)}]" if coded else said or brief(concept.get("coding"))
+    said = text(concept, "text") or text(concept, "coding", 0, "display")
+    said, coded = (
+        short(untagged(n), _LONGEST_NAME) for n in (said, hidden_name(concept, drug=drug))
+    )
+    return f"{said} [{coded}]" if coded else said or brief(concept.get("coding"))
 
 
 def number_words(number: object) -> str:

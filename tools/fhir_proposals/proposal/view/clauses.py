@@ -10,6 +10,7 @@ from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.changes import Change, Step
 from fhir_proposals.proposal.view.brief import brief, dosage_words, event_words, timing_words
+from fhir_proposals.proposal.view.concepts import untagged
 from fhir_proposals.proposal.view.items import item_at
 from fhir_proposals.proposal.view.quoting import LONGEST, from_to, look_alike, quoted_short
 from fhir_proposals.proposal.view.units import as_dose, ratio
@@ -19,7 +20,9 @@ from fhir_proposals.proposal.words import element_words, listing
 _USUAL_CLAUSES = 3
 _MOST_CLAUSES = 10
 _STRIKING_FACTOR = 5
-_SPEAKS_FOR_ITSELF = frozenset({"dose", "rate", "route", "site", "method", "asNeeded", "status"})
+_SPEAKS_FOR_ITSELF = frozenset(
+    {"dose", "rate", "route", "site", "method", "asNeeded", "status", "family", "given"}
+)
 _SAYS_NOTHING = frozenset({"coding", "value", "repeat", "doseAndRate", "reference", "div"})
 _PROSE = frozenset({"string", "markdown", "xhtml"})
 _GIST = ("text", "value", "dose", "line", "end", "severity", "family")
@@ -29,7 +32,7 @@ _CLINICAL = frozenset({
     "component", "interpretation", "criticality", "reaction", "severity", "stage", "abatement",
     "bodySite", "priority", "start", "occurrence", "target", "birthDate", "gender", "name",
 })  # fmt: skip
-_CLERICAL = frozenset({"authoredOn", "recordedDate", "recorder", "identifier", "meta", "language"})
+_CLERICAL = frozenset({"authoredOn", "recordedDate", "recorder", "meta", "language"})
 
 
 class Weight(IntEnum):
@@ -111,7 +114,8 @@ def _clause(run: Sequence[Change], structured: set[Step]) -> _Clause:
     if outer.steps[-1].type == "Element":  # The value itself stays as it is.
         return _Clause(weight, label, f"{label} extension {done}")
     value = _gist(outer, run) if is_whole else _said(change, _only_side(change))
-    return _Clause(weight, label, f"{label} {done}: {value}" if value else f"{label} {done}")
+    adds_nothing = not value or (is_whole and f"({untagged(value.strip('“”'))})" in label)
+    return _Clause(weight, label, f"{label} {done}" + ("" if adds_nothing else f": {value}"))
 
 
 def _only_side(change: Change) -> Any:

@@ -12,13 +12,15 @@ _STATUS_SYSTEM = re.compile(
 _DRUG_SYSTEM = re.compile(r"rxnorm|/ndc|/cvx|whocc\.no/atc|dmd\.nhs\.uk")
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _SEMANTIC_TAG = re.compile(
-    r" \((disorder|finding|procedure|product|substance|situation|qualifier value)\)$"
+    r" \((disorder|finding|procedure|product|substance|situation|organism|physical object"
+    r"|qualifier value|regime/therapy)\)$"
 )
 _FORM = frozenset({
-    "mg", "mcg", "g", "ml", "unt", "units", "oral", "tablet", "tablets", "capsule", "capsules",
+    "oral", "tablet", "tablets", "capsule", "capsules",
     "solution", "suspension", "injection", "injectable", "product", "containing", "of", "in", "and",
-    "hydrochloride", "hcl", "sodium", "calcium", "sulfate",
+    "hydrochloride", "hcl",
 })  # fmt: skip
+_SALTS = frozenset({"sodium", "calcium", "sulfate"})
 _REVERSING = frozenset({
     "no", "not", "non", "without", "absent", "negative", "history", "family", "suspected", "risk",
     "declined", "refused", "allergy", "left", "right", "bilateral", "malignant", "acute",
@@ -59,14 +61,19 @@ def names_another(concept: Resource) -> str:
     return ""
 
 
+def untagged(name: str) -> str:
+    """A name without SNOMED CT's ending, such as "(disorder)"."""
+    return _SEMANTIC_TAG.sub("", name)
+
+
 def _hides(said: set[str], coded: set[str], drug: bool) -> bool:
     left_out = coded - said
     if left_out and not said <= coded:
         return True
     if drug:
-        return any(word.isalpha() for word in left_out - _FORM)
+        return bool(left_out - _FORM - _SALTS)
     return not left_out.isdisjoint(_REVERSING)
 
 
 def _words(name: str) -> set[str]:
-    return set(_WORD.findall(_SEMANTIC_TAG.sub("", name.casefold())))
+    return set(_WORD.findall(untagged(name).casefold()))

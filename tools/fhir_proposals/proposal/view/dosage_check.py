@@ -12,6 +12,7 @@ from fhir_proposals.fhir.lookup import member, objects, text, texts
 from fhir_proposals.fhir.ucum import in_common_unit
 from fhir_proposals.proposal.view.brief import brief, doses_of, occasion_words, timing_words
 from fhir_proposals.proposal.view.dosage_text import (
+    LONGEST_READ,
     Amount,
     Frequency,
     amounts_in,
@@ -48,7 +49,11 @@ def dosage_flags(dosage: Resource, siblings: Sequence[Resource], drug: str) -> I
             "timing": _timing_fault(said, dosage, sharing),
         }
         yield from (warning("dose-text", f"The {name} {f}.") for f in findings.values() if f)
-        unknown = " or the ".join(part for part, fault in findings.items() if fault is None)
+        unknown = " or the ".join(
+            part
+            for part, fault in findings.items()
+            if fault is None or (not fault and len(said) > LONGEST_READ)
+        )
         if unknown and key == "text":
             words = f"The {name} could not be compared with the {unknown}, so check it yourself."
             yield Flag("information", "dose-text-unchecked", words)

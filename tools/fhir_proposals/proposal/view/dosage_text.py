@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.view.units import COUNT, SPELLINGS, quantity, ratio, spelt_unit
 
-_LONGEST = 2000
+LONGEST_READ = 2000
 _NUMBER_WORDS = {
     "one and a half": "1.5", "one-half": "0.5", "one half": "0.5", "half": "0.5", "one": "1",
     "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
@@ -30,9 +30,10 @@ _AMOUNT = re.compile(
 )
 _LIMIT = re.compile(
     r"\b(?:max(?:imum)?\b\.?|exceed|(?:no|not|never)(?: \w+)? more than|(?:daily )?total\b"
-    r"|was\b|previously|instead of|rather than)(?:[^.,;()]|(?<=\d)[.,](?=\d))*"
+    r"|was\b|previously|instead of|rather than|(?:re)?check|monitor|measure your|review|weigh\b)"
+    r"(?:[^.,;()]|(?<=\d)[.,](?=\d))*"
 )
-"""What follows these is a ceiling or a former dose, and not the dose."""
+"""What follows these is a ceiling, a former dose or a test, and not the dose."""
 _NOT_THE_DOSE = re.compile(r"\b(?:from|by|in|into|with|above|below|over|under) $")
 _COUNT_BEFORE = re.compile(
     rf"{_RANGE}(?:(?P<times> ?x)| an?| (?P<form>{_FORM})(?P<link> of| ?\(| containing)?)? ?\(?$"
@@ -57,7 +58,7 @@ _EVERY = (
     rf"(?: ?(?:-|\u2013|to|or) ?(?P<most>{_NUMBER}))? ?)?|(?:an?|per) |/ ?|(?=\w+ly\b))"
 )
 _FREQUENCY = re.compile(
-    rf"(?:{_RANGE} ?(?:times?|x|(?:equally )?(?:divided )?doses) ?|\b){_EVERY}{_PERIOD}"
+    rf"(?:{_RANGE} ?(?:times?|x|(?:equally )?(?:divided )?doses)[ -]?|\b){_EVERY}{_PERIOD}"
 )
 _DIVIDED = re.compile(rf"\b(?:in|into) (?P<count>{_NUMBER}) (?:equal(?:ly)? )?(?:divided )?doses")
 _PLAINLY = [
@@ -67,7 +68,6 @@ _PLAINLY = [
         "once": "1 times",
         "twice": "2 times",
         "thrice": "3 times",
-        r"(?<=times)-": " ",
         r"q\.?d": "1 times a day",
         r"b\.?i\.?d|bd": "2 times a day",
         r"t\.?i\.?d|tds": "3 times a day",
@@ -86,7 +86,7 @@ _TIMES_OF_DAY = {
     "night": r"night|nightly|bed(?:time)?",
 }
 _WEEKDAY = re.compile(
-    r"\b(mon|tue|wed|thu|fri|sat|sun)(?:days?|s|sdays?|nesdays?|rsdays?|urdays?)?\b"
+    r"\b(?<!the )(mon|tue|wed|thu|fri|sat|sun)(?:days?|s|sdays?|nesdays?|rsdays?|urdays?)?\b"
 )
 _SOME_DAYS = re.compile(r"\bexcept\b|days? ?(?:to|through|-) ?\w+days?\b")
 
@@ -128,7 +128,8 @@ def amounts_in(text: str) -> Iterator[Amount]:
             low = high
         elif _NOT_THE_DOSE.search(earlier):
             continue
-        if code is None or code.endswith(("/mL", "/L")):  # A concentration is no dose.
+        # A concentration is no dose, and "twenty-five" is no range.
+        if code is None or code.endswith(("/mL", "/L")) or low > high:
             continue
         amount = Amount(match[0], quantity(low, code), quantity(high, code))
         counted = None if code == COUNT else _COUNT_BEFORE.search(earlier)
@@ -148,7 +149,7 @@ def strength_in(name: str) -> Resource | None:
     """How much one tablet or capsule holds, if a drug's name says so plainly."""
     amounts = [] if "/" in name or not re.search("(?i)tablet|capsule", name) else amounts_in(name)
     masses = [amount.low for amount in amounts if ratio(amount.low, quantity(1, "mg"))]
-    return masses[0] if len(masses) == 1 else None
+    return masses[0] if masses and all(mass == masses[0] for mass in masses) else None
 
 
 def doses_a_day(text: str) -> Decimal | None:
@@ -179,7 +180,7 @@ def frequencies_in(text: str) -> list[Frequency]:
 
 def times_of_day(text: str) -> set[str]:
     """Which of morning, midday, evening and night a text names."""
-    text = text[:_LONGEST].lower()
+    text = text[:LONGEST_READ].lower()
     return {time for time, words in _TIMES_OF_DAY.items() if re.search(rf"\b(?:{words})s?\b", text)}
 
 
@@ -203,7 +204,7 @@ def _frequency(match: re.Match[str]) -> Frequency | None:
 
 
 def _normalised(text: str) -> str:
-    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f\u066c](?=\d{3}(?!\d))", ",", text[:_LONGEST])
+    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f\u066c](?=\d{3}(?!\d))", ",", text[:LONGEST_READ])
     text = unicodedata.normalize("NFKC", re.sub("(?<=\\d)(?=[¼-¾])", " ", text))
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text.lower())
     text = text.translate({0x2044: "/", 0x66B: ".", 0xD7: "x"})

@@ -35,10 +35,10 @@ def safe(text: str) -> str:
     return isolated(_EXTRA_SPACE.sub("␣", shown))
 
 
-def short(text: str) -> str:
+def short(text: str, longest: int = LONGEST) -> str:
     """The start of a text, on one line."""
-    text = " ".join(text[: 4 * LONGEST].split())
-    return safe(text if len(text) <= LONGEST else f"{text[: LONGEST - 1].rstrip()}…")
+    text = " ".join(text[: 4 * longest].split())
+    return safe(text if len(text) <= longest else f"{text[: longest - 1].rstrip()}…")
 
 
 def quoted(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.proposal.changes import Change, Step, compare
 from fhir_proposals.proposal.view.brief import EVENTS, event_words
@@ -89,6 +89,10 @@ def _row(change: Change, wording: Wording) -> Row:
             exactly = wording._replace(quote=quoted_exactly)
             before, after = (_side(value, step, exactly) for value in (change.before, change.after))
             return Row("change", _field(change, whole), before, after, _INVISIBLE)
+    if before == after:
+        before, after = (
+            safe(dumps(side, sort_keys=True)) for side in (change.before, change.after)
+        )
     return Row(change.kind, _field(change, whole), before, after)
 
 

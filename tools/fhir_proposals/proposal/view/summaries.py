@@ -35,11 +35,7 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
     """The built-in line for an entry of any type, or None if its dry run gave nothing to go on."""
     thing = safe(noun(entry.type))
     if entry.method == "POST" and entry.proposed is not None:
-        if entry.proposed.get("doNotPerform"):
-            thing += " NOT to be carried out"
-        if negated := negation(entry.proposed):
-            thing += f" ({negated})"
-        return _labelled(f"New {thing}", described(entry.proposed, records, negated=False))
+        return _addition(thing, entry.proposed, records)
     if entry.method == "DELETE" and entry.basis is not None:
         return _labelled(f"Delete {thing}", described(entry.basis, records))
     if entry.method == "PATCH" and entry.basis is not None and entry.proposed is not None:
@@ -50,9 +46,17 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
 
 
 def plain_line(entry: EntryPlan) -> str:
-    """All that can be said of an entry that has no summary."""
-    verb = {"POST": "New", "PATCH": "Change", "DELETE": "Delete"}.get(entry.method)
-    return safe(f"{verb} {noun(entry.type)} {entry.target}".strip()) if verb else "Unreadable entry"
+    """All that can be said of an entry that has no dry run."""
+    thing, written = safe(noun(entry.type)), entry.entry.get("resource")
+    if entry.method == "POST":
+        return _addition(thing, written if isinstance(written, dict) else {}, {})
+    verb = {"PATCH": "Change", "DELETE": "Delete"}.get(entry.method)
+    name = title(entry.before or {}, {})
+    return (
+        _labelled(f"{verb} {thing} {safe(entry.target)}".strip(), name)
+        if verb
+        else "Unreadable entry"
+    )
 
 
 def custom_line(entry: EntryPlan, summariser: Summariser | None) -> str | None:
@@ -99,6 +103,14 @@ def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource
         if isinstance(entry := bundle["entry"][index], dict):
             bundle["entry"][index] = with_text(entry, "entry-intent", line, plan.context.guide)
     return bundle
+
+
+def _addition(thing: str, resource: Resource, records: Records) -> str:
+    if resource.get("doNotPerform"):
+        thing += " NOT to be carried out"
+    if negated := negation(resource):
+        thing += f" ({negated})"
+    return _labelled(f"New {thing}", described(resource, records, negated=False))
 
 
 def _labelled(label: str, details: str) -> str:

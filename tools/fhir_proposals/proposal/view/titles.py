@@ -99,7 +99,12 @@ def _findings(resource: Resource) -> Iterator[str]:
     yield brief(resource.get("doseQuantity"))
     yield f"{brief(resource['criticality'])} criticality" if "criticality" in resource else ""
     reactions = objects(resource, "reaction")
-    yield listing(filter(None, (brief(m) for r in reactions for m in objects(r, "manifestation"))))
+    reactions.sort(key=lambda reaction: reaction.get("severity") != "severe")
+    yield listing(
+        brief(sign) + (" (severe)" if reaction.get("severity") == "severe" else "")
+        for reaction in reactions
+        for sign in objects(reaction, "manifestation")
+    )
     yield listing(filter(None, (brief(c.get("code")) for c in objects(resource, "condition"))))
 
 

@@ -29,6 +29,7 @@ _UNQUOTED_TYPES = frozenset({
     "code", "id", "uri", "url", "canonical", "oid", "uuid", "date", "dateTime", "instant", "time"
 })  # fmt: skip
 _TOKEN = re.compile(r"[A-Za-z0-9_.:/+*%^\[\]{}#|=-]+")
+_WORDS = re.compile("[a-z-]+")
 
 Quote = Callable[[str], str]
 
@@ -61,17 +62,24 @@ class Wording(NamedTuple):
             return f"{self._token(value['value'])} ({self._system(value['system'])})"
         if type_name == "Coding":
             code = f"{self._system(value['system'])} {self._token(value['code'])}"
-            return f"{self._text(value['display'])} ({code})" if "display" in value else code
+            if "display" in value:
+                return f"{self._text(value['display'])} ({code})"
+            is_word = str(value["system"]).startswith(_HL7) and _WORDS.fullmatch(str(value["code"]))
+            return (
+                f"{self._token(value['code'])} ({self._system(value['system'])})"
+                if is_word
+                else code
+            )
         return self._schedule(value)
 
     def _schedule(self, repeat: Resource) -> str:
         numbers = (repeat["frequency"], repeat["period"])
         if repeat["periodUnit"] not in TIME_UNITS or any(isinstance(n, str) for n in numbers):
             return self._text(dict(sorted(repeat.items())))
-        written = [
-            f"{k} {repeat[k]}" for k in ("frequency", "period") if str(repeat[k])[-2:] == ".0"
-        ]
-        return schedule_words(repeat) + (f" ({', '.join(written)})" if written else "")
+        # Many systems write a period of 1 as 1.0, which means nothing to a reader.
+        if isinstance(repeat["frequency"], Decimal):
+            return f"{schedule_words(repeat)} (frequency {repeat['frequency']})"
+        return schedule_words(repeat)
 
     def _attachment(self, data: str) -> str:
         text = decoded_text(data)

@@ -1,6 +1,7 @@
 """Which words of a long text changed."""
 
 import re
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
@@ -20,7 +21,19 @@ class Passage(NamedTuple):
 
 def word_diff(before: str, after: str) -> list[Passage]:
     """Two texts as one series of passages, from which either can be read."""
-    old, new = _WORD.findall(before), _WORD.findall(after)
+    passages = []
+    # Lines go first, or the "No" of one line would be kept as the "No" of another.
+    for same, old, new in _runs(before.splitlines(keepends=True), after.splitlines(keepends=True)):
+        runs = [(same, old, new)] if same else _runs(_WORD.findall(old), _WORD.findall(new))
+        for kept, was, now in runs:
+            passages += (
+                [Passage("keep", was)] if kept else [Passage("remove", was), Passage("add", now)]
+            )
+    return [passage for passage in passages if passage.text]
+
+
+def _runs(old: list[str], new: list[str]) -> Iterator[tuple[bool, str, str]]:
+    """Whether each stretch is the same, and its text on both sides."""
     shorter = min(len(old), len(new))
     head = next((k for k in range(shorter) if old[k] != new[k]), shorter)
     tail = next((k for k in range(shorter - head) if old[~k] != new[~k]), shorter - head)
@@ -29,15 +42,9 @@ def word_diff(before: str, after: str) -> list[Passage]:
     if len(was) * len(now) <= _MOST_COMPARISONS:
         blocks = SequenceMatcher(str.isspace, was, now).get_matching_blocks()
         # A lone space between two changed words would only chop the change up.
-        kept = [(i, j, size) for i, j, size in blocks if "".join(was[i : i + size]).strip()]
-    passages = [Passage("keep", "".join(old[:head]))]
+        kept = [(head + i, head + j, n) for i, j, n in blocks if "".join(was[i : i + n]).strip()]
     at_old = at_new = 0
-    for i, j, size in (*kept, (len(was), len(now), 0)):
-        passages += (
-            Passage("remove", "".join(was[at_old:i])),
-            Passage("add", "".join(now[at_new:j])),
-            Passage("keep", "".join(was[i : i + size])),
-        )
+    for i, j, size in ((0, 0, head), *kept, (len(old) - tail, len(new) - tail, tail)):
+        yield False, "".join(old[at_old:i]), "".join(new[at_new:j])
         at_old, at_new = i + size, j + size
-    passages.append(Passage("keep", "".join(old[len(old) - tail :])))
-    return [passage for passage in passages if passage.text]
+        yield True, "".join(old[i:at_old]), "".join(new[j:at_new])
