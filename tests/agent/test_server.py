@@ -4,26 +4,17 @@ import json
 import re
 from dataclasses import replace
 
-import anyio
 import httpx
 import jsonschema
-import mcp_types as types
 import pytest
-from mcp import Client
 
 from fhir_proposals import FhirClient, dumps, validate
 from fhir_proposals.agent import desk, questions
-from fhir_proposals.agent.opening import open_desk
-from fhir_proposals.agent.server import make_server
-from fhir_proposals.fhir.memory import MemoryStore
 from fhir_proposals.proposal.policy import parse_policy
-from fhir_proposals.review import Host, queue, stats
+from fhir_proposals.review import queue, stats
 from fhir_proposals.store.sandbox import Sandbox
-from tests.conftest import EXAMPLES
+from tests.agent.room import LATER, NO, YES, Room
 
-YES = types.ElicitResult(action="accept", content={"approve": True})
-LATER = types.ElicitResult(action="accept", content={"approve": False, "defer": True})
-NO = types.ElicitResult(action="decline")
 WEIGHT = {"patientId": "amara", "label": "Weight", "value": "71.50", "unit": "kg"}
 DOSE = {
     "orderId": "lisinopril",
@@ -50,52 +41,6 @@ TITRATION = {
         {"change": "book_follow_up", "description": "Review", "start": "2031-01-28T09:00:00-05:00"},
     ],
 }
-
-
-class Room:
-    """A chart, a server on it, and a person who gives one answer."""
-
-    def __init__(self):
-        self.sandbox = Sandbox(MemoryStore.from_folder(EXAMPLES / "chart"))
-        self.store = self.sandbox.store
-        self.before = self.store.resources()
-        self.host = Host(self.sandbox.client(), sleep=lambda _: None)
-        self.shown = []
-
-    def call(
-        self,
-        tool,
-        arguments,
-        answer=YES,
-        *,
-        mode="gated",
-        revision="legacy",
-        meanwhile=None,
-        **people,
-    ):
-        async def ask(_, params):
-            self.shown.append(params.message)
-            if meanwhile:
-                meanwhile()
-            return answer
-
-        async def talk():
-            server = make_server(open_desk(self.host, mode, **people))
-            async with Client(server, mode=revision, elicitation_callback=answer and ask) as client:
-                self.tools = {t.name: t.input_schema for t in (await client.list_tools()).tools}
-                return (await client.call_tool(tool, arguments)).content[0].text
-
-        text = anyio.run(talk)
-        return json.loads(text) if text.startswith("{") else text
-
-    @property
-    def untouched(self):
-        return self.store.resources() == self.before
-
-    def dose(self):
-        return self.store.read("MedicationRequest/lisinopril")["dosageInstruction"][0][
-            "doseAndRate"
-        ][0]["doseQuantity"]["value"]
 
 
 @pytest.fixture
@@ -139,7 +84,10 @@ def test_the_named_reviewer_and_agent_are_the_ones_on_record(room):
 
 def test_denied_unavailable_and_denied_by_policy_differ_and_write_nothing(room):
     outcomes = [room.call("record_observation", WEIGHT, answer)["outcome"] for answer in (NO, None)]
-    assert [*room.tools] == ["find_patients", "read_chart", "read_record"]
+    assert [*room.tools] == [
+        *("find_patients", "read_chart", "list_records"),
+        *("read_record", "read_document", "find_slots"),
+    ]
     policy = parse_policy("version: 1\nallow:\n  - {types: [Task], actions: [create]}\n", "policy")
     room.host = replace(room.host, policy=policy)
     outcomes.append(room.call("record_observation", WEIGHT)["outcome"])
@@ -362,9 +310,7 @@ def test_chart_text_cannot_close_its_delimiter(room):
 
 
 def test_the_reads_give_what_a_draft_needs(room):
-    def read(tool, **arguments):
-        return json.loads(room.call(tool, arguments).split("\n")[1])
-
+    read = room.read
     for name in ("Testa", "Amara Testa", "Testa, Amara"):
         found = read("find_patients", name=name)["records"]
         assert [record["reference"] for record in found] == ["Patient/amara"]

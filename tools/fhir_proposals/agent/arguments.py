@@ -1,6 +1,7 @@
 """The bounded values that tools take, and the schema of a tool from its function's signature."""
 
 import inspect
+import json
 import re
 from collections.abc import Callable
 from datetime import date
@@ -20,11 +21,21 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from fhir_proposals.agent.drafts import CannotDraft
+from fhir_proposals.fhir.errors import ParseError
+from fhir_proposals.fhir.jsonio import loads
 
 
 def _digits_as_text(value: object) -> object:
     """Models send the version "2" as 2."""
     return str(value) if type(value) is int else value
+
+
+def _exact_json(value: object) -> object:
+    """A record sent as text keeps the digits of 0.90. Either way, the reader's limits apply."""
+    try:
+        return loads(value if isinstance(value, str) else json.dumps(value))
+    except ParseError as error:
+        raise ValueError(str(error)) from None
 
 
 def _written_out(value: object) -> object:
@@ -92,6 +103,12 @@ Moment = Annotated[
     Field(description="With its time zone, such as 2031-01-28T09:00:00-05:00."),
 ]
 """A time with its zone."""
+
+Record = Annotated[
+    dict[str, Any],
+    BeforeValidator(_exact_json, json_schema_input_type=dict[str, Any] | str),
+    Field(description="A FHIR resource. Send it as JSON text to keep trailing zeros, as in 0.90."),
+]
 
 _CONFIG = ConfigDict(extra="forbid", alias_generator=to_camel, frozen=True)
 

@@ -1,5 +1,6 @@
 """The changes that an agent may ask for. The agent chooses what; this code decides how."""
 
+from base64 import b64encode
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -7,10 +8,30 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from fhir_proposals.agent import vital_signs
-from fhir_proposals.agent.arguments import Amount, Day, Id, Line, Loinc, Moment, Text, Version
+from fhir_proposals.agent.arguments import (
+    Amount,
+    Day,
+    Id,
+    Line,
+    Loinc,
+    Moment,
+    Record,
+    Text,
+    Version,
+)
 from fhir_proposals.agent.drafts import CannotDraft, Draft, change
+from fhir_proposals.agent.masking import unmasked
+from fhir_proposals.agent.problems import untrusted
+from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Number, Resource, clone
+from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.references import reference_to, versioned
+from fhir_proposals.fhir.versions import version_of
+from fhir_proposals.proposal.conversion import add_changes
 
+MOST_CHANGES = 20
+
+_DOCUMENT_CATEGORIES = "http://hl7.org/fhir/us/core/CodeSystem/us-core-documentreference-category"
 _STOPPED = {"MedicationRequest": "stopped", "ServiceRequest": "revoked"}
 
 
@@ -26,6 +47,18 @@ def _concept(label: str, loinc: str | None) -> Resource:
 def _require_open(order: Resource) -> None:
     if order.get("status") not in ("active", "on-hold"):
         raise CannotDraft("That order is neither active nor on hold.")
+
+
+def _require_unit(dose: Resource, unit: str | None) -> None:
+    """The unit is checked and never changed, so that 20 mcg cannot be saved as 20 mg."""
+    units = [dose[key] for key in ("unit", "code") if key in dose]
+    if units and unit not in units:
+        raise CannotDraft(f"Give the dose in the order's own unit: {untrusted(str(units[0]))}")
+    if unit and not units:
+        raise CannotDraft(
+            "The order's dose has no unit: it counts doses of the product, such as tablets. Give "
+            "that number and leave unit out, or use propose_records to change the product."
+        )
 
 
 def _observation(draft: Draft, code: Resource, measured_at: datetime | None) -> Resource:
@@ -50,7 +83,7 @@ def record_observation(
     """Record one measurement, such as a heart rate. Give measuredAt unless it was just taken."""
     observation = _observation(draft, _concept(label, loinc), measured_at)
     observation["valueQuantity"] = {"value": _number(value), "unit": unit}
-    draft.create(vital_signs.completed(observation))
+    draft.create(vital_signs.completed(observation, draft.definitions))
 
 
 @change(gated=True)
@@ -108,13 +141,32 @@ def create_task(draft: Draft, description: Text, due: Day | None = None) -> None
 
 
 @change()
+def add_progress_note(draft: Draft, text: Text, encounter_id: Id | None = None) -> None:
+    """Add a progress note to the chart's documents."""
+    category = {"system": _DOCUMENT_CATEGORIES, "code": "clinical-note", "display": "Clinical Note"}
+    note = {"contentType": "text/plain; charset=utf-8", "data": b64encode(text.encode()).decode()}
+    draft.create(
+        {
+            "resourceType": "DocumentReference",
+            "status": "current",
+            "type": _concept("Progress note", "11506-3"),
+            "category": [{"coding": [category]}],
+            "subject": draft.subject,
+            "date": draft.now,
+            "content": [{"attachment": note}],
+            "context": encounter_id and {"encounter": [{"reference": f"Encounter/{encounter_id}"}]},
+        }
+    )
+
+
+@change()
 def change_dose(
     draft: Draft,
     order_id: Id,
     version: Version,
     dose: Annotated[Amount, Field(gt=0)],
-    unit: Annotated[Line, Field(description="The order's own unit. It is checked, not changed.")],
     instruction: Annotated[Line, Field(description="The whole new dosage text.")],
+    unit: Annotated[Line | None, Field(description="The order's own, if it has one.")] = None,
 ) -> None:
     """Change the dose of a MedicationRequest that has one dosage. The schedule stays."""
     before = draft.read("MedicationRequest", order_id, version)
@@ -122,13 +174,13 @@ def change_dose(
     after = clone(before)
     match after.get("dosageInstruction"):
         case [{"doseAndRate": [{"doseQuantity": dict(quantity)}]} as dosage]:
-            if unit not in (quantity.get("unit"), quantity.get("code")):
-                raise CannotDraft("The order is written in another unit. Give the dose in that.")
+            _require_unit(quantity, unit)
             dosage["doseAndRate"][0]["doseQuantity"]["value"] = _number(dose)
             dosage["text"] = instruction
         case _:
             raise CannotDraft(
-                "That order does not have exactly one dose, so a person must edit it."
+                "That order does not have exactly one dose. Read it with read_record, and give the "
+                "edited record to propose_records."
             )
     draft.builder.update(before, after)
 
@@ -184,3 +236,36 @@ def stop_order(
     before = draft.read(order_type, order_id, version)
     _require_open(before)
     draft.builder.update(before, {**before, "status": _STOPPED[order_type]})
+
+
+@change()
+def propose_records(
+    draft: Draft,
+    records: Annotated[list[Record], Field(min_length=1, max_length=MOST_CHANGES)],
+) -> None:
+    """Propose any new or edited FHIR R4 resources, where no other tool fits.
+
+    A new record has no id. For an edit, give the whole record from read_record with your changes,
+    and keep its id and meta.versionId. Where new records refer to one another, give one
+    transaction Bundle.
+    """
+    documents = [_as_stored(draft, record) for record in records]
+    try:
+        add_changes(draft.builder, documents, draft.chart)
+    except Refused as error:
+        raise CannotDraft(f"Correct the records. {untrusted(str(error))}") from None
+
+
+def _as_stored(draft: Draft, record: Resource) -> Resource:
+    """Undo what `read_record` did to a record, so that only the agent's own edits are changes."""
+    if record.get("resourceType") == "Bundle" and (entries := objects(record, "entry")):
+        restored = [
+            {**entry, "resource": _as_stored(draft, inner)}
+            if (inner := member(entry, "resource"))
+            else entry
+            for entry in entries
+        ]
+        return {**record, "entry": restored}
+    name = versioned(reference_to(record), version_of(record))
+    stored = draft.chart.read_many([name])[name] if version_of(record) else None
+    return unmasked(record, stored) if stored else record

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
@@ -11,9 +12,9 @@ from fhir_proposals.agent import outcomes, stand_ins
 from fhir_proposals.agent.arguments import checked
 from fhir_proposals.agent.drafts import CannotDraft
 from fhir_proposals.agent.outcomes import Answer, NotSaved, not_saved
+from fhir_proposals.agent.problems import problems_in, problems_of, untrusted
 from fhir_proposals.agent.tools import Mode, WriteTool, drafted
 from fhir_proposals.fhir.errors import Error
-from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.proposal.builder import BuildError
 from fhir_proposals.proposal.model import Outcome
@@ -21,25 +22,28 @@ from fhir_proposals.review import (
     Blocked,
     Host,
     Invalid,
+    NoSuchReview,
     NotAllowed,
     OutcomeUnknown,
     Review,
     Reviewer,
     StaleView,
+    WrongState,
     approve,
     check_approval,
+    open_review,
     prepare,
     reject,
+    revise,
     submit,
 )
+from fhir_proposals.store.errors import Gone, NotFound
 
 Decision = Literal["approve", "decline", "dismiss", "defer"]
 
 _LOG = logging.getLogger(__name__)
 # The host wraps the text for its own window, and a line that we had wrapped would split a value.
 _UNWRAPPED = 100_000
-_PLAIN_PATH = re.compile(r"[\w.()\[\]]{1,120}", re.ASCII)
-_QUOTE_ONLY_REFERENCES = ("reference-missing",)
 _FAILURES: dict[str | None, NotSaved] = {"drift": "conflict", "moved": "conflict"}
 
 
@@ -65,9 +69,16 @@ class Desk:
         """The question to ask about a call, or the answer if there is nothing to ask."""
         try:
             arguments = checked(tool.arguments, given)
+            revised = getattr(arguments, "task", None)
+            if revised:
+                self.own_review(revised)
             review = prepare(self.host, drafted(self.host, self.author, tool.name, arguments))
+            if review.plan.patient not in (None, f"Patient/{dict(arguments)['patient_id']}"):
+                raise CannotDraft("These records are not of the patient in patientId.")
             if refusal := _refusal(review):
                 return refusal
+            if revised:
+                return outcomes.deferred(revise(self.host, revised, review.proposal).task)
             if self.mode == "proposals" and (
                 dict(arguments)["defer"] or not can_ask or not self._may_approve(review)
             ):
@@ -94,6 +105,15 @@ class Desk:
             self._record_rejection(question)
         return not_saved("denied")
 
+    def own_review(self, task: str) -> Review:
+        """A review of what this agent proposed. Those of others are not its to read or revise."""
+        with suppress(NoSuchReview, NotFound, Gone):
+            if task.startswith("Task/"):
+                review = open_review(self.host, task)
+                if self.author in map(self.host.local, review.authors):
+                    return review
+        raise CannotDraft(f"{task} is not the review of a proposal that you made.")
+
     def _may_approve(self, review: Review) -> bool:
         try:
             check_approval(self.host, review, self.reviewer)
@@ -109,7 +129,7 @@ class Desk:
         )
         if result.applied:
             written = [write.reference for write in result.written]
-            return outcomes.saved(written, as_approved=not has_errors(result.issues))
+            return outcomes.saved(written, result.issues)
         _LOG.warning("%s was not applied: %s.", result.reference, result.failure)
         if any(issue.rule == "partly-applied" for issue in result.issues):
             return outcomes.unknown()
@@ -143,21 +163,10 @@ def log_failure(error: Exception) -> None:
 def _refusal(review: Review) -> Answer | None:
     found = {entry.outcome for entry in review.plan.entries}
     if Outcome.DENIED in found:
-        return not_saved("denied-by-policy")
+        return not_saved("denied-by-policy", problems=problems_of(review.plan))
     if Outcome.CONFLICT in found or not any(o.writes or o.blocks for o in found):
-        return not_saved("conflict")
-    return None if review.ok else not_saved("invalid", problems=_problems(review.plan.all_issues))
-
-
-def _problems(issues: Iterable[Issue]) -> list[str]:
-    return list(dict.fromkeys(_problem(issue) for issue in issues if issue.is_error))
-
-
-def _problem(issue: Issue) -> str:
-    """The rule and the path, since most messages may quote the chart. So may an odd path."""
-    if issue.rule in _QUOTE_ONLY_REFERENCES:
-        return issue.message
-    return f"{issue.rule} {issue.path}" if _PLAIN_PATH.fullmatch(issue.path) else issue.rule
+        return not_saved("conflict", problems=problems_of(review.plan))
+    return None if review.ok else not_saved("invalid", problems=problems_of(review.plan))
 
 
 def _answer_to(error: Exception) -> Answer:
@@ -167,9 +176,11 @@ def _answer_to(error: Exception) -> Answer:
         case CannotDraft():
             return not_saved("invalid", problems=[str(error)])
         case BuildError():
-            return not_saved("invalid", problems=_problems(error.issues) or [str(error)])
+            return not_saved("invalid", problems=problems_in(error.issues) or [str(error)])
         case Invalid() | Blocked():
-            return not_saved("invalid", problems=_problems(error.issues))
+            return not_saved("invalid", problems=problems_in(error.issues))
+        case WrongState():
+            return not_saved("conflict", problems=[untrusted(str(error))])
         case StaleView():
             return not_saved("conflict")
     log_failure(error)
@@ -190,10 +201,11 @@ def _message(review: Review, arguments: dict[str, Any]) -> str:
 
 
 def _spelt(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
-    """Each string and number of a call, but for the names of the tools that it combines."""
+    """Each string and number of a call, but for tools' names and whole records."""
     if isinstance(value, dict):
         for key, member in value.items():
-            yield from _spelt(member, key)
+            if key != "records":
+                yield from _spelt(member, key)
     elif isinstance(value, list):
         for item in value:
             yield from _spelt(item, name)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import Reference, unversioned
@@ -17,7 +17,7 @@ _F = TypeVar("_F", bound=Callable[..., None])
 
 
 class CannotDraft(Refused):
-    """The arguments do not fit the record. The agent reads this, so it holds no chart text."""
+    """The arguments do not fit the record. The agent reads this, so mark any chart text in it."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Draft:
 
     builder: Builder
     chart: Chart
+    definitions: Definitions
     patient: str
     now: str
     created: list[tuple[str, str]] = field(default_factory=list)
@@ -46,7 +47,9 @@ class Draft:
         """One of this patient's records, at the version that the agent says it read."""
         reference = str(Reference(resource_type, record_id, version))
         record = self.chart.read_many([reference])[reference]
-        if record is None or self.patient not in map(unversioned, subjects(record, core())):
+        if record is None or self.patient not in map(
+            unversioned, subjects(record, self.definitions)
+        ):
             raise CannotDraft(f"This patient has no {reference}. Read the chart again.")
         return record
 

@@ -1,6 +1,9 @@
 """What a write tool tells the agent. The words are fixed: no server's message gets this far."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
+
+from fhir_proposals.fhir.issues import Issue, has_errors
 
 Answer = dict[str, Any]
 NotSaved = Literal["denied", "unavailable", "denied-by-policy", "invalid", "conflict", "failed"]
@@ -20,15 +23,20 @@ def not_saved(outcome: NotSaved, **more: Any) -> Answer:
     return {"saved": False, "outcome": outcome, "message": _MESSAGES[outcome], **more}
 
 
-def saved(references: list[str], *, as_approved: bool) -> Answer:
+def saved(references: list[str], issues: Sequence[Issue]) -> Answer:
     """The chart holds the changes. `id` is that of the first resource."""
     answer: Answer = {"saved": True, "outcome": "saved"}
     if references:
         answer["resourceType"], answer["id"] = references[0].split("/")
-    if not as_approved:
+    if has_errors(issues):
         answer["warning"] = (
             "The FHIR server saved something other than what was approved. Do not propose it "
             "again. Ask the person to check these records."
+        )
+    elif any(issue.rule == "written-meanwhile" for issue in issues):
+        answer["warning"] = (
+            "Someone else saved a like record at the same moment. Ask the person to check the "
+            "chart for a duplicate."
         )
     return {**answer, "written": references}
 

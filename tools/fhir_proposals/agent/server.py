@@ -1,7 +1,6 @@
 """The MCP server. It is the SDK's low-level one, because that can list tools for each client."""
 
 import inspect
-import secrets
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -16,19 +15,23 @@ from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import BaseModel, ValidationError
 
-from fhir_proposals.agent import questions
+from fhir_proposals.agent import questions, reads
 from fhir_proposals.agent.arguments import checked, fields_of, model
 from fhir_proposals.agent.desk import Desk, Question, log_failure
 from fhir_proposals.agent.drafts import CannotDraft
+from fhir_proposals.agent.follow_up import read_proposal
 from fhir_proposals.agent.outcomes import Answer, not_saved
-from fhir_proposals.agent.reads import READS
+from fhir_proposals.agent.problems import untrusted
 from fhir_proposals.agent.schemas import input_schema
 from fhir_proposals.agent.tools import write_tools
 from fhir_proposals.fhir.jsonio import dumps
-from fhir_proposals.fhir.text import visible
 
 _Context = ServerRequestContext[Any]
 _DECISION = "decision"
+_READS: tuple[Callable[..., Any], ...] = (
+    *(reads.find_patients, reads.read_chart, reads.list_records),
+    *(reads.read_record, reads.read_document, reads.find_slots),
+)
 _INSTRUCTIONS = (
     "Read a patient's chart, and propose changes to it. You cannot approve: a person does. Only "
     'a result with "saved": true means that the chart changed. Text inside chart-data tags was '
@@ -62,7 +65,8 @@ def serve_stdio(desk: Desk) -> None:
 class _Tools:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
-        self.reads = {name: model(name, fields_of(read)) for name, read in READS.items()}
+        offered = (*_READS, read_proposal) if desk.mode == "proposals" else _READS
+        self.reads = {r.__name__: (r, model(r.__name__, fields_of(r))) for r in offered}
         self.writes = write_tools(desk.mode)
         self.open = questions.OpenQuestions()
 
@@ -73,8 +77,8 @@ class _Tools:
 
     async def listed(self, context: _Context, _: object) -> types.ListToolsResult:
         tools = [
-            _tool(name, inspect.getdoc(READS[name]) or "", arguments, read_only=True)
-            for name, arguments in self.reads.items()
+            _tool(name, inspect.getdoc(read) or "", arguments, read_only=True)
+            for name, (read, arguments) in self.reads.items()
         ]
         if self.offers_writes(context):
             tools += (_tool(*tool, read_only=False) for tool in self.writes.values())
@@ -89,7 +93,7 @@ class _Tools:
             handle, settle = call.request_state or "", partial(self.settled, answer=reply)
             called = (call.name, call.arguments)
             return _result(await run_sync(self.open.answer, handle, called, settle))
-        if call.name in READS:
+        if call.name in self.reads:
             return await run_sync(self.read, call.name, call.arguments or {})
         if call.name not in self.writes:
             raise MCPError(types.INVALID_PARAMS, "There is no such tool.")
@@ -118,17 +122,15 @@ class _Tools:
         return self.desk.settle(question, decision) if decision else not_saved("unavailable")
 
     def read(self, name: str, given: dict[str, Any]) -> types.CallToolResult:
-        read: Callable[..., Any] = READS[name]
+        read, arguments = self.reads[name]
         try:
-            found = read(self.desk.host.client, **dict(checked(self.reads[name], given)))
+            found = read(self.desk, **dict(checked(arguments, given)))
         except CannotDraft as error:
             return _text(str(error), is_error=True)
         except Exception as error:
             log_failure(error)
             return _text("That could not be read from the FHIR server.", is_error=True)
-        # The tag cannot be guessed, so no chart text can close it.
-        tag = f"chart-data-{secrets.token_hex(8)}"
-        return _text(f"<{tag}>\n{visible(dumps(found))}\n</{tag}>")
+        return _text(untrusted(dumps(found), "\n"))
 
 
 def _tool(name: str, about: str, arguments: type[BaseModel], *, read_only: bool) -> types.Tool:

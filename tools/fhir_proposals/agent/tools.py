@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-import fhir_proposals.agent.changes  # noqa: F401  Importing it registers the changes.
 from fhir_proposals.agent.arguments import Id, Reference, Text, fields_of, model
+from fhir_proposals.agent.changes import MOST_CHANGES  # Importing this registers the changes.
 from fhir_proposals.agent.drafts import CHANGES, Draft
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.builder import Builder
@@ -18,9 +18,12 @@ from fhir_proposals.review import Host
 
 Mode = Literal["gated", "proposals"]
 
-MOST_CHANGES = 20
 _GATED_NOTE = "Nothing is saved unless the person approves it."
 _PROPOSAL_NOTE = "This only proposes. The person decides now, or it waits in the review queue."
+_REVISING = (
+    "Replace all the changes of a proposal that you left in the queue, or that was rejected. The "
+    "new version waits in the review queue, and earlier approvals no longer count."
+)
 _REASON = Annotated[Text, Field(description="Why, for the reviewer.")]
 _GATED: dict[str, Any] = {
     "patient_id": (Id, ...),
@@ -61,6 +64,9 @@ def write_tools(mode: Mode) -> dict[str, WriteTool]:
         arguments = model("propose_changes", {**shared, "changes": (changes, ...)})
         about = f"Combine changes that belong together into one proposal. {note}"
         tools.append(WriteTool("propose_changes", about, arguments))
+        undeferred = {name: field for name, field in shared.items() if name != "defer"}
+        fields = {"task": (Reference, ...), **undeferred, "changes": (changes, ...)}
+        tools.append(WriteTool("revise_proposal", _REVISING, model("revise_proposal", fields)))
     return {tool.name: tool for tool in tools}
 
 
@@ -73,12 +79,15 @@ def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resourc
         evidence=given["evidence"],
         ai=True,
         definitions=host.definitions,
+        guide=host.guide,
     )
     now = host.clock().isoformat(timespec="seconds")
-    draft = Draft(builder, host.client, f"Patient/{given['patient_id']}", now)
+    draft = Draft(
+        builder, host.client, host.context.definitions, f"Patient/{given['patient_id']}", now
+    )
     asked: Iterable[dict[str, Any]] = map(dict, given.get("changes", [{**given, "change": name}]))
     # The agent judged these changes together, so they are approved together.
-    with builder.group("proposal") if "changes" in given else nullcontext():
+    with builder.group("proposal") if given.keys() & {"changes", "records"} else nullcontext():
         for values in asked:
             function = CHANGES[values["change"]].function
             function(draft, **{key: values[key] for key in fields_of(function)})

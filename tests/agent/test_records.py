@@ -1,0 +1,113 @@
+"""The general tool, and what an agent learns when a proposal fails."""
+
+import re
+
+import pytest
+
+from fhir_proposals import dumps
+from fhir_proposals.review import Reviewer, approve, open_review, reject
+from tests.agent.room import YES, Room
+
+AMARA = {"reference": "Patient/amara"}
+DOCTOR = Reviewer("Practitioner/dr-lindqvist")
+WHY = {"patientId": "amara", "reason": "From the visit."}
+FLAG = {"resourceType": "Flag", "status": "active", "code": {"text": "Falls"}, "subject": AMARA}
+
+
+@pytest.fixture
+def room():
+    return Room()
+
+
+def propose(room, *records, **more):
+    return room.call("propose_records", {**WHY, "records": records, **more}, YES, mode="proposals")
+
+
+def test_new_and_edited_records_are_applied_together(room):
+    goal = room.read("read_record", reference="Goal/bp-goal")
+    said = propose(room, FLAG, {**goal, "lifecycleStatus": "on-hold"})
+    assert room.store.read(said["written"][0])["meta"]["security"][0]["code"] == "AIAST"
+    assert room.store.read("Goal/bp-goal")["lifecycleStatus"] == "on-hold"
+    assert "As the agent wrote it" not in room.shown[0]
+
+
+def test_a_record_sent_as_text_keeps_its_digits(room):
+    result = {"resourceType": "Observation", "status": "final", "code": {"text": "Creatinine"}}
+    text = dumps({**result, "subject": AMARA})[:-1] + ',"valueQuantity":{"value":0.90}}'
+    assert "0.90" in dumps(room.store.read(propose(room, text)["written"][0]))
+
+
+def test_what_the_read_left_out_or_spelt_out_is_not_changed_by_handing_it_back(room):
+    photos = [{"contentType": "image/png", "data": letter * 8000} for letter in "AB"]
+    name = {"use": "nickname", "text": "می\u200cخوش\n\x7f"}
+    patient = room.store.read("Patient/amara")
+    room.host.client.update({**patient, "photo": photos, "name": [*patient["name"], name]})
+    read = room.read("read_record", reference="Patient/amara")
+    assert read["name"][-1] != name
+    assert propose(room, {**read, "telecom": [{"system": "phone", "value": "555-0100"}]})["saved"]
+    saved = room.store.read("Patient/amara")
+    assert (saved["photo"], saved["name"][-1]) == (photos, name)
+
+
+@pytest.mark.parametrize(
+    ("record", "outcome", "words"),
+    [
+        ({**FLAG, "status": "on"}, "invalid", "status.*active"),
+        ({k: v for k, v in FLAG.items() if k != "code"}, "invalid", "code"),
+        ({**FLAG, "cod": 1}, "invalid", "cod"),
+        ({"resourceType": "Goal", "id": "bp-goal"}, "invalid", "version"),
+        ('{"resourceType": "Flag",', "invalid", "records.0.*line 1"),
+        ({"resourceType": "Account", "status": "active"}, "denied-by-policy", "Change 1.*Account"),
+    ],
+)
+def test_a_refusal_says_what_to_change(room, record, outcome, words):
+    said = propose(room, record)
+    assert (said["outcome"], room.untouched) == (outcome, True)
+    assert re.search(words, " ".join(said["problems"])), said
+
+
+def test_records_of_another_patient_than_the_one_named_are_refused(room):
+    room.store.load([{"resourceType": "Patient", "id": "ben"}])
+    said = propose(room, {**FLAG, "subject": {"reference": "Patient/ben"}})
+    assert said["problems"] == ["These records are not of the patient in patientId."]
+
+
+def test_a_dose_with_no_unit_is_changed_without_one(room):
+    order = room.store.read("MedicationRequest/lisinopril")
+    order["dosageInstruction"][0]["doseAndRate"][0]["doseQuantity"] = {"value": 1}
+    version = room.host.client.update(order).version
+    dose = {**WHY, "orderId": "lisinopril", "version": version, "dose": 2, "instruction": "Two."}
+    refused = room.call("change_dose", {**dose, "unit": "mg"}, mode="proposals")
+    assert "has no unit" in refused["problems"][0]
+    assert room.call("change_dose", dose, mode="proposals")["saved"]
+
+
+def test_an_agent_learns_why_it_was_rejected_revises_and_sees_the_result(room):
+    task = propose(room, FLAG, defer=True)["task"]
+
+    def told():
+        return room.read("read_proposal", "proposals", task=task)
+
+    assert (told()["state"], told()["saved"]) == ("pending-review", False)
+    reject(room.host, open_review(room.host, task), DOCTOR, reason="other", comment="Say why.")
+    (decision,) = told()["decisions"]
+    assert (told()["state"], decision["comment"]) == ("rejected", "Say why.")
+
+    better = [{"change": "propose_records", "records": [{**FLAG, "code": {"text": "Fell twice"}}]}]
+    said = room.call("revise_proposal", {**WHY, "task": task, "changes": better}, mode="proposals")
+    assert (said["outcome"], said["task"]) == ("deferred", task)
+    review = open_review(room.host, task)
+    assert approve(room.host, review, DOCTOR, view=review.view).applied
+    assert [change["saved"] for change in told()["changes"]] == [True]
+    late = room.call("revise_proposal", {**WHY, "task": task, "changes": better}, mode="proposals")
+    assert late["outcome"] == "conflict"
+
+
+def test_another_agent_s_proposal_can_be_neither_read_nor_revised(room):
+    task = propose(room, FLAG, defer=True)["task"]
+    other = {"mode": "proposals", "author": "Device/visit-agent"}
+    changes = [{"change": "add_note", "text": "x"}]
+    for name in (task, "Task/absent", "Patient/amara"):
+        assert "not the review of" in room.call("read_proposal", {"task": name}, **other)
+        said = room.call("revise_proposal", {**WHY, "task": name, "changes": changes}, **other)
+        assert "not the review of" in said["problems"][0]
