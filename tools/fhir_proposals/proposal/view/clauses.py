@@ -20,6 +20,8 @@ from fhir_proposals.proposal.words import element_words, listing
 _USUAL_CLAUSES = 3
 _MOST_CLAUSES = 10
 _STRIKING_FACTOR = 5
+_AROUND = 14
+"""Characters on each side of a change in a long text: room for a unit, or a "not"."""
 _SPEAKS_FOR_ITSELF = frozenset(
     {"dose", "rate", "route", "site", "method", "asNeeded", "status", "family", "given"}
 )
@@ -139,14 +141,18 @@ def _step(change: Change) -> str:
 
 
 def _rewording(old: str, new: str) -> str:
-    """The words that differ, if they are few and in one place. Each keeps the word after it."""
+    """The words that differ and a few around them, if they are close together."""
     passages = word_diff(old, new)
     changed = [place for place, passage in enumerate(passages) if passage.kind != "keep"]
     span = passages[changed[0] : changed[-1] + 1]
-    earlier = "".join(passage.text for passage in passages[: changed[0]]).split()[-2:]
-    later = "".join(passage.text for passage in passages[changed[-1] + 1 :]).split()[:2]
+    earlier = "".join(passage.text for passage in passages[: changed[0]])
+    later = "".join(passage.text for passage in passages[changed[-1] + 1 :])
+    if len(earlier) > _AROUND:
+        earlier = "…" + earlier[-_AROUND:].split(" ", 1)[-1]
+    if len(later) > _AROUND:
+        later = later[:_AROUND].rsplit(" ", 1)[0] + "…"
     sides = [
-        " ".join(["…", *earlier, "".join(p.text for p in span if p.kind != other), *later, "…"])
+        earlier + "".join(passage.text for passage in span if passage.kind != other) + later
         for other in ("add", "remove")
     ]
     return from_to(*map(quoted_short, sides)) if max(map(len, sides)) <= LONGEST else "changed"
@@ -218,6 +224,10 @@ def _label(change: Change) -> str:
         elif item.name:
             which.append(item.name)
         if not (item.unique or step.whole):
-            which.append(f"{element_words(step.name)} {step.position + 1}")
+            numbered = f"{element_words(step.name)} {step.position + 1}"
+            if words.get(depth) == element_words(step.name):
+                words[depth] = numbered
+            else:
+                which.append(numbered)
     label = " ".join(filter(None, (first, *(words[d] for d in sorted(words))))) or "unknown field"
     return f"{label} ({', '.join(which)})" if which else label

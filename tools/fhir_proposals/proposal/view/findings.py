@@ -30,6 +30,7 @@ def issue_flags(issues: Iterable[Issue], guide: Guide) -> Iterator[Flag]:
         severity = "error" if issue.is_error else "information" if is_advice else issue.severity
         field = "" if issue.rule == "already-invalid" else _field(issue.path)
         lead = f"{field}:" if field and field.lower() not in issue.message.lower() else ""
+        lead = "For its author:" if is_advice else lead
         text = " ".join(filter(None, (lead, issue.message, issue.hint if issue.is_error else "")))
         unplaced = is_advice or _NO_FIELD.fullmatch(issue.path) or issue.path in issue.message
         yield Flag(

@@ -105,6 +105,11 @@ class EntryView:
         """The type of record in words."""
         return safe(noun(self.plan.type).capitalize())
 
+    @property
+    def all_flags(self) -> list[Flag]:
+        """Its flags and notes, the gravest first."""
+        return sorted((*self.flags, *self.notes), key=lambda f: (f.severity != "error", f.severity != "warning"))
+
     def binding(self) -> tuple[object, ...]:
         """What a decision on this entry is bound to."""
         entry = self.plan

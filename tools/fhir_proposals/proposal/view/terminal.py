@@ -134,8 +134,9 @@ class _Screen:
         edited = [entry for entry in view.entries if entry.meanwhile]
         for entry in edited:
             yield ""
-            title = f"Changed by others since the draft, in the record of change {entry.number}:"
-            yield self.paint(title, f"{_BOLD};{_YELLOW}")
+            yield self.paint("Changed by others since the draft:", f"{_BOLD};{_YELLOW}")
+            record = f"In the record of change {entry.number}, {entry.now or entry.kind}"
+            yield from self.wrapped(_INDENT, record, style=_DIM)
             yield from self.rows(entry.meanwhile, _INDENT)
         yield from [""] if edited else ()
 
@@ -162,7 +163,7 @@ class _Screen:
                 yield from self.wrapped(f"{_INDENT}{label}: ", text, _DIM, _DIM, hang=6)
         for label, text in entry.highlights:
             yield from self.wrapped(f"{_INDENT}* ", f"{label}: {text}")
-        yield from self.flags((*entry.flags, *entry.notes), _INDENT)
+        yield from self.flags(entry.all_flags, _INDENT)
         skipped = entry.plan.outcome in (Outcome.EXISTS, Outcome.ABSENT)
         rows = [row._replace(kind="keep") for row in entry.rows] if skipped else entry.rows
         yield from self.rows(rows, _INDENT)
