@@ -84,7 +84,8 @@ def test_a_removed_warning_and_the_changed_words_of_a_long_text_are_in_the_line(
     warned = order(note=[{"text": "DO NOT INCREASE"}])
     assert "note removed: “DO NOT INCREASE”" in edited(warned, order(**CLERICAL)).line
     assert (
-        "“…Keep to 5 mg until the…” → “…Keep to 50 mg until the…”" in edited(noted(5), noted(50)).line
+        "“…Keep to 5 mg until the…” → “…Keep to 50 mg until the…”"
+        in edited(noted(5), noted(50)).line
     )
 
 

@@ -18,13 +18,13 @@ _SHORT = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _EMOJI = "\u2190-\u2bff\U0001f000-\U0001faff"
-_ANY_RIGHT_TO_LEFT = re.compile(f"[{_RIGHT_TO_LEFT}]")
-_RIGHT_TO_LEFT_RUN = re.compile(
+# Wide ranges are slow to compile, so these patterns wait until some text needs them.
+_RIGHT_TO_LEFT_RUN = (
     f"[{_RIGHT_TO_LEFT}](?:[ \u00a0\u200c-\u200f]{{0,3}}[{_RIGHT_TO_LEFT}])*\u200f?"
 )
 _ISOLATED = re.compile(f"([\u2066-\u2068][^\u2066-\u2069]*{END_ISOLATE})")
 # The invisible characters that ordinary writing needs, each only where it needs them.
-_PART_OF_WRITING = re.compile(
+_PART_OF_WRITING = (
     "(?<=[\u0600-\u17ff])(?<!\\d)[\u200b-\u200d]"  # Persian, Indic and Thai word joints
     f"|(?<=[{_EMOJI}\ufe0f])\u200d(?=[{_EMOJI}])|(?<=[{_EMOJI}©®™])[\ufe0e\ufe0f]"
     "|(?<=[\u3400-\u9fff\U00020000-\U0002ffff])[\ufe00-\ufe02\U000e0100-\U000e01ef]"  # In names
@@ -40,14 +40,18 @@ def visible(text: str) -> str:
 
 def readable(text: str) -> str:
     """As `visible`, but leave the joiners and selectors that are part of how a word is written."""
-    return _UNUSUAL.sub(
-        lambda m: m[0] if _PART_OF_WRITING.match(text, m.start()) else _spell(m), text
-    )
+
+    def spell(match: re.Match[str]) -> str:
+        spelt = _spell(match)
+        needed = spelt != match[0] and re.compile(_PART_OF_WRITING).match(text, match.start())
+        return match[0] if needed else spelt
+
+    return _UNUSUAL.sub(spell, text)
 
 
 def is_right_to_left(text: str) -> bool:
     """Whether any of it is in a script such as Arabic or Hebrew."""
-    return not text.isascii() and _ANY_RIGHT_TO_LEFT.search(text) is not None
+    return not text.isascii() and re.search(f"[{_RIGHT_TO_LEFT}]", text) is not None
 
 
 def isolated(line: str) -> str:
@@ -60,12 +64,12 @@ def printable(line: str) -> str:
 
     What is isolated stays so, and any other right-to-left words are isolated.
     """
-    if line.isascii():
-        return visible(line)
+    if not is_right_to_left(line):
+        return readable(line)
     return "".join(
         f"{part[0]}{readable(part[1:-1])}{END_ISOLATE}"
         if place % 2
-        else _RIGHT_TO_LEFT_RUN.sub(f"{ISOLATE}\\g<0>{END_ISOLATE}", readable(part))
+        else re.sub(_RIGHT_TO_LEFT_RUN, f"{ISOLATE}\\g<0>{END_ISOLATE}", readable(part))
         for place, part in enumerate(_ISOLATED.split(line))
     )
 

@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from fhir_proposals.proposal.policy import PolicyError as PolicyError
     from fhir_proposals.proposal.view import View as View
     from fhir_proposals.proposal.view import build_view as build_view
+    from fhir_proposals.proposal.view import render_fragment as render_fragment
     from fhir_proposals.proposal.view import render_html as render_html
     from fhir_proposals.proposal.view import render_json as render_json
     from fhir_proposals.proposal.view import render_text as render_text
+    from fhir_proposals.proposal.view import stylesheet as stylesheet
     from fhir_proposals.proposal.view import with_summaries as with_summaries
 else:
     __getattr__, __dir__ = lazy_exports(__name__)

@@ -143,7 +143,8 @@ class _Writer:
         custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
         highlights = _plugged_in(lambda: self._highlights(entry), flags)
         intent = text_of(entry.entry, "entry-intent", guide)
-        stated = "" if intent in (generated, custom) or intent == _unaided_line(entry) else intent
+        is_ours = intent in ("", generated, custom) or intent == _unaided_line(entry)
+        stated = "" if is_ours else intent
         flags += _summary_flags(entry, bool(generated), intent, stated)
 
         result = entry.after or entry.proposed

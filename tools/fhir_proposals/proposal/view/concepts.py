@@ -1,6 +1,7 @@
 """Whether a concept's text says what its codes say. People read one, and computers the other."""
 
 import re
+from functools import lru_cache
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text
@@ -43,8 +44,10 @@ def is_drug(concept: Resource) -> bool:
 
 def hidden_name(concept: Resource, *, drug: bool = False) -> str:
     """The name of a concept's code, if its text would hide something that matters in it."""
-    said, drug = _words(text(concept, "text")), drug or is_drug(concept)
     names = [name for coding in objects(concept, "coding") if (name := text(coding, "display"))]
+    if "text" not in concept or all(name == concept["text"] for name in names):
+        return ""
+    said, drug = _words(text(concept, "text")), drug or is_drug(concept)
     hidden = [name for name in names if _hides(said, _words(name), drug)]
     # Other things often have several codes, with names that differ and mean the same.
     return hidden[0] if said and hidden and (drug or len(hidden) == len(names)) else ""
@@ -63,10 +66,10 @@ def names_another(concept: Resource) -> str:
 
 def untagged(name: str) -> str:
     """A name without SNOMED CT's ending, such as "(disorder)"."""
-    return _SEMANTIC_TAG.sub("", name)
+    return _SEMANTIC_TAG.sub("", name) if name.endswith(")") else name
 
 
-def _hides(said: set[str], coded: set[str], drug: bool) -> bool:
+def _hides(said: frozenset[str], coded: frozenset[str], drug: bool) -> bool:
     left_out = coded - said
     if left_out and not said <= coded:
         return True
@@ -75,5 +78,6 @@ def _hides(said: set[str], coded: set[str], drug: bool) -> bool:
     return not left_out.isdisjoint(_REVERSING)
 
 
-def _words(name: str) -> set[str]:
-    return set(_WORD.findall(untagged(name).casefold()))
+@lru_cache(maxsize=256)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(untagged(name).casefold()))

@@ -63,11 +63,12 @@ def _amount_fault(
     said: str, dosage: Resource, sharing: Sequence[Resource], strength: Resource | None
 ) -> str | None:
     """What is wrong, "" if nothing is, and None if that cannot be told."""
-    doses, amounts = _doses(dosage), list(_single_doses(said, dosage))
+    doses = _doses(dosage)
+    amounts = list(_single_doses(said, dosage, doses))
     verdicts = [(amount, _agrees(amount, doses, strength)) for amount in amounts]
     wrong = [amount for amount, agrees in verdicts if agrees is False]
     if any(agrees for _, agrees in verdicts):
-        others = [dose for other in sharing for dose in _doses(other)]
+        others = [dose for other in sharing if wrong for dose in _doses(other)]
         wrong = [amount for amount in wrong if not _agrees(amount, others, strength)]
         if not wrong:
             return ""
@@ -91,10 +92,10 @@ def _doses(dosage: Resource) -> list[Amount]:
     return found
 
 
-def _single_doses(said: str, dosage: Resource) -> Iterator[Amount]:
+def _single_doses(said: str, dosage: Resource, doses: Sequence[Amount]) -> Iterator[Amount]:
     """The amounts in a text, with a day's total divided into its doses."""
     often, divided = _frequency(member(dosage, "timing")), doses_a_day(said)
-    rates = [dose.low["code"] for dose in _doses(dosage)]
+    rates = [dose.low["code"] for dose in doses]
     for amount in amounts_in(said):
         code = amount.low["code"]
         is_total = code.endswith("/d") and not any(rate.endswith("/d") for rate in rates)
@@ -130,6 +131,8 @@ def _weighed(amount: Amount, strength: Resource) -> Amount:
 
 
 def _same(one: Amount, other: Amount) -> bool | None:
+    if one.low == other.low and one.high == other.high:
+        return True
     lows, highs = in_common_unit(one.low, other.low), in_common_unit(one.high, other.high)
     if lows is None or highs is None:
         return None
@@ -140,20 +143,27 @@ def _same(one: Amount, other: Amount) -> bool | None:
 def _timing_fault(said: str, dosage: Resource, sharing: Sequence[Resource]) -> str | None:
     timing = member(dosage, "timing")
     often, stated = _frequency(timing), frequencies_in(said)
-    fault = f"says {quoted_short(said)}, but the timing is {timing_words(timing)}"
-    times, coded = (
-        {time.replace("night", "evening") for time in times_of_day(words)}
-        for words in (said, occasion_words(timing))
-    )
-    if times and coded and times.isdisjoint(coded):
-        return fault
-    if not (often and stated):
-        return None if often or stated else ""
+    coded = _parts_of_day(occasion_words(timing))
+    at_another_time = coded and (times := _parts_of_day(said)) and times.isdisjoint(coded)
+    if at_another_time or (often and stated and not _keeps_pace(stated, often, sharing)):
+        return f"says {quoted_short(said)}, but the timing is {timing_words(timing)}"
+    return "" if bool(often) == bool(stated) else None
+
+
+def _parts_of_day(words: str) -> set[str]:
+    """Times of day, with evening and night as one: people use either word for a late dose."""
+    return {time.replace("night", "evening") for time in times_of_day(words)} if words else set()
+
+
+def _keeps_pace(stated: Sequence[Frequency], often: Frequency, sharing: Sequence[Resource]) -> bool:
+    """Whether a text gives this dosage's frequency, and none that no dosage has."""
+    if all(_overlap(each, often) for each in stated):
+        return True
     shared = [each for other in sharing if (each := _frequency(member(other, "timing")))] or [often]
     total = Frequency("", Decimal(sum(f.low for f in shared)), Decimal(sum(f.high for f in shared)))
     ours = any(_overlap(each, often) or _overlap(each, total) for each in stated)
     theirs = all(any(_overlap(each, other) for other in (*shared, total)) for each in stated)
-    return "" if ours and theirs else fault
+    return ours and theirs
 
 
 def _overlap(one: Frequency, other: Frequency) -> bool:

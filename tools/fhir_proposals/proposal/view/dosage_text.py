@@ -204,11 +204,17 @@ def _frequency(match: re.Match[str]) -> Frequency | None:
 
 
 def _normalised(text: str) -> str:
-    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f\u066c](?=\d{3}(?!\d))", ",", text[:LONGEST_READ])
+    text = text[:LONGEST_READ].lower()
+    if not text.isascii():
+        text = _in_ascii_digits(text)
+    return " ".join(re.sub(r"(?<=\d)x(?=\d)", " x ", text).split())
+
+
+def _in_ascii_digits(text: str) -> str:
+    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f\u066c](?=\d{3}(?!\d))", ",", text)
     text = unicodedata.normalize("NFKC", re.sub("(?<=\\d)(?=[¼-¾])", " ", text))
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), text.lower())
-    text = text.translate({0x2044: "/", 0x66B: ".", 0xD7: "x"})
-    return " ".join(re.sub(r"(?<=\d)x(?=\d)", " x ", text).split())
+    return text.translate({0x2044: "/", 0x66B: ".", 0xD7: "x"})
 
 
 def _ends(match: re.Match[str]) -> tuple[Decimal, Decimal]:

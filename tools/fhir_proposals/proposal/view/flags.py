@@ -7,7 +7,6 @@ from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.view.concepts import names_another, status_code
-from fhir_proposals.proposal.view.dosage_check import dosage_flags
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.quoting import quoted_short, short
 from fhir_proposals.proposal.view.titles import Records, dosages_of, names_a_drug, title
@@ -38,9 +37,13 @@ def content_flags(entry: EntryPlan, records: Records) -> Iterator[Flag]:
     # Another strength of tablet changes what "one tablet" means.
     if "medicationCodeableConcept" in touched:
         before = []
-    drug = title(result, records) if dosages else ""
-    found = (f for each in dosages if each not in before for f in dosage_flags(each, dosages, drug))
-    yield from dict.fromkeys(found)
+    changed = [dosage for dosage in dosages if dosage not in before]
+    if any("text" in dosage or "patientInstruction" in dosage for dosage in changed):
+        # Imported here, since its patterns are slow to compile and most proposals need none.
+        from fhir_proposals.proposal.view.dosage_check import dosage_flags
+
+        drug = title(result, records)
+        yield from dict.fromkeys(f for each in changed for f in dosage_flags(each, dosages, drug))
 
 
 def _unit_flags(change: Change) -> Iterator[Flag]:

@@ -108,7 +108,10 @@ class EntryView:
     @property
     def all_flags(self) -> list[Flag]:
         """Its flags and notes, the gravest first."""
-        return sorted((*self.flags, *self.notes), key=lambda f: (f.severity != "error", f.severity != "warning"))
+        return sorted(
+            (*self.flags, *self.notes),
+            key=lambda f: (f.severity != "error", f.severity != "warning"),
+        )
 
     def binding(self) -> tuple[object, ...]:
         """What a decision on this entry is bound to."""

@@ -26,7 +26,14 @@ _MOST_ITEMS = 4
 
 def title_key(resource: Resource) -> str | None:
     """The element that names a record."""
-    return next((key for key in _TITLES if key in resource and brief(resource[key])), None)
+    return next(
+        (
+            key
+            for key in _TITLES
+            if key in resource and (text(resource, key, "text").strip() or brief(resource[key]))
+        ),
+        None,
+    )
 
 
 def title(resource: Resource, records: Records) -> str:

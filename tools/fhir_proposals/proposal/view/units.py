@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
@@ -38,6 +39,7 @@ _PATTERNS = {code: re.compile(pattern) for code, pattern in (SPELLINGS | _DIVISO
 _PER = re.compile(r" ?/ ?| per ")
 
 
+@lru_cache(maxsize=256)
 def spelt_unit(words: str) -> str | None:
     """The UCUM code for "mcg" or "mg per kg", or None if some of it is not known."""
     codes = [

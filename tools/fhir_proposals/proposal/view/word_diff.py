@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 _IDEOGRAPH = "\u3001-\u30ff\u3400-\u9fff"
 # Chinese and Japanese have no spaces, so each character counts as a word.
-_WORD = re.compile(rf"\s+|[{_IDEOGRAPH}][\ufe00-\ufe0f\U000e0100-\U000e01ef]?|[^\s{_IDEOGRAPH}]+")
+_WORD = rf"\s+|[{_IDEOGRAPH}][\ufe00-\ufe0f\U000e0100-\U000e01ef]?|[^\s{_IDEOGRAPH}]+"
 _MOST_COMPARISONS = 1_000_000
 """Past this, all from the first difference to the last counts as changed."""
 
@@ -24,7 +24,7 @@ def word_diff(before: str, after: str) -> list[Passage]:
     passages = []
     # Lines go first, or the "No" of one line would be kept as the "No" of another.
     for same, old, new in _runs(before.splitlines(keepends=True), after.splitlines(keepends=True)):
-        runs = [(same, old, new)] if same else _runs(_WORD.findall(old), _WORD.findall(new))
+        runs = [(same, old, new)] if same else _runs(re.findall(_WORD, old), re.findall(_WORD, new))
         for kept, was, now in runs:
             passages += (
                 [Passage("keep", was)] if kept else [Passage("remove", was), Passage("add", now)]

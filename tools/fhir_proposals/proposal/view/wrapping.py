@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.text import END_ISOLATE, ISOLATE
 
+_NOT_NARROW = re.compile("[^ -~“”]")
 _WORD = re.compile(r" *[^ ]+| +")
 _RIGHT_TO_LEFT, _LEFT_TO_RIGHT = "\N{RIGHT-TO-LEFT ISOLATE}", "\N{LEFT-TO-RIGHT ISOLATE}"
 
 
 def columns(text: str) -> int:
     """How wide a text is on a terminal."""
-    return len(text) if text.isascii() else sum(map(_columns, text))
+    return len(text) + sum(_columns(c) - 1 for c in _NOT_NARROW.findall(text))
 
 
 def wrap(line: str, first: int, rest: int) -> list[str]:
