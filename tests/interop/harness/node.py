@@ -45,6 +45,11 @@ class MedplumValidator:
         reply = self.lines.ask(content=dumps(resource))
         return reply["issues"], reply["seconds"]
 
+    def seconds_from_text(self, text: str) -> float:
+        """The seconds that parsing and validating took inside Node."""
+        reply = self.lines.ask(content=text)
+        return reply["parseSeconds"] + reply["seconds"]
+
 
 @contextmanager
 def fhirpath_js() -> Iterator[FhirPathJs]:

@@ -1,4 +1,4 @@
-// Medplum's validateResource on plain R4: {content} in, {issues, seconds} out.
+// Medplum's validateResource on plain R4: {content} in, {issues, seconds, parseSeconds} out.
 import { OperationOutcomeError, validateResource } from '@medplum/core';
 import { answerLines } from './lines.js';
 import { indexTypes } from './medplum-definitions.js';
@@ -14,8 +14,10 @@ function issuesOf(resource) {
 
 indexTypes();
 await answerLines(({ content }) => {
+  const received = performance.now();
   const resource = JSON.parse(content);
   const start = performance.now();
   const issues = issuesOf(resource);
-  return { issues, seconds: (performance.now() - start) / 1000 };
+  const seconds = (performance.now() - start) / 1000;
+  return { issues, seconds, parseSeconds: (start - received) / 1000 };
 });
