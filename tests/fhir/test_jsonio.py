@@ -167,3 +167,45 @@ def test_a_number_is_always_written_as_json(given, written):
 def test_what_is_no_number_is_refused(given):
     with pytest.raises(ValueError, match="not a number"):
         Number(given)
+
+
+@pytest.mark.parametrize("text", ["[" * 100_000, '{"a":' * 101 + "1" + "}" * 101, "[" * 101 + "?"])
+def test_deep_text_is_refused_before_it_is_parsed(text, monkeypatch):
+    monkeypatch.setattr("fhir_proposals.fhir.jsonio._DECODER", None)
+    with pytest.raises(ParseError) as refusal:
+        loads(text)
+    assert refusal.value.rule == "too-deep"
+
+
+def test_long_shallow_text_that_is_cut_short_is_not_called_deep():
+    with pytest.raises(ParseError, match="ends before"):
+        loads("[" + '["[[", {}],' * 200)
+
+
+@given(st.data(), st.sampled_from([None, 0, 2]))
+def test_each_pointer_is_located_where_its_key_or_item_starts(data, indent):
+    keys = st.sampled_from(["a", "", 'q"\\', "[,", "é"])
+    value = data.draw(
+        st.recursive(
+            keys | st.integers(), lambda v: st.lists(v) | st.dictionaries(keys, v), max_leaves=8
+        )
+    )
+
+    def starts(item, pointer):
+        for step, inner in item.items() if isinstance(item, dict) else enumerate(item):
+            yield (*pointer, step), dumps(step) if isinstance(item, dict) else dumps(inner)[0]
+            if isinstance(inner, dict | list):
+                yield from starts(inner, (*pointer, step))
+
+    text, expected = dumps([value], indent=indent), dict(starts([value], ()))
+    found = locate(text, [*expected, (0, "absent"), (0, 99)])
+    assert found.keys() == {(), *expected}
+    for pointer, start in expected.items():
+        line, column = found[pointer]
+        assert text.split("\n")[line - 1][column - 1 :].startswith(start)
+
+
+@pytest.mark.parametrize("junk", [', "a"', '{"\\x": ', '"\\q" ', "]] x, y"])
+def test_deep_text_that_is_no_json_is_refused_too(junk):
+    with pytest.raises(ParseError):
+        loads(junk + "[" * 200)

@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun, ParseError, Refused
 from fhir_proposals.fhir.issues import LOSSLESS, Issue
+from fhir_proposals.fhir.json_source import locate
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, loads
 from fhir_proposals.fhir.limits import MAX_BYTES
 
@@ -37,8 +38,6 @@ class Document(NamedTuple):
         listed = list(issues)
         positions = self.positions
         if positions is None:
-            from fhir_proposals.fhir.json_source import locate
-
             pointers = [i.pointer for i in listed if not i.line]
             positions = locate(self.text, pointers) if pointers else {}
         return [i if i.line else _place(i, positions) for i in listed]
@@ -56,8 +55,7 @@ def _place(issue: Issue, positions: Mapping[Pointer, tuple[int, int]]) -> Issue:
     pointer = issue.pointer
     while pointer and pointer not in positions:
         pointer = pointer[:-1]
-    line, column = positions.get(pointer, (1, 1))
-    return issue._replace(line=line, column=column)
+    return issue.at_line(*positions.get(pointer, (1, 1)))
 
 
 def parse(

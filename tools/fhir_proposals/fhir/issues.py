@@ -32,6 +32,14 @@ class Issue(NamedTuple):
     line: int = 0
     column: int = 0
 
+    def at_line(self, line: int, column: int) -> "Issue":
+        """A copy with a place in the text. Nearly every issue gets one, and `_replace` is slow."""
+        return tuple.__new__(Issue, (*self[:-2], line, column))
+
+    def with_help(self, hint: str, link: str) -> "Issue":
+        """A copy with a hint and a link."""
+        return tuple.__new__(Issue, (*self[:5], hint, self.code, link, self.line, self.column))
+
     @property
     def is_error(self) -> bool:
         """Whether this issue makes the resource invalid."""

@@ -1,15 +1,20 @@
-"""Find places in JSON text. This runs only once there is something to report."""
+"""Find places in JSON text, and say what is wrong with text that is not JSON."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.limits import MAX_DEPTH, MAX_NUMBER
 
 Pointer = tuple[str | int, ...]
+_Steps = dict[str | int, "_Steps"]
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+')
+_MEMBER = re.compile(r'\s*[{,]\s*("(?:[^"\\]++|\\.)*+")\s*:\s*').match
+_ITEM = re.compile(r"\s*[\[,]\s*+()(?!\])").match
+_read_value = json.JSONDecoder(parse_int=str).raw_decode
 _LINE_END = re.compile("\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -50,18 +55,39 @@ def _walk(text: str) -> Iterator[tuple[list[str | int], int, str]]:
 
 
 def locate(text: str, pointers: Iterable[Pointer]) -> dict[Pointer, tuple[int, int]]:
-    """The line and column of each pointer, and of its ancestors, that the text holds."""
-    wanted = {pointer[:length] for pointer in pointers for length in range(len(pointer) + 1)}
+    """The line and column of each pointer, and of its ancestors, that valid JSON holds."""
+    wanted: _Steps = {}
+    for pointer in pointers:
+        below = wanted
+        for step in pointer:
+            below = below.setdefault(step, {})
+    offsets: dict[Pointer, int] = {(): len(text) - len(text.lstrip())}
+    _find(text, offsets[()], (), wanted, offsets)
+    if "\n" not in text and "\r" not in text:
+        return {pointer: (1, offset + 1) for pointer, offset in offsets.items()}
     found = {}
     line, line_start, counted = 1, 0, 0
-    for steps, offset, _ in _walk(text):
-        if (pointer := tuple(steps)) in wanted:
-            for line_end in _LINE_END.finditer(text, counted, offset):
-                line, line_start = line + 1, line_end.end()
-            found[pointer], counted = (line, offset - line_start + 1), offset
-            if len(found) == len(wanted):
-                break
+    for pointer, offset in offsets.items():
+        for line_end in _LINE_END.finditer(text, counted, offset):
+            line, line_start = line + 1, line_end.end()
+        found[pointer], counted = (line, offset - line_start + 1), offset
     return found
+
+
+def _find(text: str, at: int, pointer: Pointer, wanted: _Steps, found: dict[Pointer, int]) -> None:
+    """Add the offsets of what is wanted inside the value at `at`. A member's is that of its key."""
+    next_child = {"{": _MEMBER, "[": _ITEM}.get(text[at : at + 1])
+    index = 0
+    while wanted and next_child and (child := next_child(text, at)):
+        key, at = child[1], child.end()
+        step = index if not key else json.loads(key) if "\\" in key else key[1:-1]
+        if step in wanted:
+            found[*pointer, step] = child.start(1)
+            if below := wanted.pop(step):
+                _find(text, at, (*pointer, step), below, found)
+            if not wanted:
+                return
+        at, index = _read_value(text, at)[1], index + 1
 
 
 def explain(text: str, error: Exception, read_number: Callable[[str], object]) -> ParseError:
@@ -70,14 +96,16 @@ def explain(text: str, error: Exception, read_number: Callable[[str], object]) -
         message, hint = _syntax_fault(text, error)
         return ParseError("json-syntax", message, error.lineno, error.colno, hint)
     seen: set[Pointer] = set()
-    for steps, offset, token in _walk(text):
-        pointer = tuple(steps)
-        fault = _value_fault(pointer, token, pointer in seen, read_number)
-        if fault:
-            rule, message, hint = fault
-            line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
-            return ParseError(rule, message, line, column, hint)
-        seen.add(pointer)
+    # Deep text was never parsed, so it may not be JSON at all.
+    with suppress(ValueError, IndexError):
+        for steps, offset, token in _walk(text):
+            pointer = tuple(steps)
+            fault = _value_fault(pointer, token, pointer in seen, read_number)
+            if fault:
+                rule, message, hint = fault
+                line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+                return ParseError(rule, message, line, column, hint)
+            seen.add(pointer)
     return ParseError("json-syntax", f"This is not valid JSON: {error}.")
 
 

@@ -5,14 +5,16 @@ import math
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from itertools import accumulate
 from json.encoder import encode_basestring
 from typing import Any, NoReturn, Self
 
 from fhir_proposals.fhir.errors import ParseError
+from fhir_proposals.fhir.json_source import Pointer as Pointer
+from fhir_proposals.fhir.json_source import explain
 from fhir_proposals.fhir.limits import MAX_BYTES, MAX_DEPTH, MAX_NUMBER
 
 Resource = dict[str, Any]
-Pointer = tuple[str | int, ...]
 
 
 _is_json_number = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?").fullmatch
@@ -75,7 +77,7 @@ def _no_constant(name: str) -> NoReturn:
 
 
 _ESCAPE = re.compile(r"\\.")
-_AS_SQUARE = bytes.maketrans(b"{}", b"[]")
+_AS_STEPS = bytes.maketrans(b"{[]}", b"\x01\x01\xff\xff")  # 1 and -1, as signed bytes.
 _NO_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 
 _DECODER = json.JSONDecoder(
@@ -112,26 +114,24 @@ def loads(data: bytes | str) -> Any:
     """Parse strict JSON. Raises `ParseError`, also for a key that appears twice."""
     text = decode(data)
     try:
+        # First, since deep nesting overflows the stack of Python in a browser, which is fatal.
+        if text.count("{") + text.count("[") > MAX_DEPTH:
+            _check_depth(text)
         value = _DECODER.decode(text)
-        _check_depth(text)
-        if "\\ud" in text or "\\uD" in text:
+        if "\\" in text and ("\\ud" in text or "\\uD" in text):
             dumps(value).encode()  # Half a surrogate pair is no character, and cannot be stored.
     except (ValueError, RecursionError) as error:
-        from fhir_proposals.fhir.json_source import explain
-
         raise explain(text, error, read_number) from None
     return value
 
 
 def _check_depth(text: str) -> None:
-    """Strip valid JSON down to its brackets, and peel off the innermost pairs level by level."""
+    """Strip a text down to the brackets outside its strings, and see how far they nest."""
     unescaped = _ESCAPE.sub("", text).encode(errors="replace")
-    marks = unescaped.translate(_AS_SQUARE, _NO_MARKS).replace(b'""', b"")
-    brackets = b"".join(marks.split(b'"')[::2])
-    for _ in range(MAX_DEPTH):
-        if not (brackets := brackets.replace(b"[]", b"")):
-            return
-    raise RecursionError
+    marks = unescaped.translate(_AS_STEPS, _NO_MARKS).replace(b'""', b"")
+    steps = memoryview(b"".join(marks.split(b'"')[::2])).cast("b")
+    if max(accumulate(steps), default=0) > MAX_DEPTH:
+        raise ValueError("its brackets nest too deeply")
 
 
 def dumps(value: Any, *, indent: int | None = None, sort_keys: bool = False) -> str:
