@@ -175,7 +175,7 @@ def test_a_url_in_an_element_named_reference_is_not_a_reference():
     shot = {
         "resourceType": "Immunization",
         "status": "completed",
-        "vaccineCode": {"text": "Influenza"},
+        "vaccineCode": {"coding": [{"system": "http://hl7.org/fhir/sid/cvx", "code": "140"}]},
         "patient": ADA,
         "occurrenceDateTime": "2027-01-04",
         "education": [{"reference": "urn:oid:2.999.5"}],

@@ -81,3 +81,51 @@ def test_an_export_that_failed_or_was_cut_short_is_named(tmp_path, text, words):
 def test_a_missing_folder_is_not_an_empty_chart(tmp_path):
     with pytest.raises(CannotRun, match="does not exist"):
         MemoryStore.from_folder(tmp_path / "typo")
+
+
+def test_a_transaction_loads_with_its_ids_and_its_links(tmp_path):
+    goal = resource("Goal", subject={"reference": "urn:uuid:1"})
+    loaded = bundle(
+        {**entry("POST", "Patient", resource("Patient/p")), "fullUrl": "urn:uuid:1"},
+        {**entry("POST", "Goal", goal), "fullUrl": "urn:uuid:2"},
+        entry("PUT", "Goal/put", goal),
+    )
+    (tmp_path / "patient.json").write_text(dumps({**loaded, "id": "load"}))
+    for path in (tmp_path, tmp_path / "patient.json"):
+        assert ids(MemoryStore.from_folder(path).search("Goal?subject=Patient/p")) == ["2", "put"]
+
+
+def test_a_proposal_is_never_loaded_as_if_it_had_run(tmp_path):
+    about = {"extension": [{"url": "urn:oid:2.999.1", "valueString": "A summary"}]}
+    draft = {**bundle(entry("POST", "Goal", resource("Goal/g"))), "meta": about}
+    (tmp_path / "draft.json").write_text(dumps(draft))
+    with pytest.raises(CannotRun, match="not a proposal"):
+        MemoryStore.from_folder(tmp_path)
+
+
+def test_a_conditional_create_that_several_files_repeat_loads_once(tmp_path):
+    for name in "ab":
+        create = entry("POST", "Organization", resource("Organization/o", name=name))
+        create["request"]["ifNoneExist"] = "identifier=o"
+        (tmp_path / f"{name}.json").write_text(dumps(bundle(create, kind="batch")))
+    assert [each["name"] for each in MemoryStore.from_folder(tmp_path).resources()] == ["a"]
+
+
+def test_a_bulk_export_loads_with_its_log_and_its_conditional_references(tmp_path):
+    def doctor(id, value):
+        return resource(f"Practitioner/{id}", identifier=[{"system": "urn:npi", "value": value}])
+
+    asked = [f"Practitioner?identifier=urn:npi{token}" for token in ("|1", "%7C1", "|2", "|3")]
+    files = {
+        "log.ndjson": [{"exportId": "e", "eventId": "kickoff"}],
+        "manifest.json": [{"transactionTime": "2030-01-01T00:00:00Z", "output": []}],
+        "error.ndjson": [{"resourceType": "OperationOutcome", "issue": []}],
+        "Patient.ndjson": [
+            resource("Patient/p", generalPractitioner=[{"reference": r} for r in asked])
+        ],
+        "Practitioner.ndjson": [doctor("one", "1"), doctor("two", "2"), doctor("twin", "2")],
+    }
+    for name, lines in files.items():
+        (tmp_path / name).write_text("\n".join(map(dumps, lines)))
+    held = MemoryStore.from_folder(tmp_path).read("Patient/p")["generalPractitioner"]
+    assert [each["reference"] for each in held] == ["Practitioner/one"] * 2 + asked[2:]

@@ -4,6 +4,7 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.fhirpath import compile_path
 from fhir_proposals.fhir.memory import Request, StoreError, UnsupportedSearch, paging, search_index
 from fhir_proposals.fhir.memory.query import supported_parameters
+from fhir_proposals.fhir.memory.spans import PREFIXES
 from tests.fhir.memory.samples import ids, resource, store_of
 
 
@@ -179,3 +180,15 @@ def test_a_search_after_a_write_looks_again_only_at_what_was_written(monkeypatch
     store.handle(Request("PUT", "Patient/7", resource("Patient/7", identifier=[{"value": "0"}])))
     assert ids(store.search("Patient?identifier=0")) == ["0", "7"]
     assert ids(looked_at) == ["7"]
+
+
+def test_a_search_for_one_date_looks_only_at_the_records_of_that_date(monkeypatch):
+    store = store_of(
+        *(resource(f"Appointment/a{n}", start=f"{2000 + n}-01-01T10:00:00Z") for n in range(50))
+    )
+    compared, within = [], PREFIXES["eq"]
+    monkeypatch.setitem(PREFIXES, "eq", lambda *pair: compared.append(pair) or within(*pair))
+    assert ids(store.search("Appointment?date=2007")) == ["a7"]
+    assert len(compared) == 1
+    store.load([resource("Appointment/late", start="2007-12-31T23:59:59Z")])
+    assert ids(store.search("Appointment?date=2007,2001-01")) == ["a1", "a7", "late"]

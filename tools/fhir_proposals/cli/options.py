@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from fhir_proposals.fhir.jsonio import Resource
     from fhir_proposals.proposal.chart import Chart
     from fhir_proposals.store.client import FhirClient
     from fhir_proposals.store.terminology import RemoteTerminology
@@ -108,6 +109,18 @@ def open_source(chart: str | None, server: str | None) -> AbstractContextManager
     from fhir_proposals.proposal.chart import folder_chart
 
     return nullcontext(folder_chart(chart or "")) if server is None else connect(server)
+
+
+def read_proposal(file: str) -> "Resource":
+    """The resource in a file. Other JSON is refused with the advice to give it to `propose`."""
+    from fhir_proposals.fhir.documents import display_name, parse, read_bytes
+    from fhir_proposals.fhir.errors import Refused
+    from fhir_proposals.proposal.metadata import HOW_TO_PROPOSE
+
+    document = parse(read_bytes(file), display_name(file))
+    if any(issue.rule == "not-a-resource" for issue in document.issues):
+        raise Refused(f"{document.name}: This is not a FHIR resource. {HOW_TO_PROPOSE}")
+    return document.whole()
 
 
 def terminology(tx: str | None) -> "RemoteTerminology | None":

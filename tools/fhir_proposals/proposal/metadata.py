@@ -7,6 +7,11 @@ from fhir_proposals.fhir import lookup
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide
 
+HOW_TO_PROPOSE = (
+    "`fhir-proposals propose` makes a proposal from a resource, a patch, an ordinary transaction or"
+    " a CDS Hooks card."
+)
+
 
 @dataclass(frozen=True)
 class Metadata:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.memory.rewriting import rewrite_links
@@ -18,6 +19,7 @@ from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups
 from fhir_proposals.proposal.metadata import Metadata, read_metadata
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.planning.code_names import with_code_names
 from fhir_proposals.proposal.planning.collisions import with_collisions
 from fhir_proposals.proposal.planning.integrity import Integrity
 from fhir_proposals.proposal.planning.intentions import validated
@@ -26,6 +28,7 @@ from fhir_proposals.proposal.planning.patients import Patients, attachment_urls
 from fhir_proposals.proposal.planning.permission import with_policy
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.planning.referrers import with_referrers
+from fhir_proposals.proposal.planning.slots import with_slots
 from fhir_proposals.proposal.planning.standards import Standards, with_valid_results
 from fhir_proposals.proposal.planning.targets import with_targets
 from fhir_proposals.proposal.policy import Policy, open_policy
@@ -55,7 +58,12 @@ def plan(
     bundle = as_resource(proposal)
     policy = open_policy(policy)
     context = open_context(guide, definitions)
-    standards = Standards.of(profiles, context, terminology)
+    if policy.terminology and terminology is None:
+        raise CannotRun(
+            f"The policy has codes checked by {policy.terminology}. Pass"
+            " terminology=RemoteTerminology(policy.terminology)."
+        )
+    standards = Standards.of(profiles, context, terminology, policy.profiles)
     metadata = read_metadata(bundle, context.guide)
     reading = Reading(open_chart(chart), context.definitions)
 
@@ -72,6 +80,12 @@ def plan(
     entries = integrity.with_needs([integrity.checked(entry) for entry in entries])
     issues += _patient_issues(concerned, reading.records)
     issues += integrity.evidence_issues(metadata.evidence)
+
+    entries, unchecked = with_code_names(
+        with_slots(entries, reading), standards.terminology, context
+    )
+    if unchecked:
+        issues = [*(issue for issue in issues if issue.rule != "terminology-unchecked"), *unchecked]
 
     entries, watches = with_policy(entries, policy, patient, context)
     entries = with_referrers(entries, reading, patient, context.guide)

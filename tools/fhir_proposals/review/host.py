@@ -26,6 +26,7 @@ from fhir_proposals.store.errors import (
 )
 
 if TYPE_CHECKING:
+    from fhir_proposals.fhir.validation import TerminologyServer
     from fhir_proposals.proposal.policy import Policy
 
 ATTEMPTS = 5
@@ -78,7 +79,8 @@ class Host:
     `policy` is a policy or its file, and by default the starter. `profiles` are those that the
     resulting resources must meet, and `definitions` what `--ig` takes. Without `link_envelopes` no
     review record refers to its patient, so none keeps a test's Patient from being deleted, and none
-    is under that patient's access rules.
+    is under that patient's access rules. `terminology` is by default the policy's server, asked
+    with no credentials.
     """
 
     client: FhirClient
@@ -86,6 +88,7 @@ class Host:
     guide: Guide
     profiles: tuple[str, ...]
     definitions: Definitions
+    terminology: "TerminologyServer | None"
     link_envelopes: bool
     clock: Callable[[], datetime]
     sleep: Callable[[float], None]
@@ -100,6 +103,7 @@ class Host:
         link_envelopes: bool = True,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         sleep: Callable[[float], None] = time.sleep,
+        terminology: "TerminologyServer | None" = None,
     ):
         if not isinstance(client, FhirClient):
             raise TypeError(f"`client` is a `FhirClient`, not a {type(client).__name__}.")
@@ -108,7 +112,11 @@ class Host:
             from fhir_proposals.proposal.policy import open_policy
 
             policy = open_policy(policy)
-        self.client, self.policy = client, policy
+            if policy.terminology and terminology is None:
+                from fhir_proposals.store.terminology import RemoteTerminology
+
+                terminology = RemoteTerminology(policy.terminology)
+        self.client, self.policy, self.terminology = client, policy, terminology
         self.guide, self.definitions = open_context(guide, definitions)
         self.profiles = (profiles,) if isinstance(profiles, str) else tuple(profiles)
         self.link_envelopes, self.clock, self.sleep = link_envelopes, clock, sleep

@@ -11,6 +11,7 @@ from fhir_proposals.cli.options import (
     format_option,
     ig_option,
     open_source,
+    read_proposal,
     server_option,
     terminology,
     tx_option,
@@ -46,16 +47,15 @@ def command(
 
     Exits 1 if any of it is invalid, denied by policy, or in conflict with the chart.
     """
-    from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.fhir.jsonio import dumps
     from fhir_proposals.proposal.planner import plan
-    from fhir_proposals.proposal.policy import load_policy
+    from fhir_proposals.proposal.policy import open_policy
     from fhir_proposals.proposal.validation.loading import load_profiles
     from fhir_proposals.proposal.view import build_view, render_html, render_json, render_text
 
-    rules = None if policy is None else load_policy(policy)
+    rules = open_policy(policy)
     definitions, urls = load_profiles(profiles, igs)
-    bundle = read_resource(proposal)
+    bundle = read_proposal(proposal)
     with open_source(chart, server) as source:
         planned = plan(
             bundle,
@@ -63,7 +63,7 @@ def command(
             rules,
             profiles=urls,
             definitions=definitions,
-            terminology=terminology(tx),
+            terminology=terminology(tx or rules.terminology),
         )
 
     if output_format == "cds-hooks":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import connect, ig_option, server_option
+from fhir_proposals.cli.options import connect, ig_option, read_proposal, server_option, terminology
 from fhir_proposals.cli.review.printing import print_error
 from fhir_proposals.fhir.errors import Error
 
@@ -93,7 +93,8 @@ def policed_host(
 
     rules = None if policy is None else load_policy(policy)
     definitions, urls = load_profiles(profiles, igs)
-    return Host(client, rules, profiles=tuple(urls), definitions=definitions)
+    codes = terminology(rules.terminology if rules else None)
+    return Host(client, rules, profiles=tuple(urls), definitions=definitions, terminology=codes)
 
 
 def under_policy(command: _Command) -> _Command:
@@ -134,12 +135,11 @@ def opened(
     host: "Host", ref: str, author: str | None, reviewer: str | None, since: str | None = None
 ) -> "Review":
     """The review that REF names: a stored one, or a file, which is reviewed synchronously."""
-    from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.review import open_review, prepare
 
     looks_stored = host.local(ref) or (host.local(f"Task/{ref}") and not Path(ref).exists())
     if not looks_stored or ref == "-" or ref.lower().endswith((".json", ".xml")):
-        return prepare(host, read_resource(ref), author=author)
+        return prepare(host, read_proposal(ref), author=author)
     if author is not None:
         raise click.UsageError("--author goes with a file. A stored proposal has its authors.")
     return open_review(host, ref, reviewer=reviewer, since=since)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, read_proposal
 from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
@@ -39,12 +39,11 @@ def command(
 
     REF is its Task. Every approval so far becomes void, and the time to expiry starts again.
     """
-    from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.review import revise
 
     expires = None if expires_in is None else host.clock() + expires_in
     with reviewing.forked(fork_server) as fork:
         revised = revise(
-            host, ref, read_resource(file), author=author, editor=editor, expires=expires, fork=fork
+            host, ref, read_proposal(file), author=author, editor=editor, expires=expires, fork=fork
         )
     printing.print_submitted(revised, "Revised", output_format)

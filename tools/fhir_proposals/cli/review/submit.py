@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, read_proposal
 from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
@@ -46,13 +46,12 @@ def command(
     Submitting the same proposal twice adds nothing. Exits 1, and stores nothing, if no reviewer
     could approve it.
     """
-    from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.review import submit
 
     with reviewing.forked(fork_server) as fork:
         submitted = submit(
             host,
-            read_resource(file),
+            read_proposal(file),
             author=author,
             owner=owner,
             expires=None if expires_in is None else host.clock() + expires_in,

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory.messages import UnsupportedSearch
-from fhir_proposals.fhir.memory.spans import PREFIXES, span_of
+from fhir_proposals.fhir.memory.spans import PREFIXES, TimeSpan, span_of
 from fhir_proposals.fhir.memory.terms import KINDS
 
 DEFAULT_PAGE = 50
@@ -30,6 +30,8 @@ class SearchCriterion(NamedTuple):
     terms: frozenset[Hashable] = frozenset()
     test: Callable[[Any], bool] | None = None
     negated: bool = False
+    within: tuple[TimeSpan, ...] = ()
+    """Where a date must start to pass the test, if that is known."""
 
 
 class Link(NamedTuple):
@@ -159,8 +161,13 @@ def _criterion(
             parts = tuple(map(fold, texts))
             return SearchCriterion(parameter, test=lambda term: any(p in fold(term) for p in parts))
         case "date", "":
-            tests = [_date_test(code, text) for text in texts]
-            return SearchCriterion(parameter, test=lambda term: any(test(term) for test in tests))
+            dates = [_date(code, text) for text in texts]
+            is_exact = all(prefix == "eq" for prefix, _ in dates)
+            return SearchCriterion(
+                parameter,
+                test=lambda term: any(PREFIXES[prefix](term, asked) for prefix, asked in dates),
+                within=tuple(asked for _, asked in dates if is_exact),
+            )
     raise UnsupportedSearch(f"This store cannot search with {code}:{modifier}={value}.")
 
 
@@ -173,7 +180,7 @@ def _token(choice: str) -> Hashable:
     return parts[0], parts[1] or None
 
 
-def _date_test(code: str, text: str) -> Callable[[Any], bool]:
+def _date(code: str, text: str) -> tuple[str, TimeSpan]:
     prefix = text[:2] if text[:2] in PREFIXES else ""
     # A zone's "+" that nobody encoded arrives as a space.
     asked = span_of(text.removeprefix(prefix).replace(" ", "+"))
@@ -181,8 +188,7 @@ def _date_test(code: str, text: str) -> Callable[[Any], bool]:
         raise UnsupportedSearch(
             f"{code} needs a date, after one of {', '.join(PREFIXES)} if you wish, not {text!r}."
         )
-    compare = PREFIXES[prefix or "eq"]
-    return lambda term: compare(term, asked)
+    return prefix or "eq", asked
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Answer searches from indexes. One is built when a search first needs it, then kept up."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -18,8 +19,10 @@ class _Column:
         self.stale = stale
         self.terms: dict[str, set[Any]] = {}
         self.ids: dict[Hashable, set[str]] = {}
+        self._dates: list[Any] | None = None
 
     def set_terms(self, resource_id: str, terms: set[Any]) -> None:
+        self._dates = None
         for term in self.terms.pop(resource_id, ()):
             self.ids[term].discard(resource_id)
             if not self.ids[term]:
@@ -31,6 +34,17 @@ class _Column:
 
     def holders(self, terms: Iterable[Hashable]) -> list[set[str]]:
         return [self.ids[term] for term in terms if term in self.ids]
+
+    def sought(self, criterion: SearchCriterion) -> Iterable[Hashable]:
+        """The terms of which a match must have one."""
+        if not criterion.within:
+            return criterion.terms
+        dates = self._dates = self._dates or sorted(self.ids)
+        return (
+            date
+            for start, end in criterion.within
+            for date in dates[bisect_left(dates, (start,)) : bisect_left(dates, (end,))]
+        )
 
     def satisfies(self, resource_id: str, criterion: SearchCriterion) -> bool:
         terms = self.terms.get(resource_id, set())
@@ -50,7 +64,11 @@ class SearchIndex:
     def matches(self, query: Query) -> list[Version]:
         """Every resource that meets the criteria, in order."""
         checks = [(self._column(query.type, c.parameter), c) for c in query.criteria]
-        lookups = [column.holders(c.terms) for column, c in checks if c.terms and not c.negated]
+        lookups = [
+            column.holders(column.sought(c))
+            for column, c in checks
+            if (c.terms or c.within) and not c.negated
+        ]
         if lookups:
             # Start from the rarest term, so that one patient's search costs what it finds.
             rarest = min(lookups, key=lambda holders: sum(map(len, holders)))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.jsonio import Resource, clone, same
+from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.memory.messages import StoreError
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.memory.table import Table, Version
@@ -12,7 +12,7 @@ from fhir_proposals.fhir.references import parse_relative
 
 
 def as_version(resource: Resource, definitions: Definitions) -> Version:
-    """A copy of a resource as a version: the one that it names, or else version 1."""
+    """A resource, which the version shares, as the one that it names or else as version 1."""
     resource_type, resource_id = resource.get("resourceType"), resource.get("id")
     if not isinstance(resource_type, str) or resource_type not in definitions.resource_types:
         raise StoreError(400, f"{resource_type!r} is not an R4 resource type.")
@@ -22,7 +22,7 @@ def as_version(resource: Resource, definitions: Definitions) -> Version:
     number = meta.get("versionId", "1") if isinstance(meta, dict) else None
     if not isinstance(number, str):
         raise StoreError(400, f"The meta.versionId of {resource_type}/{resource_id} is not text.")
-    stored = clone({**resource, "meta": {"versionId": number, **meta}})
+    stored = {**resource, "meta": {"versionId": number, **meta}}
     updated = str(meta.get("lastUpdated", ""))
     version = Version(resource_type, resource_id, number, stored, "PUT", updated)
     if not parse_relative(version.location):

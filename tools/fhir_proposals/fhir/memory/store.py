@@ -65,7 +65,7 @@ class MemoryStore:
     def load(self, resources: Iterable[Resource]) -> None:
         """Add resources under their own ids and versions. One with no version gets version 1."""
         with self._lock, self._table.all_or_nothing():
-            seed(self._table, (as_version(each, self._definitions) for each in resources))
+            seed(self._table, (as_version(clone(each), self._definitions) for each in resources))
 
     def read(self, ref: str) -> Resource | None:
         """`Type/id` or `Type/id/_history/version`, or None if it is absent or deleted."""

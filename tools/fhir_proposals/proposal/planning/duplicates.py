@@ -207,7 +207,9 @@ def _compared(
         # A flag such as `doNotPerform` says the same when it is false and when it is absent.
         if not all(side is None or side is False for side in (change.before, change.after))
         for leaf in change.leaves()
-        if leaf[-1] != "display" and any(leaf[: len(path)] == path for path in rule.same)
+        if leaf[-1] != "display"
+        for path in rule.same + (() if change.kind == "remove" else rule.same_if_given)
+        if leaf[: len(path)] == path
     ]
     if new.marks.contradicts(old.marks):
         differences.append("code")

@@ -13,6 +13,7 @@ from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.fhir.versions import pinned_version
 from fhir_proposals.proposal.changes import compare
 from fhir_proposals.proposal.chart import is_local
+from fhir_proposals.proposal.metadata import HOW_TO_PROPOSE
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.standards import Standards
 
@@ -22,7 +23,8 @@ _INTENDED = {"POST": Outcome.CREATE, "PATCH": Outcome.UPDATE, "DELETE": Outcome.
 def validated(bundle: Resource, standards: Standards) -> tuple[list[Issue], list[EntryPlan]]:
     """The proposal's own issues, and each entry as what it intends, or as invalid."""
     if (kind := bundle.get("resourceType")) != "Bundle":
-        return [Issue("error", "not-a-bundle", f'A proposal is a "Bundle", not a "{kind}".')], []
+        message = f'A proposal is a "Bundle", not a "{kind}".'
+        return [Issue("error", "not-a-bundle", message, hint=HOW_TO_PROPOSE)], []
     written = bundle.get("entry")
     written = written if isinstance(written, list) and len(written) <= MAX_ENTRIES else []
     whole: list[Issue] = []

@@ -84,4 +84,10 @@ def _collections(writes: Sequence[tuple[EntryPlan, ResolvedWrite]]) -> dict[str,
             resource = patched.get(reference_to(entry.existing[0]), entry.existing[0])
         if resource is not None:
             done[write.action].append(resource)
-    return {"created": done["create"], "updated": done["update"], "deleted": done["delete"]}
+    originals = [w.before for _, w in writes if w.action == "update" and w.before]
+    return {
+        "created": done["create"],
+        "updated": done["update"],
+        "originals": originals,
+        "deleted": done["delete"],
+    }

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import repointed
-from fhir_proposals.fhir.validation import TerminologyServer
+from fhir_proposals.fhir.validation import CodeVerdict, Coding, TerminologyServer
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.policy.model import ProfileRule, RuleFailed
 from fhir_proposals.proposal.validation import CORE, Checker
 from fhir_proposals.proposal.validation.recognise import BUNDLE, profile_url
 from fhir_proposals.proposal.words import noun
@@ -40,11 +42,13 @@ def _as_warning(issue: Issue) -> Issue:
 
 @dataclass(frozen=True)
 class Standards:
-    """R4 and the user's profiles, each of which applies to every result of its type."""
+    """R4, the user's profiles for every result of their types, and those that policy requires."""
 
     context: Context
     checker: Checker
+    terminology: TerminologyServer | None
     profiles: Mapping[str, Sequence[str]]
+    required: Sequence[ProfileRule] = ()
 
     @classmethod
     def of(
@@ -52,6 +56,7 @@ class Standards:
         profiles: Sequence[str],
         context: Context,
         terminology: TerminologyServer | None,
+        required: Sequence[ProfileRule] = (),
     ) -> "Standards":
         """Sort profiles by type. Raises `CannotRun` for one that is not loaded."""
         known = context.definitions
@@ -60,8 +65,13 @@ class Standards:
             if name != CORE:
                 url = profile_url(name, known)
                 by_type.setdefault((known.structure(url) or {})["type"], []).append(url)
-        checker = Checker(*context, terminology) if terminology else _checker(context)
-        return cls(context, checker, by_type)
+        checker, server = _checking(context, terminology)  # type: ignore[arg-type]
+        return cls(context, checker, server, by_type, tuple(_loaded(required, context)))
+
+    def profiles_of(self, resource: Resource) -> list[str]:
+        """The profiles that a result must meet. Raises `RuleFailed`."""
+        by_policy = (rule.profile for rule in self.required if rule.is_about(resource))
+        return list(dict.fromkeys((*self.profiles.get(resource["resourceType"], ()), *by_policy)))
 
     def proposal_issues(self, bundle: Resource) -> Sequence[Issue]:
         """What is wrong with the proposal as a document, whatever the chart holds."""
@@ -70,28 +80,62 @@ class Standards:
 
     def issues(self, resource: Resource) -> list[Issue]:
         """A resource's errors and warnings."""
-        profiles = [CORE, *self.profiles.get(resource["resourceType"], ())]
+        profiles = [CORE, *self.profiles_of(resource)]
         found = map(_as_warning, self.checker.check(resource, profiles).issues)
         return [issue for issue in found if issue.severity != "information"]
 
 
+class _RememberingServer:
+    """A review plans several times, and each plan asks about each code more than once."""
+
+    def __init__(self, server: TerminologyServer) -> None:
+        self._ask = lru_cache(maxsize=20_000)(server.validate_code)
+
+    def validate_code(self, coding: Coding, value_set: str | None) -> CodeVerdict:
+        return self._ask(coding, value_set)
+
+
 @lru_cache(maxsize=8)
-def _checker(context: Context) -> Checker:
-    return Checker(*context)
+def _checking(
+    context: Context, terminology: TerminologyServer | None
+) -> tuple[Checker, TerminologyServer | None]:
+    server = _RememberingServer(terminology) if terminology else None
+    return Checker(*context, server), server
+
+
+def _loaded(rules: Sequence[ProfileRule], context: Context) -> Iterator[ProfileRule]:
+    """The rules, each with its profile's URL."""
+    for rule in rules:
+        try:
+            yield replace(rule, profile=profile_url(rule.profile, context.definitions))
+        except CannotRun:
+            if not rule.optional:
+                raise CannotRun(
+                    f"The policy rule at {rule.scope.place} requires the profile {rule.profile},"
+                    " which is not loaded. Load its package with --ig."
+                ) from None
 
 
 def with_valid_results(entries: Sequence[EntryPlan], standards: Standards) -> list[EntryPlan]:
     """The entries, each blocked if it would make a resource invalid."""
     # With a type in place of its urn, a reference to a new resource is checked like any other.
     typed = {e.full_url: f"{e.type}/new-{e.index}" for e in entries if e.method == "POST"}
-    return [_checked(entry, standards, typed) for entry in entries]
+    checked = []
+    for entry in entries:
+        try:
+            checked.append(_checked(entry, standards, typed))
+        except RuleFailed as failure:
+            checked.append(
+                entry.noting([entry.issue("policy-failed", str(failure))], Outcome.DENIED)
+            )
+    return checked
 
 
 def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -> EntryPlan:
     if entry.proposed is None or entry.outcome is Outcome.UNCHANGED:
         return entry
     if entry.method == "POST":
-        if entry.type not in standards.profiles:
+        if not standards.profiles_of(entry.proposed):
             return entry  # Validating the proposal covered R4 and `meta.profile`.
         said = {issue.message for issue in entry.issues}
         found = standards.issues(repointed(entry.proposed, typed))

@@ -23,6 +23,7 @@ from fhir_proposals.proposal.policy.model import (
     Denial,
     DriftRule,
     Policy,
+    ProfileRule,
     RiskRule,
     Scope,
     SearchRule,
@@ -35,9 +36,13 @@ MAX_POLICY_BYTES = 1024 * 1024
 STARTER = Path(__file__).with_name("starter.yaml")
 """The file of the starter policy, which applies when no other is given."""
 
-_SETTINGS = "url revision extends expiry decisions-protected default-risk tiers ignore-edits"
+_BUILT_IN = ("starter", "us-core")
+"""Each extends the one before it."""
+_SETTINGS = (
+    "url revision extends expiry decisions-protected default-risk tiers ignore-edits terminology"
+)
 _DEMANDS = "reviewers qualifications independent"
-_SECTIONS = "allow deny risk drift duplicates completeness watch"
+_SECTIONS = "allow deny risk drift duplicates completeness watch profiles"
 _EXPIRY = re.compile(r"([1-9][0-9]{0,3})\s*(minute|hour|day|week)s?")
 _URI = re.compile(r"[a-z][a-z0-9+.-]*:[^\s|]+")
 _PER_WRITE = re.compile(r"%\W*(before|after)")
@@ -49,10 +54,15 @@ class PolicyError(CannotRun):
     """A policy file has a mistake. The message starts with the file and line."""
 
 
-@cache
 def starter_policy() -> Policy:
     """The policy that applies when no other is given."""
-    return _policy(STARTER.read_bytes(), STARTER, ScopeReader(core(), check=False))
+    return _built_in("starter")
+
+
+@cache
+def _built_in(name: str) -> Policy:
+    file = STARTER.with_stem(name)
+    return _policy(file.read_bytes(), file, ScopeReader(core(), check=False))
 
 
 def open_policy(policy: Policy | PathLike[str] | str | None) -> Policy:
@@ -88,12 +98,14 @@ def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
     top = source.fields("version", f"{_SETTINGS} {_SECTIONS}")
     base = Policy()
     if "extends" in top:
-        top["extends"].choice(["starter"], "policy")
-        base = starter_policy()
+        names = [name.choice(_BUILT_IN, "policy") for name in texts(top["extends"])]
+        base = _built_in(max(names, key=_BUILT_IN.index))
+
+    def listed(section: str) -> list[Source]:
+        return top[section].items() if section in top and top[section].node.value != [] else []
 
     def rules(section: str, required: str, optional: str = "") -> Iterator[tuple[Scope, _Fields]]:
-        listed = top[section].items() if section in top and top[section].node.value != [] else []
-        for rule in listed:
+        for rule in listed(section):
             shared = " ".join(key for key in SCOPE_KEYS.split() if key not in required.split())
             fields = rule.fields(required, f"{shared} {optional}")
             scope = reader.scope(rule, fields)
@@ -127,7 +139,7 @@ def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
             *base.duplicates,
             *(
                 _duplicates(s, f, reader)
-                for s, f in rules("duplicates", "types search", "same match unless")
+                for s, f in rules("duplicates", "types search", "same same-if-given match unless")
             ),
         ),
         completeness=(
@@ -141,6 +153,8 @@ def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
                 for scope, fields in rules("watch", "search reason")
             ),
         ),
+        profiles=(*base.profiles, *(_profile(rule, reader) for rule in listed("profiles"))),
+        terminology=_server(top["terminology"]) if "terminology" in top else None,
         default_risk=(
             top["default-risk"].choice(TIERS, "tier")
             if "default-risk" in top
@@ -188,15 +202,34 @@ def _ignored(source: Source, reader: ScopeReader) -> tuple[tuple[str, Names], ..
 
 def _duplicates(scope: Scope, fields: _Fields, reader: ScopeReader) -> SearchRule:
     rule = reader.search(fields["search"], scope, own_type=True)
-    same = reader.paths(fields["same"], scope.types) if "same" in fields else ()
+    same, if_given = (
+        tuple(names for _, names in reader.paths(fields[key], scope.types)) if key in fields else ()
+        for key in ("same", "same-if-given")
+    )
     expressions = (fields[k].text() for k in ("when", "search", "match", "unless") if k in fields)
     return replace(
         rule,
         words=frozenset(re.findall(r"\w+", " ".join(expressions))),
-        same=tuple(names for _, names in same),
+        same=same,
+        same_if_given=if_given,
         match=reader.match(fields["match"], scope.types) if "match" in fields else None,
         unless=reader.pair_condition(fields["unless"], scope.types) if "unless" in fields else None,
     )
+
+
+def _profile(rule: Source, reader: ScopeReader) -> ProfileRule:
+    fields = rule.fields("types profile", "when optional")
+    scope = reader.scope(rule, {"types": fields["types"]})
+    if "when" in fields:
+        scope = replace(scope, when=reader.own_condition(fields["when"], scope.types))
+    optional = "optional" in fields and _is_true(fields["optional"])
+    return ProfileRule(scope, fields["profile"].text(), optional)
+
+
+def _server(source: Source) -> str:
+    if not re.fullmatch(r"https?://\S+", source.text()):
+        source.fail("'terminology' must be a server's base URL, such as https://tx.fhir.org/r4.")
+    return source.text()
 
 
 def _completeness(scope: Scope, fields: _Fields, reader: ScopeReader) -> CompletenessRule:

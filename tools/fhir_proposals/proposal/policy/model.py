@@ -1,10 +1,10 @@
 """A policy, as data, and the resolved change that its rules are matched against."""
 
-import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from typing import Literal
+from urllib.parse import quote
 
 from fhir_proposals.fhir.errors import Error, Refused
 from fhir_proposals.fhir.fhirpath import Environment, Path
@@ -131,6 +131,8 @@ class SearchRule:
     reason: str = ""
     same: tuple[Names, ...] = ()
     """Where a duplicate must agree with the create. One that does not is a conflict."""
+    same_if_given: tuple[Names, ...] = ()
+    """Likewise, but only in what the create says."""
     match: Path | None = None
     """What a record must share a value of with the create, besides being found."""
     unless: Path | None = None
@@ -148,6 +150,24 @@ class CompletenessRule:
     reason: str
     per_write: bool
     """Whether `require` mentions `%before` or `%after`. If not, it is evaluated only once."""
+
+
+@dataclass(frozen=True)
+class ProfileRule:
+    """A profile that some resulting resources must meet."""
+
+    scope: Scope
+    profile: str
+    """Its URL or id."""
+    optional: bool
+    """Whether the rule is passed over if the profile is not loaded."""
+
+    def is_about(self, resource: Resource) -> bool:
+        """Whether a resource must meet the profile. Raises `RuleFailed`."""
+        scope = self.scope
+        return resource["resourceType"] in (scope.types or ()) and (
+            scope.when is None or scope.ask(scope.when, resource, {}) is not False
+        )
 
 
 @dataclass(frozen=True)
@@ -180,6 +200,9 @@ class Policy:
     duplicates: tuple[SearchRule, ...] = ()
     completeness: tuple[CompletenessRule, ...] = ()
     watch: tuple[SearchRule, ...] = ()
+    profiles: tuple[ProfileRule, ...] = ()
+    terminology: str | None = None
+    """The base URL of the terminology server that checks codes at every step."""
     expiry: timedelta = timedelta(days=7)
     """How long a submitted proposal waits for review."""
     decisions_protected: bool = False
@@ -215,6 +238,7 @@ class Policy:
             duplicates=(*self.duplicates, *other.duplicates),
             completeness=(*self.completeness, *other.completeness),
             watch=(*self.watch, *other.watch),
+            profiles=(*self.profiles, *other.profiles),
             expiry=min(self.expiry, other.expiry),
         )
 
@@ -245,4 +269,4 @@ class Policy:
 
 def url_of(file_name: str) -> str:
     """The identity of a policy that declares none."""
-    return uuid.uuid5(uuid.NAMESPACE_URL, f"policy:{file_name}").urn
+    return f"urn:fhir-proposals:policy:{quote(file_name)}"

@@ -15,7 +15,7 @@ from fhir_proposals.proposal.changes import Names
 from fhir_proposals.proposal.policy.model import ACTIONS, Scope, SearchRule
 
 SCOPE_KEYS = "types actions paths when"
-_NO_FOCUS = "'require' starts from %after, %before, %created, %updated or %deleted."
+_NO_FOCUS = "'require' starts from %after, %before, %created, %updated, %originals or %deleted."
 _PATH = re.compile(r"[A-Za-z][A-Za-z0-9]*(\.[a-z][A-Za-z0-9]*)*")
 _PLACEHOLDER = re.compile(r"\{((?:'(?:\\.|[^'\\])*'|[^{}'])+)\}")
 _PARAMETER = re.compile(rf"(?:{_PLACEHOLDER.pattern}|[^&])+")
@@ -28,7 +28,7 @@ def texts(source: Source) -> list[Source]:
 
 @dataclass(frozen=True)
 class ScopeReader:
-    """Reads scopes. Only the starter, which a test checks, is read with `check` off."""
+    """Reads scopes. Only our own policies, which a test checks, are read with `check` off."""
 
     definitions: Definitions
     check: bool = True
@@ -88,7 +88,7 @@ class ScopeReader:
         self, source: Source, types: Collection[str] | None, *, collections: bool = False
     ) -> Path:
         """FHIRPath that answers true or false."""
-        others = ("created", "updated", "deleted") if collections else ()
+        others = ("created", "updated", "originals", "deleted") if collections else ()
         return self._expression(
             source, source.text(), types, collections=collections, test=True, others=others
         )
@@ -96,6 +96,10 @@ class ScopeReader:
     def match(self, source: Source, types: Collection[str] | None) -> Path:
         """FHIRPath that gives values from one resource, and has no variables."""
         return self._expression(source, source.text(), types, own=())
+
+    def own_condition(self, source: Source, types: Collection[str] | None) -> Path:
+        """A condition on one resource, which has no variables."""
+        return self._expression(source, source.text(), types, own=(), test=True)
 
     def pair_condition(self, source: Source, types: Collection[str] | None) -> Path:
         """A condition on a new resource and `%existing`, a record of its type."""

@@ -51,6 +51,10 @@ allow:
   - types: [Patient]
     actions: [update]
     paths: [address, communication, contact, generalPractitioner, maritalStatus, telecom, text]
+  # Only together with its appointment: see `completeness`.
+  - types: [Slot]
+    actions: [update]
+    paths: [status, text]
   # Other patients' orders may refer to a stored Medication, so it is never changed or deleted.
   - types: [Medication]
     actions: [create, contain]
@@ -158,6 +162,54 @@ duplicates:
     search: >-
       Appointment?patient={participant.actor.where(reference.startsWith('Patient/'))}&date={start}&status=proposed,pending,booked
     same: [participant.actor]
+  - types: [Condition]
+    when: clinicalStatus.coding.where(code in ('active' | 'recurrence' | 'relapse')).exists()
+    search: Condition?subject={%patient}&clinical-status=active,recurrence,relapse
+    match: code
+    same-if-given: [verificationStatus.coding, severity.coding]
+    # What was ruled out is no duplicate. Nor is the other knee, or another visit's diagnosis.
+    unless: >-
+      %existing.verificationStatus.coding.where(code in ('refuted' | 'entered-in-error')).exists()
+      or (bodySite.exists() and bodySite !~ %existing.bodySite)
+      or (category.coding.where(code = 'encounter-diagnosis').exists()
+        and encounter.reference != %existing.encounter.reference)
+  - types: [AllergyIntolerance]
+    when: clinicalStatus.coding.where(code = 'active').exists()
+    search: AllergyIntolerance?patient={%patient}&clinical-status=active
+    match: code
+    # A worse reaction must reach the record, and not be dropped as already there.
+    same-if-given: [verificationStatus.coding, criticality, reaction]
+    unless: >-
+      %existing.verificationStatus.coding.where(code in ('refuted' | 'entered-in-error')).exists()
+  - types: [Immunization]
+    when: status = 'completed'
+    search: Immunization?patient={%patient}&status=completed
+    # The same vaccine on the same day, where it was given.
+    match: >-
+      vaccineCode.coding.select(system + ' ' + code + ' '
+        + %resource.occurrence.ofType(dateTime).toString().substring(0, 10))
+    same-if-given: [lotNumber, doseQuantity]
+
+# A slot does not say whose it is, so only the appointment that holds it may free it.
+completeness:
+  - types: [Slot]
+    actions: [update]
+    when: "%after.status = 'free'"
+    require: >-
+      (%originals | %deleted).ofType(Appointment).where(status != 'cancelled')
+        .slot.where(('/' + reference).endsWith('/Slot/' + %after.id)).exists()
+      and (%created | %updated).ofType(Appointment).where(status != 'cancelled')
+        .slot.where(('/' + reference).endsWith('/Slot/' + %after.id)).empty()
+    reason: A slot is freed only together with moving or cancelling the appointment that holds it.
+  - types: [Slot]
+    actions: [update]
+    when: "%after.status != 'free'"
+    require: >-
+      (%created | %updated).ofType(Appointment).where(status != 'cancelled')
+        .slot.where(('/' + reference).endsWith('/Slot/' + %after.id)).exists()
+      and (%before.status = 'free' or %originals.ofType(Appointment).where(status != 'cancelled')
+        .slot.where(('/' + reference).endsWith('/Slot/' + %after.id)).exists())
+    reason: A slot is taken only if it is free, and together with the appointment that takes it.
 
 watch:
   - types: [MedicationRequest, Immunization, NutritionOrder]

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import extensions, objects, text
 from fhir_proposals.fhir.versions import pinned_version
 from fhir_proposals.proposal.digest import digest
-from fhir_proposals.proposal.metadata import extension
+from fhir_proposals.proposal.metadata import HOW_TO_PROPOSE, extension
 from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view import with_summaries
 from fhir_proposals.review.charts import CachedChart, ChartAtVersions
@@ -103,7 +103,8 @@ def pinned_versions(bundle: Resource) -> dict[str, str]:
 def _as_drafted(host: Host, bundle: Resource) -> Resource:
     """A copy without what a server gave it, and with an identifier to be known by."""
     if bundle.get("resourceType") != "Bundle":
-        raise Invalid(f'A proposal is a "Bundle", not a "{bundle.get("resourceType")}".', [])
+        kind = bundle.get("resourceType")
+        raise Invalid(f'A proposal is a "Bundle", not a "{kind}". {HOW_TO_PROPOSE}', [])
     meta = bundle.get("meta", {})
     lists = [
         (meta, "security"),
@@ -126,7 +127,7 @@ def _check_valid(host: Host, bundle: Resource) -> None:
     """Judged as a plan judges it, or a mere warning would be given as the cause of a refusal."""
     issues = Standards.of((), host.context, None).proposal_issues(bundle)
     if has_errors(issues):
-        raise Invalid("This is not a valid proposal.", issues)
+        raise Invalid(f"This is not a valid proposal. {HOW_TO_PROPOSE}", issues)
 
 
 def _with_meta(bundle: Resource, key: str, items: list[Resource]) -> Resource:

@@ -45,6 +45,7 @@ class ReviewRules(NamedTuple):
             self.policy,
             profiles=self.profiles,
             definitions=host.definitions,
+            terminology=host.terminology,
             guide=host.guide,
         )
 
