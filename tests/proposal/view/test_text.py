@@ -7,10 +7,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fhir_proposals.fhir.text import printable
-from fhir_proposals.proposal.view import build_view, render_html, render_json, render_text
+from fhir_proposals.proposal.planner import plan
+from fhir_proposals.proposal.view import (
+    build_view,
+    render_html,
+    render_json,
+    render_text,
+    with_summaries,
+)
 from fhir_proposals.proposal.view.word_diff import word_diff
 from fhir_proposals.proposal.view.wrapping import columns
-from tests.proposal.clinic import dosage, drug, lab, order, patient, planned, post, titrate
+from tests.proposal.clinic import chart, dosage, drug, lab, order, patient, planned, post, titrate
 from tests.proposal.view.support import edited, view_of_edit
 from tests.proposal.visibility import page_text
 
@@ -180,3 +187,14 @@ def test_a_stored_line_is_isolated_when_it_is_printed_and_cannot_leave_an_isolat
 @pytest.mark.parametrize("text", ["毎朝一錠を服用してください。" * 20, "x\u00a0" * 200])
 def test_text_without_spaces_is_wrapped_to_the_width_of_the_terminal(text):
     assert max(map(columns, render_text(view_of_note(text), width=90).splitlines())) <= 90
+
+
+def test_generated_summaries_are_stored_as_plain_text_and_raise_no_flag():
+    records = [order(medicationCodeableConcept={"text": HEBREW})]
+    stored = with_summaries(planned(titrate(), records=records))
+    view = build_view(plan(stored, chart(*records)))
+    assert view.plan.metadata.summary == f"{HEBREW}: dose 10 mg → 20 mg."
+    assert [
+        flag for flag in (*view.flags, *view.entries[0].flags) if flag.severity == "warning"
+    ] == []
+    assert "Author says" not in render_text(view)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from fhir_proposals.fhir.errors import Error, Refused
-from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.text import printable
 
 # By title and folder. Each name is a module there that holds a click command called `command`.
 SECTIONS = {
@@ -75,7 +75,7 @@ class _Commands(click.Group):
 
 
 def _say(message: str) -> None:
-    click.echo("error: " + "\n".join(map(visible, message.split("\n"))), err=True)
+    click.echo("error: " + "\n".join(map(printable, message.split("\n"))), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

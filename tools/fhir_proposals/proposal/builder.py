@@ -21,7 +21,7 @@ from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.narrative import falsifies_narrative
 from fhir_proposals.proposal.planning.standards import Standards
-from fhir_proposals.proposal.view.summaries import joined, summarise
+from fhir_proposals.proposal.view.summaries import drafted_line, joined
 
 
 class BuildError(Refused):
@@ -231,7 +231,7 @@ class Builder:
             proposed=after,
             changes=compare(before, after, self._definitions) if before and after else (),
         )
-        line = summarise(sketch, {}) or ""
+        line = drafted_line(sketch)
         extensions = [extension("entry-intent", self._guide, valueString=intent or line)]
         if name := group or self._group:
             extensions.append(extension("entry-group", self._guide, valueString=name))

@@ -41,6 +41,7 @@ from fhir_proposals.proposal.view.stale_text import stale_texts
 from fhir_proposals.proposal.view.standing import Standing
 from fhir_proposals.proposal.view.summaries import (
     custom_line,
+    drafted_line,
     joined,
     plain_line,
     ranked,
@@ -78,8 +79,9 @@ def build_view(
     entries = tuple(map(writer.entry, plan.entries))
     lines = [entry.line for entry in entries]
     summary = joined(ranked(plan.entries, lines))
-
-    stated = "" if plan.metadata.summary in (summary, joined(lines)) else plan.metadata.summary
+    plain = [without_isolates(line) for line in lines]
+    ours = (joined(ranked(plan.entries, plain)), joined(plain))
+    stated = "" if plan.metadata.summary in ours else plan.metadata.summary
     patient = records.get(plan.patient or "")
     flags = [
         *(warning("notice", printable(notice)) for notice in notices),
@@ -143,7 +145,9 @@ class _Writer:
         custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
         highlights = _plugged_in(lambda: self._highlights(entry), flags)
         intent = text_of(entry.entry, "entry-intent", guide)
-        is_ours = intent in ("", generated, custom) or intent == _unaided_line(entry)
+        is_ours = intent in map(
+            without_isolates, ("", generated or "", custom or "")
+        ) or intent == drafted_line(entry)
         stated = "" if is_ours else intent
         flags += _summary_flags(entry, bool(generated), intent, stated)
 
@@ -156,7 +160,7 @@ class _Writer:
             line=custom or generated or plain_line(entry),
             about=safe((entry.target or entry.type) + version),
             now=described(entry.before, self.records) if is_patch and entry.before else "",
-            stated=quoted(without_isolates(stated)) if stated else "",
+            stated=quoted(stated) if stated else "",
             highlights=highlights or (),
             rows=rows_of(entry.changes, self.wording) if generated else self._as_written(entry),
             existing=tuple(self._record(reference_to(record), record) for record in entry.existing),
@@ -198,11 +202,6 @@ class _Writer:
         return fields_of(written, self.wording, "Bundle.entry")
 
 
-def _unaided_line(entry: EntryPlan) -> str:
-    """The line as the builder writes it, without the chart's names."""
-    return summarise(entry, {}) or plain_line(entry)
-
-
 def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
     """Somebody else's code must not keep a reviewer from the diff."""
     try:
@@ -218,7 +217,9 @@ def _whole_summary_flags(stated: str, entries: Sequence[EntryView], guide: Guide
     intents = [text_of(entry.plan.entry, "entry-intent", guide) for entry in entries]
     if stated in (joined(intents), joined(ranked([entry.plan for entry in entries], intents))):
         yield from [_OUTDATED] if any(_OUTDATED in entry.flags for entry in entries) else []
-    elif looks_generated(stated) or any(stated.startswith(f"{e.line}.") for e in entries):
+    elif looks_generated(stated) or any(
+        stated.startswith(f"{without_isolates(e.line)}.") for e in entries
+    ):
         yield _OUTDATED
         return
     yield from stale_summary(stated, [entry.plan for entry in entries])
@@ -257,7 +258,7 @@ def _facts(plan: Plan, stated: str, wording: Wording) -> Iterator[tuple[str, str
     if metadata.reason:
         yield "Reason given", quoted_lines(metadata.reason)
     if stated:
-        yield "Author says", quoted_lines(without_isolates(stated))
+        yield "Author says", quoted_lines(stated)
     for replaced in metadata.replaces:
         yield "Replaces", wording.value(replaced, "uri")
     if labels:

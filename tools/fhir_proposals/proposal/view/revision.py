@@ -9,7 +9,7 @@ from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.proposal.view.model import Row
-from fhir_proposals.proposal.view.quoting import quoted, safe, without_isolates
+from fhir_proposals.proposal.view.quoting import quoted, safe
 from fhir_proposals.proposal.view.rows import operation_rows, rows_of, shown
 from fhir_proposals.proposal.view.terminal import row_line
 from fhir_proposals.proposal.view.values import Wording
@@ -144,4 +144,4 @@ def _address(entry: Resource) -> str:
 
 def _called(entry: Resource, context: Context) -> str:
     intent = text_of(entry, "entry-intent", context.guide)
-    return quoted(without_isolates(intent)) if intent else safe(_address(entry))
+    return quoted(intent) if intent else safe(_address(entry))

@@ -9,7 +9,7 @@ from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.model import EntryPlan, Plan
 from fhir_proposals.proposal.view.clauses import Weight, patch_words, weight_of
 from fhir_proposals.proposal.view.model import Summariser
-from fhir_proposals.proposal.view.quoting import safe
+from fhir_proposals.proposal.view.quoting import safe, without_isolates
 from fhir_proposals.proposal.view.titles import Records, described, negation, title, title_key
 from fhir_proposals.proposal.words import capitalised, noun
 
@@ -43,6 +43,11 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
         name = "" if renamed or entry.type == "Patient" else title(entry.basis, records)
         return _labelled(name or thing, patch_words(entry.changes) or "no change")
     return None
+
+
+def drafted_line(entry: EntryPlan) -> str:
+    """An entry's line as an author stores it, without the chart's names."""
+    return without_isolates(summarise(entry, {}) or plain_line(entry))
 
 
 def plain_line(entry: EntryPlan) -> str:
@@ -88,10 +93,15 @@ def ranked(entries: Sequence[EntryPlan], lines: Sequence[str]) -> list[str]:
 
 
 def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource:
-    """A copy of the proposal that carries the generated summary and intents, not the author's."""
+    """A copy of the proposal that carries the generated summary and intents, not the author's.
+
+    They are stored without isolates, which validators warn of. `printable` puts those back.
+    """
     records = stable_records(plan)
     lines = [
-        custom_line(entry, summariser) or summarise(entry, records) or plain_line(entry)
+        without_isolates(
+            custom_line(entry, summariser) or summarise(entry, records) or plain_line(entry)
+        )
         for entry in plan.entries
     ]
     bundle: Resource = clone(plan.bundle)
