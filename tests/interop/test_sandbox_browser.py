@@ -67,3 +67,16 @@ def test_a_script_in_stored_narrative_runs_only_without_the_sandboxs_headers(pag
         page.goto(f"{base}/Patient/p?_format=xml")
         ran = page.evaluate("document.documentElement.getAttribute('ran')")
     assert (ran is None) == guarded
+
+
+def test_a_person_is_told_what_the_sandbox_is_and_can_read_resources_and_errors(page):
+    with running(Sandbox(store_of(resource("Patient/p")))) as base:
+        page.goto(base)
+        assert f"{base}/Bundle/$validate" in page.inner_text("main")
+        with page.expect_navigation():
+            page.get_by_role("link", name="Patients").click()
+        assert '\n  "type": "searchset"' in page.inner_text("pre")
+        page.goto(f"{base}/Patient/absent")
+        assert '"resourceType": "OperationOutcome"' in page.inner_text("pre")
+        page.goto(f"{base}/Patient/p?_format=xml")
+        assert "<Patient" in page.inner_text("pre")

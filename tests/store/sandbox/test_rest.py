@@ -120,3 +120,12 @@ def test_a_sandbox_that_validates_writes_judges_a_patch_by_its_result():
     for gender, status in (("robot", 422), ("other", 200)):
         patch = dumps([{"op": "add", "path": "/gender", "value": gender}])
         assert http.patch("Patient/p", content=patch, headers=headers).status_code == status
+
+
+@pytest.mark.parametrize("url", ["http://localhost/", "http://localhost/fhir"])
+def test_whoever_opens_the_address_is_pointed_to_validate_and_not_to_a_transaction(http, url):
+    page, refusal = http.get(url, headers={"Accept": "text/html,*/*;q=0.8"}), http.get(url)
+    assert page.headers["content-type"].startswith("text/html")
+    assert "Bundle/$validate" in page.text
+    assert "Bundle/$validate" in refusal.text
+    assert "transaction" not in refusal.text

@@ -20,7 +20,7 @@ _FORMATS = {
 }
 _ANY = ("*/*", "application/*", "")
 # A browser runs the scripts in an XML document's XHTML, and narrative is anybody's text.
-_INERT = {
+INERT = {
     "Content-Security-Policy": "default-src 'none'; sandbox",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -33,9 +33,24 @@ def media_type(request: httpx.Request) -> str:
     return header.partition(";")[0].strip().lower()
 
 
+def is_for_a_person(request: httpx.Request) -> bool:
+    """Whether a browser is opening this address. It then asks first for HTML."""
+    return request.method == "GET" and request.headers.get("accept", "").startswith("text/html")
+
+
+def displayable(response: httpx.Response) -> httpx.Response:
+    """A browser saves FHIR's media types to a file, or with an error status shows nothing."""
+    kind = response.headers.get("content-type", "")
+    kind = kind.replace("fhir+json", "json").replace("application/fhir+xml", "text/plain")
+    response.headers["Content-Type"] = kind or "text/plain"
+    return response
+
+
 def wanted_format(request: httpx.Request) -> str:
     """`json` or `xml`: by `_format`, else by Accept, else as the request was written."""
     asked = request.url.params.get("_format", "").replace(" ", "+")
+    if is_for_a_person(request):
+        asked = asked or "json"  # A browser also lists XML, which the person did not ask for.
     offers = (asked or request.headers.get("accept", "")).lower().split(",")
     for offer in sorted(offers, key=_quality, reverse=True):
         name = offer.partition(";")[0].strip()
@@ -86,7 +101,7 @@ def reply(
     pretty: bool = False,
 ) -> httpx.Response:
     """A response that holds a resource as `json` or `xml`."""
-    sent = {**_INERT, **(headers or {})}
+    sent = {**INERT, **(headers or {})}
     if resource is None:
         return httpx.Response(status, headers=sent)
     text = dumps(resource, indent=2 if pretty else None)

@@ -26,8 +26,16 @@ from fhir_proposals.store.sandbox.authorization import (
     smart_configuration,
 )
 from fhir_proposals.store.sandbox.capabilities import capability_statement
-from fhir_proposals.store.sandbox.media import body_of, media_type, reply, wanted_format
+from fhir_proposals.store.sandbox.media import (
+    body_of,
+    displayable,
+    is_for_a_person,
+    media_type,
+    reply,
+    wanted_format,
+)
 from fhir_proposals.store.sandbox.subscriptions import Subscriptions
+from fhir_proposals.store.sandbox.welcome import directions, welcome
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation import TerminologyServer
@@ -79,11 +87,18 @@ class Sandbox:
 
     def respond(self, request: httpx.Request) -> httpx.Response:
         """Answer one request."""
-        form, pretty = "json", request.url.params.get("_pretty") == "true"
+        if is_for_a_person(request):
+            return displayable(self._respond(request, pretty=True))
+        return self._respond(request, pretty=request.url.params.get("_pretty") == "true")
+
+    def _respond(self, request: httpx.Request, *, pretty: bool) -> httpx.Response:
+        form = "json"
         try:
             refuse_web_pages(request)
             if (about_tokens := self._about_tokens(request)) is not None:
                 return httpx.Response(200, json=about_tokens, headers={"Cache-Control": "no-store"})
+            if is_for_a_person(request) and request.url.path.rstrip("/") in ("", BASE_PATH):
+                return welcome(_base_of(request), needs_token=self._tokens is not None)
             form = wanted_format(request)
             response = self._route(request)
         except StoreError as error:
@@ -130,7 +145,7 @@ class Sandbox:
         method = "GET" if request.method == "HEAD" else request.method
         target, _, query = request.url.raw_path.decode().partition("?")
         if not f"{target}/".startswith(f"{BASE_PATH}/"):
-            raise StoreError(404, f"The sandbox's base URL is {_base_of(request)}.")
+            raise StoreError(404, directions(_base_of(request)))
         path = target.removeprefix(BASE_PATH).strip("/")
         if (method, path) == ("GET", "metadata"):
             return Response(200, self._metadata)
@@ -142,7 +157,7 @@ class Sandbox:
             raise StoreError(404, "The sandbox's only operation is POST $validate.")
         if not path:
             if method != "POST":
-                raise StoreError(400, "POST a transaction or batch here, or GET /fhir/metadata.")
+                raise StoreError(400, directions(_base_of(request)))
             return self._bundle(request, guard)
         if method == "POST" and path.endswith("/_search"):
             if request.content and media_type(request) != _FORM:
