@@ -31,6 +31,9 @@ theme:
 
 extra:
   generator: false
+  homepage: index.html  # The default is the folder, which from disk is a list of files.
+  # Unless a name here holds "iframe-worker", the offline plugin loads one from another host.
+  polyfills: [assets/search-iframe-worker.js]
 
 extra_css:
   - assets/theme.css
@@ -38,10 +41,13 @@ extra_css:
   - assets/trees.css
 
 extra_javascript:
-  - assets/site.js
+  - assets/listings.js
+  - assets/filters.js
+  - assets/plans.js
   - assets/exact-search.js
 
 plugins:
+  - offline
   - search:
       # Dots split too, so that each step of an element's path is a word.
       separator: '[\s\-,:!=\[\]()"`/.;|]+|&[lg]t;'

@@ -5,11 +5,7 @@ import html
 import json
 import os
 import re
-import signal
 import subprocess
-import sys
-import threading
-from contextlib import contextmanager
 from xml.etree import ElementTree
 
 import httpx
@@ -23,12 +19,12 @@ from fhir_proposals.publish.build import build
 from fhir_proposals.publish.package import package_bytes
 from fhir_proposals.publish.site.links import broken_links
 from tests.conftest import ROOT
+from tests.publish.serving import COMMAND, serving
 from tests.publish.sources import copy_source, edit, snapshot
 
 pytestmark = pytest.mark.slow
 
 CANONICAL = "https://example.org/guides/proposals"
-COMMAND = [sys.executable, "-m", "fhir_proposals", "build"]
 FEEDBACK = "https://example.org/comments?guide=1&v=2"
 GUIDE = bundled()
 
@@ -67,7 +63,10 @@ def test_each_artifact_has_a_page_its_files_and_a_redirect_at_its_canonical(site
 
 def test_no_file_keeps_the_old_canonical_but_the_comparison_and_the_digest_vectors(site):
     holders = {str(p) for p, data in snapshot(site).items() if GUIDE.canonical.encode() in data}
-    assert holders <= {"changes.html", "search/search_index.json", "digest-vectors.json"}
+    assert {name for name in holders if "search_index" not in name} <= {
+        "changes.html",
+        "digest-vectors.json",
+    }
     assert CANONICAL in (site / "examples/proposals/dose-titration.json").read_text()
 
 
@@ -121,7 +120,7 @@ def test_the_page_for_a_missing_address_needs_no_other_file(site):
 
 def test_a_proposals_page_shows_its_plan(site):
     assert (
-        'src="plans/Bundle-dose-titration.html"'
+        'href="plans/Bundle-dose-titration.html"'
         in (site / "Bundle-dose-titration.html").read_text()
     )
     assert "10 mg → 20 mg" in text_of(site / "plans/Bundle-dose-titration.html")
@@ -131,11 +130,6 @@ def test_every_example_proposal_plans_cleanly_with_the_charts_history(site):
     plans = {page.stem: text_of(page) for page in site.glob("plans/*.html")}
     assert "Bundle-overnight-drift" in plans
     assert [name for name, text in plans.items() if "Ready for review" not in text] == []
-
-
-def test_without_pyodide_the_try_it_page_says_how_to_add_it(site):
-    assert "npm install --no-save pyodide" in text_of(site / "try-it.html")
-    assert not (site / "try-it").exists()
 
 
 def test_another_process_in_another_place_builds_the_same_bytes(site, tmp_path):
@@ -154,36 +148,6 @@ def test_another_process_in_another_place_builds_the_same_bytes(site, tmp_path):
     assert "Validating" in done.stderr
     first, second = snapshot(site), snapshot(tmp_path / "output")
     assert [name for name in first | second if first.get(name) != second.get(name)] == []
-
-
-@contextmanager
-def serving(folder):
-    """Run `build --serve`, and give a function that waits for a line of its output."""
-    server = subprocess.Popen(
-        [*COMMAND, "--serve", "--port", "0"],
-        cwd=folder,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-    def until(pattern):
-        said = ""
-        for line in server.stdout:
-            said += line
-            if found := re.search(pattern, line):
-                return found
-        pytest.fail(f"The server ended without saying {pattern}:\n{said}")
-
-    deadline = threading.Timer(300, server.kill)
-    deadline.start()
-    try:
-        yield until
-    finally:
-        server.send_signal(signal.SIGINT)
-        server.communicate()
-        deadline.cancel()
-    assert server.returncode == 0
 
 
 def test_serve_rebuilds_on_change_and_a_failed_rebuild_leaves_the_site_as_it_was(tmp_path):

@@ -2,7 +2,9 @@
 
 import csv
 import dataclasses
+import html
 import io
+import re
 
 import pytest
 
@@ -12,7 +14,8 @@ from fhir_proposals.guide import SourceError, load
 from fhir_proposals.publish.checks import check_examples
 from fhir_proposals.publish.site.content import SiteContent
 from fhir_proposals.publish.site.downloads import requirements_csv
-from fhir_proposals.publish.site.markup import against, excerpt, expand, listing, prose, templates
+from fhir_proposals.publish.site.listings import code, excerpts, listing
+from fhir_proposals.publish.site.markup import against, expand, prose, templates
 from fhir_proposals.publish.site.project import site_project
 from fhir_proposals.publish.site.trees import trees
 from tests.conftest import ROOT
@@ -104,8 +107,8 @@ def test_an_included_example_is_the_part_at_its_pointer_and_is_otherwise_untouch
 @pytest.mark.parametrize(
     ("written", "complaint"),
     [
-        ("[[cp-pinn]]", "Did you mean 'cp-pin'"),
-        ("<!-- include: diagramm lifecycle -->", "Did you mean 'diagram'"),
+        ("[[cp-pinn]]", "Did you mean `cp-pin`"),
+        ("<!-- include: diagramm lifecycle -->", "Did you mean `diagram`"),
         ("<!-- include: requirements topic=none -->", "Unknown requirement"),
         ("<!-- include: checklist -->", "too few"),
         (f"<!-- include: example {PROPOSAL} /entry/99 -->", "nothing at /entry/99"),
@@ -154,10 +157,48 @@ def test_a_listing_is_the_same_json_on_fewer_lines(content):
         assert shown.count("\n") < checked.text.count("\n")
 
 
-def test_an_excerpt_is_the_largest_short_object_around_the_fault():
-    resource = {"long": list(range(300)), "entry": [{"request": {"method": "PUT"}}]}
-    shown = excerpt(resource, ("entry", 0, "request", "ifMatch"))
-    assert "".join(shown.split()) == '{"request":{"method":"PUT"}}'
+def shown_for(content, rule):
+    failing = content.failing[rule]
+    return [code(text) for text in excerpts(content.guide, failing.resource, failing.shown[0])]
+
+
+def json_in(shown):
+    return loads(html.unescape(re.sub("</?mark>", "", shown)))
+
+
+def test_each_excerpt_breaks_its_rule_as_the_whole_example_does(content):
+    for rule, failing in content.failing.items():
+        if not failing.example.given:
+            excerpt = json_in(shown_for(content, rule)[0])
+            verdict = content.workbench.checker.check(excerpt, [failing.example.profile or "core"])
+            assert rule in [issue.rule for issue in verdict.issues]
+
+
+def test_an_excerpt_holds_both_sides_of_a_fault_and_marks_the_one_reported(content):
+    [shown] = shown_for(content, "cp-one-entry")
+    assert re.findall('(<mark>)?"url": "Goal/bp-goal"', shown) == ["", "<mark>"]
+    assert "meta" not in json_in(shown)
+    [shown] = shown_for(content, "cpv-independent")
+    assert shown.index('"author"') != shown.index('"verifier"')
+
+
+def test_an_excerpt_decodes_the_proposal_in_an_envelope(content):
+    _, enclosed = shown_for(content, "cpe-content")
+    assert '<mark>"request": {"method": "PATCH", "url": "Goal/bp-goal"}</mark>' in enclosed
+
+
+def test_the_differential_shows_only_what_the_profile_states(content):
+    structure = content.guide.definitions.structure(content.guide.url("ChangeProposalBundle"))
+    draw = templates(content).get_template("elements.html").module.row
+    _, differential, snapshot = (
+        next(draw(row) for row in tree if row.element["id"] == "Bundle.type")
+        for tree in trees(structure).values()
+    )
+    assert "Binding" not in differential
+    assert "Σ" not in differential
+    assert "transaction" in differential
+    assert '<span class="inherited"><b>Binding' in snapshot
+    assert 'class="flag inherited" title="In summaries"' in snapshot
 
 
 def test_the_trees_nest_and_each_holds_the_one_before(guide):

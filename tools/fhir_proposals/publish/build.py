@@ -17,6 +17,7 @@ from fhir_proposals.publish.package import package_bytes
 from fhir_proposals.publish.site import render, try_it
 from fhir_proposals.publish.site.content import Comparison, SiteContent
 from fhir_proposals.publish.site.project import site_project
+from fhir_proposals.publish.site.workbench import Workbench
 from fhir_proposals.publish.source import SOURCE_FOLDERS, find_source
 
 
@@ -29,6 +30,8 @@ class Built(NamedTuple):
     pages: int
     notes: tuple[str, ...]
     """What was left out, and how to add it."""
+    workbench: Workbench
+    """Checks a resource as this build's try-it page does."""
 
 
 def build(
@@ -104,7 +107,7 @@ def build(
         output.install(site, out)
     pages = sum(name.endswith(".md") for name in files)
     notes = () if runtime else (try_it.HOW_TO_ADD_PYODIDE,)
-    return Built(out, len(guide.resources), len(examples), pages, notes)
+    return Built(out, len(guide.resources), len(examples), pages, notes, content.workbench)
 
 
 def _second_opinion(guide: Guide, examples: Mapping[str, Checked]) -> None:

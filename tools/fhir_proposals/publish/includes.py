@@ -180,5 +180,5 @@ class WrittenPages:
 
 def _one_of(known: Mapping[str, _T], name: str, what: str) -> _T:
     if name not in known:
-        raise _Mistake(f"Unknown {what} '{name}'. {did_you_mean(name, known)}".rstrip())
+        raise _Mistake(f"Unknown {what} `{name}`. {did_you_mean(name, known)}".rstrip())
     return known[name]

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from email.utils import format_datetime
 from html import escape
+from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from fhir_proposals.fhir.jsonio import dumps
@@ -70,11 +71,13 @@ def redirects(guide: Guide) -> dict[str, str]:
     """A page at the path of each canonical URL, since a static host cannot redirect."""
     pages = {}
     for resource in guide.resources:
-        target = escape(f"../../{resource['resourceType']}-{resource['id']}.html")
+        target = quote(f"../../{resource['resourceType']}-{resource['id']}.html")
         title = escape(resource["title"])
         pages[f"{resource['url'].removeprefix(guide.canonical + '/')}/index.html"] = (
             f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
-            f'<meta http-equiv="refresh" content="0; url={target}">\n'
+            # A refresh alone would drop the fragment.
+            f'<script>location.replace("{target}" + location.hash)</script>\n'
+            f'<noscript><meta http-equiv="refresh" content="0; url={target}"></noscript>\n'
             f'<p><a href="{target}">{title}</a></p></html>\n'
         )
     return pages

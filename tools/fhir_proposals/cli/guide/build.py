@@ -50,13 +50,13 @@ def command(
 
     In a checkout it builds that checkout's guide, and elsewhere the bundled one.
     """
-    from fhir_proposals.publish.build import build
+    from fhir_proposals.publish.build import Built, build
     from fhir_proposals.publish.source import find_source
 
     say = partial(click.echo, err=True)
     source = find_source()
 
-    def run() -> None:
+    def run() -> Built:
         built = build(
             out,
             source=source,
@@ -67,15 +67,16 @@ def command(
             markdown=markdown,
             progress=say,
         )
-        for note in built.notes:
+        for note in () if serve else built.notes:
             say(f"note: {note}")
         click.echo(
             f"Built {built.artifacts} artifacts, {built.examples} examples and "
             f"{built.pages} pages. Open {out / 'index.html'}"
         )
+        return built
 
-    run()
+    built = run()
     if serve:
         from fhir_proposals.publish.preview import preview
 
-        preview(out, source, run, port=port, say=say)
+        preview(built, source, run, port=port, say=say)

@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Example, Guide, Story
-from fhir_proposals.proposal.validation import Verdict
+from fhir_proposals.proposal.chart import memory_chart
+from fhir_proposals.proposal.validation import Checker, Verdict
 from fhir_proposals.publish.checks import Checked
 from fhir_proposals.publish.compare import Difference
 from fhir_proposals.publish.includes import SiteLink, WrittenPages, stem
+from fhir_proposals.publish.site.workbench import Workbench
 
 R4 = "https://hl7.org/fhir/R4/"
 
@@ -76,6 +79,17 @@ class SiteContent:
     def proposals(self) -> list[Checked]:
         """The valid examples that can be planned."""
         return [c for c in self.valid_examples if c.resource.get("type") == "transaction"]
+
+    @cached_property
+    def workbench(self) -> Workbench:
+        """What plans proposals against the example chart."""
+        chart = memory_chart(parse(data).whole() for data in self.chart_files.values())
+        return Workbench(Checker(self.guide), chart)
+
+    @cached_property
+    def plans(self) -> dict[Example, str]:
+        """The reviewer's page for each example proposal."""
+        return {c.example: self.workbench.review_page(c.resource)[0] for c in self.proposals}
 
     @cached_property
     def failing(self) -> dict[str, Checked]:

@@ -4,26 +4,25 @@ import re
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from fhir_proposals.fhir.definitions import type_name
-from fhir_proposals.fhir.jsonio import Pointer, Resource, dumps
+from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.limits import MAX_BYTES
 from fhir_proposals.proposal.validation.text import format_issue
 from fhir_proposals.publish import elements
 from fhir_proposals.publish.compare.duties import expectation
 from fhir_proposals.publish.compare.report import tally
 from fhir_proposals.publish.includes import Include, example_stem, stem
 from fhir_proposals.publish.site.content import R4, SiteContent
+from fhir_proposals.publish.site.listings import code, excerpts, listing
 
 _INLINE = re.compile(
     r"`(?P<code>[^`]+)`|\[\[(?P<name>[^\]]+)\]\]|\[(?P<text>[^\[\]]+)\]\((?P<href>[^)\s]+)\)"
     r"|\b(?P<verb>SHALL NOT|SHOULD NOT|SHALL|SHOULD|MAY)\b"
 )
-_EXCERPT_LINES = 14
-_LINE_LENGTH = 80
 
 
 def templates(content: SiteContent) -> Environment:
@@ -40,6 +39,7 @@ def templates(content: SiteContent) -> Environment:
         "site": content,
         "guide": content.guide,
         "R4": R4,
+        "MAX_BYTES": MAX_BYTES,
         "zip": zip,
         "type_name": type_name,
     }
@@ -49,7 +49,7 @@ def templates(content: SiteContent) -> Environment:
         "code": code,
         "discriminators": elements.discriminators,
         "example_stem": example_stem,
-        "excerpt": excerpt,
+        "excerpts": partial(excerpts, content.guide),
         "expectation": expectation,
         "json": dumps,
         "listing": listing,
@@ -72,11 +72,6 @@ def expand(file: Path, content: SiteContent, templates: Environment, up: str = "
         return re.sub(r'(href|src)="(?!https?:|#)', rf'\1="{up}', f"\n{html}\n")
 
     return content.pages.expand(file, write, up)
-
-
-def code(text: str) -> Markup:
-    """Text for a `<pre>`. Escaping no more than is needed saves the renderer a parse of each."""
-    return Markup(text.rstrip("\n").replace("&", "&amp;").replace("<", "&lt;"))
 
 
 def prose(content: SiteContent, text: str) -> Markup:
@@ -115,32 +110,3 @@ def against(text: str, other: str) -> Markup:
         part = "".join(words[start:end])
         marked += part if kind == "equal" or not part else Markup("<mark>{}</mark>").format(part)
     return marked
-
-
-def listing(value: Any, margin: str = "", used: int = 0) -> str:
-    """JSON for a reader: what fits on the line stays on it. `used` is how much of it is taken."""
-    if not isinstance(value, dict | list):
-        return dumps(value)
-    inner = margin + "  "
-    members = value.items() if isinstance(value, dict) else ((None, item) for item in value)
-    parts = []
-    for key, item in members:
-        name = "" if key is None else f"{dumps(key)}: "
-        parts.append(name + listing(item, inner, len(inner + name)))
-    opening, closing = "{}" if isinstance(value, dict) else "[]"
-    line = opening + ", ".join(parts) + closing
-    if "\n" not in line and used + len(line) <= _LINE_LENGTH:
-        return line
-    return f"{opening}\n{inner}" + f",\n{inner}".join(parts) + f"\n{margin}{closing}"
-
-
-def excerpt(resource: Resource, pointer: Pointer) -> str:
-    """As much JSON around `pointer` as fits a short listing, and at least the object there."""
-    around: list[Any] = [resource]
-    for step in pointer:
-        try:
-            around.append(around[-1][step])
-        except (KeyError, IndexError, TypeError):
-            break
-    listings = [listing(part) for part in around if isinstance(part, dict)]
-    return next((text for text in listings if text.count("\n") < _EXCERPT_LINES), listings[-1])

@@ -9,14 +9,10 @@ from typing import Any
 import yaml
 from jinja2 import Environment, TemplateError
 
-from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.fhir.xmlio import to_xml
 from fhir_proposals.guide import SourceError
-from fhir_proposals.proposal.chart import memory_chart
-from fhir_proposals.proposal.planner import plan
-from fhir_proposals.proposal.view import build_view, render_html
 from fhir_proposals.publish.archives import files_under, zip_bytes
 from fhir_proposals.publish.fsh import to_fsh
 from fhir_proposals.publish.includes import example_stem, read_page, stem
@@ -48,7 +44,7 @@ def site_project(content: SiteContent) -> dict[str, bytes]:
         ]
         where = places[-1] if places else content.source / "site/templates"
         raise SourceError(f"{where}: {error}") from None
-    texts |= _plans(content)
+    texts |= {f"plans/{example_stem(e)}.html": html for e, html in content.plans.items()}
     docs |= {name: text.encode() for name, text in texts.items()}
     docs |= files_under(content.source / "site/assets", "assets/")
     docs |= downloads(content) | try_it_files(content)
@@ -114,17 +110,6 @@ def _resource_pages(content: SiteContent, environment: Environment) -> dict[str,
     for checked in content.valid_examples:
         add(example_stem(checked.example), checked.resource, "example.md", checked=checked)
     return files
-
-
-def _plans(content: SiteContent) -> dict[str, str]:
-    """The reviewer's view of each example proposal, against the example chart."""
-    guide = content.guide
-    pages = {}
-    chart = memory_chart(parse(data).whole() for data in content.chart_files.values())
-    for checked in content.proposals:
-        view = build_view(plan(checked.resource, chart, guide=guide))
-        pages[f"plans/{example_stem(checked.example)}.html"] = render_html(view)
-    return pages
 
 
 def _configuration(content: SiteContent, pages: Mapping[str, str]) -> str:

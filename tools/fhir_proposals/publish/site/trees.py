@@ -1,6 +1,6 @@
 """The three element trees of a profile: key elements, differential and snapshot."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from fhir_proposals.fhir.jsonio import Resource
@@ -16,6 +16,8 @@ class TreeRow:
     element: Element
     stated: Element
     """What the differential says of it; empty if the profile inherits it unchanged."""
+    shown: Element
+    """Where its flags and constraints are read: `stated` in the differential, else `element`."""
     depth: int
     rails: tuple[int, ...]
     """The depths whose branch runs on past this row."""
@@ -55,22 +57,28 @@ def trees(structure: Resource) -> dict[str, list[TreeRow]]:
         if demanded and parent_id(name) in key and elements[parent_id(name)].get("max") != "0":
             key.add(name)
 
-    def rows(shown: Collection[str]) -> list[TreeRow]:
+    def rows(listed: Collection[str], facts: Mapping[str, Element]) -> list[TreeRow]:
         children: dict[str, list[str]] = {}
         for name in elements:
-            if name in shown:
+            if name in listed:
                 children.setdefault(parent_id(name), []).append(name)
 
         def walk(parent: str, depth: int, rails: tuple[int, ...]) -> Iterator[TreeRow]:
             names = children.get(parent, [])
             for name in names:
                 running = rails if name == names[-1] else (*rails, depth)
-                yield TreeRow(elements[name], stated.get(name, {}), depth, running)
+                yield TreeRow(
+                    elements[name], stated.get(name, {}), facts.get(name, {}), depth, running
+                )
                 yield from walk(name, depth + 1, running)
 
         return list(walk("", 0, ()))
 
-    return {"Key elements": rows(key), "Differential": rows(changed), "Snapshot": rows(elements)}
+    return {
+        "Key elements": rows(key, elements),
+        "Differential": rows(changed, stated),
+        "Snapshot": rows(elements, elements),
+    }
 
 
 def _with_ancestors(names: Collection[str]) -> set[str]:

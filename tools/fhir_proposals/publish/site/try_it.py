@@ -10,9 +10,11 @@ from fhir_proposals.publish.archives import files_under, zip_bytes
 from fhir_proposals.publish.site.content import SiteContent
 
 HOW_TO_ADD_PYODIDE = (
-    "The try-it page has no Python to run. To add it, run `npm install --no-save pyodide` and "
-    "build again, or name that package's folder with --pyodide."
+    "The try-it page works under `build --serve`. For it to work on a published site too, run "
+    "`npm install --no-save pyodide` and build again."
 )
+PREVIEW_FLAG = "try-it/previewing.json"
+"""Tells a page without Pyodide whether its server checks resources. Only the preview says true."""
 
 _RUNTIME = ("pyodide.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 _LIBRARIES = {"yaml": "pyyaml", "jinja2": "jinja2", "markupsafe": "markupsafe"}
@@ -22,7 +24,7 @@ _MODULES = (
     "_exports",
     "publish/__init__",
     "publish/site/__init__",
-    "publish/site/in_browser",
+    "publish/site/workbench",
 )
 
 
@@ -39,9 +41,9 @@ def find_pyodide(named: Path | str | None, source: Path) -> Path | None:
 
 
 def try_it_files(content: SiteContent) -> dict[str, bytes]:
-    """What the page loads, by path in the site. Nothing, without Pyodide."""
+    """What the page loads, by path in the site. Without Pyodide, only the flag."""
     if content.pyodide is None:
-        return {}
+        return {PREVIEW_FLAG: b"false\n"}
     # The loader's other half is pyodide.asm.js or pyodide.asm.mjs, depending on the version.
     runtime = [*(content.pyodide / name for name in _RUNTIME), *content.pyodide.glob("*.asm.*js")]
     files = {f"try-it/pyodide/{path.name}": path.read_bytes() for path in runtime}
