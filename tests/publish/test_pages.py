@@ -168,7 +168,7 @@ def json_in(shown):
 
 def test_each_excerpt_breaks_its_rule_as_the_whole_example_does(content):
     for rule, failing in content.failing.items():
-        if not failing.example.given:
+        if content.guide.rules[rule].expression:  # The others' examples are shown whole.
             excerpt = json_in(shown_for(content, rule)[0])
             verdict = content.workbench.checker.check(excerpt, [failing.example.profile or "core"])
             assert rule in [issue.rule for issue in verdict.issues]

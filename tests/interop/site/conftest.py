@@ -79,8 +79,9 @@ def disk(checkout, preview):
     return (checkout / "output").as_uri() + "/"
 
 
-@pytest.fixture(params=["disk", "published"])
+@pytest.fixture
 def address(request):
+    """Of the site that a test is parametrised with."""
     return request.getfixturevalue(request.param)
 
 

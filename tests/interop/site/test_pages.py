@@ -26,6 +26,11 @@ KINDS_OF_PAGE = [
 ]
 
 in_chromium = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+each_way = pytest.mark.parametrize(
+    ("browser", "address"),
+    [("chromium", "disk"), ("chromium", "published"), ("firefox-esr", "disk")],
+    indirect=True,
+)
 once_from_disk = pytest.mark.parametrize("address", ["disk"], indirect=True)
 
 
@@ -49,6 +54,7 @@ def test_a_page_is_accessible_and_legible_in_both_themes_and_fits_a_phone(page, 
     assert not [request.url for request in seen.requests if "try-it/" in request.url]
 
 
+@each_way
 def test_search_finds_a_rule_an_element_and_words_and_enter_goes_to_an_exact_id(page):
     page.goto("index.html")
     box = page.get_by_role("textbox", name="Search")
@@ -73,6 +79,7 @@ def test_search_finds_a_rule_an_element_and_words_and_enter_goes_to_an_exact_id(
     expect(page.locator("#store-1")).to_be_in_viewport()
 
 
+@each_way
 def test_the_requirements_filter_is_in_the_url_and_back_returns_to_it(page):
     shown = page.locator("#requirement-table tbody tr:visible td:first-child")
     page.goto("conformance.html?topic=gone")
@@ -102,6 +109,7 @@ def test_a_guide_with_no_address_for_feedback_says_so_and_invents_none(page):
     expect(page.get_by_role("link", name="Give feedback")).to_have_count(0)
 
 
+@each_way
 def test_a_canonical_path_leads_to_the_profile_with_its_trees_and_sources(page, address, folder):
     page.goto(
         "StructureDefinition/ChangeProposalBundle/index.html#Bundle.entry", wait_until="commit"
@@ -147,6 +155,7 @@ def test_every_table_of_every_profile_fits_at_1280_px(page):
     assert {name: tables for name, tables in misfits.items() if tables} == {}
 
 
+@each_way
 def test_a_plan_is_shown_whole_in_the_sites_theme_and_its_links_stay_in_it(page):
     def in_plan(expression):
         return f"(plan => {expression})(document.querySelector('iframe.plan').contentDocument)"

@@ -57,8 +57,11 @@ def excerpts(guide: Guide, resource: Resource, issue: Issue) -> Iterator[str]:
         names = re.findall(r"\w+", re.sub("'[^']*'", "", rule.expression))
         read = re.compile(rf"_?(?:resourceType|{'|'.join(names)})(?:[A-Z]\w*)?").fullmatch
         shown = {k: v for k, v in resource.items() if read(k) or (k,) == issue.pointer[:1]}
-    yield listing(shown, issue.pointer)
-    if issue.pointer[-2:] == ("attachment", "data"):
-        enclosed = parse(b64decode(at(resource, *issue.pointer))).whole()
-        if errors := [found for found in Checker(guide).check(enclosed).issues if found.is_error]:
-            yield from excerpts(guide, enclosed, errors[0])
+    if issue.pointer[-2:] != ("attachment", "data"):
+        yield listing(shown, issue.pointer)
+        return
+    encoded = at(resource, *issue.pointer)
+    yield listing(shown, issue.pointer).replace(encoded, f"{encoded[:24]}…")
+    enclosed = parse(b64decode(encoded)).whole()
+    if errors := [found for found in Checker(guide).check(enclosed).issues if found.is_error]:
+        yield from excerpts(guide, enclosed, errors[0])
