@@ -26,7 +26,7 @@ expect.set_options(timeout=20_000)
 
 class StaticHost(SimpleHTTPRequestHandler):
     def do_GET(self):
-        if self.path.rpartition("/")[2] in self.server.missing:
+        if self.path.partition("?")[0].rpartition("/")[2] in self.server.missing:
             self.send_error(404)
         else:
             super().do_GET()
