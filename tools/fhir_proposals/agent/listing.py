@@ -10,6 +10,7 @@ from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.validation.recognise import fitting_profile
+from fhir_proposals.proposal.view.quoting import without_isolates
 from fhir_proposals.proposal.view.titles import described
 from fhir_proposals.review import Host
 
@@ -83,7 +84,7 @@ def line_of(record: Resource) -> dict[str, Any]:
     line = {
         "reference": reference_to(record),
         "version": version_of(record) or None,
-        "title": described(record, {}),
+        "title": without_isolates(described(record, {})),
         **({"date": date} if (date := date_of(record)) else {}),
     }
     for key in filter(record.__contains__, _QUALIFYING):
