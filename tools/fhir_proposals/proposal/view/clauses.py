@@ -10,6 +10,7 @@ from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.changes import Change, Step
 from fhir_proposals.proposal.view.brief import brief, dosage_words, event_words, timing_words
+from fhir_proposals.proposal.view.concepts import untagged
 from fhir_proposals.proposal.view.items import item_at
 from fhir_proposals.proposal.view.quoting import LONGEST, from_to, look_alike, quoted_short
 from fhir_proposals.proposal.view.units import as_dose, ratio
@@ -19,7 +20,11 @@ from fhir_proposals.proposal.words import element_words, listing
 _USUAL_CLAUSES = 3
 _MOST_CLAUSES = 10
 _STRIKING_FACTOR = 5
-_SPEAKS_FOR_ITSELF = frozenset({"dose", "rate", "route", "site", "method", "asNeeded", "status"})
+_AROUND = 14
+"""Characters on each side of a change in a long text: room for a unit, or a "not"."""
+_SPEAKS_FOR_ITSELF = frozenset(
+    {"dose", "rate", "route", "site", "method", "asNeeded", "status", "family", "given"}
+)
 _SAYS_NOTHING = frozenset({"coding", "value", "repeat", "doseAndRate", "reference", "div"})
 _PROSE = frozenset({"string", "markdown", "xhtml"})
 _GIST = ("text", "value", "dose", "line", "end", "severity", "family")
@@ -29,7 +34,7 @@ _CLINICAL = frozenset({
     "component", "interpretation", "criticality", "reaction", "severity", "stage", "abatement",
     "bodySite", "priority", "start", "occurrence", "target", "birthDate", "gender", "name",
 })  # fmt: skip
-_CLERICAL = frozenset({"authoredOn", "recordedDate", "recorder", "identifier", "meta", "language"})
+_CLERICAL = frozenset({"authoredOn", "recordedDate", "recorder", "meta", "language"})
 
 
 class Weight(IntEnum):
@@ -111,7 +116,8 @@ def _clause(run: Sequence[Change], structured: set[Step]) -> _Clause:
     if outer.steps[-1].type == "Element":  # The value itself stays as it is.
         return _Clause(weight, label, f"{label} extension {done}")
     value = _gist(outer, run) if is_whole else _said(change, _only_side(change))
-    return _Clause(weight, label, f"{label} {done}: {value}" if value else f"{label} {done}")
+    adds_nothing = not value or (is_whole and f"({untagged(value.strip('“”'))})" in label)
+    return _Clause(weight, label, f"{label} {done}" + ("" if adds_nothing else f": {value}"))
 
 
 def _only_side(change: Change) -> Any:
@@ -135,14 +141,18 @@ def _step(change: Change) -> str:
 
 
 def _rewording(old: str, new: str) -> str:
-    """The words that differ, if they are few and in one place. Each keeps the word after it."""
+    """The words that differ and a few around them, if they are close together."""
     passages = word_diff(old, new)
     changed = [place for place, passage in enumerate(passages) if passage.kind != "keep"]
     span = passages[changed[0] : changed[-1] + 1]
-    earlier = "".join(passage.text for passage in passages[: changed[0]]).split()[-2:]
-    later = "".join(passage.text for passage in passages[changed[-1] + 1 :]).split()[:2]
+    earlier = "".join(passage.text for passage in passages[: changed[0]])
+    later = "".join(passage.text for passage in passages[changed[-1] + 1 :])
+    if len(earlier) > _AROUND:
+        earlier = "…" + earlier[-_AROUND:].split(" ", 1)[-1]
+    if len(later) > _AROUND:
+        later = later[:_AROUND].rsplit(" ", 1)[0] + "…"
     sides = [
-        " ".join(["…", *earlier, "".join(p.text for p in span if p.kind != other), *later, "…"])
+        earlier + "".join(passage.text for passage in span if passage.kind != other) + later
         for other in ("add", "remove")
     ]
     return from_to(*map(quoted_short, sides)) if max(map(len, sides)) <= LONGEST else "changed"
@@ -214,6 +224,10 @@ def _label(change: Change) -> str:
         elif item.name:
             which.append(item.name)
         if not (item.unique or step.whole):
-            which.append(f"{element_words(step.name)} {step.position + 1}")
+            numbered = f"{element_words(step.name)} {step.position + 1}"
+            if words.get(depth) == element_words(step.name):
+                words[depth] = numbered
+            else:
+                which.append(numbered)
     label = " ".join(filter(None, (first, *(words[d] for d in sorted(words))))) or "unknown field"
     return f"{label} ({', '.join(which)})" if which else label

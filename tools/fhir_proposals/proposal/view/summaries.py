@@ -9,7 +9,7 @@ from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.model import EntryPlan, Plan
 from fhir_proposals.proposal.view.clauses import Weight, patch_words, weight_of
 from fhir_proposals.proposal.view.model import Summariser
-from fhir_proposals.proposal.view.quoting import safe
+from fhir_proposals.proposal.view.quoting import safe, without_isolates
 from fhir_proposals.proposal.view.titles import Records, described, negation, title, title_key
 from fhir_proposals.proposal.words import capitalised, noun
 
@@ -35,11 +35,7 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
     """The built-in line for an entry of any type, or None if its dry run gave nothing to go on."""
     thing = safe(noun(entry.type))
     if entry.method == "POST" and entry.proposed is not None:
-        if entry.proposed.get("doNotPerform"):
-            thing += " NOT to be carried out"
-        if negated := negation(entry.proposed):
-            thing += f" ({negated})"
-        return _labelled(f"New {thing}", described(entry.proposed, records, negated=False))
+        return _addition(thing, entry.proposed, records)
     if entry.method == "DELETE" and entry.basis is not None:
         return _labelled(f"Delete {thing}", described(entry.basis, records))
     if entry.method == "PATCH" and entry.basis is not None and entry.proposed is not None:
@@ -49,10 +45,23 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
     return None
 
 
+def drafted_line(entry: EntryPlan) -> str:
+    """An entry's line as an author stores it, without the chart's names."""
+    return without_isolates(summarise(entry, {}) or plain_line(entry))
+
+
 def plain_line(entry: EntryPlan) -> str:
-    """All that can be said of an entry that has no summary."""
-    verb = {"POST": "New", "PATCH": "Change", "DELETE": "Delete"}.get(entry.method)
-    return safe(f"{verb} {noun(entry.type)} {entry.target}".strip()) if verb else "Unreadable entry"
+    """All that can be said of an entry that has no dry run."""
+    thing, written = safe(noun(entry.type)), entry.entry.get("resource")
+    if entry.method == "POST":
+        return _addition(thing, written if isinstance(written, dict) else {}, {})
+    verb = {"PATCH": "Change", "DELETE": "Delete"}.get(entry.method)
+    name = title(entry.before or {}, {})
+    return (
+        _labelled(f"{verb} {thing} {safe(entry.target)}".strip(), name)
+        if verb
+        else "Unreadable entry"
+    )
 
 
 def custom_line(entry: EntryPlan, summariser: Summariser | None) -> str | None:
@@ -84,10 +93,15 @@ def ranked(entries: Sequence[EntryPlan], lines: Sequence[str]) -> list[str]:
 
 
 def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource:
-    """A copy of the proposal that carries the generated summary and intents, not the author's."""
+    """A copy of the proposal that carries the generated summary and intents, not the author's.
+
+    They are stored without isolates, which validators warn of. `printable` puts those back.
+    """
     records = stable_records(plan)
     lines = [
-        custom_line(entry, summariser) or summarise(entry, records) or plain_line(entry)
+        without_isolates(
+            custom_line(entry, summariser) or summarise(entry, records) or plain_line(entry)
+        )
         for entry in plan.entries
     ]
     bundle: Resource = clone(plan.bundle)
@@ -99,6 +113,14 @@ def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource
         if isinstance(entry := bundle["entry"][index], dict):
             bundle["entry"][index] = with_text(entry, "entry-intent", line, plan.context.guide)
     return bundle
+
+
+def _addition(thing: str, resource: Resource, records: Records) -> str:
+    if resource.get("doNotPerform"):
+        thing += " NOT to be carried out"
+    if negated := negation(resource):
+        thing += f" ({negated})"
+    return _labelled(f"New {thing}", described(resource, records, negated=False))
 
 
 def _labelled(label: str, details: str) -> str:
