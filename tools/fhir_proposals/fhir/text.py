@@ -35,7 +35,7 @@ _PART_OF_WRITING = (
 
 def visible(text: str) -> str:
     """Spell out each character that would move the cursor, reorder text or show as nothing."""
-    return _UNUSUAL.sub(_spell, text)
+    return text if text.isascii() and text.isprintable() else _UNUSUAL.sub(_spell, text)
 
 
 def readable(text: str) -> str:

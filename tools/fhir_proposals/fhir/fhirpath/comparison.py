@@ -40,7 +40,8 @@ def compare(a: Any, b: Any) -> int | None:
     """-1, 0 or 1; None when the order is open. Values that have no order are an error."""
     if (type(a) is str and type(b) is str) or (is_number(a) and is_number(b)):
         return int((a > b) - (a < b))
-    a, b = _alike(a, b)
+    if type(a) is not type(b):
+        a, b = _alike(a, b)
     if not _have_order(a, b):
         raise FhirPathError(f"Cannot compare {kind_of(a)} with {kind_of(b)}.")
     return compare_moments(a, b) if isinstance(a, Moment) else compare_quantities(a, b)

@@ -1,6 +1,7 @@
 """Dates and times that may be partial: reading, comparing, and adding a duration."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal, localcontext
@@ -16,6 +17,10 @@ _PATTERNS = {
     "DateTime": rf"(\d{{4}})(?:-(\d\d)(?:-(\d\d)(?:T{_TIME}(Z|[+-]\d\d:[0-5]\d)?)?)?)?",
     "Time": rf"{_TIME}()",
 }
+# What nearly every system writes, which Python reads far more quickly than we do.
+_USUAL = re.compile(
+    r"(?a)\d{4}-\d\d-\d\dT(?!24)\d\d:\d\d:(\d\d(?:\.\d+)?)(Z|[+-](?:0\d|1[0-3]):[0-5]\d)"
+).fullmatch
 _LONGEST = 100
 _WIDEST_OFFSET = 14 * 60
 _DEFINITE = {
@@ -30,7 +35,8 @@ _PART_MILLISECONDS = (365 * 86_400_000, 30 * 86_400_000, 86_400_000, 3_600_000, 
 _ANY_DAY = (2000, 1, 1)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, though nothing changes one: a frozen class is several times slower to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Moment:
     """A Date, DateTime or Time, to the precision at which it was written."""
 
@@ -53,6 +59,11 @@ def read_moment(kind: str, text: str) -> Moment | None:
 
 @lru_cache(maxsize=4096)
 def _read(kind: str, text: str) -> Moment | None:
+    if kind == "DateTime" and (usual := _USUAL(text)):
+        with suppress(ValueError):
+            at = datetime.fromisoformat(text)
+            whole = (at.year, at.month, at.day, at.hour, at.minute, Decimal(usual[1]))
+            return Moment(kind, whole, usual[2])
     match = re.fullmatch(_PATTERNS[kind], text, re.ASCII)
     if match is None:
         return None
@@ -98,6 +109,8 @@ def in_utc(moment: Moment) -> tuple[Any, ...]:
 
 def compare_moments(a: Moment, b: Moment) -> int | None:
     """-1, 0 or 1; None when a difference in precision or a missing zone leaves it open."""
+    if a.zone == b.zone:
+        return _compare_parts(a.parts, b.parts)
     left, right = in_utc(a), in_utc(b)
     if bool(a.zone) == bool(b.zone) or min(len(left), len(right)) <= 3:
         return _compare_parts(left, right)

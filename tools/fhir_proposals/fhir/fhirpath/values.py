@@ -52,6 +52,8 @@ def value_of(item: Item) -> Any:
     converted: Any = None
     if kind is None:
         converted = value if isinstance(value, dict) else None
+    elif kind in ("Date", "DateTime", "Time") and isinstance(value, str):
+        converted = read_moment(kind, value)
     elif isinstance(value, Moment | Quantity):
         converted = value
     elif kind in ("Decimal", "Integer"):
@@ -60,8 +62,6 @@ def value_of(item: Item) -> Any:
         if value.get("value") is None:
             return None
         converted = _quantity(value)
-    elif kind in ("Date", "DateTime", "Time") and isinstance(value, str):
-        converted = read_moment(kind, value)
     elif kind == "String" and isinstance(value, str):
         converted = value
     if converted is None:

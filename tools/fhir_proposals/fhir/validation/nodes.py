@@ -53,23 +53,26 @@ def ancestry(node: Node | None) -> Iterator[Node]:
         node = node.parent
 
 
+def place_of(node: Node) -> tuple[str, Pointer]:
+    """The FHIRPath that leads to a node, and the JSON keys and indexes that do."""
+    if node.parent is None:
+        return node.type, ()
+    path, pointer = place_of(node.parent)
+    name, key = element_name(node), node.key.removeprefix("_")
+    choice = "" if name == key else f".ofType({_declared(node.parent, key)})"
+    if node.index is None:
+        return f"{path}.{name}{choice}", (*pointer, node.key)
+    return f"{path}.{name}[{node.index}]{choice}", (*pointer, node.key, node.index)
+
+
 def pointer_of(node: Node) -> Pointer:
     """The JSON keys and indexes that lead to a node."""
-    steps = [step for each in ancestry(node) for step in (each.index, each.key) if step is not None]
-    return tuple(reversed(steps))
+    return place_of(node)[1]
 
 
 def path_of(node: Node) -> str:
     """The FHIRPath that leads to a node."""
-    *below, root = ancestry(node)
-    return ".".join([root.type, *map(_step, reversed(below))])
-
-
-def _step(node: Node) -> str:
-    name = element_name(node)
-    key = node.key.removeprefix("_")
-    step = name if node.index is None else f"{name}[{node.index}]"
-    return step if name == key else f"{step}.ofType({_declared(node.parent, key)})"
+    return place_of(node)[0]
 
 
 def element_name(node: Node) -> str:

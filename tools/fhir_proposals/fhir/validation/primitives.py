@@ -54,6 +54,7 @@ _FORMS = {
     "url": _URI,
     "uuid": (UUID, "A uuid is urn:uuid: and a UUID in lower case."),
 }
+_BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
 _LEAST_INTEGER = {"integer": -(2**31), "unsignedInt": 0, "positiveInt": 1}
 _GREATEST_INTEGER = 2**31 - 1
 _PLAIN_TEXT = rf"[^\s{_HIDDEN}][^{_HIDDEN}]{{0,{MAX_STRING - 1}}}"
@@ -92,6 +93,7 @@ def _a(type_name: str) -> str:
     return f"an {type_name}" if type_name.startswith(("i", "o", "un", "x")) else f"a {type_name}"
 
 
+@cache
 def _expected_kind(type_name: str) -> str:
     if type_name == "boolean":
         return json_kind(True)
@@ -114,9 +116,17 @@ def text_oddity(value: str) -> str | None:
     """What is legal in a text but most likely a mistake, or a way to mislead its reader."""
     if value.isspace():
         return "This text is only white space."
+    # Searching is slow, and a long text such as a narrative seldom has anything to find.
+    if value.replace("\n", "").replace("\t", "").replace("\r", "").isprintable():
+        return None
     if hidden := re.search(f"[{_HIDDEN}]", value):
         return f"This text holds the invisible character U+{ord(hidden[0]):04X}."
     return None
+
+
+def _is_plain_base64(value: str) -> bool:
+    is_whole = value.isascii() and len(value) % 4 == 0 < len(value)
+    return is_whole and not value.encode().translate(None, _BASE64)
 
 
 def quick_test(type_name: str) -> tuple[tuple[type, ...], Accepts]:
@@ -128,6 +138,8 @@ def quick_test(type_name: str) -> tuple[tuple[type, ...], Accepts]:
         return (bool,), (True, False).__contains__
     if type_name in _LEAST_INTEGER:
         return (int,), range(_LEAST_INTEGER[type_name], _GREATEST_INTEGER + 1).__contains__
+    if type_name == "base64Binary":
+        return (str,), _is_plain_base64
     if type_name == "decimal":
         return (int, Number), lambda number: type(number) is int or number.is_finite()
     return (str,), matcher(_PLAIN.get(type_name) or _FORMS.get(type_name, (_PLAIN_TEXT,))[0])

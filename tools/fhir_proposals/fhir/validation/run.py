@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from fhir_proposals.fhir.fhirpath import Environment, Hooks
 from fhir_proposals.fhir.issues import Issue, Severity
 from fhir_proposals.fhir.jsonio import Pointer
-from fhir_proposals.fhir.validation.nodes import Node, path_of, pointer_of
+from fhir_proposals.fhir.validation.nodes import Node, place_of
 from fhir_proposals.fhir.validation.rules import RULES
 from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.elements import Element
@@ -51,12 +51,12 @@ class Run:
     def __init__(
         self,
         catalog: Catalog,
-        root: Node,
+        scope: ResourceScope,
         visit: Callable[["Run", Node, tuple[Element, ...]], None],
     ) -> None:
         self.catalog = catalog
         self.definitions = catalog.definitions
-        self.scope = ResourceScope(root)
+        self.scope = scope
         self.issues: list[Issue] = []
         self.errors = 0
         self.unchecked: list[str] = []
@@ -68,7 +68,7 @@ class Run:
         self.contained_references: dict[int, set[str]] = {}
         """The `local_references` of each contained resource, by its identity."""
         self._tables: dict[tuple[object, int], Any] = {}
-        self._visit = visit
+        self.visit = visit
         self._trials: dict[tuple[int, Element | None], list[Issue]] = {}
         self._trial_depth = 0
         self._guesses = 0
@@ -86,8 +86,8 @@ class Run:
         self, severity: Severity, rule: str, node: Node, message: str, hint: str, code: str
     ) -> None:
         """Record an issue."""
-        path = path_of(node)
-        self.issues.append(Issue(severity, rule, message, path, pointer_of(node), hint, code))
+        path, pointer = place_of(node)
+        self.issues.append(Issue(severity, rule, message, path, pointer, hint, code))
         if severity == "error":
             self.errors += 1
             if self.errors >= MAX_ERRORS:
@@ -131,7 +131,7 @@ class Run:
         self.issues = []
         self._trial_depth += 1
         try:
-            self._visit(self, node, (element,) if element else ())
+            self.visit(self, node, (element,) if element else ())
             found = self._trials[key] = [issue for issue in self.issues if issue.is_error]
         finally:
             self.issues, self.errors = outer

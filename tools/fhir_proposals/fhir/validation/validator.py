@@ -9,10 +9,16 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.fhir.validation.nodes import Node, each, root_node
-from fhir_proposals.fhir.validation.run import MAX_ERRORS, MAX_TRIAL_DEPTH, Run, TooManyErrors
+from fhir_proposals.fhir.validation.run import (
+    MAX_ERRORS,
+    MAX_TRIAL_DEPTH,
+    ResourceScope,
+    Run,
+    TooManyErrors,
+)
 from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.codes import Terminology, TerminologyServer
-from fhir_proposals.fhir.validation.schema.elements import Element, Profile
+from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.shapes import Shapes
 from fhir_proposals.fhir.validation.walk.visit import visit
 from fhir_proposals.fhir.validation.wording import quoted, suggestion
@@ -74,18 +80,18 @@ class Validator:
         if faults:
             raise CannotRun(" ".join(faults)) from None
 
-    def _profile(self, canonical: str) -> Profile:
+    def _root_of(self, canonical: str) -> Element:
         profile = self._catalog.profile(canonical)
         if profile is None:
             hint = suggestion(canonical, self.definitions.urls("StructureDefinition"), 0.9)
             raise UnknownProfile(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
-        return profile
+        return profile.root
 
     def _run(self, node: Node, profiles: Sequence[str]) -> list[Issue]:
-        run = Run(self._catalog, node, self._visit)
+        run = Run(self._catalog, ResourceScope(node), self._visit)
         try:
-            roots = tuple([self._profile(canonical).root for canonical in profiles])
-            self._visit(run, node, _fitting(run, node, roots))
+            roots = tuple(map(self._root_of, profiles))
+            self._visit(run, node, roots and _fitting(run, node, roots))
         except TooManyErrors:
             run.errors = 0
             run.report("limit", node, f"Checking stopped after {MAX_ERRORS} errors.")
@@ -109,7 +115,7 @@ def _fitting(run: Run, node: Node, roots: tuple[Element, ...]) -> tuple[Element,
 
     Asking for another is an error, but for a profile of the first entry of a document or a message.
     """
-    if not roots or node.type == "Resource":
+    if node.type == "Resource":
         return ()
     lineage = run.catalog.type(node.type).lineage
     is_led = node.type == "Bundle" and node.value.get("type") in ("document", "message")

@@ -10,6 +10,14 @@ from fhir_proposals.fhir.text import visible
 
 _LONGEST_QUOTE = 160
 _LONGEST_LIST = 12
+_JSON_KINDS: list[tuple[Any, str]] = [
+    (str, "a string"),
+    (type(None), "null"),
+    (bool, "true or false"),
+    (int | float | Decimal, "a number"),
+    (list, "an array"),
+    (dict, "an object"),
+]
 
 
 def quoted(value: Any) -> str:
@@ -33,13 +41,7 @@ def suggestion(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> s
 
 def json_kind(value: Any) -> str:
     """What JSON calls a value."""
-    kinds: list[tuple[Any, str]] = [
-        (type(None), "null"),
-        (bool, "true or false"),
-        (str, "a string"),
-        (int | float | Decimal, "a number"),
-        (list, "an array"),
-        (dict, "an object"),
-    ]
-    named = (name for kind, name in kinds if isinstance(value, kind))
-    return next(named, f"a Python {type(value).__name__}")
+    for kind, name in _JSON_KINDS:
+        if isinstance(value, kind):
+            return name
+    return f"a Python {type(value).__name__}"

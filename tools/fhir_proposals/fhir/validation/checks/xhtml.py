@@ -1,6 +1,8 @@
 """The XHTML that a narrative may hold: basic formatting, and nothing that runs or submits."""
 
 import re
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 from xml.parsers import expat
 
@@ -74,7 +76,7 @@ class _Refused(Exception):
 def read_narrative(xhtml: str) -> Narrative:
     """Check a `div`, and list its anchors and its links within the resource."""
     reader = _NarrativeReader()
-    parser = expat.ParserCreate("utf-8", " ")
+    parser = expat.ParserCreate("utf-8", " ", intern=None)
     parser.buffer_text = True
     parser.StartElementHandler = reader.start
     parser.EndElementHandler = reader.end
@@ -89,6 +91,10 @@ def read_narrative(xhtml: str) -> Narrative:
     else:
         if not reader.has_content:
             reader.fault("txt-2", "The narrative has no text and no image.")
+    if reader.faults:
+        # Input chooses the names of unknown elements, so they must not stay in memory.
+        _enter.cache_clear()
+        _nesting.cache_clear()
     return Narrative(list(reader.faults), reader.anchors, list(reader.links))
 
 
@@ -104,65 +110,87 @@ def _syntax_message(error: expat.ExpatError) -> str:
     return f"The narrative is not well-formed at its {place}: {cause}."
 
 
+@dataclass(eq=False, slots=True)
+class _Nesting:
+    """What the open elements mean for whatever comes next."""
+
+    name: str
+    """The innermost."""
+    text_only: str
+    """The innermost that can hold no block."""
+    unnestable: frozenset[str]
+    takes_text: bool
+
+
+_nesting = lru_cache(maxsize=4096)(_Nesting)
+_TOP = _nesting("", "", frozenset(), True)
+
+
+@lru_cache(maxsize=4096)
+def _enter(outer: _Nesting, qualified: str) -> tuple[_Nesting, tuple[str, str] | None, bool]:
+    """The nesting inside an element, any fault in its being there, and whether it is known."""
+    namespace, _, name = qualified.rpartition(" ")
+    if outer is _TOP and (namespace, name) != (_XHTML, "div"):
+        raise _Refused(f'A narrative must begin with <div xmlns="{_XHTML}">.')
+    inner = _nesting(
+        name,
+        name if name in _TEXT_ONLY else outer.text_only,
+        outer.unnestable | {name} if name in _UNNESTABLE or name == "p" else outer.unnestable,
+        name not in _ONLY_CHILDREN,
+    )
+    if namespace != _XHTML:
+        return inner, ("xhtml", f"The element {quoted(name)} is not in XHTML's namespace."), False
+    if name not in _ELEMENTS:
+        return inner, ("txt-1", f"A narrative cannot hold the element {quoted(name)}."), False
+    if (holder := _forbidding(outer, name)) is None:
+        return inner, None, True
+    return inner, ("xhtml", f"<{name}> cannot be inside {quoted(holder)}."), True
+
+
+def _forbidding(outer: _Nesting, name: str) -> str | None:
+    """The open element that cannot hold this one, if there is one."""
+    if name not in _ONLY_CHILDREN.get(outer.name, _ELEMENTS) or (
+        name in _ONLY_PARENTS and outer.name not in _ONLY_PARENTS[name]
+    ):
+        return outer.name
+    if name in _BLOCKS and outer.text_only:
+        return outer.text_only
+    if name in ("p", "blockquote"):
+        return "p" if "p" in outer.unnestable else None
+    return name if name in outer.unnestable else None
+
+
 class _NarrativeReader:
     def __init__(self) -> None:
         self.faults: dict[tuple[str, str], None] = {}
         self.anchors: set[str] = set()
         self.links: dict[str, None] = {}
         self.has_content = False
-        self._open: list[str] = []
-        self._inside: dict[str, int] = {}
-        self._text_only: list[str] = []
+        self._open = [_TOP]
 
     def fault(self, rule: str, message: str) -> None:
         if len(self.faults) < _MAX_FAULTS:
             self.faults[rule, message] = None
 
     def start(self, qualified: str, attributes: dict[str, str]) -> None:
-        namespace, _, name = qualified.rpartition(" ")
-        if not self._open and (namespace, name) != (_XHTML, "div"):
-            raise _Refused(f'A narrative must begin with <div xmlns="{_XHTML}">.')
-        if namespace != _XHTML:
-            self.fault("xhtml", f"The element {quoted(name)} is not in XHTML's namespace.")
-        elif name not in _ELEMENTS:
-            self.fault("txt-1", f"A narrative cannot hold the element {quoted(name)}.")
-        else:
-            self._check_place(name)
+        inner, fault, is_known = _enter(self._open[-1], qualified)
+        self._open.append(inner)
+        if fault:
+            self.fault(*fault)
+        if attributes and is_known:
             for attribute, value in attributes.items():
-                self._check_attribute(name, attribute.replace(_XML + " ", "xml:"), value)
-        self.has_content |= name == "img"
-        self._open.append(name)
-        self._inside[name] = self._inside.get(name, 0) + 1
-        if name in _TEXT_ONLY:
-            self._text_only.append(name)
+                self._check_attribute(inner.name, attribute.replace(_XML + " ", "xml:"), value)
+        if inner.name == "img":
+            self.has_content = True
 
     def end(self, _: str) -> None:
-        name = self._open.pop()
-        self._inside[name] -= 1
-        if name in _TEXT_ONLY:
-            self._text_only.pop()
+        self._open.pop()
 
     def text(self, content: str) -> None:
-        if content.strip(" \t\r\n"):
+        if not self.has_content and content.strip(" \t\r\n"):
             self.has_content = True
-            if self._open[-1] in _ONLY_CHILDREN and content.strip():
-                self.fault("xhtml", f"<{self._open[-1]}> cannot hold text directly.")
-
-    def _check_place(self, name: str) -> None:
-        parent = self._open[-1] if self._open else ""
-        if name not in _ONLY_CHILDREN.get(parent, _ELEMENTS) or (
-            name in _ONLY_PARENTS and parent not in _ONLY_PARENTS[name]
-        ):
-            outer = parent
-        elif name in _BLOCKS and self._text_only:
-            outer = self._text_only[-1]
-        elif name in ("p", "blockquote") and self._inside.get("p"):
-            outer = "p"
-        elif name in _UNNESTABLE and self._inside.get(name):
-            outer = name
-        else:
-            return
-        self.fault("xhtml", f"<{name}> cannot be inside {quoted(outer)}.")
+        if not self._open[-1].takes_text and content.strip():
+            self.fault("xhtml", f"<{self._open[-1].name}> cannot hold text directly.")
 
     def _check_attribute(self, element: str, name: str, value: str) -> None:
         if name not in _ATTRIBUTES and name not in _OWN_ATTRIBUTES.get(element, ()):

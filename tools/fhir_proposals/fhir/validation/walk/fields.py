@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Generic, Literal, TypeVar
 
 from fhir_proposals.fhir.validation.checks.slicing import Slicing
@@ -77,7 +78,7 @@ class Field(Generic[Shape]):
         if type(items) is not list or len(items) > _LONGEST_ROUTE:
             return ()
         for key in self._route_keys:
-            items = [item[key] for item in items]
+            items = map(itemgetter(key), items)
         return tuple(items)
 
     def known_route(self, items: Any) -> list[Shape] | None:

@@ -26,6 +26,7 @@ from fhir_proposals.fhir.validation.walk.keys import (
     report_unknown,
     required_slices,
 )
+from fhir_proposals.fhir.validation.walk.memory import Memory
 
 # Input chooses the keys, so the layouts that are kept are limited in number.
 _MAX_LAYOUTS = 512
@@ -34,13 +35,20 @@ _MAX_SHAPES = 50_000
 _NAMING = ("Coding.system", "Quantity.system", "Identifier.system", "Extension.url", "Meta.profile")
 
 
+Step = tuple[Way, str, str, Any, "Field[Shape]"]
+"""How to check one key: the way, the key, its type, its shape if it has just one, and its field."""
+
+
 class Layout(NamedTuple):
     """How to check an object that has one set of keys."""
 
+    texts: tuple[tuple[str, "Field[Shape]"], ...]
+    """Single strings that need only be ordinary text."""
     scalars: tuple[tuple[str, tuple[type, ...], Accepts, "Field[Shape]"], ...]
-    """Single primitives, each with its quick test."""
-    nested: tuple[tuple[Way, str, str, Any, "Field[Shape]"], ...]
-    """The rest, each with its key, its type, and its shape if it has just one."""
+    """Other single primitives, each with its quick test."""
+    coded: tuple[tuple[str, "Field[Shape]", Step], ...]
+    """What may be remembered, each with the step to take if it is not."""
+    nested: tuple[Step, ...]
     checks: tuple[Check, ...]
     invariants: Invariants | None
     """Those that the keys alone do not satisfy."""
@@ -52,10 +60,9 @@ class Shape(Subject):
     def __init__(self, shapes: "Shapes", kind: Type, elements: tuple[Element, ...]) -> None:
         super().__init__(shapes.catalog, kind, elements)
         self.shapes = shapes
+        self.flawless = shapes.memory.flawless
         self.layouts: dict[tuple[str, ...], Layout] = {}
         self._fields: dict[str, Field[Shape]] = {}
-        self.passed: set[str] = set()
-        """Values of a coded or fixed primitive that were checked in full and found flawless."""
 
     @cached_property
     def value_checks(self) -> tuple[Check, ...]:
@@ -63,9 +70,11 @@ class Shape(Subject):
         return (*values.exact_checks(self), *bindings.checks(self))
 
     @cached_property
-    def is_enumerated(self) -> bool:
-        """Whether the values are few, so that it pays to remember those that passed."""
-        return bool(self.value_checks) or self.base_path in _NAMING
+    def is_coded(self) -> bool:
+        """Whether the values are few, so that it pays to remember those that were flawless."""
+        if self.is_primitive:
+            return bool(self.value_checks) or self.base_path in _NAMING
+        return self.type.name in ("Coding", "CodeableConcept")
 
     @cached_property
     def placed_checks(self) -> tuple[Check, ...]:
@@ -91,10 +100,8 @@ class Shape(Subject):
     @cached_property
     def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
         """A test that passes only primitives in which the full check would find nothing."""
-        if self.placed_checks or self.invariants or self.sibling_faults:
+        if self.placed_checks or self.value_checks or self.invariants or self.sibling_faults:
             return (), bool
-        if self.is_enumerated:
-            return (str,), self.passed.__contains__
         return ((str,), urls.quick_test(self)) if self.url_check else quick_test(self.type.name)
 
     @cached_property
@@ -126,14 +133,19 @@ class Shape(Subject):
         """Work out how to check an object with these keys, and remember it."""
         known = dict.fromkeys(filter(None, map(self._field_key, keys)))
         unknown = [key for key in keys if not self._field_key(key) and not self._is_label(key)]
-        scalars, nested = [], []
+        texts, scalars, coded, nested = [], [], [], []
         for field in map(self.field, known):
-            way = "slow" if field.is_primitive and "_" + field.key in keys else field.way
-            if way == "primitive":
-                scalars.append((field.key, *field.shape.quick_test, field))
+            key, inner = field.key, None if field.is_resource else field.shape
+            has_sibling = field.is_primitive and "_" + key in keys
+            step: Step = ("slow" if has_sibling else field.way, key, field.type_name, inner, field)
+            if inner and inner.is_coded and not has_sibling:
+                coded.append((key, field, step))
+            elif not inner or step[0] != "primitive":
+                nested.append(step)
+            elif inner.type.name in ("string", "markdown") and inner.quick_test[0]:
+                texts.append((key, field))
             else:
-                inner = field.shape if way in ("object", "objects") else None
-                nested.append((way, field.key, field.type_name, inner, field))
+                scalars.append((key, *inner.quick_test, field))
         checks: list[Check] = []
         undecided = None
         if faults := tuple(self._faults(keys, list(known), unknown)):
@@ -145,7 +157,9 @@ class Shape(Subject):
             checks += (*self.value_checks, *self.placed_checks)
             present = frozenset(self.type.keys[key][0].name for key in known)
             undecided = self.invariants and self.invariants.undecided(self.type, present)
-        layout = Layout(tuple(scalars), tuple(nested), tuple(checks), undecided)
+        layout = Layout(
+            tuple(texts), tuple(scalars), tuple(coded), tuple(nested), tuple(checks), undecided
+        )
         if not unknown and len(self.layouts) < _MAX_LAYOUTS:
             self.layouts[keys] = layout
         return layout
@@ -200,6 +214,7 @@ class Shapes:
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
+        self.memory = Memory()
         self._shapes: dict[tuple[str, tuple[Element, ...]], Shape] = {}
 
     def of(self, type_name: str, elements: tuple[Element, ...] = ()) -> Shape:

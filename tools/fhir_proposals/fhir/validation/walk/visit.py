@@ -1,5 +1,7 @@
 """Walk a value, checking its JSON form and running the checks that its shape lists."""
 
+import marshal
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -8,16 +10,18 @@ from fhir_proposals.fhir.validation import resources
 from fhir_proposals.fhir.validation.checks.extensions import extension_definition
 from fhir_proposals.fhir.validation.checks.values import check_valueless
 from fhir_proposals.fhir.validation.nodes import Node, at
-from fhir_proposals.fhir.validation.primitives import primitive_fault, text_oddity
+from fhir_proposals.fhir.validation.primitives import MAX_STRING, primitive_fault, text_oddity
 from fhir_proposals.fhir.validation.run import ResourceScope, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.fields import Field
 from fhir_proposals.fhir.validation.walk.keys import report_faults
+from fhir_proposals.fhir.validation.walk.memory import OUTSIDE, Sighting
 from fhir_proposals.fhir.validation.walk.shapes import Shape, Shapes
 from fhir_proposals.fhir.validation.wording import json_kind, quoted
 
-_MAX_PASSED = 512
 _ABSENT: Any = object()
+# Three times as quick as calling the class.
+_new = tuple.__new__
 
 
 def visit(shapes: Shapes, run: Run, node: Node, elements: tuple[Element, ...]) -> None:
@@ -38,7 +42,8 @@ def check_resource(shapes: Shapes, run: Run, node: Node, elements: tuple[Element
     if not isinstance(name, str) or name not in run.definitions.resource_types:
         _report_no_resource(run, node)
         return
-    node = Node(value, name, None, node.parent, node.key, node.index, node.definitions)
+    if node.type != name:
+        node = _new(Node, (value, name, *node[2:]))
     shape = shapes.of(name, elements + resources.profiles_of(run, node))
     errors, outer = run.errors, run.scope
     run.scope = ResourceScope(node)
@@ -72,29 +77,52 @@ def _report_no_resource(run: Run, node: Node) -> None:
 
 def _check_object(run: Run, node: Node, shape: Shape) -> None:
     """The hot loop. Whatever is not both common and flawless is left to `_check_field`."""
-    value = node.value
+    value, definitions = node.value, node.definitions
     layout = shape.layouts.get(tuple(value)) or shape.layout(tuple(value))
-    scalars, nested, checks, invariants = layout
+    texts, scalars, coded, nested, checks, invariants = layout
     errors = run.errors
+    for key, field in texts:
+        item = value[key]
+        # Not empty, with no space in front, and with nothing that cannot be seen.
+        if not (
+            type(item) is str and item >= "!" and item.isprintable() and len(item) < MAX_STRING
+        ):
+            _check_scalar(run, node, field, shape)
     for key, kinds, accepts, field in scalars:
         item = value[key]
         if type(item) not in kinds or not accepts(item):
-            _check_field(run, node, field, shape)
+            _check_scalar(run, node, field, shape)
+    for key, field, step in coded:
+        item = value[key]
+        try:
+            # The later formats also record which objects are shared.
+            sighting = (field, item if type(item) is str else marshal.dumps(item, 2))
+        except ValueError:  # It holds a decimal.
+            nested += (step,)
+            continue
+        if unchecked := shape.flawless.get(sighting):
+            run.unchecked += unchecked
+        elif unchecked is None and not _learn(run, node, field, shape, sighting):
+            nested += (step,)
     for way, key, type_name, inner, field in nested:
         item = value.get(key)
         if way == "object" and type(item) is dict:
-            _check_object(run, node.child(item, type_name, key), inner)
+            child = _new(Node, (item, type_name, None, node, key, None, definitions))
+            _check_object(run, child, inner)
         elif way == "objects" and type(item) is list and item:
             for index, each in enumerate(item):
-                child = node.child(each, type_name, key, index)
+                child = _new(Node, (each, type_name, None, node, key, index, definitions))
                 if type(each) is dict or (_is_present(run, child) and _is_object(run, child)):
                     _check_object(run, child, inner)
         elif way == "routed" and (shapes := field.known_route(item)):
             for index, routed in enumerate(shapes):
-                _check_object(run, node.child(item[index], type_name, key, index), routed)
+                child = _new(Node, (item[index], type_name, None, node, key, index, definitions))
+                _check_object(run, child, routed)
         elif way == "resource" and type(item) is dict:
             check_resource(shape.shapes, run, node.child(item, type_name, key), field.elements)
-        elif way != "primitives" or not field.shape.accepts_all(item):
+        elif way == "primitive":
+            _check_scalar(run, node, field, shape)
+        elif way != "primitives" or not inner.accepts_all(item):
             _check_field(run, node, field, shape)
     for check in checks:
         check(run, node)
@@ -102,10 +130,27 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
         invariants.check(run, node, errors)
 
 
-def _check_field(run: Run, parent: Node, field: Field[Shape], holder: Shape) -> None:
+def _learn(run: Run, parent: Node, field: Field[Shape], holder: Shape, sighting: Sighting) -> bool:
+    check = partial(_check_field, parent=parent, field=field, holder=holder, is_cut_off=True)
+    return holder.shapes.memory.learn(run, sighting, check)
+
+
+def _check_scalar(run: Run, parent: Node, field: Field[Shape], holder: Shape) -> None:
+    """Check a single primitive that has no `_` sibling and no slices."""
+    if type(item := parent.value[field.key]) is str:
+        _check_primitive(run, parent.child(item, field.type_name, field.key), field.shape)
+    else:
+        _check_field(run, parent, field, holder)
+
+
+def _check_field(
+    run: Run, parent: Node, field: Field[Shape], holder: Shape, is_cut_off: bool = False
+) -> None:
     """Check all that one key holds, with no short cuts."""
     errors, findings = run.errors, len(run.issues)
     nodes = _primitives(run, parent, field) if field.is_primitive else _objects(run, parent, field)
+    if is_cut_off:
+        nodes = [node._replace(parent=OUTSIDE) for node in nodes]
     slices: list[tuple[Element, ...]] = [()] * len(nodes)
     for slicing in field.slicings if nodes else ():
         slicing.assign(run, nodes, slices, range(len(nodes)))
@@ -222,15 +267,9 @@ def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
 
 def _check_value(run: Run, node: Node, shape: Shape) -> None:
     value = node.value
-    findings = len(run.issues) + len(run.unchecked)
     if isinstance(value, str) and (oddity := text_oddity(value)):
         run.report("odd-text", node, oddity)
     if shape.url_check:
         shape.url_check(run, node)
     for check in (*shape.value_checks, *shape.placed_checks):
         check(run, node)
-    flawless = len(run.issues) + len(run.unchecked) == findings
-    # What a local reference points at depends on the resource that it is in.
-    is_portable = isinstance(value, str) and len(value) < 256 and not value.startswith("#")
-    if flawless and is_portable and shape.is_enumerated and len(shape.passed) < _MAX_PASSED:
-        shape.passed.add(value)
