@@ -1,7 +1,7 @@
 """Look up definitions: R4's own, and those of guides loaded on top of them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from fhir_proposals.fhir.definitions.concepts import Concepts
@@ -61,6 +61,7 @@ class Definitions:
         self._by_url: dict[tuple[str, str], dict[str, LoadedDefinition]] = {}
         for each in loaded:
             self._by_url.setdefault((each.resource_type, each.url), {})[each.version] = each
+        self._remembered = lru_cache(maxsize=4096)(self._find)
         self._snapshots: dict[int, Resource] = {}
         self._strays: dict[int, list[str]] = {}
         self._concepts: dict[int, Concepts] = {}
@@ -116,6 +117,10 @@ class Definitions:
         `1.2` and `1.2.x` are the highest such version. No other version stands in for a missing
         one. `url|` prefers a definition that has no version.
         """
+        # Input chooses the URLs, so the answers that are kept are limited in number and in size.
+        return (self._remembered if len(canonical) < 256 else self._find)(resource_type, canonical)
+
+    def _find(self, resource_type: str, canonical: str) -> Resource | None:
         found = self._loaded_at(resource_type, canonical)
         return found.read() if found else self._built_in(resource_type, canonical)
 

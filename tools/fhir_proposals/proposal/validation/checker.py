@@ -75,11 +75,11 @@ class Checker:
         Those in `meta.profile` always are. An unknown one in `profiles` raises `CannotRun`.
         """
         resource = as_resource(resource)
-        chosen = self.profile_urls(profiles)
+        chosen = self.profile_urls(profiles) if profiles else []
         if not profiles and (fitting := recognise.fitting_profile(resource, self.guide)):
             chosen = [self.guide.url(fitting)]
         applied = (*chosen, *recognise.claimed_profiles(resource, self.definitions))
-        kinds = self.kinds(applied)
+        kinds = self.kinds(applied) if applied else set()
         entries = resource.get("entry")
         if recognise.BUNDLE in kinds and isinstance(entries, list) and len(entries) > MAX_ENTRIES:
             message = f"The proposal has more than the limit of {MAX_ENTRIES:,} entries."
@@ -99,7 +99,7 @@ class Checker:
             suppressed = found - len(issues)
         resource_type = text(resource, "resourceType")
         return Verdict(
-            tuple(linked(issue, self.guide) for issue in issues),
+            tuple([linked(issue, self.guide) for issue in issues]),
             tuple(dict.fromkeys(applied)),
             resource_type if resource_type in self.definitions.resource_types else "",
             suppressed=suppressed,
@@ -114,15 +114,18 @@ class Checker:
 
     def check_document(self, document: Document, profiles: Sequence[str] = ()) -> Verdict:
         """Validate what `parse` gave."""
-        verdict = Verdict(())
-        if document.resource is not None:
-            verdict = self.check(document.resource, profiles)
-        # A value that XML could not read would be reported again as being of the wrong JSON type.
-        unread = {issue.pointer for issue in document.issues if issue.pointer}
-        issues = [linked(issue, self.guide) for issue in document.issues]
-        issues += (issue for issue in verdict.issues if issue.pointer not in unread)
-        located = sorted(document.located(issues), key=_reading_order)
-        return verdict._replace(issues=tuple(located), name=document.name)
+        resource = document.resource
+        verdict = Verdict(()) if resource is None else self.check(resource, profiles)
+        issues: Sequence[Issue] = verdict.issues
+        if document.issues:
+            # A value that XML could not read would be reported again as of the wrong JSON type.
+            unread = {issue.pointer for issue in document.issues if issue.pointer}
+            issues = [linked(issue, self.guide) for issue in document.issues]
+            issues += (issue for issue in verdict.issues if issue.pointer not in unread)
+        located = tuple(sorted(document.located(issues), key=_reading_order))
+        return Verdict(
+            located, verdict.profiles, verdict.resource_type, document.name, 0, verdict.suppressed
+        )
 
     def profile_urls(self, profiles: Sequence[str]) -> list[str]:
         """The URL of each profile. Raises `CannotRun` for one that is not loaded."""

@@ -29,9 +29,17 @@ _SYMPTOMS = {
 
 def explained(issues: list[Issue], resource: Resource, context: Context) -> list[Issue]:
     """The issues at their culprits, each fault once."""
-    issues = [found for issue in issues for found in _at_culprits(issue, resource, context)]
-    issues = _without_symptoms(_with_extension_faults(issues, resource, context.guide))
-    issues = [issue for issue in issues if not _objects_to_ai_label(issue, resource)]
+    for issue in issues:
+        # Most issues of plain R4 data are none of the guide's concern.
+        if (
+            issue.rule in context.guide.rules
+            or issue.rule == "binding-extensible"
+            or "extension" in issue.pointer
+        ):
+            issues = [found for each in issues for found in _at_culprits(each, resource, context)]
+            issues = _without_symptoms(_with_extension_faults(issues, resource, context.guide))
+            issues = [each for each in issues if not _objects_to_ai_label(each, resource)]
+            break
     return list({(i.rule, i.pointer, i.message): i for i in issues}.values())
 
 
@@ -39,11 +47,11 @@ def linked(issue: Issue, guide: Guide) -> Issue:
     """The issue with the link to its rule, and that rule's hint if it has none of its own."""
     if rule := guide.rules.get(issue.rule):
         hint = rule.hint if rule.expression else issue.hint or rule.hint
-        return issue._replace(hint=hint, link=guide.link(rule.id))
+        return issue.with_help(hint, guide.link(rule.id))
     if issue.rule in RULES or issue.code == "invariant":
         anchor = issue.rule if issue.rule in RULES else "invariant"
         hint = issue.hint or RULES[anchor].hint
-        return issue._replace(hint=hint, link=f"{guide.canonical}/manual/checks.html#{anchor}")
+        return issue.with_help(hint, f"{guide.canonical}/manual/checks.html#{anchor}")
     page = "packages" if issue.rule == "dependency-missing" else "validate"
     return issue._replace(link=f"{guide.canonical}/manual/{page}.html#{issue.rule}")
 

@@ -205,5 +205,5 @@ def _paired(results: Iterable[_Result], checker: Checker) -> Iterator[Verdict]:
 def _on_its_line(verdict: Verdict) -> Verdict:
     if not verdict.line:
         return verdict
-    issues: tuple[Issue, ...] = tuple(i._replace(line=verdict.line) for i in verdict.issues)
+    issues: tuple[Issue, ...] = tuple(i.at_line(verdict.line, i.column) for i in verdict.issues)
     return verdict._replace(issues=issues)

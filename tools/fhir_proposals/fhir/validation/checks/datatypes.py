@@ -1,5 +1,6 @@
 """The rules of particular data types, which R4 states in prose rather than as invariants."""
 
+from binascii import a2b_base64
 from collections.abc import Iterator
 from functools import partial
 
@@ -88,8 +89,6 @@ def _check_attachment(run: Run, node: Node) -> None:
 
 
 def _decoded(run: Run, node: Node, key: str) -> bytes | None:
-    from binascii import a2b_base64
-
     encoded = text(node.value, key)
     try:
         return a2b_base64(encoded, strict_mode=True) if encoded else None

@@ -109,8 +109,7 @@ def _report_unknown(run: Run, node: Node, url: str) -> None:
     if name in by_name:
         hint = f"Did you mean {quoted(by_name[name])}?"
     else:
-        siblings = (known for known in by_name.values() if known.startswith(base))
-        hint = run.suggest(url, siblings, cutoff=0.97)
+        hint = run.suggest(url, run.catalog.structures_under(base), cutoff=0.97)
     run.report("extension-unknown", node, message, hint)
 
 

@@ -27,6 +27,8 @@ from fhir_proposals.fhir.validation.wording import listed, quoted
 _PLAIN = re.compile(rf"([A-Z][A-Za-z]+)/{ID}|{UUID}").fullmatch
 _PARAMETER = r"[_A-Za-z][\w.:-]*=[^=&]*"
 _QUERY = rf"{_PARAMETER}(?:&{_PARAMETER})*+&?"
+_RELATIVE = re.compile(rf"(?a)([A-Za-z]+)(?:/{ID}|\?[_A-Za-z][\w.:-]*+=[!-%'-<>-~]*+)").fullmatch
+_NOWHERE = (None, None, None)
 _RESPONSES = ("batch-response", "transaction-response")
 _ONE_ENTRY = "Give each entry its own fullUrl, or name a version."
 
@@ -50,7 +52,14 @@ def check_for(subject: Subject) -> Check:
         targets = _targets(subject, element)
         if any(targets[1:]) and all(targets[1:] != other[1:] for other in found):
             found.append(targets)
-    return partial(_check, tuple(found))
+    # The types of which nothing more is asked, as long as the target is not at hand.
+    sufficient = subject.catalog.definitions.resource_types
+    for demand in found:
+        if demand.aggregation or None in demand.profiles.values():
+            sufficient = frozenset()
+        elif demand.types:
+            sufficient &= set(demand.types)
+    return partial(_check, tuple(found), sufficient)
 
 
 def _targets(subject: Subject, element: Element) -> Targets:
@@ -65,8 +74,13 @@ def _targets(subject: Subject, element: Element) -> Targets:
     return Targets(element.profile.label, types, profiles, aggregation)
 
 
-def _check(demands: tuple[Targets, ...], run: Run, node: Node) -> None:
+def _check(demands: tuple[Targets, ...], sufficient: frozenset[str], run: Run, node: Node) -> None:
     reference, stated = node.value.get("reference"), node.value.get("type")
+    # Outside a Bundle and Parameters there is nothing for a reference to resolve to.
+    if (run.scope.surroundings or surroundings(run)) == _NOWHERE and type(reference) is str:
+        relative = _RELATIVE(reference)
+        if relative and relative[1] in sufficient and stated in (None, relative[1]):
+            return
     target, actual = None, ""
     if type(reference) is str and reference:
         target, actual = _follow(run, node, reference)

@@ -48,12 +48,13 @@ def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
     meta = node.value.get("meta")
     if not implied and not (isinstance(meta, dict) and "profile" in meta):
         return ()
-    claims = [(node, url) for url in implied]
-    urls = meta.get("profile") if isinstance(meta, dict) else None
-    for index, url in enumerate(urls if isinstance(urls, list) else ()):
-        if isinstance(url, str) and url:
-            claims.append((at(at(node, "meta"), "profile", index), url))
-    roots = (_claimed(run, node, where, url) for where, url in claims)
+    roots = [_claimed(run, node, node, url) for url in implied]
+    if isinstance(meta, dict) and isinstance(urls := meta.get("profile"), list):
+        holder = node.child(meta, "Meta", "meta")
+        for index, url in enumerate(urls):
+            if isinstance(url, str) and url:
+                where = holder.child(url, "canonical", "profile", index)
+                roots.append(_claimed(run, node, where, url))
     return tuple(dict.fromkeys(filter(None, roots)))
 
 

@@ -4,6 +4,7 @@ Nothing here is locked: compiling twice is harmless, and `setdefault` makes ever
 same result.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -59,6 +60,15 @@ class Catalog:
     def extensions_by_name(self) -> Mapping[str, str]:
         """The URLs that an unknown extension may have meant, by their last segment."""
         return {url.rpartition("/")[2]: url for url in self.definitions.urls("StructureDefinition")}
+
+    def structures_under(self, base: str) -> list[str]:
+        """The URLs of the profiles and extensions that begin with some text."""
+        urls = self._structures
+        return urls[bisect_left(urls, base) : bisect_left(urls, base + "\U0010ffff")]
+
+    @cached_property
+    def _structures(self) -> list[str]:
+        return sorted(self.extensions_by_name.values())
 
     @cached_property
     def code_systems(self) -> list[str]:
