@@ -22,7 +22,9 @@ class Room:
     """A chart, a server on it, and a person who gives one answer."""
 
     def __init__(self, chart=EXAMPLES / "chart", **rules):
-        self.sandbox = Sandbox(MemoryStore.from_folder(chart))
+        self.sandbox = Sandbox(
+            chart if isinstance(chart, MemoryStore) else MemoryStore.from_folder(chart)
+        )
         self.store = self.sandbox.store
         self.before = self.store.resources()
         self.host = Host(self.sandbox.client(), sleep=lambda _: None, **rules)
