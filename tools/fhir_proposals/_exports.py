@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-FACADES = ("fhir", "proposal", "store", "review", "agent", "conformance")
+FACADES = ("fhir", "proposal", "store", "review", "agent", "host", "conformance")
 """The packages that are public, beside the top level."""
 
 _EXPORT = re.compile(r"^    from (\S+) import [(\s]*(\w+) as \2\b", re.MULTILINE)

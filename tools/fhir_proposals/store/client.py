@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from copy import copy
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -91,7 +92,7 @@ class FhirClient:
             allow_http=allow_http,
         )
         self.base_url = self._connection.base_url
-        self._capabilities: Resource | None = None
+        self._capabilities: Resource = {}  # Filled in place, since `under` shares it.
         self._capabilities_lock = threading.Lock()
         self._batch_refused = False
         self._has_resources = False
@@ -106,6 +107,12 @@ class FhirClient:
         """Close the connections."""
         self._connection.close()
 
+    def under(self, token: Credential) -> Self:
+        """This client for another caller. The two share connections, so close only the first."""
+        other = copy(self)
+        other._connection = self._connection.under(token)
+        return other
+
     def relative(self, reference: str) -> str | None:
         """A reference as `Type/id[/_history/version]`, or None if it is not to this server."""
         local = reference.removeprefix(f"{self.base_url}/")
@@ -114,9 +121,9 @@ class FhirClient:
     def capabilities(self) -> Resource:
         """The server's CapabilityStatement, which is read once."""
         with self._capabilities_lock:
-            if self._capabilities is None:
+            if not self._capabilities:
                 try:
-                    self._capabilities = self._get("metadata", "CapabilityStatement")
+                    self._capabilities |= self._get("metadata", "CapabilityStatement")
                 except NotFound as error:
                     message = f"{self.base_url} has no /metadata. Check the base URL."
                     raise BadResponse(message, error.status, error.outcome) from None

@@ -4,7 +4,8 @@ import ipaddress
 import ssl
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import httpx
 
@@ -73,11 +74,9 @@ class Connection:
         self._timeout, self._retries, self._sleep = timeout, retries, sleep
         secure = self._base.scheme == "https"
         local = transport is not None or is_loopback(self._base.host)
-        if (auth or added) and not (secure or local or allow_http):
-            raise CannotRun(
-                f"The token would travel to {self._base.host} unencrypted. Use https://, or set "
-                "FHIR_ALLOW_HTTP=1 if you trust that network."
-            )
+        self._private = secure or local or allow_http
+        if auth or added:
+            self._check_private()
         self._http = httpx.Client(
             auth=auth,
             headers={"Accept": FHIR_JSON, "Cache-Control": "no-cache", **added},
@@ -88,6 +87,14 @@ class Connection:
             # Loading the certificate authorities takes longer than most commands do.
             verify=secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         )
+
+    def under(self, credential: Credential) -> Self:
+        """The same sockets under another credential, and with cookies of its own."""
+        self._check_private()
+        other = copy(self)
+        other._http = copy(self._http)
+        other._http.auth, other._http.cookies = auth_for(credential) or httpx.Auth(), {}
+        return other
 
     def close(self) -> None:
         """Close the sockets."""
@@ -133,6 +140,13 @@ class Connection:
                 f"is not {_origin(self._base)}. Check the base URL, and that you are signed in."
             )
         return url
+
+    def _check_private(self) -> None:
+        if not self._private:
+            raise CannotRun(
+                f"The token would travel to {self._base.host} unencrypted. Use https://, or set "
+                "FHIR_ALLOW_HTTP=1 if you trust that network."
+            )
 
     def _attempt(self, request: httpx.Request, writes: bool) -> Reply:
         # A query can hold patient data, and messages end up in logs.

@@ -37,7 +37,7 @@ class Responder(Protocol):
 def serve(sandbox: Responder, port: int, ready: Callable[[str], None]) -> None:
     """Answer until interrupted. `ready` is given the base URL once the port is open."""
     server = _server(sandbox)
-    with _listen(port) as listener:
+    with listen(port) as listener:
         ready(_base_url(listener))
         server.run([listener])
 
@@ -46,7 +46,7 @@ def serve(sandbox: Responder, port: int, ready: Callable[[str], None]) -> None:
 def running(sandbox: Responder, port: int = 0) -> Iterator[str]:
     """Answer in a thread until the block ends, and give the base URL. Port 0 is any free one."""
     server = _server(sandbox)
-    with _listen(port) as listener:
+    with listen(port) as listener:
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
@@ -56,9 +56,11 @@ def running(sandbox: Responder, port: int = 0) -> Iterator[str]:
             thread.join()
 
 
-def _listen(port: int) -> socket.socket:
+def listen(port: int, address: str = HOST) -> socket.socket:
+    """An open port, or an error that says why not."""
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
     try:
-        listener = socket.create_server((HOST, port))
+        listener = socket.create_server((address, port), family=family)
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0]
         raise CannotRun(f"Cannot listen on port {port}: {cause}. Choose another.") from None

@@ -1,0 +1,162 @@
+"""The guide's operations, over HTTP."""
+
+import pytest
+from starlette.testclient import TestClient
+
+from fhir_proposals import CannotRun, from_xml, to_xml, validate
+from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.fhir.lookup import choice
+from fhir_proposals.guide.context import open_context
+from fhir_proposals.host import review_app
+from fhir_proposals.host.limits import MAX_BODY
+from fhir_proposals.proposal.digest import plan_digest
+from tests.host.clinic import example
+
+GUIDE = open_context().guide
+TYPES = {"verdict": "valueCode", "reason": "valueCode", "shown": "valueInstant"}
+
+
+def parameters(*more, **given):
+    def one(name, value):
+        if name in ("task", "owner"):
+            return {"name": name, "valueReference": {"reference": value}}
+        key = "resource" if isinstance(value, dict) else TYPES.get(name, "valueString")
+        return {"name": name, key: value}
+
+    return {"resourceType": "Parameters", "parameter": [*(one(*p) for p in given.items()), *more]}
+
+
+def values(holder, name):
+    found = [p for p in holder.get("parameter", holder.get("part")) if p["name"] == name]
+    plain = [choice(p, "value")[1] if choice(p, "value")[0] else p for p in found]
+    return [v.get("reference", v) if isinstance(v, dict) else v for v in plain]
+
+
+def value(holder, name):
+    (only,) = values(holder, name)
+    return only
+
+
+def answer(response):
+    assert response.status_code == 200, response.text
+    return loads(response.content)
+
+
+def refusal(response):
+    """The code of a refusal, which has to be in the guide's form."""
+    issue = response.json()["issue"][0]
+    (coding,) = issue["details"]["coding"]
+    kind = GUIDE.refusals[coding["code"]]
+    assert (response.status_code, issue["code"]) == (kind.status, kind.issue_type)
+    assert coding["system"] == GUIDE.system("refusal")
+    return kind.code
+
+
+class Api:
+    def __init__(self, host, **options):
+        self.http = TestClient(review_app(host, **options), base_url="http://localhost/fhir/")
+
+    def call(self, path, token, body=None, **headers):
+        headers |= {"Authorization": f"Bearer {token}"} if token else {}
+        if body is None:
+            return self.http.get(path, headers=headers)
+        content = dumps(body) if isinstance(body, dict) else body
+        headers.setdefault("Content-Type", "application/fhir+json")
+        return self.http.post(path, content=content, headers=headers)
+
+    def plan(self, task, token="doctor"):
+        return answer(self.call(f"{task}/$plan", token))
+
+    def approve(self, task, token="doctor", **given):
+        given["view"] = given.get("view") or value(self.plan(task, token), "view")
+        return self.call(f"{task}/$decide", token, parameters(verdict="approve", **given))
+
+
+@pytest.fixture
+def api(clinic):
+    return Api(clinic.host())
+
+
+def test_metadata_needs_no_token_and_no_store(api, clinic):
+    statement = answer(api.call("metadata", None))
+    assert validate(statement).valid
+    assert {each["valueCode"] for each in statement["extension"]} <= set(GUIDE.levels)
+    assert sum(len(each["operation"]) for each in statement["rest"][0]["resource"]) >= 5
+    assert clinic.requests == []
+
+
+def test_a_proposal_is_planned_submitted_and_applied_once(api, clinic):
+    draft = answer(api.call("Bundle/$plan", "agent", example("dose-titration")))
+    assert clinic.client.search("Task") == []
+    sent = parameters(proposal=example("dose-titration"), owner="Practitioner/dr-lindqvist")
+    submitted = answer(api.call("Bundle/$submit", "agent", sent))
+    task = value(submitted, "task")
+    assert answer(api.call("Bundle/$submit", "agent", sent)) == submitted
+    assert value(submitted, "proposal-digest") == value(draft, "proposal-digest")
+
+    plan = api.plan(task)
+    assert validate(plan, profiles=["ChangeProposalPlan"]).valid
+    assert value(plan, "plan-digest") == plan_digest(plan) == value(draft, "plan-digest")
+    assert (value(plan, "state"), value(plan, "approvable")) == ("pending-review", True)
+
+    clinic.requests.clear()
+    decided = answer(api.approve(task, view=value(plan, "view")))
+    assert (value(decided, "state"), clinic.dose()) == ("applied", 20)
+    targets = [value(each, "target") for each in values(decided, "written")]
+    assert "MedicationRequest/lisinopril" in targets
+    assert {request.headers["authorization"] for request in clinic.requests} == {"Bearer doctor"}
+
+    assert refusal(api.approve(task, view=value(plan, "view"))) == "wrong-state"
+    assert len(clinic.executions()) == 1
+    after = api.plan(task)
+    assert (value(after, "state"), value(after, "approvable")) == ("applied", False)
+    assert value(value(after, "decision"), "reference") == value(decided, "decision")
+
+
+def test_xml_goes_in_and_comes_out(api):
+    xml = {"Content-Type": "application/fhir+xml"}
+    as_xml = api.call("Bundle/$plan", "agent", to_xml(example("dose-titration")), **xml)
+    as_json = answer(api.call("Bundle/$plan", "agent", example("dose-titration")))
+    assert value(from_xml(as_xml.text), "plan-digest") == value(as_json, "plan-digest")
+    refused = api.call("Task/1/$plan?_format=xml", None)
+    assert from_xml(refused.text)["issue"][0]["code"] == "login"
+
+
+def test_a_withdrawal_can_be_repeated(api, clinic):
+    task = clinic.submit()
+    for body in (parameters(comment="Wrong patient"), b""):
+        assert value(answer(api.call(f"{task}/$withdraw", "agent", body)), "state") == "withdrawn"
+    assert refusal(api.approve(task)) == "wrong-state"
+
+
+def test_an_edit_after_the_view_makes_it_stale(api, clinic):
+    task = clinic.submit()
+    view = value(api.plan(task), "view")
+    clinic.edit("MedicationRequest/lisinopril", note=[{"text": "Dry cough."}])
+    assert refusal(api.approve(task, view=view)) == "stale-view"
+    assert clinic.dose() == 10
+
+
+def test_a_body_past_the_limit_is_refused(api):
+    assert refusal(api.call("Bundle/$plan", "agent", b" " * (MAX_BODY + 1))) == "too-large"
+    assert refusal(api.call("Bundle/$plan", "agent", iter([b" " * MAX_BODY, b" "]))) == "too-large"
+
+
+def test_each_caller_has_a_rate(clinic):
+    api = Api(clinic.host(), requests_per_minute=2)
+    answers = [api.call("Task/1/$plan", token) for token in ("a", "a", "a", "b")]
+    assert [refusal(each) == "throttled" for each in answers] == [False, False, True, False]
+    assert 0 < int(answers[2].headers["retry-after"]) <= 30
+
+
+def test_only_configured_origins_may_call_from_a_browser(clinic):
+    api = Api(clinic.host(), origins=["https://App.example.org/"])
+    asking = {"Access-Control-Request-Method": "POST"}
+    asking["Access-Control-Request-Headers"] = "authorization,content-type"
+    for origin, status in (("https://app.example.org", 200), ("https://other.example.org", 400)):
+        preflight = api.http.options("Bundle/$plan", headers={"Origin": origin, **asking})
+        assert preflight.status_code == status
+    refused = api.call("Task/1/$plan", None, Origin="https://app.example.org")
+    assert refused.headers["access-control-allow-origin"] == "https://app.example.org"
+    with pytest.raises(CannotRun, match="not an origin"):
+        review_app(clinic.host(), origins=["*"])
