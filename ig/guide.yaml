@@ -11,6 +11,7 @@ written-canonical: https://fhir-change-proposals.github.io/ig
 package-id: change-proposals.fhir.r4
 name: ChangeProposals
 title: FHIR Change Proposals
+# When you raise this, copy the last release's package.tgz to previous-release.tgz.
 version: 0.2.0
 status: draft
 date: 2027-01-04

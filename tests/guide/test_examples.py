@@ -1,4 +1,5 @@
 import re
+import tarfile
 from base64 import b64decode
 
 import pytest
@@ -8,11 +9,12 @@ from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.patch import apply_patch
 from fhir_proposals.guide import bundled, load
 from fhir_proposals.proposal.chart import folder_chart
-from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.digest import digest, plan_digest
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.proposal.planner import plan
+from fhir_proposals.proposal.portable import digest_of_plan
 from fhir_proposals.proposal.validation import validate
-from tests.conftest import EXAMPLES
+from tests.conftest import EXAMPLES, ROOT
 
 GUIDE = bundled()
 VALID = [example for example in GUIDE.examples if not example.breaks]
@@ -154,3 +156,60 @@ def test_the_patch_with_all_five_operations_does_what_its_description_says(examp
     numbers = [(item["use"], item["value"]) for item in patched["telecom"]]
     assert numbers == [("work", "202-555-0109"), ("mobile", "202-555-0178")]
     assert patched["communication"][0]["preferred"] is True
+
+
+def test_each_approval_names_the_digest_of_a_published_plan_that_the_chart_still_gives(examples):
+    chart = folder_chart(EXAMPLES / "chart")
+    published = {plan_digest(each) for each in of_profile(examples, "ChangeProposalPlan")}
+    path = f"extension.where(url = '{GUIDE.url('plan-digest')}').value"
+    named = set()
+    for decision in of_profile(examples, "ChangeProposalDecision"):
+        proposal = examples[f"proposals/{decision['target'][0]['reference'].split('/')[1]}.json"]
+        for stated in evaluate(path, decision):
+            assert stated.value == digest_of_plan(plan(proposal, chart))
+            named.add(stated.value)
+    assert named == published != set()
+
+
+def test_under_another_canonical_the_plans_and_their_approvals_move_together():
+    examples = read_examples(load(canonical="https://guides.test/ig"))
+    moved = plan_digest(examples["operations/plan-titration.json"])
+    assert moved in dumps(examples["operations/plan-titration.json"])
+    assert moved in dumps(examples["records/decision-approve.json"])
+    assert moved not in (EXAMPLES / "records/decision-approve.json").read_text()
+
+
+def test_every_example_of_the_last_release_is_still_valid():
+    with tarfile.open(ROOT / "ig/previous-release.tgz") as archive:
+        names = [name for name in archive.getnames() if re.match(r"package/example/\w", name)]
+        earlier = {name: loads(archive.extractfile(name).read()) for name in names}
+    assert "package/example/Provenance-decision-synchronous.json" in earlier
+    assert [name for name, resource in earlier.items() if not validate(resource).valid] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "operation", "use"),
+    [
+        ("plan-titration", "review-plan", "out"),
+        ("plan-copilot", "proposal-plan", "out"),
+        ("Parameters-decide-request", "review-decide", "in"),
+        ("Parameters-decide-response", "review-decide", "out"),
+    ],
+)
+def test_an_operations_example_fits_its_definition(full, examples, path, operation, use):
+    def check(given, defined):
+        assert {each["name"] for each in given} <= {each["name"] for each in defined}
+        for wanted in defined:
+            found = [each for each in given if each["name"] == wanted["name"]]
+            assert wanted["min"] <= len(found) <= float(wanted["max"].replace("*", "inf"))
+            for each in found:
+                if "part" in wanted:
+                    check(each["part"], wanted["part"])
+                else:
+                    kind = wanted["type"]
+                    key = "resource" if kind == "Resource" else f"value{kind[0].upper()}{kind[1:]}"
+                    assert set(each) == {"name", key}
+
+    [definition] = [r for r in full.resources if r["id"] == operation]
+    parameters = [each for each in definition["parameter"] if each["use"] == use]
+    check(examples[f"operations/{path}.json"]["parameter"], parameters)

@@ -2,9 +2,11 @@
 
 import pytest
 
+from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.xmlio import to_xml
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.examples import read_examples
+from fhir_proposals.proposal.validation import validate
 from tests.interop.verdicts import ONLY_OURS, judge
 
 GUIDE = bundled()
@@ -46,3 +48,16 @@ def test_the_xml_that_we_publish_is_valid_too(example, hl7, package):
     xml = to_xml(RESOURCES[example.path]).encode()
     profiles = [GUIDE.url(example.profile)] if example.profile else []
     assert hl7.validate(xml, profiles, [package]).errors == []
+
+
+@pytest.mark.parametrize("acts_for", ["Organization/clinic", "Practitioner/dr-lindqvist"])
+def test_the_us_core_example_conforms_if_its_agents_act_for_an_organization(
+    hl7, package, cases, acts_for
+):
+    us_core = cases / "real/us-core-6.1.0.tgz"
+    profile = "http://hl7.org/fhir/us/core/StructureDefinition/us-core-provenance"
+    text = dumps(RESOURCES["records/provenance-us-core.json"])
+    provenance = loads(text.replace("Organization/clinic", acts_for))
+    conforms = acts_for.startswith("Organization")
+    assert validate(provenance, [profile], definitions=us_core).valid is conforms
+    assert hl7.validate(provenance, [profile], [package, us_core]).valid is conforms

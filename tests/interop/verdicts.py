@@ -11,9 +11,10 @@ from tests.interop.harness import installed
 from tests.interop.harness.hl7 import Hl7Validator, Judgement
 
 # HL7's validator never reads what is inside a string: the type in a PATCH's or DELETE's URL, a
-# patch's path, an expected value, or the proposal in an envelope.
+# patch's path, an expected value, a plan's digest, or the proposal in an envelope.
 ONLY_OURS = frozenset(
     {"cp-target-type", "cp-patch-path", "cp-patch-value", "cp-expected-json", "cpe-content"}
+    | {"cpl-digest"}
 )
 
 # What it says of a code, or of a version of a code system, that is newer than R4.

@@ -15,7 +15,6 @@ Context: Task, Provenance
 * ^purpose = "A proposal can become wrong through a record that it does not change. On a Task this is what its author relied on, and on a decision what the reviewer saw."
 * . ^short = "Grounds"
 * . ^definition = "The versions of a proposal's evidence, or of what one search found."
-* extension 0..
 * extension contains search 0..1
 * extension[search] ^short = "Type?parameters"
 * extension[search] ^definition = "A search on the chart, ready to be sent. It is absent where the records are the evidence."

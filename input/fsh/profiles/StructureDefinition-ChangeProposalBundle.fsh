@@ -54,8 +54,10 @@ Description: "A transaction that waits in storage, unexecuted, for a person's ap
 * entry.request.ifNoneExist ^short = "Makes a create safe to replay"
 * entry contains patch 0..*
 * entry[patch] ^short = "A change to one existing resource"
+* entry[patch].resource MS
 * entry[patch].resource only https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPatch
 * entry[patch].request 1..
+* entry[patch].request.method MS
 * entry[patch].request.method = #PATCH
 * entry.extension ^slicing.discriminator[0].type = #value
 * entry.extension ^slicing.discriminator[0].path = "url"

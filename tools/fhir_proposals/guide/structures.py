@@ -175,7 +175,7 @@ def _parts(source: Source, url: str, names: Names) -> list[Resource]:
     parts = [element for name, value in source.pairs() for element in part(name, value)]
     needed = sum(element["min"] for element in parts if "sliceName" in element)
     return [
-        _element("Extension.extension", min=needed),
+        *([_element("Extension.extension", min=needed)] if needed else ()),
         *parts,
         _element("Extension.url", fixedUri=url),
         _element("Extension.value[x]", max="0"),

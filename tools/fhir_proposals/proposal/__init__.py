@@ -9,11 +9,14 @@ if TYPE_CHECKING:
     from fhir_proposals.proposal.chart import Chart as Chart
     from fhir_proposals.proposal.conversion import add_changes as add_changes
     from fhir_proposals.proposal.conversion.cds_hooks import to_suggestion as to_suggestion
+    from fhir_proposals.proposal.digest import has_digest as has_digest
+    from fhir_proposals.proposal.digest import plan_digest as plan_digest
     from fhir_proposals.proposal.drift import classify as classify
     from fhir_proposals.proposal.groups import select as select
     from fhir_proposals.proposal.policy import STARTER as STARTER
     from fhir_proposals.proposal.policy import Policy as Policy
     from fhir_proposals.proposal.policy import PolicyError as PolicyError
+    from fhir_proposals.proposal.portable import portable_plan as portable_plan
     from fhir_proposals.proposal.view import View as View
     from fhir_proposals.proposal.view import build_view as build_view
     from fhir_proposals.proposal.view import render_fragment as render_fragment

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.digest import SIDES, plan_digest
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.view.model import EntryView, Flag, View
+from fhir_proposals.proposal.view.quoting import without_isolates
 
 
 def digest_of_plan(plan: Plan) -> str:
@@ -25,7 +26,9 @@ def portable_plan(view: View) -> Resource:
         parameter("proposal-digest", valueString=plan.digest),
         parameter("plan-digest", valueString=digest_of_plan(plan)),
         plan.patient and parameter("patient", valueReference={"reference": plan.patient}),
-        parameter("summary", valueString=view.summary or "The proposal has no changes."),
+        parameter(
+            "summary", valueString=without_isolates(view.summary) or "The proposal has no changes."
+        ),
         metadata.reason and parameter("reason", valueString=metadata.reason),
         *(parameter("evidence", valueUri=uri) for uri in metadata.evidence),
         parameter("approvable", valueBoolean=view.ok),
@@ -51,7 +54,7 @@ def findings(flags: Iterable[Flag]) -> Iterator[Resource]:
     for flag in flags:
         parts = [
             parameter("severity", valueCode=flag.severity),
-            parameter("text", valueString=flag.text),
+            parameter("text", valueString=without_isolates(flag.text)),
             flag.rule and parameter("rule", valueString=flag.rule),
         ]
         yield parameter("finding", part=list(filter(None, parts)))
@@ -71,7 +74,7 @@ def _entry(view: EntryView) -> Resource:
         target and parameter("target", valueString=target),
         parameter("group", valueString=entry.group),
         parameter("risk", valueCode=entry.risk),
-        parameter("summary", valueString=view.line),
+        parameter("summary", valueString=without_isolates(view.line)),
         *sides,
         *findings(Flag("warning", "drift-7", line) for line in by_others),
         *findings((*view.flags, *view.notes)),

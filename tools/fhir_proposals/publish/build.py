@@ -20,6 +20,8 @@ from fhir_proposals.publish.site.project import site_project
 from fhir_proposals.publish.site.workbench import Workbench
 from fhir_proposals.publish.source import SOURCE_FOLDERS, find_source
 
+_PREVIOUS_RELEASE = "ig/previous-release.tgz"
+
 
 class Built(NamedTuple):
     """What a build published."""
@@ -63,6 +65,8 @@ def build(
         output.check_destination(Path(markdown), folders)
         output.check_apart(out, Path(markdown))
     runtime = try_it.find_pyodide(pyodide, source)
+    if not previous and (source / _PREVIOUS_RELEASE).is_file():
+        previous = source / _PREVIOUS_RELEASE
     earlier = read_package(previous) if previous else None
 
     def step(name: str) -> None:
