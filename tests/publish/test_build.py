@@ -89,8 +89,17 @@ def test_a_rule_shows_the_message_that_the_command_gives_for_its_example(site, r
 
 def test_the_requirements_can_be_downloaded_as_a_spreadsheet(site):
     with (site / "requirements.csv").open(encoding="utf-8-sig", newline="") as sheet:
-        rows = {row["id"]: row["requirement"] for row in csv.DictReader(sheet)}
-    assert rows == {r.id: r.sentence for r in GUIDE.requirements.values()}
+        rows = {row["id"]: (row["level"], row["requirement"]) for row in csv.DictReader(sheet)}
+    assert rows == {r.id: (r.level, r.sentence) for r in GUIDE.requirements.values()}
+
+
+def test_an_operation_has_a_page_with_its_call_and_parameters_and_its_host_links_to_it(site):
+    page = text_of(site / "OperationDefinition-proposal-plan.html")
+    assert "POST [base]/Bundle/$plan" in page
+    assert "entry.finding.severity 1..1 code" in page
+    assert "GET [base]/Task/[id]/$plan" in text_of(site / "OperationDefinition-review-plan.html")
+    host = (site / "CapabilityStatement-review-host.html").read_text()
+    assert all(f'href="OperationDefinition-{name}.html">$' in host for name in GUIDE.operations)
 
 
 def test_the_package_list_and_the_feed_describe_this_release(site):

@@ -19,7 +19,8 @@ KINDS_OF_PAGE = [
     "artifacts.html",
     "StructureDefinition-ChangeProposalReviewTask.html",
     "CodeSystem-proposal-state.html",
-    "CapabilityStatement-executor.html",
+    "CapabilityStatement-review-host.html",
+    "OperationDefinition-review-decide.html",
     "Bundle-dose-titration.html",
     "implementations.html",
     "manual/build.html",
@@ -83,18 +84,21 @@ def test_search_finds_a_rule_an_element_and_words_and_enter_goes_to_an_exact_id(
 def test_the_requirements_filter_is_in_the_url_and_back_returns_to_it(page):
     shown = page.locator("#requirement-table tbody tr:visible td:first-child")
     page.goto("conformance.html?topic=gone")
-    page.get_by_role("combobox", name="Actor").select_option("store")
+    page.get_by_role("combobox", name="Actor").select_option("review-host")
     page.get_by_role("combobox", name="Strength").select_option("SHOULD")
+    page.get_by_role("combobox", name="Level").select_option("core")
     wanted = [
-        r.id for r in GUIDE.requirements.values() if "store" in r.actors and "SHOULD" in r.sentence
+        r.id
+        for r in GUIDE.requirements.values()
+        if "review-host" in r.actors and "SHOULD" in r.sentence and r.level == "core"
     ]
     expect(shown).to_have_text(wanted)
-    assert page.evaluate("location.search") == "?actor=store&strength=SHOULD"
+    assert page.evaluate("location.search") == "?actor=review-host&level=core&strength=SHOULD"
     shown.first.get_by_role("link").click()
     expect(page.locator(".requirement").first).to_be_attached()
     page.evaluate("history.back()")
     expect(shown).to_have_text(wanted)
-    expect(page.get_by_role("combobox", name="Actor")).to_have_value("store")
+    expect(page.get_by_role("combobox", name="Actor")).to_have_value("review-host")
     page.get_by_label("Containing").fill("no such words")
     expect(page.locator("form output")).to_have_text(f"0 of {len(GUIDE.requirements)}")
     page.evaluate("location.hash = 'store-1'")

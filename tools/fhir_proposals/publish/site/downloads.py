@@ -9,6 +9,8 @@ from fhir_proposals.publish import registry
 from fhir_proposals.publish.archives import zip_bytes
 from fhir_proposals.publish.site.content import SiteContent
 
+_COLUMNS = ("id", "level", "strength", "actors", "topic", "title", "requirement", "reason", "link")
+
 
 def downloads(content: SiteContent) -> dict[str, bytes]:
     """By path in the site."""
@@ -34,10 +36,12 @@ def requirements_csv(guide: Guide) -> str:
     """The requirements for a spreadsheet. The byte-order mark tells Excel that it is UTF-8."""
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    writer.writerow(["id", "level", "actors", "topic", "title", "requirement", "reason", "link"])
+    writer.writerow(_COLUMNS)
     for r in guide.requirements.values():
         actors = ", ".join(guide.actors[actor].title for actor in r.actors)
-        cells = [r.id, r.verb, actors, r.topic, r.title, r.sentence, r.reason, guide.link(r.id)]
+        cells = [r.id, r.level, r.verb, actors, r.topic, r.title, r.sentence, r.reason]
         # A spreadsheet would run a cell that starts like a formula.
-        writer.writerow("'" + cell if cell[0] in "=+-@" else cell for cell in cells)
+        writer.writerow(
+            "'" + cell if cell[0] in "=+-@" else cell for cell in (*cells, guide.link(r.id))
+        )
     return "\ufeff" + sheet.getvalue()

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from fhir_proposals.fhir.definitions import type_name
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.limits import MAX_BYTES
+from fhir_proposals.guide.model import CORE_LEVEL
 from fhir_proposals.proposal.validation.text import format_issue
 from fhir_proposals.publish import elements
 from fhir_proposals.publish.compare.duties import expectation
@@ -39,6 +40,7 @@ def templates(content: SiteContent) -> Environment:
         "site": content,
         "guide": content.guide,
         "R4": R4,
+        "CORE_LEVEL": CORE_LEVEL,
         "MAX_BYTES": MAX_BYTES,
         "zip": zip,
         "type_name": type_name,
