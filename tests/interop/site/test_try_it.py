@@ -140,7 +140,7 @@ def test_with_no_python_it_names_the_one_command_and_sends_nothing(page, seen):
     page.goto("try-it.html", wait_until="networkidle")
     expect(page.get_by_text("fhir-proposals build --serve")).to_be_visible()
     expect(page.locator("#proposal")).to_be_hidden()
-    assert {request.method for request in seen.requests} == {"GET"}
+    assert [request.url for request in seen.requests if request.method != "GET"] == []
 
 
 def test_the_preview_checks_only_for_its_own_pages(preview):
