@@ -140,6 +140,11 @@ def test_markup_in_a_definition_stays_text(content):
     )
 
 
+def test_a_definitions_link_to_the_canonical_stays_in_this_copy_of_the_site(content):
+    text = f"[x]({content.guide.canonical}/security.html#smart)"
+    assert prose(content, text) == '<a href="security.html#smart">x</a>'
+
+
 def test_a_requirement_is_never_a_formula_in_a_spreadsheet(guide):
     first = guide.requirements["safety-1"]._replace(title="=1+1")
     sheet = requirements_csv(dataclasses.replace(guide, requirements={first.id: first}))

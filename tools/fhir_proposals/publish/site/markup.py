@@ -89,7 +89,9 @@ def prose(content: SiteContent, text: str) -> Markup:
             known = content.names.get(found["name"])
             return link(*known) if known else escape(found["name"])
         href = found["href"]
-        if not href.startswith(("http://", "https://")):
+        if href.startswith(home := content.guide.canonical + "/"):
+            href = href.removeprefix(home)  # This site, wherever it is being read.
+        elif not href.startswith(("http://", "https://")):
             # Our own text links to Markdown pages, and R4's to the pages beside it.
             href = href.replace(".md", ".html") if ".md" in href else R4 + href
         return link(found["text"], href)
