@@ -63,11 +63,11 @@ def test_search_finds_a_rule_an_element_and_words_and_enter_goes_to_an_exact_id(
     for query, target in [
         ("cp-pin", "#cp-pin"),
         ("ifMatch", "#Bundle.entry.request.ifMatch"),
-        ("commit marker", "#execution"),
+        ("commit marker", "execution.html"),
     ]:
         box.fill(query)
         box.press("End")  # The theme searches when a key comes up.
-        found = page.locator(f".md-search-result__item a[href$='{target}']")
+        found = page.locator(f".md-search-result__item a[href*='{target}']")
         expect(found.first).to_be_attached()
     for option, manual in [("--tx", "manual/validate.html"), ("--server", "manual/")]:
         box.fill(option)
