@@ -93,7 +93,7 @@ def test_the_requirements_filter_is_in_the_url_and_back_returns_to_it(page):
         if "review-host" in r.actors and "SHOULD" in r.sentence and r.level == "core"
     ]
     expect(shown).to_have_text(wanted)
-    assert page.evaluate("location.search") == "?actor=review-host&level=core&strength=SHOULD"
+    assert page.evaluate("location.search") == "?actor=review-host&strength=SHOULD&level=core"
     shown.first.get_by_role("link").click()
     expect(page.locator(".requirement").first).to_be_attached()
     page.evaluate("history.back()")
