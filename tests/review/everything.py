@@ -33,7 +33,7 @@ from tests.review.wire import Tap, client_through
 PROFILES = {
     "Bundle": "ChangeProposalBundle",
     "DocumentReference": "ChangeProposalEnvelope",
-    "Task": "ChangeProposalReviewTask",
+    "Task": "ChangeProposalHostedTask",
     "decision": "ChangeProposalDecision",
     "execution": "ChangeProposalProvenance",
     "AuditEvent": "ChangeProposalAuditEvent",

@@ -24,7 +24,6 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.records.marker import markers_among
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of
 from tests.review.wire import client_through, is_commit, is_write
@@ -109,7 +108,7 @@ class Simulation:
         return {
             "executor": lambda: approve(host, review, reviewer, view=review.view),
             "withdrawal": lambda: withdraw(host, self.task),
-            "apply": lambda: [reconcile(host, marker) for marker in self.markers()],
+            "apply": lambda: [reconcile(host, task) for task in self.tasks()],
             "sweep": lambda: sweep(host, grace=timedelta()),
             "note": ward.add_note,
             "new unit": ward.change_unit,
@@ -166,10 +165,10 @@ class Simulation:
                 if actor.finished or actor.committing != committing:
                     break
 
-    def markers(self):
+    def tasks(self):
         if self.task:
             return [self.task]
-        return [m.reference for m in markers_among(self.ward.host, self._tagged("decision"))]
+        return [f"Task/{task['id']}" for task in self.store.search("Task")]
 
     def _tagged(self, code):
         return self.store.search(f"Provenance?_tag={code}")
@@ -183,8 +182,8 @@ class Simulation:
         if self.random.random() < 0.5:
             sweep(self.ward.host, grace=timedelta())
         else:
-            for marker in self.markers():
-                reconcile(self.ward.host, marker)
+            for task in self.tasks():
+                reconcile(self.ward.host, task)
 
     def judge(self):
         """Recover, assert every safety property, and say whether the proposal was applied."""
@@ -196,20 +195,24 @@ class Simulation:
         self.rest()
         self.check_reports(applied)
 
-        results = [reconcile(ward.host, marker) for marker in self.markers()]
+        results = [reconcile(ward.host, task) for task in self.tasks()]
         assert sum(result.applied for result in results) == applied, (
             "the records misstate the chart"
         )
         assert not any(result.issues for result in results), "a false alarm on reading back"
-        waiting = [r.reference for r in results if r.state in ("pending-review", "content-revised")]
+        undecided = ("pending-review", "content-revised") if self.task else ("draft", "failed")
+        waiting = [r.reference for r in results if r.state in undecided]
         assert all(
             r.applied or r.reference in waiting or r.state in ("withdrawn", "superseded")
             for r in results
         )
 
+        decisions = (f"Provenance/{decision['id']}" for decision in self._tagged("decision"))
+        assert all(len(self.store.history(name)) == 1 for name in decisions), "a decision changed"
+
         # Whatever is back in review can be approved again, and then runs once.
-        for marker in waiting:
-            review = open_review(ward.host, marker)
+        for task in waiting:
+            review = open_review(ward.host, task)
             if review.ok:
                 ward.host.probed.update(_VERDICTS)
                 with suppress(Error):
@@ -262,7 +265,7 @@ class Simulation:
 def cast(dice):
     """The kind of proposal, whether its review is synchronous, and who else is at work."""
     kind, synchronous = dice.choice(["titration", "creates"]), dice.random() < 0.25
-    # With no Task there is nothing to revise or withdraw, and a second executor has its own marker.
+    # With no queue there is nothing to revise or withdraw, and a second executor has its own Task.
     candidates = (*["executor"] * 4, *RIVALS[3:]) if synchronous else RIVALS
     rivals = dice.choices(candidates, k=dice.choice([1, 1, 2, 3]))
     return kind, synchronous, list(dict.fromkeys(rivals))

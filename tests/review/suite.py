@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from fhir_proposals import validate
 from fhir_proposals.fhir.jsonio import Number, dumps
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.digest import digest
@@ -31,8 +32,9 @@ from fhir_proposals.review import (
     withdraw,
 )
 from fhir_proposals.review.decision.preconditions import check_approval
-from fhir_proposals.review.records.marker import read_marker, save_marker
+from fhir_proposals.review.records.projection import FULFILL
 from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.task_store import read_task, save_task
 from tests.review.ward import dose_of, link
 
 
@@ -75,6 +77,20 @@ class Reviewing:
             ward.nurse,
         ]
         assert [label["code"] for label in resource["meta"]["security"]] == ["HTEST"]
+
+    def test_the_queue_finds_a_bare_task_and_a_first_update_makes_it_a_hosted_one(self, ward):
+        submitted = submit(ward.host, ward.titration())
+        hosted = ward.read(submitted.task)
+        bare = {
+            key: hosted[key]
+            for key in ("status", "intent", "description", "focus", "for", "restriction")
+        }
+        withdraw(ward.host, submitted.task)
+        task = ward.add("Task", code={"coding": [FULFILL]}, note=[{"text": "Theirs."}], **bare)
+        assert [item.task for item in queue(ward.host, patient=ward.patient)] == [task]
+        assign(ward.host, task, ward.nurse)
+        assert validate(ward.read(task), ["ChangeProposalHostedTask"]).valid
+        assert ward.read(task)["note"] == [{"text": "Theirs."}]
 
     def test_submitting_twice_makes_one_task(self, ward):
         proposal = ward.titration()
@@ -153,9 +169,9 @@ class Reviewing:
 
     def test_a_sweep_returns_an_abandoned_execution_and_runs_nothing(self, ward):
         before, task = ward.chart(), ward.submit()
-        save_marker(
+        save_task(
             ward.host,
-            read_marker(ward.host, task).moved(ProposalState.APPROVED, ProposalState.EXECUTING),
+            read_task(ward.host, task).moved(ProposalState.APPROVED, ProposalState.EXECUTING),
         )
         assert swept(ward) == ["unchanged"]
         ward.later = timedelta(minutes=11)
@@ -219,7 +235,7 @@ class Applying:
             write.reference for write in result.written
         ]
         assert [a["who"]["reference"] for a in provenance["agent"]] == [ward.agent, ward.doctor]
-        marker = read_marker(ward.host, task)
+        marker = read_task(ward.host, task)
         assert marker.outputs("provenance") == [f"Provenance/{provenance['id']}"]
         assert marker.contained("transaction-response")["type"] == "transaction-response"
         assert codes(ward.audit_events(task)) == ["execute"]
@@ -293,14 +309,17 @@ class Applying:
         large = [str(value) for value in values if value == 1_200_000]
         assert large == (["1.2e6"] if ward.state(task) == "applied" else [])
 
-    def test_synchronous_review_needs_no_task_and_leaves_the_same_records(self, ward):
+    def test_synchronous_review_skips_the_queue_and_leaves_the_same_records(self, ward):
         review = prepare(ward.host, ward.titration())
         shown = ward.clock()
         ward.later = timedelta(seconds=40)
         result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view, shown_at=shown)
         assert (result.message, result.issues, ward.dose) == ("Applied.", (), 20)
-        assert ward.client.search(f"Task?patient={ward.patient}") == []
-        marker = read_marker(ward.host, result.reference)
+        assert all(
+            version["status"] != "requested" for version in ward.client.history(result.reference)
+        )
+        assert len(ward.client.history(result.decision)) == 1
+        marker = read_task(ward.host, result.reference)
         assert (marker.state, marker.digest) == ("applied", review.digest)
         assert marker.outputs("provenance") == [result.provenance]
         assert marker.contained("transaction-response") is not None
@@ -312,8 +331,8 @@ class Applying:
         task = ward.submit()
         ward.add_note()
         first = ward.approve(task)
-        save_marker(
-            ward.host, read_marker(ward.host, task).with_contained("transaction-response", None)
+        save_task(
+            ward.host, read_task(ward.host, task).with_contained("transaction-response", None)
         )
         ward.edit(ward.order, lambda order: dose_of(order).update(value=5))
         result = reconcile(ward.host, task)
@@ -321,7 +340,7 @@ class Applying:
         assert [(w.entry, w.action, w.reference) for w in result.written] == [
             (w.entry, w.action, w.reference) for w in first.written
         ]
-        assert read_marker(ward.host, task).contained("transaction-response") is not None
+        assert read_task(ward.host, task).contained("transaction-response") is not None
 
     def test_a_canary_that_is_approved_never_executes(self, ward):
         before = ward.chart()
@@ -341,6 +360,7 @@ class Deleting:
         assert ward.approve(task).issues == ()
         assert ward.found("Flag") == []
         assert codes(ward.audit_events(task)) == ["delete", "execute"]
+        assert codes(ward.client.search(f"AuditEvent?entity-name:exact={ward.flag}")) == ["delete"]
 
 
 class RefusingDeletes:

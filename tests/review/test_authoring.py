@@ -122,6 +122,16 @@ def test_an_identifier_is_searched_for_as_text(ward):
     assert len(set(tasks)) == 5
 
 
+def test_a_revision_with_no_identifier_takes_its_tasks_and_still_runs_only_once(ward):
+    first, second = ward.creates(1), ward.creates(2)
+    del second["identifier"]
+    task = ward.submit(first)
+    assert revise(ward.host, task, second).review.proposal["identifier"] == first["identifier"]
+    ward.approve(task)
+    with pytest.raises(WrongState, match="already been applied"):
+        ward.submit(second)
+
+
 def test_a_revision_or_a_successor_cannot_change_the_patient(ward):
     old, other = submit(ward.host, ward.titration()), Ward(ward.client)
     with pytest.raises(WrongState, match="Withdraw it"):
@@ -238,7 +248,7 @@ def test_a_plain_task_is_queued_and_expired_only_if_it_is_about_a_proposal(ward)
 def test_a_task_that_another_tool_wrote_can_be_approved(ward):
     task = plain_task(ward, ward.titration(), "2999")
     assert (ward.approve(task).issues, ward.dose) == ((), 20)
-    assert validate(ward.read(task), ["ChangeProposalReviewTask"]).valid
+    assert validate(ward.read(task), ["ChangeProposalHostedTask"]).valid
 
 
 def test_someone_elses_task_is_left_alone(ward):
@@ -318,7 +328,7 @@ def test_the_draft_of_an_interrupted_submission_is_closed_when_it_expires(ward, 
     (draft,) = queue(ward.host, states=["draft"])
     ward.later = timedelta(days=8)
     sweep(ward.host)
-    assert ward.state(draft.task) == "withdrawn"
+    assert ward.state(draft.task) == "expired"
 
 
 def test_a_canary_is_not_taken_for_the_real_proposal_that_is_queued(ward):

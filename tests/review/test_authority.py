@@ -21,8 +21,8 @@ from fhir_proposals.review import (
     submit,
     sweep,
 )
-from fhir_proposals.review.records.decisions import decision_record
-from fhir_proposals.review.records.marker import read_marker, save_marker
+from fhir_proposals.review.records.decisions import Seen, decision_record
+from fhir_proposals.review.records.task_store import read_task, save_task
 from fhir_proposals.store.errors import Forbidden
 from fhir_proposals.store.sandbox import Identity, Sandbox
 from tests.review.ward import dose_of, link
@@ -53,19 +53,21 @@ def signed_in(ward, tap):
     return host
 
 
-def forge(ward, task, reviewer, host=None, /, **changes):
+def forge(ward, task, reviewer, host=None, /, groups=None, **changes):
     """Write a decision that is right in every detail, and list it on the Task."""
     host = host or ward.host
     review = ward.look(task, host)
-    details = {"task": task, "view": review.view, "risk": "high", "shown_at": None}
-    groups = {group.id: group.entries for group in review.plan.groups}
+    seen = Seen(review.stored, task, review.view, review.plan_digest, review.grounds.fingerprint())
+    groups = groups or {group.id: group.entries for group in review.plan.groups}
     record = decision_record(
-        host, review.stored, Reviewer(reviewer), **{**details, "groups": groups, **changes}
+        host,
+        seen._replace(**changes),
+        Reviewer(reviewer),
+        risk="high",
+        shown_at=None,
+        groups=groups,
     )
-    decision = host.client.create(record).reference
-    return save_marker(
-        host, review.marker.with_outputs("decision", [*review.marker.decisions, decision])
-    )
+    return save_task(host, review.task.with_decisions(host.client.create(record).reference))
 
 
 def test_a_reviewer_who_may_write_nothing_changes_nothing(ward, signed_in):
@@ -97,7 +99,7 @@ def test_grounds_that_a_token_may_not_read_are_said_and_never_taken_as_unchanged
     ward.add_allergy()
     sweep(ward.host)
     assert [item.action for item in sweep(host)] == ["error"]
-    assert read_marker(host, task).input("grounds-changed")
+    assert read_task(host, task).input("grounds-changed")
     review = ward.look(task, host)
     assert (review.notices, "look for yourself" in review.text()) == ((), True)
     assert ward.approve(task, ward.nurse, host=host).applied
@@ -149,7 +151,7 @@ def test_a_forged_decision_makes_neither_apply_nor_sweep_execute(ward, path):
         lambda task: sweep(ward.host, grace=timedelta()),
     ):
         task = ward.submit()
-        save_marker(ward.host, forge(ward, task, ward.doctor).moved(*map(ProposalState, path)))
+        save_task(ward.host, forge(ward, task, ward.doctor).moved(*map(ProposalState, path)))
         settle(task)
         assert (ward.state(task), ward.chart()) == ("pending-review", before)
 
@@ -200,13 +202,18 @@ def test_the_last_of_two_reviewers_executes_and_both_are_on_record(ward, signed_
     assert ward.approve(task, ward.doctor, host=doctor).applied
     (provenance,) = ward.provenances("execution", ward.order)
     agents = [agent["who"]["reference"] for agent in provenance["agent"]]
-    assert agents == [ward.agent, ward.nurse, ward.doctor]
+    assert agents == [ward.agent, role, ward.doctor]
 
 
 @pytest.mark.slow
-def test_an_approval_counts_only_for_the_same_version_view_groups_and_task(ward):
+def test_an_approval_counts_only_for_the_same_version_plan_grounds_groups_and_task(ward):
     host = ward.host_with(policy=two_reviewers())
-    for difference in ({"view": "sha256:0"}, {"groups": {"2": [3]}}, {"task": "Task/other"}):
+    for difference in (
+        {"plan_digest": "plan-sha256:0"},
+        {"grounds": {}},
+        {"groups": {"2": [3]}},
+        {"task": "Task/other"},
+    ):
         task = ward.submit()
         forge(ward, task, ward.nurse, host, **difference)
         assert not ward.approve(task, host=host).applied
@@ -246,7 +253,7 @@ def test_a_proposal_edited_behind_its_task_voids_the_view_and_says_so(ward):
     assert dose_of(ward.read(ward.order))["value"] == 10
     assert "edited after it was submitted" in ward.look(task).text()
     assert ward.approve(task).applied
-    assert read_marker(ward.host, task).digest == ward.look(task).digest != seen.digest
+    assert read_task(ward.host, task).digest == ward.look(task).digest != seen.digest
 
 
 def test_a_task_filed_under_another_patient_cannot_be_approved(ward):
@@ -262,5 +269,5 @@ def test_an_approval_from_before_a_rejection_does_not_count_if_it_is_listed_agai
     regretted = ward.approve(task, ward.nurse, host=host).decision
     reject(host, ward.look(task, host), Reviewer(ward.nurse), reason="safety-concern")
     revise(host, task, proposal)
-    save_marker(host, read_marker(host, task).with_outputs("decision", [regretted]))
+    save_task(host, read_task(host, task).with_outputs("decision", [regretted]))
     assert (ward.approve(task, host=host).applied, ward.dose) == (False, 10)

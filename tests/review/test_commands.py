@@ -140,9 +140,10 @@ def test_a_file_is_reviewed_on_the_spot(do, ward, saved):
     path = saved(ward.titration())
     view = answer(do("show", path, "--format", "json"))["view"]
     words = ("--reviewer", ward.doctor, "--view", view, "--format", "json")
-    decision = answer(do("approve", path, *words))["reference"]
-    assert (ward.dose, ward.client.search("Task")) == (20, [])
-    assert answer(do("show", decision, "--format", "json"))["state"] == "applied"
+    result = answer(do("approve", path, *words))
+    assert (ward.dose, answer(do("queue", "--format", "json"))) == (20, [])
+    for name in (result["reference"], result["decision"]):
+        assert answer(do("show", name, "--format", "json"))["state"] == "applied"
     assert "already been applied" in do("approve", path, *words).stderr
 
 

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.jsonio import Number, loads
+from fhir_proposals.fhir.jsonio import Number, dumps, loads
 from fhir_proposals.review import (
     OutcomeUnknown,
     Reviewer,
@@ -15,16 +15,20 @@ from fhir_proposals.review import (
     UnsafeServer,
     WrongState,
     approve,
+    check_approval,
+    check_server,
     prepare,
+    queue,
     reconcile,
     reject,
     revise,
     sweep,
     withdraw,
 )
-from fhir_proposals.review.records.marker import read_marker
+from fhir_proposals.review.records.task_store import read_task
+from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of, link
-from tests.review.wire import client_through, is_write
+from tests.review.wire import client_through, is_commit, is_write
 from tests.store.faulty import FaultyServer
 
 
@@ -80,7 +84,7 @@ def test_a_failure_is_named_and_returns_to_review_with_its_outcome(
     result = ward.approve(task)
     assert (result.failure, result.state, ward.chart()) == (failure, "pending-review", before)
     assert len(tap.commits) == len(answers)
-    kept = read_marker(ward.host, task).contained("outcome")
+    kept = read_task(ward.host, task).contained("outcome")
     assert kept["issue"][0]["details"]["text"] == result.issues[0].message
     assert audited in results_audited(ward, task)
     assert ward.approve(task).issues == ()
@@ -176,23 +180,24 @@ def interrupted_synchronous_review(ward, tap):
     return unknown.value.reference
 
 
-def test_two_resumptions_of_a_synchronous_review_share_its_marker(ward, tap):
-    decision = interrupted_synchronous_review(ward, tap)
+def test_two_resumptions_of_a_synchronous_review_share_its_task(ward, tap):
+    task = interrupted_synchronous_review(ward, tap)
     assert [item.action for item in sweep(ward.host, grace=timedelta())] == ["returned"]
-    first, second = ward.look(decision), ward.look(decision)
+    assert (ward.state(task), queue(ward.host)) == ("failed", [])
+    first, second = ward.look(task), ward.look(task)
     assert approve(ward.host, first, Reviewer(ward.doctor), view=first.view).applied
     with pytest.raises(WrongState, match="already been applied"):
         approve(ward.host, second, Reviewer(ward.doctor), view=second.view)
     assert len(ward.found("ServiceRequest")) == 1
 
 
-def test_promoting_an_interrupted_synchronous_review_closes_its_marker(ward, tap):
-    decision = interrupted_synchronous_review(ward, tap)
-    reconcile(ward.host, decision)
-    task = ward.submit(ward.look(decision).proposal, owner=ward.nurse)
+def test_promoting_an_interrupted_synchronous_review_closes_its_task(ward, tap):
+    task = interrupted_synchronous_review(ward, tap)
+    reconcile(ward.host, task)
+    queued = ward.submit(ward.look(task).proposal, owner=ward.nurse)
     with pytest.raises(WrongState, match="superseded"):
-        ward.approve(decision)
-    assert ward.approve(task, ward.nurse).applied
+        ward.approve(task)
+    assert ward.approve(queued, ward.nurse).applied
 
 
 def test_a_proposal_in_hand_is_not_a_second_way_to_run_it(ward):
@@ -204,9 +209,9 @@ def test_a_proposal_in_hand_is_not_a_second_way_to_run_it(ward):
     del done["identifier"]
     with pytest.raises(WrongState, match=f"in the queue as {ward.submit(queued)}"):
         approve_now(queued)
-    decision = approve_now(done).reference
+    task = approve_now(done).reference
     for again in (approve_now, ward.submit):
-        with pytest.raises(WrongState, match=f"already been applied, as {decision}"):
+        with pytest.raises(WrongState, match=f"already been applied, as {task}"):
             again(done)
     assert len(ward.found("ServiceRequest")) == 1
 
@@ -221,14 +226,14 @@ def test_of_two_tasks_that_a_race_gave_one_proposal_only_one_runs(ward):
 
 
 def test_approving_the_same_file_after_an_interruption_leads_to_apply(ward, tap):
-    decision = interrupted_synchronous_review(ward, tap)
-    review = prepare(ward.host, ward.look(decision).proposal)
+    task = interrupted_synchronous_review(ward, tap)
+    review = prepare(ward.host, ward.look(task).proposal)
     with pytest.raises(WrongState, match="may be running") as refused:
         approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
-    assert refused.value.next_step == ("reconcile", decision)
-    reconcile(ward.host, decision)
+    assert refused.value.next_step == ("reconcile", task)
+    reconcile(ward.host, task)
     assert approve(ward.host, review, Reviewer(ward.doctor), view=review.view).applied
-    assert reconcile(ward.host, decision).state == "superseded"
+    assert reconcile(ward.host, task).state == "superseded"
 
 
 def test_a_record_that_names_its_patient_by_absolute_url_can_be_changed(ward):
@@ -275,14 +280,73 @@ def test_the_round_trips_of_an_approval_do_not_grow_with_its_entries(ward, tap):
     assert round_trips(2) == round_trips(12)
 
 
+def test_a_decision_on_a_warm_host_takes_at_most_twelve_requests(ward, tap):
+    review = ward.look(ward.submit())
+    check_server(ward.host, check_approval(ward.host, review, Reviewer(ward.doctor)))
+    tap.requests.clear()
+    assert approve(ward.host, review, Reviewer(ward.doctor), view=review.view).issues == ()
+    assert len(tap.requests) <= 12
+
+
+def test_no_entry_of_the_transaction_refers_to_a_later_one(ward, tap):
+    builder = ward.builder()
+    lab = builder.create(ward.lab_order())
+    builder.create({**ward.observation(1), "basedOn": [link(lab)]})
+    proposal = builder.build()
+    proposal["entry"].reverse()
+    written = ward.approve(ward.submit(proposal)).written
+    assert [write.reference.split("/")[0] for write in written] == ["Observation", "ServiceRequest"]
+    (entries,) = tap.commits
+    for place, entry in enumerate(entries):
+        assert entry["fullUrl"] not in dumps(entries[:place])
+
+
+def lagging(ward, tap, seconds):
+    """A host whose searches see the chart as it is now, until it has waited for this long."""
+    earlier = Sandbox()
+    earlier.store.load(tap.sandbox.store.resources())
+
+    def respond(request):
+        is_search = b"?" in request.url.raw_path or (
+            b'"batch"' in request.content and b"?" in request.content
+        )
+        return (earlier if is_search and sum(ward.waits) < seconds else tap).respond(request)
+
+    return ward.host_with(client=client_through(respond))
+
+
+@pytest.mark.parametrize(("lag", "failure"), [(20, "drift"), (3600, "transient")])
+def test_a_search_that_lags_is_waited_for_and_never_hides_an_allergy(ward, tap, lag, failure):
+    task = ward.submit()
+    host = lagging(ward, tap, lag)
+    ward.add_allergy()
+    assert (ward.approve(task, host=host).failure, ward.dose) == (failure, 10)
+
+
+@pytest.mark.parametrize("stored", [True, False], ids=["queued", "synchronous"])
+def test_after_five_minutes_a_colleague_takes_over_and_the_first_cannot_commit(ward, tap, stored):
+    if stored:
+        task, tap.at_commit = ward.submit(ward.creates()), [tap.go_down_before]
+        with pytest.raises(OutcomeUnknown):
+            ward.approve(task)
+        tap.down = False
+    else:
+        task = interrupted_synchronous_review(ward, tap)
+    (late,) = filter(is_commit, tap.requests)
+    with pytest.raises(WrongState, match="may be running"):
+        ward.approve(task, ward.nurse)
+    ward.later = timedelta(minutes=5, seconds=1)
+    assert ward.approve(task, ward.nurse).applied
+    assert (tap.sandbox.respond(late).status_code, len(ward.found("ServiceRequest"))) == (412, 1)
+
+
 def test_the_transaction_carries_nothing_of_the_proposal_but_its_writes(ward, tap):
     ward.approve(task := ward.submit(ward.titration(delete=True)))
     (entries,) = tap.commits
     assert [(e["request"]["method"], e["request"]["url"]) for e in entries] == [
-        *[("PUT", task), ("POST", "Provenance")],
-        *[("PATCH", ward.order), ("POST", "ServiceRequest"), ("PATCH", ward.goal)],
-        *[("POST", "Observation"), ("DELETE", ward.flag)],
-        *[("POST", "AuditEvent")] * 2,
+        *[("POST", "ServiceRequest"), ("POST", "Observation")],
+        *[("PATCH", ward.order), ("PATCH", ward.goal), ("DELETE", ward.flag)],
+        *[("POST", "Provenance"), ("POST", "AuditEvent"), ("POST", "AuditEvent"), ("PUT", task)],
     ]
     assert all("ifMatch" in e["request"] for e in entries if e["request"]["method"] != "POST")
     assert not any("extension" in entry for entry in entries)
@@ -429,12 +493,12 @@ def test_a_claim_that_landed_behind_a_503_is_known_as_our_own(ward, tap):
 
 
 def test_rejecting_a_file_closes_its_interrupted_approval(ward, tap):
-    decision = interrupted_synchronous_review(ward, tap)
-    reconcile(ward.host, decision)
-    review = prepare(ward.host, ward.look(decision).proposal)
+    task = interrupted_synchronous_review(ward, tap)
+    reconcile(ward.host, task)
+    review = prepare(ward.host, ward.look(task).proposal)
     reject(ward.host, review, Reviewer(ward.doctor), reason="duplicate")
     with pytest.raises(WrongState, match="superseded"):
-        ward.approve(decision)
+        ward.approve(task)
 
 
 def test_an_outage_at_the_claim_says_that_the_chart_is_untouched_and_what_to_do(ward, tap):

@@ -11,8 +11,9 @@ from dataclasses import replace
 import pytest
 
 from fhir_proposals.review import approval
-from fhir_proposals.review.execution import replanning
 from fhir_proposals.review.execution.attempt import Replanned
+from fhir_proposals.review.execution.transaction import in_sending_order
+from fhir_proposals.review.records.trail import Trail
 from fhir_proposals.review.result import Result
 from fhir_proposals.store.sandbox import running
 from tests.review import process
@@ -115,7 +116,7 @@ def without_pins(monkeypatch, unpinned):
 
 
 def an_unpinned_marker(monkeypatch):
-    without_pins(monkeypatch, lambda entry: entry["request"]["url"].startswith(("Task/", "Prov")))
+    without_pins(monkeypatch, lambda entry: entry["request"]["url"].startswith("Task/"))
 
 
 def an_unpinned_patch(monkeypatch):
@@ -134,7 +135,7 @@ def failure_reported_without_a_fence(monkeypatch):
 
 
 def no_look_for_a_second_marker(monkeypatch):
-    monkeypatch.setattr(replanning, "rival_of", lambda *_: None)
+    monkeypatch.setattr(Trail, "rival_of", lambda *_: None)
 
 
 def a_rebase_of_anything(monkeypatch):
@@ -144,7 +145,7 @@ def a_rebase_of_anything(monkeypatch):
             replace(e, current_version=now[e.target]["meta"]["versionId"]) if e.target else e
             for e in approval.chosen.entries
         ]
-        return Replanned(approval.review, entries)
+        return Replanned(approval.review, in_sending_order(entries))
 
     monkeypatch.setattr(approval, "plan_again", check)
 

@@ -38,10 +38,12 @@ def test_a_rejected_proposal_that_is_sent_again_shows_its_rejection(ward, stored
     assert again.review.view == ward.look(again.task).view
 
 
-def test_so_does_a_redraft_under_a_new_identifier_among_other_changes(ward):
+@pytest.mark.parametrize("stored", [True, False], ids=["queued", "synchronous"])
+def test_so_does_a_redraft_under_a_new_identifier_among_other_changes(ward, stored):
     builder = ward.builder()
     builder.create(ward.lab_order())
-    refuse(ward, ward.look(ward.submit(builder.build())))
+    proposal = builder.build()
+    refuse(ward, ward.look(ward.submit(proposal)) if stored else prepare(ward.host, proposal))
     assert "Angioedema" in ward.look(ward.submit(ward.titration())).text()
     assert "Angioedema" not in ward.look(ward.submit(ward.creates())).text()
 

@@ -17,7 +17,7 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.records.marker import read_marker, save_marker
+from fhir_proposals.review.records.task_store import read_task, save_task
 from tests.review.wire import client_through
 
 
@@ -84,7 +84,7 @@ def test_an_end_that_either_status_names_is_believed(ward):
 
 def test_a_task_that_only_says_that_it_was_applied_is_not_reported_as_a_success(ward):
     task = ward.submit(ward.creates())
-    save_marker(ward.host, read_marker(ward.host, task).in_state(ProposalState.APPLIED))
+    save_task(ward.host, read_task(ward.host, task).in_state(ProposalState.APPLIED))
     assert [issue.rule for issue in reconcile(ward.host, task).issues] == ["no-provenance"]
 
 
@@ -92,20 +92,9 @@ def test_removing_a_tasks_grounds_does_not_hide_a_new_allergy_from_the_hash(ward
     task = ward.submit()
     view = ward.look(task).view
     ward.add_allergy()
-    save_marker(ward.host, read_marker(ward.host, task).with_inputs({"grounds": []}))
+    save_task(ward.host, read_task(ward.host, task).with_grounds({}))
     with pytest.raises(StaleView):
         approve(ward.host, ward.look(task), Reviewer(ward.doctor), view=view)
-
-
-def test_a_malformed_marker_does_not_stop_a_sweep(ward):
-    guide = ward.host.guide
-    ward.add(
-        "Provenance",
-        meta={"tag": [guide.coding("proposal-record", "decision")]},
-        recorded=ward.host.now(),
-        extension=[{"url": guide.url("execution-state"), "valueString": "executing"}],
-    )
-    assert sweep(ward.host) == []
 
 
 @pytest.mark.slow

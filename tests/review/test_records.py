@@ -30,3 +30,14 @@ def test_every_record_carries_the_security_labels_of_the_targets(ward, tap):
     records = [record for kind in kinds for record in ward.client.search(kind)]
     assert len(records) == 5
     assert all(restricted in record["meta"]["security"] for record in records)
+
+
+def test_the_provenance_names_the_ai_and_the_organisation_that_answers_for_it(ward):
+    clinic = {"reference": ward.add("Organization", name="Test clinic")}
+    ward.edit(ward.agent, lambda device: device.update(owner=clinic))
+    provenance = ward.read(ward.approve(ward.submit(ward.creates(ai=True))).provenance)
+    author = provenance["agent"][0]
+    assert (author["role"][0]["coding"][0]["code"], author["onBehalfOf"]) == (
+        "Artificial-Intelligence",
+        clinic,
+    )

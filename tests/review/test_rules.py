@@ -18,7 +18,7 @@ from fhir_proposals.review import (
     submit,
     sweep,
 )
-from fhir_proposals.review.records.marker import read_marker, save_marker
+from fhir_proposals.review.records.task_store import read_task, save_task
 from tests.review.ward import Ward
 
 TWO_PRESCRIBERS = """
@@ -35,7 +35,7 @@ def under(ward, rules="", name="hospital.yaml"):
 
 def forget_source(ward, task):
     """As if a host that keeps its policy in another format had written the Task."""
-    save_marker(ward.host, read_marker(ward.host, task).with_inputs({"policy-source": []}))
+    save_task(ward.host, read_task(ward.host, task).with_inputs({"policy-source": []}))
 
 
 def test_a_host_with_another_policy_refuses_every_step_that_plans(ward):

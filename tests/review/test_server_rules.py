@@ -74,7 +74,7 @@ def test_a_profile_that_the_server_does_not_know_is_shown_and_does_not_block(war
     assert ward.approve(task).applied
 
 
-@pytest.mark.parametrize(("place", "path"), [(3, "Bundle.entry[1]"), (0, "")])
+@pytest.mark.parametrize(("place", "path"), [(1, "Bundle.entry[1]"), (2, "")])
 def test_a_refused_transaction_blames_the_entry_of_the_proposal(ward, tap, place, path):
     def respond(request):
         if is_commit(request):

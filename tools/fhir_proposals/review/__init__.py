@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from fhir_proposals.review.amendment import amend as amend
     from fhir_proposals.review.amendment import amendable_values as amendable_values
     from fhir_proposals.review.approval import approve as approve
+    from fhir_proposals.review.decision.authority import reviewer_for as reviewer_for
     from fhir_proposals.review.decision.fork import ask_servers as ask_servers
+    from fhir_proposals.review.decision.parameters import plan_parameters as plan_parameters
     from fhir_proposals.review.decision.preconditions import check_approval as check_approval
     from fhir_proposals.review.decision.preconditions import to_confirm as to_confirm
     from fhir_proposals.review.decision.preparing import open_review as open_review
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from fhir_proposals.review.errors import NextStep as NextStep
     from fhir_proposals.review.errors import NoSuchReview as NoSuchReview
     from fhir_proposals.review.errors import NotAllowed as NotAllowed
+    from fhir_proposals.review.errors import NotAPerson as NotAPerson
     from fhir_proposals.review.errors import OtherRules as OtherRules
     from fhir_proposals.review.errors import OutcomeUnknown as OutcomeUnknown
     from fhir_proposals.review.errors import ReviewError as ReviewError
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
     from fhir_proposals.review.errors import UnsafeServer as UnsafeServer
     from fhir_proposals.review.errors import WrongState as WrongState
     from fhir_proposals.review.errors import error_code as error_code
+    from fhir_proposals.review.errors import refusal_of as refusal_of
     from fhir_proposals.review.execution.recovery import reconcile as reconcile
     from fhir_proposals.review.execution.writes import check_server as check_server
     from fhir_proposals.review.host import Host as Host
@@ -45,15 +49,15 @@ if TYPE_CHECKING:
     from fhir_proposals.review.rejection import reject as reject
     from fhir_proposals.review.result import ChartWrite as ChartWrite
     from fhir_proposals.review.result import Result as Result
-    from fhir_proposals.review.worklist.authoring import Submitted as Submitted
-    from fhir_proposals.review.worklist.authoring import assign as assign
-    from fhir_proposals.review.worklist.authoring import revise as revise
-    from fhir_proposals.review.worklist.authoring import submit as submit
-    from fhir_proposals.review.worklist.authoring import withdraw as withdraw
     from fhir_proposals.review.worklist.listing import QueueItem as QueueItem
     from fhir_proposals.review.worklist.listing import QueuePage as QueuePage
     from fhir_proposals.review.worklist.listing import queue as queue
     from fhir_proposals.review.worklist.listing import queue_page as queue_page
+    from fhir_proposals.review.worklist.revising import revise as revise
+    from fhir_proposals.review.worklist.submitting import Submitted as Submitted
+    from fhir_proposals.review.worklist.submitting import assign as assign
+    from fhir_proposals.review.worklist.submitting import submit as submit
+    from fhir_proposals.review.worklist.submitting import withdraw as withdraw
     from fhir_proposals.review.worklist.sweeping import Swept as Swept
     from fhir_proposals.review.worklist.sweeping import sweep as sweep
     from fhir_proposals.review.worklist.telemetry import Stats as Stats

@@ -12,16 +12,11 @@ from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change, compare
 from fhir_proposals.proposal.view.rows import rows_of
 from fhir_proposals.proposal.view.values import Wording
 from fhir_proposals.review.decision.authority import identified
-from fhir_proposals.review.decision.preconditions import (
-    as_it_is_now,
-    check_open,
-    check_view,
-    current_marker,
-)
+from fhir_proposals.review.decision.preconditions import as_it_is_now
 from fhir_proposals.review.decision.preparing import open_review
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.worklist.authoring import store_revision
+from fhir_proposals.review.worklist.revising import store_revision
 
 _NUMBERS = ("decimal", "integer", "positiveInt", "unsignedInt")
 _AMENDABLE = (*_NUMBERS, "date", "dateTime", "instant", "time", "string", "markdown")
@@ -80,17 +75,14 @@ def amend(
     raises `Blocked`, and stores nothing, if the result could not be approved.
     """
     reviewer = identified(host, reviewer)
-    if review.stored is None:
-        raise CannotRun("Only a stored proposal can be amended. Submit it first.")
-    marker = current_marker(host, review)
-    assert marker is not None
-    check_open(host, marker)
-    check_view(review, view)
-    check_view(as_it_is_now(host, review, marker), view)
+    if review.task is None or review.task.is_synchronous or review.stored is None:
+        raise CannotRun("Only a proposal in the queue can be amended. Submit it first.")
+    task = as_it_is_now(host, review, view).task
+    assert task is not None
     proposal = _amended(review, values or {}, drop)
     if not same(proposal, review.proposal):
-        store_revision(host, marker, review.stored, proposal, editor=reviewer.reference)
-    return open_review(host, marker.reference, since=review.stored.version)
+        store_revision(host, task, review.stored, proposal, editor=reviewer.reference)
+    return open_review(host, task.reference, since=review.stored.version)
 
 
 def _amended(review: Review, values: Mapping[str, str], drop: Collection[int]) -> Resource:

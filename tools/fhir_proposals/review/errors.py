@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, NamedTuple
 from fhir_proposals.fhir.errors import CannotRun, Error, Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.text import printable
+from fhir_proposals.store.errors import Conflict, Forbidden, Rejected, ServerError, Unauthorized
 
 _LISTED = 10
 
@@ -19,19 +20,24 @@ class NextStep(NamedTuple):
 
 
 class ReviewError(Error):
-    """The base of the errors below. `code` names each for a program."""
+    """The base of the errors of the lifecycle.
 
-    code: ClassVar[str]
+    `code` names its class in the command line's JSON, and `refusal` is the guide's code for it.
+    """
 
-    def __init__(self, message: str, next_step: NextStep | None = None):
+    code: ClassVar[str] = "cannot-run"
+    refusal: str
+
+    def __init__(self, message: str, next_step: NextStep | None = None, *, refusal: str = ""):
         super().__init__(message)
         self.next_step = next_step
+        self.refusal = refusal or self.refusal
 
 
 class Blocked(ReviewError, Refused):
     """The plan has a conflict, or something that policy denies or that is invalid."""
 
-    code = "blocked"
+    code, refusal = "blocked", "blocked"
 
     def __init__(self, message: str, issues: Iterable[Issue]):
         self.issues = tuple(issue for issue in issues if issue.is_error)
@@ -41,37 +47,37 @@ class Blocked(ReviewError, Refused):
 class Invalid(Blocked):
     """The Bundle is not a valid proposal, whatever the chart holds."""
 
-    code = "invalid"
+    code, refusal = "invalid", "invalid-proposal"
 
 
 class NotAllowed(ReviewError, Refused):
     """This person may not make this decision."""
 
-    code = "not-allowed"
+    code, refusal = "not-allowed", "forbidden"
 
 
 class StaleView(ReviewError, Refused):
     """What the reviewer saw is not what would run."""
 
-    code = "stale-view"
+    code, refusal = "stale-view", "stale-view"
 
 
 class UnsafeServer(ReviewError, Refused):
     """The server cannot apply this proposal safely, so nothing clinical was sent to it."""
 
-    code = "unsafe-server"
+    code, refusal = "unsafe-server", "unsafe-store"
 
 
 class WrongState(ReviewError, Refused):
     """The proposal is not in a state that allows this step."""
 
-    code = "wrong-state"
+    code, refusal = "wrong-state", "wrong-state"
 
 
 class Unconfirmed(ReviewError, Refused):
     """The reviewer has not confirmed each high-risk change. `entries` are the indexes left."""
 
-    code = "unconfirmed"
+    code, refusal = "unconfirmed", "bad-request"
 
     def __init__(self, entries: Iterable[int]):
         self.entries = tuple(entries)
@@ -79,22 +85,28 @@ class Unconfirmed(ReviewError, Refused):
         super().__init__(f"Each high-risk change needs confirming, and these are not: {numbers}.")
 
 
+class NotAPerson(ReviewError, CannotRun):
+    """Only a person on this server can review."""
+
+    refusal = "not-a-person"
+
+
 class OtherRules(ReviewError, CannotRun):
     """The review is under a policy or a profile that this host does not have."""
 
-    code = "cannot-run"
+    refusal = "other-policy"
 
 
 class NoSuchReview(ReviewError, CannotRun):
     """The reference is to nothing, or to something other than a review."""
 
-    code = "cannot-run"
+    refusal = "not-found"
 
 
 class Interrupted(ReviewError, CannotRun):
     """The chart is unchanged, but the review may have been left as executing."""
 
-    code = "cannot-run"
+    refusal = "store-unavailable"
 
     def __init__(self, reference: str, cause: object):
         super().__init__(
@@ -107,7 +119,7 @@ class Interrupted(ReviewError, CannotRun):
 class OutcomeUnknown(ReviewError, CannotRun):
     """The transaction was sent, and the server has not yet said whether it committed."""
 
-    code = "outcome-unknown"
+    code, refusal = "outcome-unknown", "outcome-unknown"
 
     def __init__(self, reference: str, cause: object):
         self.reference = reference
@@ -119,13 +131,29 @@ class OutcomeUnknown(ReviewError, CannotRun):
         )
 
 
-def still_running(reference: str) -> WrongState:
+def still_running(reference: str, refusal: str = "") -> WrongState:
     """The refusal of a second approval while the first may be running."""
     return WrongState(
         f"{reference} has been approved and may be running now. If that was interrupted, "
         "reconciling finds out how far it got.",
         NextStep("reconcile", reference),
+        refusal=refusal,
     )
+
+
+def refusal_of(error: Error) -> str:
+    """The code of the guide's `refusal` with which an operation answers an error."""
+    if isinstance(error, ReviewError):
+        return error.refusal
+    for kinds, refusal in (
+        (Unauthorized, "unauthenticated"),
+        (Forbidden, "forbidden"),
+        ((Rejected, Conflict), "store-rejected"),
+        (ServerError, "store-unavailable"),
+    ):
+        if isinstance(error, kinds):
+            return refusal
+    return "bad-request"
 
 
 def error_code(error: Error) -> str:

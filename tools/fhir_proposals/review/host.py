@@ -15,6 +15,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context, Packages, open_context
+from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.review.records.elements import instant
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import (
@@ -154,15 +155,15 @@ class Host:
             )
         return local
 
-    def absent(self, references: Iterable[str]) -> list[str]:
+    def absent(self, references: Iterable[str], chart: Chart | None = None) -> list[str]:
         """Those of some local references that the server is known not to hold."""
         try:
-            found = self.client.read_many(list(references))
+            found = (chart or self.client).read_many(list(references))
         except Forbidden:
             return []
         return [name for name, resource in found.items() if resource is None]
 
-    def authors(self, names: Iterable[str]) -> dict[str, Resource]:
+    def authors(self, names: Iterable[str], chart: Chart) -> dict[str, Resource]:
         """A Reference to each author.
 
         One who is not a party on this server is only displayed, since a server may refuse a record
@@ -170,7 +171,7 @@ class Host:
         """
         local = {name: self.local(name) or "" for name in names}
         parties = {ref for ref in local.values() if ref.partition("/")[0] in AUTHOR_TYPES}
-        parties -= set(self.absent(sorted(parties)))
+        parties -= set(self.absent(sorted(parties), chart))
         return {
             name: {"reference": ref} if ref in parties else {"display": name}
             for name, ref in local.items()

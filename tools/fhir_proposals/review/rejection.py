@@ -1,24 +1,19 @@
 """Record that a reviewer declines a proposal."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.authority import identified
-from fhir_proposals.review.decision.preconditions import (
-    check_version,
-    check_view,
-    current_marker,
-    synchronous_reviews,
-)
+from fhir_proposals.review.decision.preconditions import check_version, check_view, current_task
 from fhir_proposals.review.decision.review import Review
-from fhir_proposals.review.execution.claim import as_decided, listing_decision, task_of
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.records.decisions import decision_record, store_decision
+from fhir_proposals.review.recording import as_decided, record_decision, with_task
 from fhir_proposals.review.records.elements import compact
-from fhir_proposals.review.records.marker import Marker, update_marker
 from fhir_proposals.review.records.states import ProposalState
-from fhir_proposals.review.records.storage import store_proposal
-from fhir_proposals.review.records.trail import supersede
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import update_task
 from fhir_proposals.review.result import Result
 
 
@@ -38,39 +33,22 @@ def reject(
         raise CannotRun(f'"{reason}" is not a reason. Choose from: {", ".join(reasons)}.')
     if reason == "other" and not comment.strip():
         raise CannotRun('The reason "other" needs a comment that says what it is.')
+    task = current_task(host, review, host.client)
     if view is not None:
         check_view(review, view)
+    review = with_task(host, replace(review, task=task, chart=CachedChart(host.client)))
+    assert review.task is not None
     why = compact({**host.guide.concept("rejection-reason", reason), "text": comment.strip()})
+    decision = record_decision(host, review, reviewer, shown_at, why)
 
-    def rejected(marker: Marker) -> Marker:
-        check_version(review, marker)
-        moved = marker.returned(ProposalState.REJECTED)
-        return as_decided(review, moved).because(why)
+    def rejected(current: ReviewTask) -> ReviewTask:
+        check_version(review, current)
+        # A rejection that has been recorded also stops an execution that began meanwhile.
+        moved = current.returned(ProposalState.REJECTED).with_elements(statusReason=why)
+        return as_decided(review, moved, decision)
 
-    marker = current_marker(host, review)
-    if marker is None:
-        for earlier in synchronous_reviews(host, review):
-            supersede(host, earlier)  # Or its interrupted approval could still be resumed.
-    else:
-        rejected(marker)  # Refuse a closed review before a decision is on record.
-    stored = review.stored or store_proposal(host, review.proposal, review.plan.patient)
-    record = decision_record(
-        host,
-        stored,
-        reviewer,
-        task=task_of(marker),
-        view=review.view,
-        risk=review.plan.demands.risk,
-        shown_at=shown_at,
-        rejection=why,
-    )
-    decision = store_decision(host, record, stored, reviewer)
+    task = update_task(host, review.task, rejected)
     message = "Rejected. Nothing was changed in the chart."
-    if marker is None:
-        return Result(decision, ProposalState.REJECTED, message, decision=decision)
-    marker = update_marker(
-        host, marker, lambda current: listing_decision(rejected(current), decision)
-    )
-    if marker.input("canary"):
-        message += f" Well caught: this was a canary. Its planted fault: {marker.input('canary')}"
-    return Result(marker.reference, marker.state, message, decision=decision)
+    if fault := task.input("canary"):
+        message += f" Well caught: this was a canary. Its planted fault: {fault}"
+    return Result(task.reference, task.state, message, decision=decision)

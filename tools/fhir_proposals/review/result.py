@@ -9,6 +9,21 @@ from fhir_proposals.review.records.states import ProposalState
 
 Failure = Literal["drift", "validation", "access", "transient", "unsafe", "moved", "canary"]
 
+# By the rule of an issue, or else by the failure.
+_REFUSALS = {
+    "partly-applied": "outcome-unknown",
+    "duplicate-review": "duplicate-review",
+    "expired": "expired",
+    "revised": "stale-view",
+    "concurrent-review": "stale-view",
+    "drift": "stale-view",
+    "validation": "store-rejected",
+    "access": "forbidden",
+    "transient": "store-unavailable",
+    "unsafe": "unsafe-store",
+    "moved": "wrong-state",
+}
+
 
 @dataclass(frozen=True)
 class ChartWrite:
@@ -25,7 +40,7 @@ class Result:
     """Where a proposal stands after a step."""
 
     reference: str
-    """The Task or, in synchronous review, the decision."""
+    """The Task."""
     state: ProposalState
     message: str
     failure: Failure | None = None
@@ -43,3 +58,10 @@ class Result:
     def applied(self) -> bool:
         """Whether the chart holds the changes, by this call or an earlier one."""
         return self.state.is_applied
+
+    @property
+    def refusal(self) -> str | None:
+        """The guide's code for why an approval did not run. None if its decision took effect."""
+        rules = (issue.rule for issue in self.issues if self.failure)
+        named = next((_REFUSALS[rule] for rule in rules if rule in _REFUSALS), None)
+        return named or _REFUSALS.get(self.failure or "")

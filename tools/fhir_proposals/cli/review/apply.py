@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
     """Finish an approval that was interrupted. It never applies twice.
 
-    REF is the Task, or the decision of a synchronous review. If the changes were saved, this
+    REF is the Task. If the changes were saved, this
     completes the records. If not, it makes sure that they cannot be, and asks --reviewer again.
     Exits 1 if the proposal has not been applied.
     """
@@ -30,7 +30,7 @@ def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
 
     deciding = Deciding(**options)
     result = reconcile(host, ref)
-    if not result.state.is_waiting:
+    if not result.state.is_open:
         printing.finish(result, output_format, ok=result.applied)
     if deciding.reviewer is None:
         again = printing.suggestion("apply", result.reference, "--reviewer", "REF")

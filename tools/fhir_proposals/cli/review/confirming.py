@@ -147,7 +147,7 @@ def approve_as_asked(
     except KeyboardInterrupt:
         unknown = OutcomeUnknown(review.reference or "", "It was interrupted.")
         if review.reference is None:
-            # A file's marker is not known here, and approving it again names that.
+            # A file's Task is not known here, and approving it again names that.
             again = suggestion("approve", ref, "--reviewer", reviewer.reference)
             unknown.args, unknown.next_step = (f"{unknown} Run:\n{again}",), None
         raise unknown from None

@@ -137,7 +137,7 @@ def finish(result: "Result", output_format: str, *, ok: bool = True) -> NoReturn
             click.echo(line)
         if result.provenance:
             click.echo(printable(f"Recorded in {result.provenance}, for {result.reference}."))
-    if result.failure and result.state.is_waiting:
+    if result.failure and result.state.is_open and not result.state.is_under_way:
         say(f"\nIt is back in review. To see it now:\n{suggestion('show', result.reference)}")
     sys.exit(0 if ok and not result.failure and not result.issues else 1)
 

@@ -49,7 +49,7 @@ def command(
         printing.print_json(review.json())
     else:
         click.echo(printing.view_text(review, sys.stdout))
-        if approvable and review.state.is_waiting:
+        if approvable and (review.task is None or review.task.awaits_decision):
             words = (
                 ref,
                 "--reviewer",

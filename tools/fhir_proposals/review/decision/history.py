@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from fhir_proposals.fhir.lookup import member
-from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.digest import has_digest
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.view import (
     DecisionLine,
@@ -16,47 +15,46 @@ from fhir_proposals.proposal.view import (
     patient_name,
 )
 from fhir_proposals.proposal.words import listing
-from fhir_proposals.review.charts import search_all
-from fhir_proposals.review.decision.counting import demands_of, why_not_counted
-from fhir_proposals.review.decision.resending import earlier_rejections, rejected_search
-from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.decision.counting import decisions_on, demands_of, weigh
+from fhir_proposals.review.decision.resending import earlier_rejections, rejection_searches
+from fhir_proposals.review.decision.review import Review, WeighedDecision
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
-from fhir_proposals.review.records.marker import Marker
+from fhir_proposals.review.records.decisions import Decision, decision_search
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import load_proposal
-from fhir_proposals.review.records.trail import identifier_searches
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import as_task
 
 
 def with_history(host: Host, review: Review) -> Review:
     """The review with its decisions so far, and with earlier rejections of the same changes."""
-    marker, guide = review.marker, host.guide
-    review.chart.prefetch(queries=_first_searches(host, review))
-    earlier, own = earlier_rejections(host, review), _own_decisions(host, review)
+    task, now = review.task, host.clock()
+    searches = [decision_search(host.guide, target=task.reference)] if task else []
+    review.chart.prefetch(queries=[*searches, *rejection_searches(host, review)])
+    own = decisions_on(host, task, review.chart) if task else []
+    earlier = [decision for decision in earlier_rejections(host, review) if decision not in own]
     names = _names(host, review.chart, [decision.reviewer for decision in (*earlier, *own)])
-    lines = tuple(
-        replace(_line(review, d, names, guide), earlier_task=d.task or d.reference) for d in earlier
-    )
-    overdue = marker is not None and marker.state.is_open and marker.is_overdue(host.clock())
-    review = replace(review, history=Standing(overdue=overdue, decisions=lines))
-    if marker is None or not own:
-        return review
 
-    applied, approvals = None, ""
-    if marker.state.is_applied or marker.state.is_under_way:
-        last = next((d for d in own if [d.reference] == marker.decisions[-1:]), None)
-        why_not = {d.reference: _why_unused(d, last, marker) for d in own if d.approved}
-        applied = last.entries if last and marker.state.is_applied else None
-    else:
-        why_not = why_not_counted(host, review, marker, own, review.chart)
-        approvals = _progress(review, [d for d in own if why_not.get(d.reference) == ""])
-    for decision in own:
-        reason = why_not.get(decision.reference, "")
-        lines += (
-            replace(_line(review, decision, names, guide), counts=not reason, why_not=reason),
-        )
-    history = replace(review.history, decisions=lines, approvals=approvals, applied=applied)
-    return replace(review, history=history)
+    weighed: list[WeighedDecision] = []
+    applied = None
+    if task and (task.state.is_applied or (task.state.is_under_way and not task.is_abandoned(now))):
+        last = next((d for d in own if [d.reference] == task.decisions[-1:]), None)
+        weighed = [WeighedDecision(decision, _why_unused(decision, last, task)) for decision in own]
+        everything = frozenset(range(len(review.plan.entries)))
+        applied = (last.entries if last else everything) if task.state.is_applied else None
+    elif task:
+        weighed = weigh(host, review, own)
+    lines = [
+        *(replace(_line(review, d, names), earlier_task=d.task or d.reference) for d in earlier),
+        *(replace(_line(review, d, names), counts=not why, why_not=why) for d, why, _ in weighed),
+    ]
+    history = Standing(
+        overdue=task is not None and task.state.is_open and task.is_overdue(now),
+        decisions=tuple(lines),
+        approvals=_progress(review, weighed) if review.state.is_waiting else "",
+        applied=applied,
+    )
+    return replace(review, history=history, decisions=tuple(weighed))
 
 
 def revised_since(
@@ -66,36 +64,28 @@ def revised_since(
 
     The version is the one named, else the last that `reviewer` decided on, else the one before.
     """
-    stored = review.stored
-    if stored is None or (version is None and review.state is not ProposalState.CONTENT_REVISED):
+    stored, task = review.stored, review.task
+    if not (stored and task and (version or review.state is ProposalState.CONTENT_REVISED)):
         return None
-    earlier = None
-    if version is None and reviewer is not None:
-        theirs = [d for d in _own_decisions(host, review) if d.reviewer == reviewer]
-        version = next(
-            (
-                d.version
-                for d in reversed(theirs)
-                if d.digest != stored.digest and d.proposal == stored.reference
-            ),
-            None,
-        )
-    if version is not None:
-        earlier = load_proposal(host, stored.reference, version)
-    elif review.marker is not None:
+
+    def candidates() -> Iterator[tuple[str, str | None, str | None]]:
+        for decision, *_ in reversed(review.decisions):
+            if decision.reviewer == reviewer:
+                yield decision.proposal, decision.version, decision.digest
         # The Task's history is followed, since a revision can move a proposal into an envelope.
-        markers = (
-            Marker(item, host.guide) for item in host.client.history(review.marker.reference)
+        for old in filter(None, (as_task(host, r) for r in host.client.history(task.reference))):
+            yield old.focus, old.proposal_version, old.digest
+
+    focus = stored.reference
+    if version is None:
+        others = (
+            (f, v) for f, v, said in candidates() if said and not has_digest(stored.bundle, said)
         )
-        for marker in markers:
-            if marker.digest not in (None, stored.digest):
-                earlier = load_proposal(host, marker.focus, marker.proposal_version)
-                break
-    if earlier is None:
+        focus, version = next(others, (focus, None))
+    if version is None:
         return None
-    return Revision(
-        earlier.version, tuple(describe_revision(earlier.bundle, stored.bundle, host.context))
-    )
+    earlier = load_proposal(host, focus, version)
+    return Revision(version, tuple(describe_revision(earlier.bundle, stored.bundle, host.context)))
 
 
 def groups_of(review: Review, entries: Collection[int]) -> tuple[str, ...]:
@@ -104,35 +94,21 @@ def groups_of(review: Review, entries: Collection[int]) -> tuple[str, ...]:
     return groups if len(groups) < len(review.plan.groups) else ()
 
 
-def _first_searches(host: Host, review: Review) -> Iterator[str]:
-    yield from identifier_searches(host, member(review.proposal, "identifier"))
-    if review.plan.patient:
-        yield rejected_search(host, review.plan.patient)
-    if review.marker:
-        yield _own_search(host, review.marker)
-
-
-def _own_search(host: Host, marker: Marker) -> str:
-    return decision_search(host.guide, target=marker.reference if marker.is_task else marker.focus)
-
-
-def _own_decisions(host: Host, review: Review) -> list[Decision]:
-    found = search_all(review.chart, [_own_search(host, review.marker)]) if review.marker else []
-    return read_decisions(found, host.guide)
-
-
-def _why_unused(decision: Decision, last: Decision | None, marker: Marker) -> str:
+def _why_unused(decision: Decision, last: Decision | None, task: ReviewTask) -> str:
+    """Of a review that has run or is running: why an approval is not among those that it took."""
+    if not decision.approved:
+        return ""
     if last and decision.version != last.version:
         return "the proposal was revised afterwards"
-    alike = last and (decision.view, decision.entries) == (last.view, last.entries)
-    return "" if alike and decision.reference in marker.decisions else "it never took effect"
+    alike = last and (decision.plan_digest, decision.entries) == (last.plan_digest, last.entries)
+    return "" if alike and decision.reference in task.decisions else "it never took effect"
 
 
-def _progress(review: Review, counting: Sequence[Decision]) -> str:
-    if not review.state.is_open:
-        return ""
+def _progress(review: Review, weighed: Sequence[WeighedDecision]) -> str:
     parts = []
-    for entries, count in Counter(decision.entries for decision in counting).items():
+    for entries, count in Counter(
+        d.entries for d, why, _ in weighed if d.approved and not why
+    ).items():
         groups = groups_of(review, entries)
         scope = f" for group{'s' * (len(groups) > 1)} {listing(groups, 99)}" if groups else ""
         parts.append(f"{count} of the {demands_of(review, entries).reviewers} approvals{scope}")
@@ -145,9 +121,8 @@ def _names(host: Host, chart: Chart, reviewers: Sequence[str]) -> dict[str, str]
     return {name: patient_name(r) for name in reviewers if (r := reading.records.get(name))}
 
 
-def _line(
-    review: Review, decision: Decision, names: Mapping[str, str], guide: Guide
-) -> DecisionLine:
+def _line(review: Review, decision: Decision, names: Mapping[str, str]) -> DecisionLine:
+    guide, current = review.plan.context.guide, has_digest(review.proposal, decision.digest)
     return DecisionLine(
         decision.reference,
         decision.reviewer,
@@ -155,7 +130,7 @@ def _line(
         decision.decided,
         name=names.get(decision.reviewer, ""),
         version=decision.version,
-        groups=groups_of(review, decision.entries) if decision.digest == review.digest else (),
+        groups=groups_of(review, decision.entries) if current else (),
         reason=decision.reason,
         reason_text=guide.codes("rejection-reason").get(decision.reason, ""),
         comment=decision.comment,

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from fhir_proposals.fhir.issues import Issue, has_errors
+from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.words import element_words, listing
@@ -22,12 +23,18 @@ from fhir_proposals.review.errors import (
     still_running,
 )
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.records.elements import pointed_at
-from fhir_proposals.review.records.marker import Marker, read_marker
 from fhir_proposals.review.records.projection import expiry_of
 from fhir_proposals.review.records.states import ProposalState
-from fhir_proposals.review.records.storage import load_proposal
-from fhir_proposals.review.records.trail import open_reviews, replaced_reviews, rival_of
+from fhir_proposals.review.records.storage import identifier_of, load_proposal
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import read_task
+from fhir_proposals.review.records.trail import (
+    DUPLICATE,
+    open_reviews,
+    queued_among,
+    replaced_reviews,
+    trail_of,
+)
 
 
 def check_approval(
@@ -37,13 +44,14 @@ def check_approval(
 
     Call it before asking the reviewer, so that nobody studies what they cannot approve.
     """
-    if review.marker is None:
-        synchronous_reviews(host, review)
+    if review.task is None:
+        unfinished_reviews(host, review, host.client)
         replaced_reviews(host, review.plan)
     else:
-        check_open(host, review.marker)
-        if rival := rival_of(host, review.marker, review.proposal):
-            raise WrongState(rival)
+        check_open(host, review.task)
+        trail = trail_of(host, identifier_of(review.proposal, host.guide), review.task.focus)
+        if rival := trail.rival_of(review.task, host.clock()):
+            raise WrongState(rival, refusal=DUPLICATE)
     return approvable(host, review, identified(host, reviewer), groups)
 
 
@@ -61,54 +69,61 @@ def approvable(host: Host, review: Review, reviewer: Reviewer, groups: Iterable[
     return chosen
 
 
-def synchronous_reviews(host: Host, review: Review) -> list[Marker]:
+def unfinished_reviews(host: Host, review: Review, chart: Chart) -> list[ReviewTask]:
     """The reviews of a proposal in hand that came to nothing. Refuses one that is queued."""
-    markers = open_reviews(host, review.proposal)
-    for marker in markers:
-        if marker.is_task and not marker.is_overdue(host.clock()):
-            raise WrongState(
-                f"This proposal is already in the queue as {marker.reference}. Decide on it there."
-            )
-    return markers
+    tasks = open_reviews(host, identifier_of(review.proposal, host.guide), chart)
+    if queued := queued_among(host, tasks):
+        raise WrongState(
+            f"This proposal is already in the queue as {queued.reference}. Decide on it there.",
+            refusal=DUPLICATE,
+        )
+    return tasks
 
 
-def current_marker(host: Host, review: Review) -> Marker | None:
-    """The marker as it is now, after the time that the reviewer took."""
-    if review.marker is None or review.stored is None:
+def current_task(host: Host, review: Review, chart: Chart) -> ReviewTask | None:
+    """The Task as it is now, after the time that the reviewer took. Refuses a later version."""
+    if review.task is None or review.stored is None:
         return None
-    marker = read_marker(host, review.marker.reference)
-    if not marker.state.is_applied:
-        now = load_proposal(host, marker.focus)
-        if (now.reference, now.version) != (review.stored.reference, review.stored.version):
-            raise _revised(marker)
-    return marker
+    task = read_task(host, review.task.reference, chart)
+    check_decidable(host, task)
+    now = load_proposal(host, task.focus, chart=chart)
+    if (now.reference, now.version) != (review.stored.reference, review.stored.version):
+        raise _revised(task)
+    check_version(review, task)
+    return task
 
 
-def as_it_is_now(host: Host, review: Review, marker: Marker | None) -> Review:
-    """The review again, against the chart as it is after the time that the reviewer took."""
+def as_it_is_now(host: Host, review: Review, view: str) -> Review:
+    """The review again, from the server as it is now. Refuses unless it is open and as shown."""
     chart = CachedChart(host.client)
-    chart.prefetch(review.chart.read, review.chart.found)
-    if marker is None or review.stored is None:
+    chart.prefetch([*filter(None, [review.reference]), *review.chart.read], review.chart.found)
+    task = current_task(host, review, chart)
+    if task is None or review.stored is None:
+        unfinished_reviews(host, review, chart)
         fresh = draft_review(host, review.proposal, rules_for(host), chart)
     else:
-        fresh = review_of(host, marker, review.stored, chart)
+        check_open(host, task)
+        fresh = review_of(host, task, review.stored, chart)
     authors = tuple(dict.fromkeys((*fresh.authors, *review.authors)))
-    return with_history(host, replace(fresh, authors=authors, notes=review.notes))
+    fresh = with_history(host, replace(fresh, authors=authors, notes=review.notes))
+    check_view(fresh, view)
+    check_view(review, view)
+    return fresh
 
 
-def check_version(review: Review, marker: Marker) -> None:
-    """A revision writes its version on the marker, which is how it voids a decision in flight."""
-    seen, stored = review.marker, review.stored
+def check_version(review: Review, task: ReviewTask) -> None:
+    """A revision writes its version on the Task, which is how it voids a decision in flight."""
+    seen, stored = review.task, review.stored
     assert seen is not None
     assert stored is not None
     known = ((seen.focus, seen.proposal_version), (stored.reference, stored.version))
-    if (marker.focus, marker.proposal_version) not in known:
-        raise _revised(marker)
+    if (task.focus, task.proposal_version) not in known:
+        raise _revised(task)
 
 
-def _revised(marker: Marker) -> StaleView:
+def _revised(task: ReviewTask) -> StaleView:
     return StaleView(
-        f"{marker.reference} was revised after it was shown to you, so your decision was not "
+        f"{task.reference} was revised after it was shown to you, so your decision was not "
         "taken. Look at it again."
     )
 
@@ -156,26 +171,40 @@ def check_confirmed(chosen: Selection, confirmed: Collection[int]) -> None:
         raise Unconfirmed(left)
 
 
-def check_open(host: Host, marker: Marker) -> None:
-    """Refuse a review that is closed, running or past its expiry."""
-    name, state = marker.reference, marker.state
+def is_decidable(host: Host, task: ReviewTask) -> bool:
+    """Whether a Task's state lets a reviewer decide, if need be by taking over an execution."""
+    return task.awaits_decision or task.is_abandoned(host.clock())
+
+
+def check_decidable(host: Host, task: ReviewTask) -> None:
+    """Refuse a decision on a review that is closed or running."""
+    name, state = task.reference, task.state
+    if is_decidable(host, task):
+        return
     if state.is_applied:
         raise WrongState(f"{name} has already been {state.words}. It never runs twice.")
     if state.is_under_way:
         raise still_running(name)
-    if not state.is_open:
-        raise WrongState(f"{name} is {state.words}, so it cannot be approved.")
-    if marker.is_overdue(host.clock()):
-        expires = expiry_of(marker.resource)
+    refusal = "expired" if state is ProposalState.EXPIRED else ""
+    raise WrongState(f"{name} is {state.words}, so it cannot be decided on.", refusal=refusal)
+
+
+def check_open(host: Host, task: ReviewTask) -> None:
+    """Refuse to approve a review that is closed, running or past its expiry."""
+    check_decidable(host, task)
+    if task.is_overdue(host.clock()):
         raise WrongState(
-            f"{name} expired on {expires:%Y-%m-%d at %H:%M %Z}. Its author can submit a fresh one."
+            f"{task.reference} expired on {expiry_of(task.resource):%Y-%m-%d at %H:%M %Z}. Its "
+            "author can submit a fresh one.",
+            refusal="expired",
         )
 
 
 def _check_patient(host: Host, review: Review) -> None:
-    named = pointed_at(review.marker.resource, "for") if review.marker else ""
+    named = review.task.patient if review.task else ""
     if named and host.local(named) != review.plan.patient:
         raise WrongState(
             f"{review.reference} is filed under {named}, but its changes concern "
-            f"{review.plan.patient or 'no patient'}. It cannot be approved."
+            f"{review.plan.patient or 'no patient'}. It cannot be approved.",
+            refusal="blocked",
         )

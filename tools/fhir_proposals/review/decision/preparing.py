@@ -9,19 +9,20 @@ from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import extensions, objects, text
 from fhir_proposals.fhir.versions import pinned_version
-from fhir_proposals.proposal.digest import digest
+from fhir_proposals.proposal.digest import has_digest
 from fhir_proposals.proposal.metadata import HOW_TO_PROPOSE, extension
 from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view import with_summaries
 from fhir_proposals.review.charts import CachedChart, ChartAtVersions
-from fhir_proposals.review.decision.grounds import Grounds, read_fingerprint, read_grounds
+from fhir_proposals.review.decision.grounds import Grounds, read_grounds
 from fhir_proposals.review.decision.history import revised_since, with_history
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import ReviewRules, rules_for
 from fhir_proposals.review.errors import Invalid, OtherRules
 from fhir_proposals.review.host import AUTHOR_TYPES, Host
-from fhir_proposals.review.records.marker import Marker, read_marker
-from fhir_proposals.review.records.storage import StoredProposal, load_proposal
+from fhir_proposals.review.records.storage import StoredProposal, identifier_of, load_proposal
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import read_task
 
 
 def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
@@ -46,52 +47,52 @@ def draft_review(
     plan = rules.plan(host, bundle, chart)
     if not plan.ok:
         _check_valid(host, bundle)
-    now = read_grounds(host, plan, chart)
+    now = read_grounds(host, plan, chart, rules.searches)
     authors = tuple(dict.fromkeys((*_authors(host, bundle), *claimed)))
-    notices = now.moved_since(read_fingerprint(now.to_text()))
+    notices = now.moved_since(now.as_cited())
     return Review(plan, rules, chart, now, authors, notices, searches=tuple(chart.asked))
 
 
 def open_review(
     host: Host, reference: str, *, reviewer: str | None = None, since: str | None = None
 ) -> Review:
-    """Review a stored proposal, by its Task or by the decision of its synchronous review.
+    """Review a stored proposal, by its Task or by a decision on it.
 
     The view tells what was revised since the version `since`, or else since the one that `reviewer`
     last decided on, or else since the one before. A proposal that has been applied is planned
     against the versions that its author read.
     """
-    marker = read_marker(host, reference)
-    if marker.state.is_applied:
-        review = _as_it_was(host, marker)
+    chart = CachedChart(host.client)
+    task = read_task(host, reference, chart)
+    if task.state.is_applied:
+        review = _as_it_was(host, task, chart)
     else:
-        stored = load_proposal(host, marker.focus)
-        review = review_of(host, marker, stored, CachedChart(host.client))
+        review = review_of(host, task, load_proposal(host, task.focus, chart=chart), chart)
     review = with_history(host, review)
     revision = revised_since(host, review, reviewer and host.local(reviewer), since)
     return replace(review, history=replace(review.history, revision=revision))
 
 
-def _as_it_was(host: Host, marker: Marker) -> Review:
-    stored = load_proposal(host, marker.focus, marker.proposal_version)
-    rules, chart = rules_for(host), CachedChart(host.client)
+def _as_it_was(host: Host, task: ReviewTask, chart: CachedChart) -> Review:
+    stored = load_proposal(host, task.focus, task.proposal_version)
+    rules = rules_for(host)
     with suppress(OtherRules):  # Nothing is left to decide, so any host may read it.
-        rules = rules_for(host, marker)
+        rules = rules_for(host, task)
     plan = rules.plan(host, stored.bundle, ChartAtVersions(chart, pinned_versions(stored.bundle)))
-    authors = _authors(host, stored.bundle, marker)
-    return Review(plan, rules, chart, Grounds({}, {}, {}), authors, marker=marker, stored=stored)
+    authors = _authors(host, stored.bundle, task)
+    return Review(plan, rules, chart, Grounds({}, {}, {}), authors, task=task, stored=stored)
 
 
-def review_of(host: Host, marker: Marker, stored: StoredProposal, chart: CachedChart) -> Review:
-    """Review a marker and a stored proposal that have already been read."""
-    rules = rules_for(host, marker)
+def review_of(host: Host, task: ReviewTask, stored: StoredProposal, chart: CachedChart) -> Review:
+    """Review a Task and a stored proposal that have already been read."""
+    rules = rules_for(host, task)
     plan = rules.plan(host, stored.bundle, chart)
-    now = read_grounds(host, plan, chart)
-    notices = now.moved_since(read_fingerprint(marker.input("grounds") or now.to_text()))
-    if marker.digest not in (None, stored.digest):
+    now = read_grounds(host, plan, chart, rules.searches)
+    notices = now.moved_since(task.grounds or now.as_cited())
+    if task.digest and not has_digest(stored.bundle, task.digest):
         notices += ("The proposal was edited after it was submitted, and no author is on record.",)
-    authors = _authors(host, stored.bundle, marker)
-    return Review(plan, rules, chart, now, authors, notices, {}, marker, stored, tuple(chart.asked))
+    authors = _authors(host, stored.bundle, task)
+    return Review(plan, rules, chart, now, authors, notices, {}, task, stored, tuple(chart.asked))
 
 
 def pinned_versions(bundle: Resource) -> dict[str, str]:
@@ -116,10 +117,8 @@ def _as_drafted(host: Host, bundle: Resource) -> Resource:
     drafted.pop("id", None)
     for key in ("versionId", "lastUpdated", "source"):
         drafted.get("meta", {}).pop(key, None)
-    own = drafted.get("identifier", {})
-    if isinstance(own, dict) and not (own.get("system") and own.get("value")):
-        value = digest(drafted).removeprefix("sha256:")
-        drafted["identifier"] = {"system": host.guide.identifier_system("proposal"), "value": value}
+    if isinstance(drafted.get("identifier", {}), dict):
+        drafted["identifier"] = identifier_of(drafted, host.guide)
     return drafted
 
 
@@ -149,9 +148,9 @@ def _labelled(bundle: Resource, labels: Sequence[Resource]) -> Resource:
     return _with_meta(bundle, "security", own + added) if added else bundle
 
 
-def _authors(host: Host, bundle: Resource, marker: Marker | None = None) -> tuple[str, ...]:
+def _authors(host: Host, bundle: Resource, task: ReviewTask | None = None) -> tuple[str, ...]:
     signatures = extensions(bundle.get("meta"), host.guide.url("proposal-author"))
     names = [str(item.get("valueUri", "")) for item in signatures]
-    if marker is not None and marker.is_task:
-        names += marker.authors
+    if task is not None:
+        names += task.authors
     return tuple(dict.fromkeys(host.local(name) or name for name in names if name))

@@ -14,36 +14,40 @@ from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
-from fhir_proposals.review.records.elements import record_token, search_url
-from fhir_proposals.review.records.marker import Marker, markers_among
-from fhir_proposals.review.records.storage import unpack_proposal
-from fhir_proposals.review.records.trail import trail_of
+from fhir_proposals.review.records.storage import identifier_of, unpack_proposal
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import task_search, tasks_among
+from fhir_proposals.review.records.trail import trail_of, trail_searches
 
 _NOT_THE_CHANGE = ("id", "identifier", "meta", "text", "authoredOn", "created", "recordedDate")
 
 
 def earlier_rejections(host: Host, review: Review) -> list[Decision]:
-    """The rejections, under other Tasks, of this proposal or of any of its changes."""
-    chart, identifier = review.chart, member(review.proposal, "identifier")
-    rejections = [d for d in trail_of(host, identifier, chart=chart).decisions if not d.approved]
-    if review.plan.patient:
-        tasks = markers_among(host, search_all(chart, [rejected_search(host, review.plan.patient)]))
-        if repeated := [task.reference for task in _repeated(host, review, tasks)]:
-            search = decision_search(host.guide, target=",".join(repeated))
-            found = read_decisions(search_all(chart, [search]), host.guide)
-            rejections += [d for d in found if not d.approved and d.task in repeated]
-    own = review.reference or ""
-    others = {d.reference: d for d in rejections if d.task != own}
-    return sorted(others.values(), key=lambda decision: decision.decided)
+    """The rejections of this proposal, or of any of its changes, oldest first."""
+    chart, focus = review.chart, review.stored.reference if review.stored else None
+    found = trail_of(host, identifier_of(review.proposal, host.guide), focus, chart).decisions
+    tasks = tasks_among(host, search_all(chart, _rejected_search(review)))
+    if repeated := [task.reference for task in _repeated(host, review, tasks)]:
+        search = decision_search(host.guide, target=",".join(repeated))
+        found += (
+            d for d in read_decisions(host, search_all(chart, [search])) if d.task in repeated
+        )
+    rejections = {decision.reference: decision for decision in found if not decision.approved}
+    return sorted(rejections.values(), key=lambda decision: decision.decided)
 
 
-def rejected_search(host: Host, patient: str) -> str:
-    """The search for a patient's rejected reviews."""
-    code = record_token(host.guide, "review")
-    return search_url("Task", code=code, patient=patient, status="rejected")
+def rejection_searches(host: Host, review: Review) -> list[str]:
+    """The searches that `earlier_rejections` starts with, so that they can go in one request."""
+    copies = [review.stored.reference] if review.stored else []
+    trail = trail_searches(host, identifier_of(review.proposal, host.guide), copies)
+    return [*trail, *_rejected_search(review)]
 
 
-def _repeated(host: Host, review: Review, tasks: Sequence[Marker]) -> Iterator[Marker]:
+def _rejected_search(review: Review) -> list[str]:
+    return [task_search("rejected", patient=review.plan.patient)] if review.plan.patient else []
+
+
+def _repeated(host: Host, review: Review, tasks: Sequence[ReviewTask]) -> Iterator[ReviewTask]:
     tasks = [task for task in tasks if task.reference != review.reference]
     reading = Reading(review.chart, host.definitions)
     reading.read(task.focus for task in tasks)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.policy.staleness import binding_content
+from fhir_proposals.proposal.portable import digest_of_plan
 from fhir_proposals.proposal.view import (
     Standing,
     View,
@@ -23,14 +24,25 @@ from fhir_proposals.proposal.view import (
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.grounds import Grounds
 from fhir_proposals.review.decision.rules import ReviewRules
+from fhir_proposals.review.records.decisions import Decision
 from fhir_proposals.review.records.elements import pointed_at
-from fhir_proposals.review.records.marker import Marker
 from fhir_proposals.review.records.projection import expiry_of
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import StoredProposal
+from fhir_proposals.review.records.task import ReviewTask
 
 Notes = Mapping[int | None, Sequence[Issue]]
 """Findings by the index of their entry. None stands for the whole proposal."""
+
+
+class WeighedDecision(NamedTuple):
+    """A decision and, if it is an approval that does not count, why not."""
+
+    decision: Decision
+    why_not: str = ""
+    """A clause for a person."""
+    code: str = ""
+    """Of the guide's `uncounted-reason`, where one fits."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +60,14 @@ class Review:
     """What has moved since it was drafted. The view shows these first, and its hash covers them."""
     notes: Notes = field(default_factory=dict)
     """What servers said about the results, from `ask_servers`."""
-    marker: Marker | None = None
+    task: ReviewTask | None = None
     stored: StoredProposal | None = None
     searches: tuple[str, ...] = field(default=(), repr=False)
     """Those of `chart` that the plan and the grounds rest on."""
     history: Standing = field(default_factory=Standing)
     """The decisions and revisions so far. The hash covers only rejections under other Tasks."""
+    decisions: tuple[WeighedDecision, ...] = ()
+    """Those on this Task, oldest first."""
 
     @property
     def proposal(self) -> Resource:
@@ -65,20 +79,25 @@ class Review:
         """The digest of the proposal."""
         return self.plan.digest
 
+    @cached_property
+    def plan_digest(self) -> str:
+        """The digest of the plan, which is the same on every host."""
+        return digest_of_plan(self.plan)
+
     @property
     def reference(self) -> str | None:
-        """The Task or decision. None while the proposal is not stored."""
-        return self.marker.reference if self.marker else None
+        """The Task. None while the proposal is not stored."""
+        return self.task.reference if self.task else None
 
     @property
     def state(self) -> ProposalState:
         """Its state. A proposal in hand counts as pending review."""
-        return self.marker.state if self.marker else ProposalState.PENDING_REVIEW
+        return self.task.state if self.task else ProposalState.PENDING_REVIEW
 
     @property
     def expires(self) -> datetime | None:
         """When it expires, if it has a Task."""
-        return expiry_of(self.marker.resource) if self.marker else None
+        return expiry_of(self.task.resource) if self.task else None
 
     @property
     def ok(self) -> bool:
@@ -129,19 +148,19 @@ class Review:
         return render_json(self.shown)
 
     def _standing(self) -> Standing | None:
-        marker, stored = self.marker, self.stored
-        if marker is None or stored is None:
+        task, stored = self.task, self.stored
+        if task is None or stored is None:
             return replace(self.history, authors=self.authors) if self.history.decisions else None
         is_withdrawn = self.state is ProposalState.WITHDRAWN
         return replace(
             self.history,
-            reference=marker.reference,
+            reference=task.reference,
             state=self.state.value,
             proposal=stored.reference,
             version=stored.version,
             expires=self.expires,
             authors=self.authors,
-            owner=pointed_at(marker.resource, "owner"),
-            failures=tuple(issue.message for issue in marker.issues),
-            note=text(marker.resource, "statusReason", "text") if is_withdrawn else "",
+            owner=pointed_at(task.resource, "owner"),
+            failures=tuple(issue.message for issue in task.issues),
+            note=text(task.resource, "statusReason", "text") if is_withdrawn else "",
         )

@@ -19,14 +19,11 @@ from fhir_proposals.proposal.policy.demands import TIERS, Demands
 from fhir_proposals.proposal.validation.recognise import CORE, profile_url
 from fhir_proposals.review.errors import OtherRules
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.elements import (
-    compact,
-    qualification_coding,
-    qualification_name,
-    value_in,
-)
-from fhir_proposals.review.records.marker import Marker
+from fhir_proposals.review.records.elements import compact, qualification_name, value_in
+from fhir_proposals.review.records.fingerprints import EVIDENCE
 from fhir_proposals.review.records.projection import task_input, type_of
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import check_same_server
 
 _SOURCE_TYPE = "application/vnd.fhir-proposals.policy+yaml"
 
@@ -36,6 +33,8 @@ class ReviewRules(NamedTuple):
 
     policy: Policy
     profiles: tuple[str, ...]
+    searches: tuple[str, ...] = ()
+    """What the Task lists to be watched, whichever host's policy asked for it."""
 
     def plan(self, host: Host, bundle: Resource, chart: Chart) -> Plan:
         """Plan a proposal under these rules."""
@@ -50,34 +49,36 @@ class ReviewRules(NamedTuple):
         )
 
 
-def rules_for(host: Host, marker: Marker | None = None) -> ReviewRules:
+def rules_for(host: Host, task: ReviewTask | None = None) -> ReviewRules:
     """The host's own rules, and all that a Task records. Raises if the host cannot meet those."""
     policy, profiles = open_policy(host.policy), host.profiles
-    if marker is None:
+    if task is None:
         return ReviewRules(policy, profiles)
-    _check_same_policy(host, marker)
-    for attachment in marker.inputs("policy-source"):
+    check_same_server(task)
+    _check_same_policy(host, task)
+    for attachment in task.inputs("policy-source"):
         if text(attachment, "contentType") == _SOURCE_TYPE:
             earlier = _parsed(text(attachment, "data"), text(attachment, "title"))
             policy = policy.held_to(earlier) if earlier else policy
-    for item in objects(marker.resource, "input"):
+    for item in objects(task.resource, "input"):
         code = type_of(item, host.guide.system("task-input"))
         demands = _demands(code, value_in(item), host.guide)
         pin = code == "required-pin" and value_in(item) is True
         if demands or pin:
             scope = map(str, extension_values(item, host.guide.url("demand-scope")))
             policy = policy.at_least(demands or Demands(), scope, pin=pin)
-    required = [str(url) for url in marker.inputs("required-profile")]
+    required = [str(url) for url in task.inputs("required-profile")]
     for url in required:
         if host.definitions.resource("StructureDefinition", url) is None:
             raise OtherRules(
-                f"{marker.reference} was submitted under the profile {url}, which is not loaded "
+                f"{task.reference} was submitted under the profile {url}, which is not loaded "
                 "now. Review it with that profile."
             )
-    return ReviewRules(policy, tuple(dict.fromkeys((*profiles, *required))))
+    searches = tuple(source for source in task.grounds or () if source != EVIDENCE)
+    return ReviewRules(policy, tuple(dict.fromkeys((*profiles, *required))), searches)
 
 
-def with_rules(host: Host, marker: Marker, plan: Plan) -> Marker:
+def with_rules(host: Host, task: ReviewTask, plan: Plan) -> ReviewTask:
     """A Task that also records the host's policy and profiles, and what they ask of this plan."""
     guide = host.guide
     added = [
@@ -86,7 +87,7 @@ def with_rules(host: Host, marker: Marker, plan: Plan) -> Marker:
         if name != CORE
     ]
     if host.policy is not None:
-        marker = marker.with_inputs({"policy": [host.policy.canonical]})
+        task = task.with_inputs({"policy": [host.policy.canonical]})
         data = b64encode(host.policy.source.encode()).decode()
         source = compact({"contentType": _SOURCE_TYPE, "data": data, "title": host.policy.name})
         added += [task_input("policy-source", source, guide)] if data else []
@@ -99,20 +100,20 @@ def with_rules(host: Host, marker: Marker, plan: Plan) -> Marker:
     for key, urls in scopes.items():
         scope = [{"url": guide.url("demand-scope"), "valueString": url} for url in urls if url]
         added.append(compact({"extension": scope, **task_input(key[0], values[key], guide)}))
-    held = objects(marker.resource, "input")
-    return marker.with_elements(input=held + [item for item in added if item not in held])
+    held = objects(task.resource, "input")
+    return task.with_elements(input=held + [item for item in added if item not in held])
 
 
-def _check_same_policy(host: Host, marker: Marker) -> None:
-    recorded = marker.input("policy")
+def _check_same_policy(host: Host, task: ReviewTask) -> None:
+    recorded = task.input("policy")
     if not recorded or (host.policy and host.policy.is_known_as(str(recorded))):
         return
-    name = text(marker.inputs("policy-source"), 0, "title")
-    if not name or not str(recorded).startswith("urn:uuid:"):
+    name = text(task.inputs("policy-source"), 0, "title")
+    if not name or "://" in str(recorded):
         name = str(recorded).partition("|")[0]
     given = f'"{host.policy.name}" is another' if host.policy else "none was given now"
     raise OtherRules(
-        f'{marker.reference} was submitted under the policy "{name}", and {given}. Review it '
+        f'{task.reference} was submitted under the policy "{name}", and {given}. Review it '
         "under that policy, or withdraw it and submit it again."
     )
 
@@ -144,7 +145,7 @@ def _asked_of(entry: EntryPlan, plan: Plan) -> Iterator[tuple[str, Any]]:
     if demands.reviewers > 1:
         yield "required-reviewers", demands.reviewers
     for name in demands.qualifications:
-        yield "required-qualification", qualification_coding(name, guide)
+        yield "required-qualification", guide.qualification(name)
     if demands.independent:
         yield "required-non-editor", True
     if (

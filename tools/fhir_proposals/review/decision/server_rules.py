@@ -31,15 +31,13 @@ def server_findings(host: Host, entries: Sequence[EntryPlan]) -> Notes:
         return {None: [Issue("warning", "server", unasked, code="forbidden")]}
 
 
-def issues_of(
-    error: ServerError, sent: Sequence[EntryPlan], first: int = 0, rule: str = "server"
-) -> list[Issue]:
+def issues_of(error: ServerError, sent: Sequence[EntryPlan], rule: str = "server") -> list[Issue]:
     """A refusal as issues: its OperationOutcome, or else the error's message.
 
-    The server counts the entries of the transaction, in which those `sent` start at `first`. The
+    The server counts the entries of the transaction, which starts with those `sent`. The
     issues count those of the proposal.
     """
-    indexes = {place: entry.index for place, entry in enumerate(sent, first)}
+    indexes = {place: entry.index for place, entry in enumerate(sent)}
 
     def placed(issue: Issue) -> Issue:
         if (located := _IN_ENTRY.match(issue.path)) is None:

@@ -9,8 +9,10 @@ from fhir_proposals.proposal.groups import Selection
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Reviewer
-from fhir_proposals.review.records.decisions import Groups
+from fhir_proposals.review.records.audit import Audited
+from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import StoredProposal
+from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.result import Failure
 
 
@@ -21,7 +23,6 @@ class Approval:
     review: Review
     stored: StoredProposal
     chosen: Selection
-    groups: Groups
     verifiers: Mapping[str, Reviewer]
     """By their decisions. The last is the one at the keyboard."""
 
@@ -30,8 +31,13 @@ class Approval:
         return list(self.verifiers)[-1]
 
     @property
-    def reviewer(self) -> str:
-        return self.verifiers[self.decision].reference
+    def audited(self) -> Audited:
+        reviewer = self.verifiers[self.decision].reference
+        return Audited(self.stored, self.review.plan.patient, reviewer)
+
+    def holds(self, task: ReviewTask) -> bool:
+        """Whether a Task is executing under this approval's claim."""
+        return task.state is ProposalState.EXECUTING and task.decisions[-1:] == [self.decision]
 
 
 class Replanned(NamedTuple):
@@ -39,7 +45,7 @@ class Replanned(NamedTuple):
 
     review: Review
     entries: list[EntryPlan]
-    """The approved entries that write, rebased."""
+    """The approved entries that write, rebased, in the order in which they are sent."""
 
 
 class CannotExecute(Exception):

@@ -1,82 +1,55 @@
-"""Take the right to execute, by moving the commit marker under its pin."""
+"""Take the right to execute, by moving the Task to `executing` under its pin."""
 
-from fhir_proposals.proposal.groups import Selection
-from fhir_proposals.review.decision.counting import standing_approvals
-from fhir_proposals.review.decision.preconditions import check_open, check_version
+from dataclasses import replace
+
+from fhir_proposals.proposal.groups import Selection, select
+from fhir_proposals.review.decision.authority import check_authority
+from fhir_proposals.review.decision.counting import other_approvals
+from fhir_proposals.review.decision.preconditions import check_open, check_version, check_view
+from fhir_proposals.review.decision.preparing import review_of
 from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.decision.rules import with_rules
 from fhir_proposals.review.errors import Interrupted
-from fhir_proposals.review.execution.attempt import Approval
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
-from fhir_proposals.review.records.marker import Marker, make_marker, update_marker
-from fhir_proposals.review.records.projection import projected_elements
+from fhir_proposals.review.recording import as_decided, with_watches
 from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import update_task
 
 
 def claim(
-    host: Host,
-    review: Review,
-    marker: Marker | None,
-    reviewer: Reviewer,
-    chosen: Selection,
-    decision: str,
-) -> tuple[Marker, dict[str, Reviewer]]:
-    """The marker once it has this decision, and the other approvals that count with it."""
-    try:
-        if marker is None:
-            return make_marker(host, decision), {}
-        return _claim(host, review, marker, reviewer, chosen, decision)
-    except TRANSIENT as error:
-        raise Interrupted(marker.reference if marker else decision, error) from None
+    host: Host, review: Review, reviewer: Reviewer, chosen: Selection, decision: str
+) -> tuple[ReviewTask, dict[str, Reviewer]]:
+    """List an approval on its Task and, if it is the last needed, take the right to run.
 
-
-def _claim(
-    host: Host,
-    review: Review,
-    marker: Marker,
-    reviewer: Reviewer,
-    chosen: Selection,
-    decision: str,
-) -> tuple[Marker, dict[str, Reviewer]]:
-    """List the decision on the marker and, if it completes the approval, take the right to run."""
+    Gives the Task, and the other approvals that count with this one.
+    """
+    seen, stored = review.task, review.stored
+    assert seen is not None
+    assert stored is not None
     others: dict[str, Reviewer] = {}
 
-    def claimed(current: Marker) -> Marker:
+    def claimed(task: ReviewTask) -> ReviewTask:
         nonlocal others
-        check_open(host, current)
-        check_version(review, current)
-        others = standing_approvals(host, review, current, reviewer, chosen)
-        decided = listing_decision(as_decided(review, current), decision)
-        if current.input("canary"):
-            withdrawn = decided.returned(ProposalState.WITHDRAWN)
-            return withdrawn.because({"text": "A canary is never executed."})
+        if task is not seen:  # Someone else moved it first, and may have added a demand.
+            check_open(host, task)
+            check_version(review, task)
+            again = replace(review_of(host, task, stored, review.chart), history=review.history)
+            check_view(again, review.view)
+            check_authority(host, again, reviewer, select(again.plan, chosen.groups))
+        others = other_approvals(host, replace(review, task=task), reviewer, chosen)
+        task = with_rules(host, with_watches(task, review), review.plan)
+        task = as_decided(review, task, *others, decision)
+        if task.input("canary"):
+            withdrawn = task.returned(ProposalState.WITHDRAWN)
+            return withdrawn.with_elements(statusReason={"text": "A canary is never executed."})
         if len(others) + 1 < chosen.demands.reviewers:
-            return decided
-        running = decided.returned(ProposalState.APPROVED, ProposalState.EXECUTING)
+            return task.returned()
+        running = task.returned(ProposalState.APPROVED, ProposalState.EXECUTING)
         return running.with_contained("outcome", None)
 
-    marker = update_marker(host, marker, claimed)
-    return marker, others
-
-
-def listing_decision(marker: Marker, decision: str) -> Marker:
-    return marker.with_outputs("decision", [*marker.outputs("decision"), decision])
-
-
-def as_decided(review: Review, marker: Marker) -> Marker:
-    """Make a Task name the version that was decided on, in case another tool revised it."""
-    stored = review.stored
-    if stored is None or not marker.is_task or marker.proposal_version == stored.version:
-        return marker
-    versions = {"proposal-version": [stored.version], "proposal-digest": [stored.digest]}
-    projected = projected_elements(stored.bundle, stored.reference, marker.guide)
-    # A Task must have one, even while a proposal with no summary is being rejected.
-    projected["description"] = projected["description"] or marker.resource.get("description")
-    return marker.with_elements(**projected).with_inputs(versions)
-
-
-def task_of(marker: Marker | None) -> str | None:
-    return marker.reference if marker and marker.is_task else None
-
-
-def is_running(marker: Marker, approval: Approval) -> bool:
-    return marker.state is ProposalState.EXECUTING and marker.decisions[-1:] == [approval.decision]
+    try:
+        task = update_task(host, seen, claimed)
+    except TRANSIENT as error:
+        raise Interrupted(seen.reference, error) from None
+    return task, others

@@ -1,6 +1,6 @@
 """Tell the failures of an attempt apart, and return the proposal to review.
 
-A failure is only reported after a pinned update of the commit marker, which no transaction that is
+A failure is only reported after a pinned update of the Task, which no transaction that is
 still on its way can get past.
 """
 
@@ -19,12 +19,13 @@ from fhir_proposals.review.execution.attempt import (
     Replanned,
     execution_issue,
 )
-from fhir_proposals.review.execution.claim import is_running
-from fhir_proposals.review.execution.verification import BEFORE_CLINICAL, verify_later
+from fhir_proposals.review.execution.verification import verify_later
 from fhir_proposals.review.host import TRANSIENT, Ability, Host
 from fhir_proposals.review.records.audit import attempt_event
-from fhir_proposals.review.records.marker import Marker, update_marker
-from fhir_proposals.review.records.trail import trail_of
+from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import update_task
+from fhir_proposals.review.records.trail import DUPLICATE, trail_of
 from fhir_proposals.review.result import Failure, Result
 from fhir_proposals.store.errors import (
     Conflict,
@@ -34,10 +35,14 @@ from fhir_proposals.store.errors import (
     PartlyApplied,
     ServerError,
     Unauthorized,
+    Unavailable,
+    Unreachable,
 )
 
+_PASSING = (*TRANSIENT, Conflict, NotFound, Gone)
+
 # For each failure: its code in an AuditEvent, and what the reviewer is told.
-FAILURES: Mapping[Failure, tuple[str, str]] = {
+_FAILURES: Mapping[Failure, tuple[str, str]] = {
     "drift": ("conflict", "The chart changed after the approval, in a way that matters."),
     "validation": ("invalid", "The changes are not valid for this chart or this server."),
     "access": ("forbidden", "The server does not let this reviewer make these changes."),
@@ -47,12 +52,28 @@ FAILURES: Mapping[Failure, tuple[str, str]] = {
 }
 
 
-def check_not_overwritten(host: Host, marker: Marker) -> None:
-    """Software that writes without a pin can erase our commit from the marker before we look."""
+def is_worth_retrying(error: Exception) -> bool:
+    """Whether another attempt, planned afresh, could go through."""
+    return isinstance(error, _PASSING) and not isinstance(error, PartlyApplied)
+
+
+def may_have_committed(error: Exception) -> bool:
+    """A gateway can answer 503 after the server committed, or resend and pass on the 412."""
+    return isinstance(error, _PASSING) and not isinstance(error, Unreachable)
+
+
+def audit_retry(host: Host, approval: Approval, error: Exception, failed: CannotExecute) -> None:
+    """Record an attempt that was sent, and that another will follow."""
+    unanswered = isinstance(error, TRANSIENT) and not isinstance(error, Unavailable)
+    _audit(host, approval, "unknown" if unanswered else _FAILURES[failed.failure][0])
+
+
+def check_not_overwritten(host: Host, task: ReviewTask) -> None:
+    """Software that writes without a pin can erase our commit from the Task before we look."""
     with suppress(ServerError):
-        if executions := trail_of(host, focus=marker.focus).executions:
-            cause = f"{executions[0]} records an execution, and {marker.reference} does not."
-            raise OutcomeUnknown(marker.reference, cause)
+        if executions := trail_of(host, focus=task.focus).executions:
+            cause = f"{executions[0]} records an execution, and {task.reference} does not."
+            raise OutcomeUnknown(task.reference, cause)
 
 
 def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecute:
@@ -63,7 +84,7 @@ def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecu
         return CannotExecute("unsafe", [execution_issue("unsafe-store", str(error))])
     if not isinstance(error, ServerError):
         return CannotExecute("validation", [execution_issue("execution", str(error))])
-    issues = issues_of(error, sent, BEFORE_CLINICAL)
+    issues = issues_of(error, sent)
     if isinstance(error, PartlyApplied):
         warning = (
             "The server passed the probe, but then ran only part of the transaction. Check each "
@@ -81,7 +102,7 @@ def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecu
 def give_up(
     host: Host,
     approval: Approval,
-    marker: Marker,
+    task: ReviewTask,
     failed: CannotExecute,
     in_doubt: Replanned | None,
 ) -> Result:
@@ -91,29 +112,29 @@ def give_up(
     """
     fenced = False
 
-    def returned(current: Marker) -> Marker:
+    def returned(current: ReviewTask) -> ReviewTask:
         nonlocal fenced
-        fenced = is_running(current, approval)
+        fenced = approval.holds(current)
         return back_to_review(current, failed.issues) if fenced else current
 
     partly = [issue for issue in failed.issues if issue.rule == "partly-applied"]
     if partly:
         host.probed[Ability.ATOMIC_TRANSACTIONS] = False
-    code, why = FAILURES[failed.failure]
+    code, why = _FAILURES[failed.failure]
     try:
-        marker = update_marker(host, marker, returned)
+        task = update_task(host, task, returned)
     except Error as error:
         if in_doubt:
-            raise OutcomeUnknown(marker.reference, error) from None
-        raise Interrupted(marker.reference, f"{why} {error}") from None
+            raise OutcomeUnknown(task.reference, error) from None
+        raise Interrupted(task.reference, f"{why} {error}") from None
     if not fenced:
-        result = overtaken(host, approval, marker, in_doubt)
+        result = overtaken(host, approval, task, in_doubt)
         return replace(result, issues=(*partly, *result.issues))
-    audit_attempt(host, approval, code)
+    _audit(host, approval, code)
     message = why if partly else f"{why} {_unchanged(failed)}"
     return Result(
-        marker.reference,
-        marker.state,
+        task.reference,
+        task.state,
         message,
         failed.failure,
         failed.issues,
@@ -122,32 +143,32 @@ def give_up(
 
 
 def _unchanged(failed: CannotExecute) -> str:
-    if any(issue.rule == "duplicate-review" for issue in failed.issues):
+    if any(issue.rule == DUPLICATE for issue in failed.issues):
         return "Your approval changed nothing in the chart."
     return "Nothing was changed in the chart."
 
 
-def back_to_review(marker: Marker, issues: Sequence[Issue]) -> Marker:
-    """A marker whose execution has failed, with the reason."""
-    returned = marker.returned()
-    return returned.with_contained("outcome", to_outcome(issues))
+def back_to_review(task: ReviewTask, issues: Sequence[Issue]) -> ReviewTask:
+    """A Task whose execution has failed, with the reason. A synchronous one stays `failed`."""
+    task = task.in_state(ProposalState.FAILED) if task.is_synchronous else task.returned()
+    return task.with_contained("outcome", to_outcome(issues))
 
 
-def overtaken(host: Host, approval: Approval, marker: Marker, sent: Replanned | None) -> Result:
-    """The marker has moved on: by our own transaction, whose reply was lost, or by someone else."""
-    if marker.state.is_applied and marker.decisions[-1:] == [approval.decision]:
-        audit_attempt(host, approval, "replayed")
-        return verify_later(host, marker, sent=sent)
-    audit_attempt(host, approval, "conflict")
+def overtaken(host: Host, approval: Approval, task: ReviewTask, sent: Replanned | None) -> Result:
+    """The Task has moved on: by our own transaction, whose reply was lost, or by someone else."""
+    if task.state.is_applied and task.decisions[-1:] == [approval.decision]:
+        _audit(host, approval, "replayed")
+        return verify_later(host, task, sent=sent)
+    _audit(host, approval, "conflict")
     message = (
-        f"Someone else got there first: {marker.reference} is now "
-        f"{marker.state.words}. Your approval changed nothing in the chart."
+        f"Someone else got there first: {task.reference} is now "
+        f"{task.state.words}. Your approval changed nothing in the chart."
     )
-    return Result(marker.reference, marker.state, message, "moved", decision=approval.decision)
+    return Result(task.reference, task.state, message, "moved", decision=approval.decision)
 
 
-def audit_attempt(host: Host, approval: Approval, result: str) -> None:
+def _audit(host: Host, approval: Approval, result: str) -> None:
     """Store the AuditEvent of an attempt that did not commit."""
-    # The marker already holds the outcome, and a fault here must not hide it from the caller.
+    # The Task already holds the outcome, and a fault here must not hide it from the caller.
     with suppress(ServerError):
-        host.client.create(attempt_event(host, approval.stored, approval.reviewer, result))
+        host.client.create(attempt_event(host, approval.audited, result))

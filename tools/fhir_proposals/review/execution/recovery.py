@@ -7,7 +7,9 @@ from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.execution.failures import back_to_review
 from fhir_proposals.review.execution.verification import verify_later
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.marker import Marker, read_marker, update_marker
+from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import Result
 
@@ -25,41 +27,43 @@ def reconcile(host: Host, reference: str) -> Result:
     If it did, its records are completed. If not, it can no longer commit, and the proposal is back
     in review: a stored approval is evidence, so running it takes a reviewer's confirmation again.
     """
-    marker = read_marker(host, reference)
-    result = settle(host, marker)
-    if not result.applied and (record := trail_of(host, focus=marker.focus).applied_as):
+    task = read_task(host, reference)
+    result = settle(host, task)
+    if not result.applied and (record := trail_of(host, focus=task.focus).applied_as):
         message = (
-            f"{marker.reference} is {result.state.words}, but {record} records that "
+            f"{task.reference} is {result.state.words}, but {record} records that "
             "its proposal has been applied. It never runs twice."
         )
         return replace(result, message=message)
     return result
 
 
-def settle(host: Host, marker: Marker) -> Result:
-    """`reconcile`, for a marker that has been read."""
-    interrupted = _is_interrupted(marker)
+def settle(host: Host, task: ReviewTask) -> Result:
+    """`reconcile`, for a Task that has been read."""
+    interrupted = _is_interrupted(task)
 
-    def fenced(current: Marker) -> Marker:
+    def fenced(current: ReviewTask) -> ReviewTask:
         if not _is_interrupted(current):
             return current.paired()
         return back_to_review(current, current.issues or [_INTERRUPTED])
 
-    marker = update_marker(host, marker, fenced)
-    if marker.state.is_applied:
-        state = marker.state.words
-        return verify_later(host, marker, f"It had been {state}, and was not run again.")
-    message = f"{marker.reference} is {marker.state.words}. Nothing has been applied."
-    if interrupted and marker.state.is_waiting:
-        message = f"{_INTERRUPTED.message} {marker.reference} is back in review."
-    return Result(marker.reference, marker.state, message)
+    task = update_task(host, task, fenced)
+    if task.state.is_applied:
+        state = task.state.words
+        return verify_later(host, task, f"It had been {state}, and was not run again.")
+    message = f"{task.reference} is {task.state.words}. Nothing has been applied."
+    if interrupted and task.awaits_decision:
+        message = f"{_INTERRUPTED.message} {task.reference} is back in review."
+    return Result(task.reference, task.state, message)
 
 
-def _is_interrupted(marker: Marker) -> bool:
-    return marker.state.is_open and not marker.state.is_waiting
+def _is_interrupted(task: ReviewTask) -> bool:
+    return task.state.is_under_way or (
+        task.state is ProposalState.FAILED and not task.is_synchronous
+    )
 
 
 def groups_last_approved(review: Review) -> tuple[str, ...]:
     """The groups of the last approval, if it left any out. Resuming must not widen it unasked."""
-    last = review.marker.decisions[-1:] if review.marker else []
+    last = review.task.decisions[-1:] if review.task else []
     return next((line.groups for line in review.history.decisions if line.reference in last), ())

@@ -21,25 +21,24 @@ from fhir_proposals.review.execution.attempt import (
     Replanned,
     execution_issue,
 )
-from fhir_proposals.review.execution.neighbours import wait_for_neighbours
+from fhir_proposals.review.execution.transaction import in_sending_order
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.marker import Marker
 from fhir_proposals.review.records.storage import load_proposal
-from fhir_proposals.review.records.trail import rival_of
+from fhir_proposals.review.records.task import ReviewTask
 
 
-def plan_again(host: Host, approval: Approval, marker: Marker) -> Replanned:
+def plan_again(host: Host, approval: Approval, task: ReviewTask) -> Replanned:
     """Plan afresh. Raises `CannotExecute` unless the writes still mean what the reviewer saw."""
     seen, stored = approval.review, approval.stored
-    if rival := rival_of(host, marker, stored.bundle):
-        raise CannotExecute("moved", [execution_issue("duplicate-review", rival)])
-    wait_for_neighbours(host, approval, marker)
     chart = CachedChart(host.client)
-    chart.prefetch([stored.reference, *seen.chart.read], seen.searches)
-    current = load_proposal(host, marker.focus)
+    chart.prefetch(
+        [stored.reference, *filter(None, map(host.local, seen.authors)), *seen.chart.read],
+        seen.searches,
+    )
+    current = load_proposal(host, task.focus, chart=chart)
     if (current.reference, current.version) != (stored.reference, stored.version):
         raise CannotExecute("moved", [execution_issue("revised", "The proposal was revised.")])
-    if marker.is_overdue(host.clock()):
+    if task.is_overdue(host.clock()):
         raise CannotExecute("moved", [execution_issue("expired", "The proposal expired.")])
 
     now = _replanned(host, seen, chart)
@@ -62,7 +61,7 @@ def plan_again(host: Host, approval: Approval, marker: Marker) -> Replanned:
     if issues:
         raise CannotExecute("drift", issues)
 
-    entries = [entry for entry in chosen.entries if entry.outcome.writes]
+    entries = in_sending_order([entry for entry in chosen.entries if entry.outcome.writes])
     findings = [issue for found in server_findings(host, entries).values() for issue in found]
     if has_errors(findings):
         raise CannotExecute("validation", findings)
@@ -101,7 +100,12 @@ def written_meanwhile(host: Host, sent: Replanned, ours: Collection[str]) -> lis
 
 def _replanned(host: Host, review: Review, chart: CachedChart) -> Review:
     plan = review.rules.plan(host, review.proposal, chart)
-    return replace(review, plan=plan, chart=chart, grounds=read_grounds(host, plan, chart))
+    return replace(
+        review,
+        plan=plan,
+        chart=chart,
+        grounds=read_grounds(host, plan, chart, review.rules.searches),
+    )
 
 
 def _news(seen: Review, now: Review, indexes: Sequence[int]) -> list[str]:

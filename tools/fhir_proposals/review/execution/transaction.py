@@ -2,61 +2,71 @@
 
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import references_in
 from fhir_proposals.fhir.versions import etag
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review.execution.attempt import Approval
+from fhir_proposals.review.execution.attempt import Approval, Replanned
 from fhir_proposals.review.execution.writes import clinical_entries
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.audit import attempt_event, provenance_record, target_event
-from fhir_proposals.review.records.marker import Marker
+from fhir_proposals.review.recording import entries_by_group
+from fhir_proposals.review.records.audit import (
+    Participants,
+    attempt_event,
+    provenance_record,
+    target_event,
+)
 from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.task import ReviewTask
 
 
-def build_transaction(
-    host: Host, approval: Approval, marker: Marker, entries: Sequence[EntryPlan]
-) -> Resource:
-    """The marker, the Provenance, the clinical writes and the AuditEvents, in that order."""
-    stored, who = approval.stored, approval.reviewer
-    provenance_url = uuid.uuid4().urn
-    provenance = provenance_record(
-        host,
-        stored,
-        entries=entries,
-        groups=approval.groups,
-        authors=approval.review.authors,
-        editors=marker.editors,
-        verifiers=approval.verifiers,
+def in_sending_order(entries: Sequence[EntryPlan]) -> list[EntryPlan]:
+    """Creates, updates, then deletes, none referring forwards: some servers run them as listed."""
+    creates = {entry.full_url: entry for entry in entries if entry.method == "POST"}
+    needs = {url: [r for r in references_in(e.after) if r in creates] for url, e in creates.items()}
+    order = list(creates)
+    with suppress(CycleError):
+        order = list(TopologicalSorter(needs).static_order())
+    others = (
+        entry for method in ("PATCH", "DELETE") for entry in entries if entry.method == method
     )
-    done = committed_marker(approval, marker).with_outputs("provenance", [provenance_url])
-    commit = {
-        "fullUrl": f"{host.client.base_url}/{marker.reference}",
-        "resource": done.body(host.now()),
-        "request": {"method": "PUT", "url": marker.reference, "ifMatch": etag(marker.version)},
-    }
-    events = [attempt_event(host, stored, who, "applied")]
+    return [*(creates[url] for url in order), *others]
+
+
+def build_transaction(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Resource:
+    """The clinical writes, the Provenance, the AuditEvents and the pinned Task, in that order."""
+    review, chart = approval.review, now.review.chart
+    entries = sorted(now.entries, key=lambda entry: entry.index)
+    authors = list(host.authors(review.authors, chart).values())
+    people = Participants(authors, task.editors, approval.verifiers, chart.read)
+    groups = entries_by_group(review, approval.chosen)
+    provenance = _create(provenance_record(host, approval.stored, entries, groups, people))
+    events = [attempt_event(host, approval.audited, "applied")]
     for kind, outcome in (("rebase", Outcome.REBASE), ("delete", Outcome.DELETE)):
         if concerned := [entry for entry in entries if entry.outcome is outcome]:
-            events.append(target_event(host, stored, who, kind, concerned))
+            events.append(target_event(host, approval.audited, kind, concerned))
+    done = committed_task(approval, task).with_outputs("provenance", [provenance["fullUrl"]])
+    commit = {
+        "fullUrl": f"{host.client.base_url}/{task.reference}",
+        "resource": done.body(host.now()),
+        "request": {"method": "PUT", "url": task.reference, "ifMatch": etag(task.version)},
+    }
     return {
         "resourceType": "Bundle",
         "type": "transaction",
-        "entry": [
-            commit,
-            _create(provenance, provenance_url),
-            *clinical_entries(host, entries),
-            *(_create(event, uuid.uuid4().urn) for event in events),
-        ],
+        "entry": [*clinical_entries(host, now.entries), provenance, *map(_create, events), commit],
     }
 
 
-def committed_marker(approval: Approval, marker: Marker) -> Marker:
-    return marker.moved(
-        ProposalState.PARTIALLY_APPLIED if approval.chosen.partial else ProposalState.APPLIED
-    )
+def committed_task(approval: Approval, task: ReviewTask) -> ReviewTask:
+    """The Task as the transaction leaves it."""
+    partial = approval.chosen.partial
+    return task.moved(ProposalState.PARTIALLY_APPLIED if partial else ProposalState.APPLIED)
 
 
-def _create(resource: Resource, full_url: str) -> Resource:
+def _create(resource: Resource) -> Resource:
     request = {"method": "POST", "url": resource["resourceType"]}
-    return {"fullUrl": full_url, "resource": resource, "request": request}
+    return {"fullUrl": uuid.uuid4().urn, "resource": resource, "request": request}

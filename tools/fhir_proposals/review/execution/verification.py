@@ -3,31 +3,31 @@
 The changes are in the chart by now, so nothing here may turn the result into a failure.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
-from html import unescape
-from typing import Any, Literal
+from typing import Literal
 
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
-from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.lookup import text
-from fhir_proposals.fhir.references import repointed, split_version
-from fhir_proposals.fhir.versions import security_labels, version_of
-from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.review.charts import ChartAtVersions
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extension_values, extensions, member, objects, text
+from fhir_proposals.fhir.references import split_version
+from fhir_proposals.proposal.model import Outcome
+from fhir_proposals.review.charts import CachedChart, ChartAtVersions
 from fhir_proposals.review.decision.preparing import pinned_versions
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import NextStep
 from fhir_proposals.review.execution.attempt import Replanned
+from fhir_proposals.review.execution.read_back import not_as_approved, read_back
 from fhir_proposals.review.execution.replanning import written_meanwhile
 from fhir_proposals.review.host import Host
+from fhir_proposals.review.records.audit import entry_index
 from fhir_proposals.review.records.elements import compact
-from fhir_proposals.review.records.marker import Marker, read_marker, update_marker
+from fhir_proposals.review.records.release_0_1 import DecisionAsTask
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import load_proposal
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.store.client import written
@@ -39,79 +39,82 @@ _ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
 }
 _STATUSES = {"create": "201 Created", "update": "200 OK", "delete": "204 No Content"}
 _NOTHING_TO_WRITE = "Approved, and nothing was written: none of it had any effect on this chart."
-_NUMBER = (Decimal, float, int)
-BEFORE_CLINICAL = 2
-"""The marker and the Provenance come first in the transaction."""
 
 
-def verify(host: Host, marker: Marker, sent: Replanned, response: Resource) -> Result:
-    """Finish an execution whose response arrived. `marker` is as the transaction left it."""
+def verify(host: Host, task: ReviewTask, sent: Replanned, response: Resource) -> Result:
+    """Finish an execution whose response arrived. `task` is as the transaction left it."""
     entries = sent.entries
     result = Result(
-        marker.reference,
-        marker.state,
-        _applied(marker.state) if entries else _NOTHING_TO_WRITE,
+        task.reference,
+        task.state,
+        _applied(task.state) if entries else _NOTHING_TO_WRITE,
         rebased=tuple(entry.target for entry in entries if entry.outcome is Outcome.REBASE),
-        decision=marker.decisions[-1],
+        decision=task.decisions[-1],
     )
     try:
-        answers = response["entry"][BEFORE_CLINICAL:]
         writes, issues = [], []
-        for entry, answer in zip(entries, answers, strict=False):
-            if entry.method == "DELETE":
-                writes.append(ChartWrite(entry.index, "delete", entry.target))
-                continue
-            made = written(answer)
-            writes.append(
-                ChartWrite(entry.index, _ACTIONS[entry.method], made.reference, made.version)
+        for entry, answer in zip(entries, response["entry"], strict=False):
+            # Some servers give no location for an update, whose target is known anyway.
+            made = written(
+                {"response": {"location": entry.target, **member(answer, "response")}}
+                if entry.target
+                else answer
             )
+            version = None if entry.method == "DELETE" else made.version
+            writes.append(ChartWrite(entry.index, _ACTIONS[entry.method], made.reference, version))
             if entry.method == "POST" and not made.created:
-                issues.append(_differs(entry, f"{made.reference} was already there, so the server"))
-        provenance = written(response["entry"][1]).reference
+                issues.append(not_as_approved(entry, f"{made.reference} was already there"))
+        writes.sort(key=lambda write: write.entry)
+        provenance = written(response["entry"][len(entries)]).reference
         result = replace(result, written=tuple(writes), provenance=provenance)
-        issues += _read_back(host, {entry.index: entry for entry in entries}, writes)
+        chart = CachedChart(host.client)
+        chart.prefetch([task.reference, *(write.reference for write in writes)])
+        issues += read_back(host, {entry.index: entry for entry in entries}, writes, chart)
         issues += written_meanwhile(host, sent, {write.reference for write in writes})
         result = replace(result, issues=tuple(issues))
-        return _kept(host, read_marker(host, marker.reference), result, _slimmed(response))
+        return _kept(host, read_task(host, task.reference, chart), result, _slimmed(response))
     except (Error, LookupError) as error:
         return _unfinished(result, error)
 
 
 def verify_later(
-    host: Host, marker: Marker, message: str = "", sent: Replanned | None = None
+    host: Host, task: ReviewTask, message: str = "", sent: Replanned | None = None
 ) -> Result:
     """Describe a committed execution from its Provenance, and finish its records if need be."""
     result = Result(
-        marker.reference,
-        marker.state,
-        message or _applied(marker.state),
-        issues=marker.issues,
-        decision=next(reversed(marker.decisions), None),
-        provenance=next(filter(None, map(host.local, marker.outputs("provenance"))), None),
+        task.reference,
+        task.state,
+        message or _applied(task.state),
+        issues=task.issues,
+        decision=next(reversed(task.decisions), None),
     )
     try:
-        if result.provenance is None:  # Another executor's, which kept no link, or nobody's.
-            found = next(iter(trail_of(host, focus=marker.focus).executions), None)
-            if found:
-                return replace(result, provenance=found)
-            said = f"{marker.reference} says that it was applied."
+        # Another host may have kept no link to its Provenance.
+        linked = filter(None, map(host.local, task.outputs("provenance")))
+        found = next(linked, None) or next(iter(trail_of(host, focus=task.focus).executions), None)
+        if found is None:
+            said = f"{task.reference} says that it was applied."
             return replace(result, message=said, issues=(_UNRECORDED,))
-        provenance = host.client.read(result.provenance)
-        writes, bases = _traced(host, provenance)
-        stored = load_proposal(host, marker.focus, marker.proposal_version)
+        result = replace(result, provenance=found)
+        stored = load_proposal(host, task.focus, task.proposal_version)
+        writes, bases = _traced(host, host.client.read(found), stored.bundle)
         pinned = pinned_versions(stored.bundle)
         rebased = tuple(name for name, version in bases.items() if pinned.get(name) != version)
         result = replace(result, written=tuple(writes), rebased=rebased)
-        if marker.outputs("transaction-response"):
+        if task.outputs("transaction-response"):
             return result
         plan = rules_for(host).plan(
             host, stored.bundle, ChartAtVersions(host.client, pinned | bases)
         )
-        issues = _read_back(host, {entry.index: entry for entry in plan.entries}, writes)
+        issues = read_back(
+            host, {entry.index: entry for entry in plan.entries}, writes, host.client
+        )
         if sent:
             issues += written_meanwhile(host, sent, {write.reference for write in writes})
         result = replace(result, issues=tuple(issues))
-        return _kept(host, marker, result, _rebuilt(writes), _REBUILT)
+        if isinstance(task, DecisionAsTask):
+            return result
+        return _kept(host, task, result, _rebuilt(writes), _REBUILT)
     except (Error, LookupError, ValueError) as error:
         return _unfinished(result, error)
 
@@ -142,20 +145,22 @@ def _unfinished(result: Result, error: Exception) -> Result:
     return replace(result, message=message, next_step=NextStep("reconcile", result.reference))
 
 
-def _kept(host: Host, marker: Marker, result: Result, response: Resource, *notes: Issue) -> Result:
-    def completed(current: Marker) -> Marker:
+def _kept(
+    host: Host, task: ReviewTask, result: Result, response: Resource, *notes: Issue
+) -> Result:
+    def completed(current: ReviewTask) -> ReviewTask:
         if current.outputs("transaction-response"):
             return current
         issues = (*result.issues, *notes)
         current = current.with_contained("transaction-response", response)
         return current.with_contained("outcome", to_outcome(issues) if issues else None)
 
-    update_marker(host, marker, completed)
+    update_task(host, task, completed)
     return result
 
 
 def _slimmed(response: Resource) -> Resource:
-    """The response without the resources, which would copy the chart into the marker."""
+    """The response without the resources, which would copy the chart into the Task."""
     kept = ("status", "location", "etag", "lastModified")
     answers = (entry.get("response", {}) for entry in response["entry"])
     return _response([{key: answer[key] for key in kept if key in answer} for answer in answers])
@@ -170,80 +175,36 @@ def _response(answers: Sequence[Resource]) -> Resource:
     return compact({"resourceType": "Bundle", "type": "transaction-response", "entry": entries})
 
 
-def _traced(host: Host, provenance: Resource) -> tuple[list[ChartWrite], dict[str, str]]:
-    """The writes that a Provenance records, and the version that each target had before."""
-    writes, bases = {}, {}
-    for target in provenance.get("target", []):
-        kind, _, index = target.get("id", "").partition("-")
-        if kind == "entry" and (name := host.local(target["reference"])):
-            writes[int(index)] = ChartWrite(int(index), "create", name)
-    for entity in provenance.get("entity", []):
-        kind, _, index = entity.get("id", "").partition("-")
-        if kind == "before":
-            name, version = split_version(entity["what"]["identifier"]["value"])
-            bases[name] = version
-            removed = entity["role"] == "removal"
-            writes[int(index)] = ChartWrite(int(index), "delete" if removed else "update", name)
-    return [writes[index] for index in sorted(writes)], bases
+def _traced(
+    host: Host, provenance: Resource, proposal: Resource
+) -> tuple[list[ChartWrite], dict[str, str]]:
+    """The writes that a Provenance records, and the version that each target had before.
 
-
-def _read_back(
-    host: Host, entries: Mapping[int, EntryPlan], writes: Sequence[ChartWrite]
-) -> list[Issue]:
-    ids = {entries[w.entry].full_url: w.reference for w in writes if w.action == "create"}
-    chart = host.client.read_many([write.reference for write in writes]) if writes else {}
-    issues = []
-    for write in writes:
-        entry, now = entries[write.entry], chart[write.reference]
-        if write.action == "delete":
-            if now is not None and version_of(now) == entry.current_version:
-                issues.append(_differs(entry, f"{write.reference} is still there, so the server"))
-        elif entry.after is not None:
-            expected = repointed(entry.after, ids)
-            different = _differences(expected, now or {})
-            # Someone may have edited it again since, so any version that matches will do.
-            if different and all(
-                _differences(expected, old) for old in host.client.history(write.reference)
-            ):
-                where = f"{write.reference} differs in {', '.join(different)}, so the server"
-                issues.append(_differs(entry, where))
-    return issues
-
-
-def _differs(entry: EntryPlan, finding: str) -> Issue:
-    message = f"{finding} did not write what was approved."
-    return entry.issue("read-back", message, hint="Check this record in the chart.")
-
-
-def _differences(expected: Resource, found: Resource) -> list[str]:
-    """The top-level elements that differ. A server may add `meta`, and lay out the narrative."""
-    names = sorted({*expected, *found} - {"id", "meta", "text"})
-    different = [name for name in names if not _matches(expected.get(name), found.get(name))]
-    if "text" in expected and _words(expected) != _words(found):
-        different.append("text")
-    if not _labels(expected) <= _labels(found):
-        different.append("meta.security")
-    return different
-
-
-def _matches(expected: Any, found: Any) -> bool:
-    if isinstance(expected, dict) and isinstance(found, dict):
-        return expected.keys() == found.keys() and all(
-            _matches(item, found[key]) for key, item in expected.items()
+    Another host need not mark a target with its entry, nor name the versions that it replaced.
+    """
+    guide = host.guide
+    requests = dict(enumerate(member(entry, "request") for entry in objects(proposal, "entry")))
+    writes: dict[int, ChartWrite] = {}
+    for target in objects(provenance, "target"):
+        name = host.local(text(target, "reference")) or ""
+        urls = (name, name.partition("/")[0])
+        fitting = (
+            i
+            for url in urls
+            for i, r in requests.items()
+            if r.get("url") == url and i not in writes
         )
-    if isinstance(expected, list) and isinstance(found, list):
-        return len(expected) == len(found) and all(map(_matches, expected, found))
-    if all(type(side) is not bool and isinstance(side, _NUMBER) for side in (expected, found)):
-        # 1e-05 and 0.00001 have one value and one precision.
-        return Decimal(str(expected)).as_tuple() == Decimal(str(found)).as_tuple()
-    # After a crash, nothing says which record a create that was left out had collided with.
-    return same(expected, found) or (str(expected).startswith("urn:uuid:") and found is not None)
-
-
-def _words(resource: Resource) -> str:
-    markup = resource.get("text", {}).get("div", "")
-    return "".join(unescape(re.sub(r"<[^>]*>", "", markup)).split())
-
-
-def _labels(resource: Resource) -> set[tuple[str, str]]:
-    return {(text(label, "system"), text(label, "code")) for label in security_labels(resource)}
+        index = entry_index(target, guide)
+        if (index := next(fitting, None) if index is None else index) is not None:
+            writes[index] = ChartWrite(index, _ACTIONS[requests[index]["method"]], name)
+    replaced = [
+        e for e in objects(provenance, "entity") if e.get("role") in ("revision", "removal")
+    ]
+    bases = dict(split_version(text(entity, "what", "identifier", "value")) for entity in replaced)
+    groups = extensions(provenance, guide.url("approved-group"))
+    approved = {index for group in groups for index in extension_values(group, "entry")}
+    for index, request in requests.items():
+        listed = request["url"] in bases if bases else index in approved
+        if request["method"] == "DELETE" and listed:
+            writes[index] = ChartWrite(index, "delete", request["url"])
+    return [writes[index] for index in sorted(writes)], bases

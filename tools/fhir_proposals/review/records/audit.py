@@ -1,10 +1,11 @@
 """The records of what ran: the Provenance of the writes, and the AuditEvents."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extensions
+from fhir_proposals.fhir.lookup import extensions, text
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
@@ -25,6 +26,7 @@ from fhir_proposals.review.records.elements import (
     extension_value,
     is_by_ai,
     link,
+    pointed_at,
 )
 from fhir_proposals.review.records.storage import StoredProposal
 
@@ -33,50 +35,60 @@ if TYPE_CHECKING:
 
 _ACTIONS = {"execute": "E", "rebase": "U", "delete": "D"}
 _MINOR_FAILURES = ("conflict", "invalid", "forbidden", "unsafe-store")
+_AI_ROLE = {
+    "system": "http://hl7.org/fhir/uv/aitransparency/CodeSystem/AIdeviceTypeCS",
+    "code": "Artificial-Intelligence",
+}
 
 
-def executed_proposal(resource: Resource, guide: Guide) -> str | None:
-    """The stored proposal whose writes this is the Provenance of, if it is one."""
-    snapshots = extensions(resource, guide.url("proposal-snapshot"))
-    if not snapshots or kind_of(resource, guide) != "execution":
-        return None
-    return str(extension_value(snapshots[0], "proposal"))
+class Participants(NamedTuple):
+    """Who wrote, amended and approved a proposal."""
+
+    authors: Sequence[Resource]
+    """A Reference to each."""
+    editors: Sequence[str]
+    verifiers: Mapping[str, Reviewer]
+    """By their decisions."""
+    records: Mapping[str, Resource | None]
+    """Whichever of their records have been read, by reference."""
+
+
+class Audited(NamedTuple):
+    """What each AuditEvent of one approval names."""
+
+    stored: StoredProposal
+    patient: str | None
+    reviewer: str
 
 
 def provenance_record(
     host: Host,
     stored: StoredProposal,
-    *,
     entries: Sequence["EntryPlan"],
     groups: Groups,
-    authors: Sequence[str],
-    editors: Sequence[str],
-    verifiers: Mapping[str, Reviewer],
+    people: Participants,
 ) -> Resource:
-    """The Provenance that travels with `entries`. `verifiers` are keyed by their decisions.
+    """The Provenance that travels with `entries`."""
+    guide, by_ai = host.guide, is_by_ai(stored.bundle)
 
-    Each target and earlier version carries its entry's index as an element id. That is how the
-    writes are traced to the proposal when the transaction's response has been lost.
-    """
-    guide = host.guide
+    def position(entry: "EntryPlan") -> list[Resource]:
+        return [{"url": guide.url("proposal-entry"), "valueUnsignedInt": entry.index}]
+
     targets = [
-        {"id": f"entry-{entry.index}", "reference": entry.target or entry.full_url}
+        {"extension": position(entry), "reference": entry.target or entry.full_url}
         for entry in entries
         if entry.method != "DELETE"  # HAPI refuses to delete what a Provenance refers to.
     ]
     earlier = [
         {
-            "id": f"before-{entry.index}",
+            "extension": position(entry),
             "role": "removal" if entry.method == "DELETE" else "revision",
             "what": by_identifier(versioned(entry.target, entry.current_version)),
         }
         for entry in entries
         if entry.target
     ]
-    sources = [{"role": "source", "what": link(item)} for item in (stored.reference, *verifiers)]
-    whos = list(host.authors(authors).values())
-    editing = guide.concept("proposal-participant", "editor")
-    by_ai = {**AI_ASSERTED, "version": "4.0.0"}
+    sources = [{"role": "source", "what": link(r)} for r in (stored.reference, *people.verifiers)]
     return compact(
         {
             "resourceType": "Provenance",
@@ -85,22 +97,35 @@ def provenance_record(
             "target": targets or [link(stored.reference)],
             "recorded": host.now(),
             "policy": host.policy and [host.policy.canonical],
-            "reason": [{"coding": [by_ai]}] if is_by_ai(stored.bundle) else None,
+            "reason": [{"coding": [{**AI_ASSERTED, "version": "4.0.0"}]}] if by_ai else None,
             "activity": guide.concept("proposal-activity", "apply"),
-            "agent": [
-                *(agent_of("author", who) for who in whos or [{"display": "Not stated"}]),
-                *({"type": editing, "who": link(editor)} for editor in editors),
-                *(verifier_of(reviewer, guide) for reviewer in verifiers.values()),
-            ],
+            "agent": list(_agents(people, by_ai, guide)),
             "entity": sources + earlier,
         }
     )
 
 
-def attempt_event(host: Host, stored: StoredProposal, who: str, result: str) -> Resource:
+def executed_proposal(host: Host, resource: Resource) -> str | None:
+    """The stored proposal whose writes this is the Provenance of, if it is one."""
+    snapshots = extensions(resource, host.guide.url("proposal-snapshot"))
+    if not snapshots or kind_of(resource, host.guide) != "execution":
+        return None
+    return host.local(str(extension_value(snapshots[0], "proposal")))
+
+
+def entry_index(element: Resource, guide: Guide) -> int | None:
+    """The entry that a Provenance's target or entity is marked with, if any."""
+    index = extension_value(element, guide.url("proposal-entry"))
+    # Release 0.1 put it in the element's id.
+    if first := re.fullmatch(r"(?:entry|before)-([0-9]+)", text(element, "id")):
+        return int(first[1])
+    return index if type(index) is int else None
+
+
+def attempt_event(host: Host, audited: Audited, result: str) -> Resource:
     """The AuditEvent of one attempt. `result` is a code of `execution-result`."""
     guide = host.guide
-    event = _event(host, stored, who, "execute")
+    event = _event(host, audited, "execute")
     coding = guide.coding("execution-result", result)
     event["extension"].append({"url": guide.url("execution-result"), "valueCoding": coding})
     if result not in ("applied", "replayed"):
@@ -109,32 +134,59 @@ def attempt_event(host: Host, stored: StoredProposal, who: str, result: str) -> 
 
 
 def target_event(
-    host: Host, stored: StoredProposal, who: str, kind: str, entries: Sequence["EntryPlan"]
+    host: Host, audited: Audited, kind: str, entries: Sequence["EntryPlan"]
 ) -> Resource:
     """The AuditEvent of the rebases, or of the deletions, in one execution."""
-    event = _event(host, stored, who, kind)
+    event = _event(host, audited, kind)
     for entry in entries:
         versions = {"pinned-version": entry.pinned_version}
         if kind == "rebase":
             versions["rebased-version"] = entry.current_version
         details = [{"type": name, "valueString": value} for name, value in versions.items()]
-        event["entity"].append({"what": by_identifier(entry.target), "detail": details})
+        # A search by entity-name finds this when nothing can refer to the record any more.
+        named = {"what": by_identifier(entry.target), "name": entry.target, "detail": details}
+        event["entity"].append(named)
     return event
 
 
-def _event(host: Host, stored: StoredProposal, who: str, kind: str) -> Resource:
+def _agents(people: Participants, by_ai: bool, guide: Guide) -> Iterator[Resource]:
+    agents = [agent_of("author", who) for who in people.authors or [{"display": "Not stated"}]]
+    for agent in agents:
+        if by_ai and pointed_at(agent, "who").startswith("Device/"):
+            agent["role"] = [{"coding": [dict(_AI_ROLE)]}]
+    for editor in people.editors:
+        agents.append(
+            {"type": guide.concept("proposal-participant", "editor"), "who": link(editor)}
+        )
+    agents += (verifier_of(reviewer, guide) for reviewer in people.verifiers.values())
+    for agent in agents:
+        record = people.records.get(pointed_at(agent, "who")) or {}
+        organisation = pointed_at(record, "owner") or pointed_at(record, "organization")
+        yield compact({**agent, "onBehalfOf": agent.get("onBehalfOf") or link(organisation)})
+
+
+def _event(host: Host, audited: Audited, kind: str) -> Resource:
+    entities = [{"what": link(audited.stored.reference)}]
+    if audited.patient:
+        entities.append(
+            {
+                "what": (link if host.link_envelopes else by_identifier)(audited.patient),
+                "type": {"system": HL7_CODES + "audit-entity-type", "code": "1"},
+                "role": {"system": HL7_CODES + "object-role", "code": "1"},
+            }
+        )
     return compact(
         {
             "resourceType": "AuditEvent",
-            "meta": record_meta(stored),
-            "extension": [snapshot_extension(stored, host.guide)],
+            "meta": record_meta(audited.stored),
+            "extension": [snapshot_extension(audited.stored, host.guide)],
             "type": {"system": HL7_CODES + "audit-event-type", "code": "rest"},
             "subtype": [host.guide.coding("proposal-event", kind)],
             "action": _ACTIONS[kind],
             "recorded": host.now(),
             "outcome": "0",
-            "agent": [{"who": link(who), "requestor": True}],
+            "agent": [{"who": link(audited.reviewer), "requestor": True}],
             "source": {"observer": {"display": "fhir-proposals"}},
-            "entity": [{"what": link(stored.reference)}],
+            "entity": entities,
         }
     )

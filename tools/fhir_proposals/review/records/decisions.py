@@ -1,15 +1,16 @@
 """Read, write and store decisions, and the parts that the audit trail shares with them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import NamedTuple
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.lookup import extensions, objects, text
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extension_values, extensions, objects, text
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.guide import Guide
-from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
+from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.elements import (
     PAGE,
     code_in,
@@ -19,12 +20,16 @@ from fhir_proposals.review.records.elements import (
     instant,
     link,
     pointed_at,
-    qualification_coding,
     qualification_name,
     read_instant,
     record_token,
     search_url,
-    value_in,
+)
+from fhir_proposals.review.records.fingerprints import (
+    EVIDENCE,
+    Fingerprint,
+    grounds_extensions,
+    read_fingerprint,
 )
 from fhir_proposals.review.records.storage import StoredProposal
 from fhir_proposals.store.errors import Rejected
@@ -51,50 +56,58 @@ class Decision:
     view: str
     entries: frozenset[int]
     task: str | None
-    """None in synchronous review."""
+    """None in a synchronous review of release 0.1."""
     shown: datetime | None
     decided: datetime
     reason: str
     comment: str
+    plan_digest: str
+    """Empty in a decision of release 0.1."""
+    grounds: Fingerprint
+    stored_at: datetime
+    """By the server's clock."""
 
 
-def read_decision(resource: Resource, guide: Guide) -> Decision | None:
-    """A Provenance as a decision, or None if it is not a well-formed one."""
+def _read_decision(host: Host, resource: Resource) -> Decision | None:
+    guide = host.guide
+
+    def local(reference: object) -> str:
+        return host.local(str(reference)) or str(reference)
+
     try:
         (agent,) = resource["agent"]
         (snapshot,) = extensions(resource, guide.url("proposal-snapshot"))
         activity = code_in(resource["activity"]["coding"], guide.system("proposal-activity"))
-        reason = resource.get("reason", [{}])[0]
+        reasons = [c for reason in objects(resource, "reason") for c in objects(reason, "coding")]
+        roles = [coding for role in objects(agent, "role") for coding in objects(role, "coding")]
         groups = extensions(resource, guide.url("approved-group"))
-        targets = list(references_in(resource["target"]))
+        targets = map(local, references_in(resource["target"]))
+        principal = pointed_at(agent, "onBehalfOf")
         decided = read_instant(resource["recorded"])
         if decided is None or activity not in ("approve", "reject"):
             return None
         return Decision(
             reference=reference_to(resource),
             approved=activity == "approve",
-            reviewer=str(agent["who"]["reference"]),
-            qualifications=tuple(_qualifications(agent, guide)),
-            on_behalf_of=pointed_at(agent, "onBehalfOf") or None,
-            proposal=str(extension_value(snapshot, "proposal")),
+            reviewer=local(agent["who"]["reference"]),
+            qualifications=tuple(qualification_name(role, guide) for role in roles),
+            on_behalf_of=local(principal) if principal else None,
+            proposal=local(extension_value(snapshot, "proposal")),
             version=str(extension_value(snapshot, "version")),
             digest=str(extension_value(snapshot, "digest")),
             view=str(extension_value(resource, guide.url("view-hash"))),
-            entries=frozenset(value_in(part) for g in groups for part in extensions(g, "entry")),
+            entries=frozenset(int(i) for group in groups for i in extension_values(group, "entry")),
             task=next((target for target in targets if target.startswith("Task/")), None),
-            shown=read_instant(resource.get("occurredPeriod", {}).get("start")),
+            shown=read_instant(text(resource, "occurredPeriod", "start")),
             decided=decided,
-            reason=code_in(reason.get("coding", []), guide.system("rejection-reason")),
-            comment=str(reason.get("text", "")),
+            reason=code_in(reasons, guide.system("rejection-reason")),
+            comment=" ".join(filter(None, (text(r, "text") for r in objects(resource, "reason")))),
+            plan_digest=str(extension_value(resource, guide.url("plan-digest")) or ""),
+            grounds=read_fingerprint(resource, guide) or {EVIDENCE: {}},
+            stored_at=read_instant(text(resource, "meta", "lastUpdated")) or decided,
         )
-    except (AttributeError, KeyError, IndexError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         return None
-
-
-def _qualifications(agent: Resource, guide: Guide) -> Iterator[str]:
-    for role in objects(agent, "role"):
-        coded = [qualification_name(coding, guide) for coding in objects(role, "coding")]
-        yield from coded or [text(role, "text")]  # Release 0.1 wrote only the text.
 
 
 def kind_of(resource: Resource, guide: Guide) -> str:
@@ -108,45 +121,55 @@ def decision_search(guide: Guide, **filters: str) -> str:
     return search_url("Provenance", _tag=tag, _count=PAGE, **filters)
 
 
-def read_decisions(resources: Iterable[Resource | None], guide: Guide) -> list[Decision]:
+def read_decisions(host: Host, resources: Iterable[Resource | None]) -> list[Decision]:
     """The well-formed decisions among some resources, oldest first."""
     # A server protects what carries the decision's tag, so nothing else is believed.
-    tagged = {reference_to(r): r for r in resources if r and kind_of(r, guide) == "decision"}
-    decisions = (read_decision(resource, guide) for resource in tagged.values())
-    return sorted(filter(None, decisions), key=lambda decision: decision.decided)
+    tagged = {reference_to(r): r for r in resources if r and kind_of(r, host.guide) == "decision"}
+    decisions = (_read_decision(host, resource) for resource in tagged.values())
+    return sorted(filter(None, decisions), key=lambda d: (d.decided, d.stored_at))
+
+
+class Seen(NamedTuple):
+    """What a decision is on."""
+
+    stored: StoredProposal
+    task: str
+    view: str
+    plan_digest: str
+    grounds: Fingerprint
 
 
 def decision_record(
     host: Host,
-    stored: StoredProposal,
+    seen: Seen,
     reviewer: Reviewer,
     *,
-    task: str | None,
-    view: str,
     risk: str,
     shown_at: datetime | None,
     groups: Groups | None = None,
-    rejection: Resource | None = None,
+    reason: Resource | None = None,
 ) -> Resource:
-    """An approval of `groups`, or a rejection for a reason."""
+    """An approval of `groups`, or without any a rejection. `reason` is a CodeableConcept."""
     guide, decided = host.guide, host.clock()
     period = shown_at and {"start": instant(min(shown_at, decided)), "end": instant(decided)}
     return compact(
         {
             "resourceType": "Provenance",
-            "meta": record_meta(stored, guide.coding("proposal-record", "decision")),
+            "meta": record_meta(seen.stored, guide.coding("proposal-record", "decision")),
             "extension": [
-                snapshot_extension(stored, guide),
-                {"url": guide.url("view-hash"), "valueString": view},
+                snapshot_extension(seen.stored, guide),
+                {"url": guide.url("view-hash"), "valueString": seen.view},
+                {"url": guide.url("plan-digest"), "valueString": seen.plan_digest},
                 *group_extensions(groups or {}, guide),
                 {"url": guide.url("risk-tier"), "valueCoding": guide.coding("risk-tier", risk)},
+                *grounds_extensions(seen.grounds, guide),
             ],
-            "target": [link(target) for target in (stored.reference, task) if target],
+            "target": [link(seen.stored.reference), link(seen.task)],
             "occurredPeriod": period,
             "recorded": instant(decided),
             "policy": host.policy and [host.policy.canonical],
-            "reason": rejection and [rejection],
-            "activity": guide.concept("proposal-activity", "reject" if rejection else "approve"),
+            "reason": [reason] if reason else None,
+            "activity": guide.concept("proposal-activity", "approve" if groups else "reject"),
             "agent": [verifier_of(reviewer, guide)],
         }
     )
@@ -189,7 +212,7 @@ def agent_of(kind: str, who: Resource | None) -> Resource:
 
 def verifier_of(reviewer: Reviewer, guide: Guide) -> Resource:
     """A reviewer as the agent of a Provenance."""
-    roles = (qualification_coding(name, guide) for name in reviewer.qualifications)
+    roles = (guide.qualification(name) for name in reviewer.qualifications)
     return compact(
         {
             **agent_of("verifier", link(reviewer.reference)),
@@ -199,22 +222,19 @@ def verifier_of(reviewer: Reviewer, guide: Guide) -> Resource:
     )
 
 
-def store_decision(host: Host, record: Resource, stored: StoredProposal, reviewer: Reviewer) -> str:
-    """Store a decision once, even if a reply is lost."""
+def store_decision(host: Host, record: Resource, reviewer: Reviewer) -> str:
+    """Store a decision once, even if a reply is lost. It is never updated."""
+    (ours,) = read_decisions(host, [record])
     sent = False
 
     def attempt() -> str:
         nonlocal sent
-        if sent:
-            search = decision_search(host.guide, target=stored.reference)
-            for found in host.client.search(search):
-                if all(same(found.get(k), record[k]) for k in ("recorded", "agent", "extension")):
-                    return reference_to(found)
-        try:
-            return host.client.create(record).reference
-        except TRANSIENT:
-            sent = True
-            raise
+        search = decision_search(host.guide, target=ours.task or "")
+        for found in read_decisions(host, host.client.search(search) if sent else ()):
+            if replace(found, reference=ours.reference, stored_at=ours.stored_at) == ours:
+                return found.reference
+        sent = True
+        return host.client.create(record).reference
 
     try:
         return host.with_retries(attempt)

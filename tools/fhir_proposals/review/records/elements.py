@@ -1,6 +1,7 @@
 """Small readers and writers for the parts that all review records share."""
 
 import re
+from calendar import monthrange
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -91,6 +92,11 @@ def search_token(system: str, code: str) -> str:
     return f"{system.translate(escape)}|{code.translate(escape)}"
 
 
+def identifier_token(identifier: Resource) -> str:
+    """The token that finds an identifier."""
+    return search_token(text(identifier, "system"), text(identifier, "value"))
+
+
 def record_token(guide: Guide, kind: str) -> str:
     """The token that finds one kind of review record."""
     return search_token(guide.system("proposal-record"), kind)
@@ -119,18 +125,32 @@ def read_instant(written: object) -> datetime | None:
     return _in_range(parsed) if parsed.tzinfo else None
 
 
+def time_span(written: str) -> tuple[datetime, datetime] | None:
+    """When a FHIR dateTime begins and ends. A date, month or year is all of it, in UTC."""
+    if exact := read_instant(written):
+        return exact, exact
+    try:
+        year, month, day = (*map(int, written.split("-")), 0, 0)[:3]
+        first = datetime(year, month or 1, day or 1, tzinfo=UTC)
+        last = first.replace(month=month or 12, day=day or monthrange(year, month or 12)[1])
+    except (ValueError, OverflowError):
+        return None
+    return first, min(last, LATEST) + timedelta(days=1)
+
+
+def is_within(period: Resource, now: datetime) -> bool:
+    """Whether a Period has begun and not ended. One that cannot be read has not."""
+    start = time_span(text(period, "start") or "0001")
+    end = time_span(text(period, "end") or "9999")
+    return start is not None and end is not None and start[0] <= now < end[1]
+
+
 def _in_range(moment: datetime) -> datetime:
     return min(max(moment, EARLIEST), LATEST)
 
 
-def qualification_coding(name: str, guide: Guide) -> Resource:
-    """A qualification, given as `system|code` or as a bare name, as a Coding."""
-    system, _, code = name.rpartition("|")
-    return {"system": system or guide.identifier_system("qualification"), "code": code}
-
-
 def qualification_name(coding: Resource, guide: Guide) -> str:
-    """The reverse of `qualification_coding`."""
+    """A qualification as a policy names it: `system|code`, or a bare local name."""
     system, code = text(coding, "system"), text(coding, "code")
     return code if system in ("", guide.identifier_system("qualification")) else f"{system}|{code}"
 
@@ -139,3 +159,8 @@ def is_older(resource: Resource, age: timedelta, now: datetime) -> bool:
     """Whether a stored resource has gone unchanged for this long."""
     updated = read_instant(text(resource, "meta", "lastUpdated"))
     return not age or updated is None or now - updated >= age
+
+
+def labels_of(resource: Resource) -> set[tuple[str, str]]:
+    """The system and code of each of a resource's security labels."""
+    return {(text(label, "system"), text(label, "code")) for label in security_labels(resource)}

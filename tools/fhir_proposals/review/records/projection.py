@@ -1,23 +1,20 @@
 """The review Task, projected from its proposal. No I/O."""
 
-from calendar import monthrange
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review.records.elements import (
     EARLIEST,
-    LATEST,
     code_in,
     compact,
     inherited_labels,
     instant,
     link,
-    read_instant,
-    value_in,
+    time_span,
 )
 
 FULFILL = {"system": "http://hl7.org/fhir/CodeSystem/task-code", "code": "fulfill"}
@@ -34,6 +31,7 @@ _INPUT_KEYS = {
     "required-non-editor": "valueBoolean",
     "required-pin": "valueBoolean",
     "required-profile": "valueCanonical",
+    "synchronous": "valueBoolean",
 }
 
 
@@ -53,13 +51,18 @@ def project_task(
             "status": guide.lifecycle.states["pending-review"].status,
             "businessStatus": guide.concept("proposal-state", "pending-review"),
             "intent": "proposal",
-            "code": {"coding": [dict(FULFILL), guide.coding("proposal-record", "review")]},
+            "code": {"coding": review_codings(guide)},
             **projected_elements(proposal, focus, guide),
             "for": link(patient),
             "requester": link(read_metadata(proposal, guide).author),
             "restriction": expires and expiry_restriction(expires),
         }
     )
+
+
+def review_codings(guide: Guide) -> list[Resource]:
+    """The codings of a hosted Task's `code`."""
+    return [dict(FULFILL), guide.coding("proposal-record", "review")]
 
 
 def projected_elements(proposal: Resource, focus: str, guide: Guide) -> Resource:
@@ -79,32 +82,9 @@ def expiry_restriction(expires: datetime) -> Resource:
 
 
 def expiry_of(task: Resource) -> datetime | None:
-    """When a Task expires. A period that ends on a date, month or year includes all of it."""
+    """When a Task expires. An expiry that cannot be read has passed."""
     end = text(task, "restriction", "period", "end")
-    if not end or "T" in end:
-        # An expiry that cannot be read must not mean that there is none.
-        return (read_instant(end) or EARLIEST) if end else None
-    try:
-        year, month, day = (*map(int, end.split("-")), 0, 0)[:3]
-        month = month or 12
-        last = datetime(year, month, day or monthrange(year, month)[1], tzinfo=UTC)
-    except (ValueError, OverflowError):
-        return EARLIEST
-    return min(last, LATEST) + timedelta(days=1)
-
-
-def input_values(task: Resource, code: str, guide: Guide) -> list[Any]:
-    """The values of a Task's inputs of one type."""
-    system = guide.system("task-input")
-    return [value_in(item) for item in task.get("input", []) if type_of(item, system) == code]
-
-
-def with_input_values(task: Resource, values: dict[str, list[Any]], guide: Guide) -> Resource:
-    """A copy of a Task in which the inputs of these types are replaced."""
-    system = guide.system("task-input")
-    kept = [item for item in task.get("input", []) if type_of(item, system) not in values]
-    added = [task_input(code, value, guide) for code, items in values.items() for value in items]
-    return compact({**task, "input": kept + added})
+    return (time_span(end) or (EARLIEST, EARLIEST))[1] if end else None
 
 
 def task_input(code: str, value: Any, guide: Guide) -> Resource:
@@ -114,4 +94,4 @@ def task_input(code: str, value: Any, guide: Guide) -> Resource:
 
 def type_of(item: Resource, system: str) -> str:
     """The guide's code for a Task's input or output."""
-    return code_in(item.get("type", {}).get("coding", []), system)
+    return code_in(objects(item.get("type"), "coding"), system)

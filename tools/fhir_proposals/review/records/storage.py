@@ -6,22 +6,26 @@ from dataclasses import dataclass
 
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
+from fhir_proposals.fhir.lookup import member, text
 from fhir_proposals.fhir.references import reference_to, versioned
 from fhir_proposals.fhir.versions import version_of
-from fhir_proposals.proposal.digest import digest
+from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.digest import derived_identifier, digest
 from fhir_proposals.proposal.metadata import read_metadata
-from fhir_proposals.review.errors import UnsafeServer, WrongState
+from fhir_proposals.review.errors import NoSuchReview, UnsafeServer, WrongState
 from fhir_proposals.review.host import Ability, Host
 from fhir_proposals.review.records.elements import (
     HOLDERS,
     by_identifier,
     compact,
     inherited_labels,
+    labels_of,
     link,
     without_version,
 )
 from fhir_proposals.store import probe
-from fhir_proposals.store.errors import Conflict, Forbidden, Gone, NotFound, Rejected, ServerError
+from fhir_proposals.store.errors import Conflict, Forbidden, NotFound, Rejected, ServerError
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,22 @@ class StoredProposal:
     def enveloped(self) -> bool:
         """Whether it is held in a DocumentReference."""
         return self.reference.startswith("DocumentReference/")
+
+    def is_copy_of(self, bundle: Resource) -> bool:
+        """Whether it has this content, and each of its labels, which the digest leaves out."""
+        return self.digest == digest(bundle) and labels_of(bundle) <= labels_of(self.bundle)
+
+
+def identifier_of(bundle: Resource, guide: Guide) -> Resource:
+    """What a proposal is known by: its own identifier, or else one derived from its content."""
+    if has_identifier(bundle):
+        return member(bundle, "identifier")
+    return {"system": guide.identifier_system("proposal"), "value": derived_identifier(bundle)}
+
+
+def has_identifier(bundle: Resource) -> bool:
+    """Whether a proposal has an identifier that a search can find."""
+    return bool(text(bundle, "identifier", "system") and text(bundle, "identifier", "value"))
 
 
 def unpack_proposal(resource: Resource) -> StoredProposal:
@@ -54,17 +74,19 @@ def unpack_proposal(resource: Resource) -> StoredProposal:
     return StoredProposal(reference, version_of(resource), bundle, digest(bundle))
 
 
-def load_proposal(host: Host, focus: str, version: str | None = None) -> StoredProposal:
+def load_proposal(
+    host: Host, focus: str, version: str | None = None, chart: Chart | None = None
+) -> StoredProposal:
     """Read a stored proposal: the current version, unless one is named."""
     reference = host.named(focus, "a stored proposal", HOLDERS)
     if version is not None:
         reference = versioned(reference, version)
         if host.local(reference) is None:
             raise CannotRun(f'"{version}" is not a version.')
-    try:
-        return unpack_proposal(host.client.read(reference))
-    except (NotFound, Gone):
-        raise CannotRun(f"The stored proposal {reference} is not on the server.") from None
+    resource = (chart or host.client).read_many([reference])[reference]
+    if resource is None:
+        raise NoSuchReview(f"The stored proposal {reference} is not on the server.")
+    return unpack_proposal(resource)
 
 
 def store_proposal(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
@@ -74,7 +96,7 @@ def store_proposal(host: Host, bundle: Resource, patient: str | None) -> StoredP
             host.probed[Ability.INERT_STORAGE] = host.with_retries(lambda: _stores_inertly(host))
         if host.probed[Ability.INERT_STORAGE]:
             stored = _create(host, bundle)
-            if stored.digest == digest(bundle):
+            if stored.is_copy_of(bundle):
                 return stored
             discard_proposal(host, stored)
     return _seal(host, bundle, patient)
@@ -88,7 +110,7 @@ def replace_proposal(
         return _checked(_update(host, old, _envelope(host, bundle, patient), bundle), bundle)
     with suppress(Rejected):
         stored = _update(host, old, bundle, bundle)
-        if stored.digest == digest(bundle):
+        if stored.is_copy_of(bundle):
             return stored
         # Nobody should be asked to approve what the server made of it.
         _update(host, stored, without_version(old.bundle), old.bundle)
@@ -124,7 +146,7 @@ def _update(
         written = host.with_retries(lambda: host.client.update(body, version=old.version))
     except Conflict:
         current = load_proposal(host, old.reference)
-        if current.digest == digest(bundle):  # Our own write, whose reply was lost.
+        if current.is_copy_of(bundle):  # Our own write, whose reply was lost.
             return current
         raise WrongState(
             f"Someone else revised {old.reference} meanwhile. Look at their version first."
@@ -137,7 +159,7 @@ def _seal(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
 
 
 def _checked(stored: StoredProposal, bundle: Resource) -> StoredProposal:
-    if stored.digest != digest(bundle):
+    if not stored.is_copy_of(bundle):
         raise UnsafeServer(
             f"This server altered the proposal even inside an envelope ({stored.reference}), so "
             "a reviewer would not see what was proposed."

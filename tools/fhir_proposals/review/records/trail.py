@@ -1,10 +1,13 @@
 """Find the reviews that a proposal already has, so that it never gets a second way to run."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.review.charts import search_all
@@ -14,53 +17,65 @@ from fhir_proposals.review.records.audit import executed_proposal
 from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
 from fhir_proposals.review.records.elements import (
     HOLDERS,
-    pointed_at,
+    identifier_token,
     record_token,
-    search_token,
     search_url,
 )
-from fhir_proposals.review.records.marker import Marker, markers_among, update_marker
+from fhir_proposals.review.records.release_0_1 import DecisionAsTask
 from fhir_proposals.review.records.states import ProposalState
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import tasks_among, update_task
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.model import Plan
+
+DUPLICATE = "duplicate-review"
+"""The guide's refusal, and our rule, for a proposal that is under review or applied elsewhere."""
 
 
 @dataclass(frozen=True)
 class Trail:
     """What a server holds about one proposal."""
 
-    markers: list[Marker]
-    """Tasks first."""
+    tasks: list[ReviewTask]
     executions: list[str]
-    """The Provenances of its writes. They outlive a marker that is overwritten or deleted."""
+    """The Provenances of its writes. They outlive a Task that is overwritten or deleted."""
     decisions: list[Decision]
 
     @property
     def applied_as(self) -> str | None:
         """The record that says that it has run, if any does."""
-        done = (m.reference for m in self.markers if m.state.is_applied)
+        done = (task.reference for task in self.tasks if task.state.is_applied)
         return next(chain(done, self.executions), None)
 
+    def rival_of(self, task: ReviewTask, now: datetime) -> str | None:
+        """A sentence, if the proposal has run or may be running although this Task does not say so.
 
-def task_search(host: Host, identifier: Resource, statuses: str) -> str:
-    """The search for the review Tasks of the proposal with this identifier."""
-    return search_url(
-        "Task",
-        identifier=_token(identifier),
-        code=record_token(host.guide, "review"),
-        status=statuses,
-    )
+        Creates race, so a proposal can come to have two Tasks. Each executor looks only after it
+        has moved its own to `executing`. So of two, at least one sees the other and stands down.
+        """
+        if self.applied_as:
+            return f"This proposal has already been applied, as {self.applied_as} records."
+        for other in self.tasks:
+            given_up = isinstance(other, DecisionAsTask) and other.is_abandoned(now)
+            if other.reference != task.reference and other.state.is_under_way and not given_up:
+                return f"The same proposal may be running now, as {other.reference}."
+        return None
 
 
-def identifier_searches(host: Host, identifier: Resource) -> list[str]:
-    """The searches for the Tasks and the stored copies of the proposal with this identifier."""
-    if "value" not in identifier:
-        return []
-    return [
-        task_search(host, identifier, "requested,accepted,in-progress,failed,completed"),
-        *(search_url(kind, identifier=_token(identifier)) for kind in HOLDERS),
-    ]
+def trail_searches(host: Host, identifier: Resource | None, copies: Sequence[str]) -> list[str]:
+    """The searches for what carries an identifier, and for what is about some stored copies."""
+    searches = []
+    if any_copy := ",".join(copies):
+        searches += [
+            search_url("Task", focus=any_copy),
+            decision_search(host.guide, target=any_copy),
+            search_url("Provenance", _tag=record_token(host.guide, "execution"), entity=any_copy),
+        ]
+    if identifier:
+        token = identifier_token(identifier)
+        searches += (search_url(kind, identifier=token) for kind in ("Task", *HOLDERS))
+    return searches
 
 
 def trail_of(
@@ -71,59 +86,49 @@ def trail_of(
 ) -> Trail:
     """Follow a proposal by its identifier, by one stored copy of it, or by both."""
     chart = chart or host.client
-    named = _named(host, chart, identifier) if identifier and "value" in identifier else []
-    held = [reference_to(item) for item in named if item["resourceType"] in HOLDERS]
-    copies = list(dict.fromkeys(filter(None, [focus and host.local(focus), *held])))
-    any_copy = ",".join(copies)
-    searches = [
-        search_url("Task", focus=any_copy),
-        decision_search(host.guide, target=any_copy),
-        search_url("Provenance", _tag=record_token(host.guide, "execution"), entity=any_copy),
-    ]
-    found = search_all(chart, searches) if copies else []
+    copies = list(filter(None, [focus and host.local(focus)]))
+    found = search_all(chart, trail_searches(host, identifier, copies))
     # Each result is checked, in case the server matched loosely.
-    about = (m for m in markers_among(host, found) if host.local(m.focus) in copies)
-    markers = {m.reference: m for m in chain(markers_among(host, named), about)}
+    named = [resource for resource in found if identifier and _carries(resource, identifier)]
+    held = (reference_to(resource) for resource in named if resource["resourceType"] in HOLDERS)
+    others = [name for name in held if name not in copies]
+    found += search_all(chart, trail_searches(host, None, others))
+    copies += others
     return Trail(
-        sorted(markers.values(), key=lambda marker: not marker.is_task),
-        [reference_to(r) for r in found if executed_proposal(r, host.guide) in copies],
-        [d for d in read_decisions(found, host.guide) if host.local(d.proposal) in copies],
+        [
+            task
+            for task in tasks_among(host, found)
+            if host.local(task.focus) in copies
+            or (identifier and _carries(task.resource, identifier))
+        ],
+        [reference_to(r) for r in found if executed_proposal(host, r) in copies],
+        [decision for decision in read_decisions(host, found) if decision.proposal in copies],
     )
 
 
-def open_reviews(host: Host, proposal: Resource) -> list[Marker]:
-    """The open markers of a proposal, Tasks first. Raises if it has run, or may be running."""
-    trail = trail_of(host, proposal["identifier"])
+def open_reviews(host: Host, identifier: Resource, chart: Chart | None = None) -> list[ReviewTask]:
+    """A proposal's Tasks that could still run. Raises if it has, or is running synchronously."""
+    trail = trail_of(host, identifier, chart=chart)
     if trail.applied_as:
         raise WrongState(
             f"This proposal has already been applied, as {trail.applied_as} records. To propose "
-            "any of it again, give it a new identifier."
+            "any of it again, give it a new identifier.",
+            refusal=DUPLICATE,
         )
-    for marker in trail.markers:
-        if marker.state.is_under_way and not marker.is_task:
-            raise still_running(marker.reference)
-    return [marker for marker in trail.markers if marker.state.is_open]
+    for task in trail.tasks:
+        if task.is_synchronous and task.state.is_under_way and not task.is_abandoned(host.clock()):
+            raise still_running(task.reference, DUPLICATE)
+    return [task for task in trail.tasks if task.state.is_open or task.awaits_decision]
 
 
-def rival_of(host: Host, marker: Marker, proposal: Resource) -> str | None:
-    """A sentence, if a proposal has run or may be running although this marker does not say so.
-
-    Creates race, so a proposal can come to have two. Each executor looks only after it has moved
-    its own to `executing`. So of two, at least one sees the other and stands down.
-    """
-    identifier = proposal.get("identifier")
-    trail = trail_of(host, identifier if isinstance(identifier, dict) else None, marker.focus)
-    if trail.applied_as:
-        return f"This proposal has already been applied, as {trail.applied_as} records."
-    for other in trail.markers:
-        if other.reference != marker.reference and other.state.is_under_way:
-            return f"The same proposal may be running now, as {other.reference}."
-    return None
+def queued_among(host: Host, tasks: Iterable[ReviewTask]) -> ReviewTask | None:
+    """The one of a proposal's `open_reviews` that is in the queue, if any is."""
+    return next((t for t in tasks if not (t.is_synchronous or t.is_overdue(host.clock()))), None)
 
 
-def replaced_reviews(host: Host, plan: "Plan") -> list[Marker]:
-    """The markers of the proposals that this one replaces. Raises if one cannot be superseded."""
-    markers = []
+def replaced_reviews(host: Host, plan: "Plan") -> list[ReviewTask]:
+    """The Tasks of the proposals that this one replaces. Raises if one cannot be superseded."""
+    tasks = []
     for uri in plan.metadata.replaces:
         focus = host.named(uri, "a proposal to replace", HOLDERS)
         # A mistyped id must not leave the old proposal in the queue.
@@ -133,30 +138,26 @@ def replaced_reviews(host: Host, plan: "Plan") -> list[Marker]:
                 "proposal-replaces, give the reference under which the earlier one was stored."
             )
         trail = trail_of(host, focus=focus)
-        for marker in trail.markers:
-            patient = host.local(pointed_at(marker.resource, "for"))
-            if marker.is_task and patient != plan.patient:
-                raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
+        if any(task.patient and host.local(task.patient) != plan.patient for task in trail.tasks):
+            raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
         if trail.applied_as:
             raise _too_late(focus)
-        markers += trail.markers
-    return markers
+        tasks += trail.tasks
+    return tasks
 
 
-def supersede(host: Host, marker: Marker) -> None:
+def supersede(host: Host, task: ReviewTask) -> None:
     """Close a review in favour of another. Raises if it has been applied."""
 
-    def superseded(current: Marker) -> Marker:
+    def superseded(current: ReviewTask) -> ReviewTask:
         if current.state.is_applied:
             raise _too_late(current.reference)
-        if current.state is ProposalState.DRAFT:
-            return current.moved(ProposalState.WITHDRAWN)
-        if not current.state.is_open:
+        if not current.state.is_open and current.state is not ProposalState.DRAFT:
             return current
         overdue = current.is_overdue(host.clock())
         return current.returned(ProposalState.EXPIRED if overdue else ProposalState.SUPERSEDED)
 
-    update_marker(host, marker, superseded)
+    update_task(host, task, superseded)
 
 
 def _too_late(replaced: str) -> WrongState:
@@ -166,16 +167,6 @@ def _too_late(replaced: str) -> WrongState:
     )
 
 
-def _named(host: Host, chart: Chart, identifier: Resource) -> list[Resource]:
-    """The Tasks and stored copies that really carry an identifier."""
-
-    def carried(resource: Resource) -> list[Resource]:
-        held = resource.get("identifier", [])
-        return held if isinstance(held, list) else [held]
-
-    found = search_all(chart, identifier_searches(host, identifier))
-    return [item for item in found if _token(identifier) in map(_token, carried(item))]
-
-
-def _token(identifier: Resource) -> str:
-    return search_token(str(identifier.get("system", "")), str(identifier.get("value", "")))
+def _carries(resource: Resource, identifier: Resource) -> bool:
+    carried = [member(resource, "identifier"), *objects(resource, "identifier")]
+    return identifier_token(identifier) in map(identifier_token, carried)

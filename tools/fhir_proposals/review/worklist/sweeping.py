@@ -13,28 +13,21 @@ from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.preparing import review_of
 from fhir_proposals.review.decision.review import Review
-from fhir_proposals.review.execution.neighbours import GRACE
 from fhir_proposals.review.execution.recovery import settle
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.decisions import decision_search
-from fhir_proposals.review.records.elements import (
-    HOLDERS,
-    PAGE,
-    instant,
-    is_older,
-    pointed_at,
-    search_token,
-    search_url,
-)
-from fhir_proposals.review.records.marker import Marker, Moved, markers_among, save_marker
+from fhir_proposals.review.recording import with_watches
+from fhir_proposals.review.records.elements import PAGE, is_older, search_token, search_url
+from fhir_proposals.review.records.fingerprints import EVIDENCE
 from fhir_proposals.review.records.states import OPEN, ProposalState
-from fhir_proposals.review.records.storage import unpack_proposal
+from fhir_proposals.review.records.storage import load_proposal
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task_store import Moved, save_task
 from fhir_proposals.review.worklist.listing import review_tasks
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import ServerError
 
-SYNCHRONOUS_WINDOW = timedelta(days=30)
-"""How far back a sweep looks for interrupted synchronous reviews. `apply` has no such limit."""
+GRACE = timedelta(minutes=10)
+"""How long an execution is left alone. Ending one early is safe, but wastes an approval."""
 
 _ABOUT_THE_SERVER = (401, 429, 502, 503, 504)
 """Answers that the next review would get too. Any other spoils only the one in hand."""
@@ -67,70 +60,59 @@ def sweep(
     """Look at every open review, or at those of some patients."""
     # All are listed first: changing a Task would move it between the pages of the search.
     if patients is None:
-        markers = [*review_tasks(host, (*OPEN, ProposalState.DRAFT)), *_synchronous(host)]
+        tasks = review_tasks(host, (*OPEN, ProposalState.DRAFT))
         _remove_probes(host, grace)
     else:
-        markers = [m for name in patients for m in review_tasks(host, OPEN, patient=name)]
+        tasks = [task for name in patients for task in review_tasks(host, OPEN, patient=name)]
     swept: list[Swept] = []
-    for start in range(0, len(markers), PAGE):
-        swept += _sweep_page(host, markers[start : start + PAGE], grace)
+    for start in range(0, len(tasks), PAGE):
+        swept += _sweep_page(host, tasks[start : start + PAGE], grace)
     return swept
 
 
-def _sweep_page(host: Host, markers: Sequence[Marker], grace: timedelta) -> Iterator[Swept]:
+def _sweep_page(host: Host, tasks: Sequence[ReviewTask], grace: timedelta) -> Iterator[Swept]:
     chart = CachedChart(host.client)
     # One unreadable proposal fails the batch. Each is then read, and reported, by itself.
     with suppress(ServerError):
-        chart.read_many([name for marker in markers if (name := host.local(marker.focus))])
-    for marker in markers:
+        chart.read_many([name for task in tasks if (name := host.local(task.focus))])
+    for task in tasks:
         try:
-            yield _sweep_one(host, marker, chart, grace)
+            yield _sweep_one(host, task, chart, grace)
         except Moved:
-            yield Swept(marker.reference, "unchanged", patient=_patient(host, marker))
+            yield Swept(task.reference, "unchanged", patient=task.patient)
         except ServerError as error:
             if error.unanswered or error.status in _ABOUT_THE_SERVER:
                 raise
             # A server's own words may quote the chart.
             answer = error.status or "something other than what was asked for"
-            yield Swept(marker.reference, "error", f"The server answered {answer}.")
+            yield Swept(task.reference, "error", f"The server answered {answer}.")
         except Error as error:
-            yield Swept(marker.reference, "error", str(error))
+            yield Swept(task.reference, "error", str(error))
 
 
-def _sweep_one(host: Host, marker: Marker, chart: CachedChart, grace: timedelta) -> Swept:
-    name, patient = marker.reference, _patient(host, marker)
-    if marker.state.is_under_way and not is_older(marker.resource, grace, host.clock()):
+def _sweep_one(host: Host, task: ReviewTask, chart: CachedChart, grace: timedelta) -> Swept:
+    name, patient = task.reference, task.patient
+    if task.state.is_under_way and not is_older(task.resource, grace, host.clock()):
         return Swept(name, "unchanged", patient=patient)
-    if marker.is_overdue(host.clock()):
-        # An interrupted `submit` can leave a draft, and the lifecycle lets no draft expire.
-        is_draft = marker.state is ProposalState.DRAFT
-        save_marker(
-            host,
-            marker.moved(ProposalState.WITHDRAWN)
-            if is_draft
-            else marker.returned(ProposalState.EXPIRED),
-        )
+    if task.is_overdue(host.clock()):
+        save_task(host, task.returned(ProposalState.EXPIRED))
         return Swept(name, "expired", patient=patient)
-    if marker.state is ProposalState.DRAFT:
+    if task.state is ProposalState.DRAFT or (task.is_synchronous and task.awaits_decision):
         return Swept(name, "unchanged", patient=patient)
-    if (paired := marker.paired()) is not marker:
-        marker = save_marker(host, paired)
-    if not marker.state.is_waiting:
-        action: Action = "applied" if settle(host, marker).applied else "returned"
+    if (paired := task.paired()) is not task:
+        task = save_task(host, paired)
+    if not task.state.is_waiting:
+        action: Action = "applied" if settle(host, task).applied else "returned"
         return Swept(name, action, "Its execution was interrupted.", patient)
 
-    focus = host.named(marker.focus, "a stored proposal", HOLDERS)
-    resource = chart.read_many([focus])[focus]
-    if resource is None:
-        raise CannotRun(f"The stored proposal {focus} is not on the server.")
-    review = review_of(host, marker, unpack_proposal(resource), CachedChart(chart))
+    review = review_of(host, task, load_proposal(host, task.focus, chart=chart), CachedChart(chart))
     if review.grounds.unchecked or review.grounds.withheld:
         # What cannot be seen must not clear a flag.
         raise CannotRun("The server would not show all of its evidence and watched searches.")
     flags, kinds = _flags(review)
     action = "unchanged"
-    if flags != marker.inputs("grounds-changed"):
-        save_marker(host, marker.with_inputs({"grounds-changed": flags}))
+    if flags != task.inputs("grounds-changed"):
+        save_task(host, with_watches(task, review).with_inputs({"grounds-changed": flags}))
         action = "flagged" if flags else "cleared"
     return Swept(name, action, ", ".join(kinds), patient, _watch_set(review))
 
@@ -159,19 +141,9 @@ def _watch_set(review: Review) -> frozenset[str]:
             review.stored.reference,
             *(entry.target or entry.type for entry in plan.entries),
             *(name for found in review.grounds.found.values() for name in found),
-            *(watch.search.partition("?")[0] for watch in plan.watches),
+            *(search.partition("?")[0] for search in review.grounds.found if search != EVIDENCE),
         )
     )
-
-
-def _patient(host: Host, marker: Marker) -> str:
-    return host.local(pointed_at(marker.resource, "for")) or ""
-
-
-def _synchronous(host: Host) -> list[Marker]:
-    since = "ge" + instant(host.clock() - SYNCHRONOUS_WINDOW)
-    decisions = host.client.search(decision_search(host.guide, recorded=since))
-    return [m for m in markers_among(host, decisions) if m.state.is_under_way]
 
 
 def _remove_probes(host: Host, grace: timedelta) -> None:

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import versioned
+from fhir_proposals.proposal.digest import has_digest
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
 from fhir_proposals.review.records.elements import PAGE, instant, read_instant
@@ -28,7 +29,7 @@ class Tally:
     seconds_looking: float | None
     """The median from being shown the view to deciding, where the host said when it was shown."""
     seconds_waiting: float | None
-    """The median from submission to decision, for reviews with a Task."""
+    """The median from submission to decision, for queued reviews."""
     canaries_caught: int
     canaries_missed: int
 
@@ -45,7 +46,7 @@ class Stats:
     reviewers: Mapping[str, Tally]
     overall: Tally
     states: Mapping[str, int]
-    """How many Tasks are in each state."""
+    """How many queued Tasks are in each state."""
     reasons: Mapping[str, int]
     """How often each reason for rejection was given."""
     canaries_seeded: int
@@ -54,12 +55,16 @@ class Stats:
 def stats(host: Host, *, since: datetime | None = None) -> Stats:
     """Tally the decisions, all of them or those since a time."""
     submitted, canaries = {}, set()
+    synchronous: set[str | None] = {None}  # Under release 0.1, those had no Task.
     states: Counter[str] = Counter()
-    for marker in review_tasks(host, host.guide.lifecycle.states):
-        states[marker.state.value] += 1
-        submitted[marker.reference] = read_instant(marker.resource.get("authoredOn"))
-        if marker.input("canary"):
-            canaries.add(marker.reference)
+    for task in review_tasks(host, host.guide.lifecycle.states):
+        if task.is_synchronous:
+            synchronous.add(task.reference)
+        else:
+            states[task.state.value] += 1
+            submitted[task.reference] = read_instant(task.resource.get("authoredOn"))
+        if task.input("canary"):
+            canaries.add(task.reference)
 
     def tally(decisions: Sequence[Decision]) -> Tally:
         real = [d for d in decisions if d.task not in canaries]
@@ -73,7 +78,7 @@ def stats(host: Host, *, since: datetime | None = None) -> Stats:
         return Tally(
             approved=sum(d.approved for d in real),
             rejected=sum(not d.approved for d in real),
-            synchronous=sum(d.task is None for d in real),
+            synchronous=sum(d.task in synchronous for d in real),
             seconds_looking=median(looks) if looks else None,
             seconds_waiting=median(waits) if waits else None,
             canaries_caught=sum(not d.approved for d in planted),
@@ -125,7 +130,7 @@ def _bundle(resource: Resource | None, decision: Decision) -> Resource | None:
         stored = resource and unpack_proposal(resource)
     except CannotRun:
         return None
-    return stored.bundle if stored and stored.digest == decision.digest else None
+    return stored.bundle if stored and has_digest(stored.bundle, decision.digest) else None
 
 
 def _decisions(host: Host, since: datetime | None) -> list[Decision]:
@@ -133,8 +138,7 @@ def _decisions(host: Host, since: datetime | None) -> list[Decision]:
     filters = {"recorded": "ge" + instant(since)} if since else {}
     found = host.client.iter_search(decision_search(host.guide, **filters))
     first: dict[object, Decision] = {}
-    for decision in read_decisions(found, host.guide):
+    for decision in read_decisions(host, found):
         key = (decision.proposal, decision.version, decision.view, decision.approved)
-        name = host.local(decision.reviewer) or decision.reviewer
-        first.setdefault((name, *key), replace(decision, reviewer=name))
+        first.setdefault((decision.reviewer, *key), decision)
     return list(first.values())

@@ -13,11 +13,10 @@ from datetime import timedelta
 
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.versions import version_of
-from fhir_proposals.review.execution.neighbours import GRACE
 from fhir_proposals.review.host import TRANSIENT, Host
-from fhir_proposals.review.records.elements import PAGE, instant, record_token, search_url
+from fhir_proposals.review.records.elements import PAGE, instant, search_url
 from fhir_proposals.review.worklist.subscriptions import RestHook
-from fhir_proposals.review.worklist.sweeping import Swept, sweep
+from fhir_proposals.review.worklist.sweeping import GRACE, Swept, sweep
 
 _OVERLAP = timedelta(minutes=2)
 """Each poll looks this far back, for clocks that differ and transactions that commit late."""
@@ -69,9 +68,8 @@ class _Changes:
     def poll(self) -> set[str]:
         host, started = self._host, self._host.clock()
         since = "ge" + instant(self._since - _OVERLAP)
-        review = record_token(host.guide, "review")
         searches = [search_url(name, _lastUpdated=since, _count=PAGE) for name in self.types]
-        reviews = search_url("Task", code=review, _lastUpdated=since, _count=PAGE)
+        reviews = search_url("Task", intent="proposal", _lastUpdated=since, _count=PAGE)
         if not any("Task" in names for names in self._watching.values()):
             searches = [search for search in searches if not search.startswith("Task?")]
         watchers = defaultdict(set)

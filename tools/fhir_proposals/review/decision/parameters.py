@@ -1,0 +1,49 @@
+"""A review as the Parameters with which the guide's operation `Task/[id]/$plan` answers."""
+
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.proposal.portable import parameter, portable_plan
+from fhir_proposals.review.decision.preconditions import is_decidable
+from fhir_proposals.review.decision.review import Review, WeighedDecision
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records.elements import instant, link
+from fhir_proposals.review.records.states import ProposalState
+
+
+def plan_parameters(host: Host, review: Review) -> Resource:
+    """A review as a ChangeProposalPlan. One with a Task also has its state, view and decisions."""
+    plan = portable_plan(review.shown)
+    task, stored = review.task, review.stored
+    if task is None or stored is None:
+        return plan
+    if not is_decidable(host, task):
+        for item in plan["parameter"]:
+            if item["name"] == "approvable":
+                item["valueBoolean"] = False
+    lapsed = review.history.overdue and not task.state.is_under_way
+    added = [
+        parameter("task", valueReference=link(task.reference)),
+        parameter("proposal", valueReference=link(stored.reference)),
+        parameter("proposal-version", valueId=stored.version),
+        parameter("state", valueCode=(ProposalState.EXPIRED if lapsed else task.state).value),
+        review.expires and parameter("expires", valueDateTime=instant(review.expires)),
+        parameter("view", valueString=review.view),
+        *(_decision(host, weighed) for weighed in review.decisions),
+    ]
+    return {**plan, "parameter": [*plan["parameter"], *filter(None, added)]}
+
+
+def _decision(host: Host, weighed: WeighedDecision) -> Resource:
+    decision = weighed.decision
+    known = decision.reason in host.guide.codes("rejection-reason")
+    parts = [
+        parameter("reference", valueReference=link(decision.reference)),
+        parameter("verdict", valueCode="approve" if decision.approved else "reject"),
+        parameter("reviewer", valueReference=link(decision.reviewer)),
+        parameter("recorded", valueInstant=instant(decision.decided)),
+        *(parameter("index", valueUnsignedInt=index) for index in sorted(decision.entries)),
+        known and parameter("reason", valueCode=decision.reason),
+        decision.comment and parameter("comment", valueString=decision.comment),
+        decision.approved and parameter("counts", valueBoolean=not weighed.why_not),
+        weighed.code and parameter("why-not", valueCode=weighed.code),
+    ]
+    return parameter("decision", part=list(filter(None, parts)))
