@@ -26,10 +26,15 @@ def write_package(path):
 
 def test_hl7s_validator_differs_only_where_a_scenario_says_so(hl7, tmp_path):
     write_package(tmp_path / "package.tgz")
+    # From a package, the validator does not load these.
+    for resource in DEFINED.values():
+        if resource["resourceType"] in ("Library", "Measure"):
+            (tmp_path / "measures").mkdir(exist_ok=True)
+            (tmp_path / "measures" / f"{resource['id']}.json").write_text(dumps(resource))
     surprises = {}
     for scenario in SCENARIOS:
         is_plain = not scenario.profiles and BASE not in dumps(scenario.resource)
-        packages = [] if is_plain else [tmp_path / "package.tgz"]
+        packages = [] if is_plain else [tmp_path / "package.tgz", tmp_path / "measures"]
         judgement = hl7.validate(scenario.resource, scenario.profiles, packages)
         differs = judgement.valid == bool(scenario.errors)
         if differs != bool(scenario.unlike_hl7):

@@ -19,6 +19,10 @@ ONLY_OURS = frozenset(
 # What it says of a code, or of a version of a code system, that is newer than R4.
 NOT_IN_R4 = {"Unknown_Code_in_Version", "UNKNOWN_CODESYSTEM_VERSION"}
 
+# It leaves these to a terminology server, and without one says that it could not check the code.
+ONLINE_RULES = {"unit", "code-system"}
+NO_SERVER = {"UNKNOWN_CODESYSTEM", "Error_validating_code_running_without_terminology_services"}
+
 
 @dataclass(frozen=True)
 class Verdicts:
@@ -35,7 +39,7 @@ class Verdicts:
 
     @property
     def outcome(self) -> str:
-        """One of `valid`, `invalid`, `only ours`, `newer code`, `we miss` and `we overreach`."""
+        """How the two verdicts compare. Only `we miss` and `we overreach` are disputes."""
         if self.newer_code:
             return "newer code"
         rules = {issue.rule for issue in self.our_errors}
@@ -43,6 +47,8 @@ class Verdicts:
             return "invalid" if rules else "we miss"
         if not rules:
             return "valid"
+        if rules <= ONLINE_RULES and NO_SERVER & {message.id for message in self.theirs.warnings}:
+            return "needs a server"
         return "only ours" if rules <= ONLY_OURS else "we overreach"
 
     @property

@@ -56,7 +56,7 @@ def test_a_pointer_goes_through_a_primitives_sibling():
         (patient(birthdate="2000"), '"birthDate"'),
         (patient(deceased=True), "deceasedBoolean and deceasedDateTime"),
         ({"resourceType": "patient"}, '"Patient"'),
-        (patient(gender="femail"), '"female"'),
+        (patient(gender="femal"), '"female"'),
         (patient(gender="x"), "female, male, other or unknown"),
         (observation(method=concept(codes.MARITAL, "M", display="Wed")), '"Married"'),
         (patient(extension=[{"url": BASE + "patient-birthPlace", "valueCode": "a"}]), R4),
@@ -100,7 +100,7 @@ def test_outside_code_systems_are_named_once():
     for _ in range(2):
         (issue,) = VALIDATOR.validate(collection(resource, clone(resource)))
         assert (issue.severity, issue.rule) == ("information", "terminology-unchecked")
-        assert issue.message.endswith("http://loinc.org, http://unitsofmeasure.org.")
+        assert issue.message.endswith("http://loinc.org.")
 
 
 def test_a_response_says_that_its_questionnaire_was_not_consulted():
@@ -109,7 +109,7 @@ def test_a_response_says_that_its_questionnaire_was_not_consulted():
         "status": "completed",
         "questionnaire": BASE,
     }
-    assert rules(VALIDATOR.validate(response)) == ["unchecked"]
+    assert rules(VALIDATOR.validate(response)) == ["definition-unknown"]
 
 
 def test_a_missing_function_is_named():

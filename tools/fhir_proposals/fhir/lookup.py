@@ -58,7 +58,7 @@ def indexed(value: Any, *pointer: str | int) -> Iterator[tuple[int, Resource]]:
 def choice(value: Mapping[str, Any], name: str) -> tuple[str, Any]:
     """The type, as a key spells it, and the value of a choice element; `("", None)` if absent."""
     for key, item in value.items():
-        if key.startswith(name) and key[len(name) : len(name) + 1].isupper():
+        if type(key) is str and key.startswith(name) and key[len(name) : len(name) + 1].isupper():
             return key[len(name) :], item
     return "", None
 

@@ -21,6 +21,7 @@ from fhir_proposals.proposal.metadata import Metadata, read_metadata
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.planning.code_names import with_code_names
 from fhir_proposals.proposal.planning.collisions import with_collisions
+from fhir_proposals.proposal.planning.forms import with_forms
 from fhir_proposals.proposal.planning.integrity import Integrity
 from fhir_proposals.proposal.planning.intentions import validated
 from fhir_proposals.proposal.planning.kept_extensions import with_kept_extensions
@@ -52,8 +53,8 @@ def plan(
 
     `policy` is the starter policy unless given. Each of `profiles` is checked on every resulting
     resource of its type. However many entries there are, the chart gets at most five
-    `read_many` calls and two `search_many`, unless it refuses one. A faulty proposal raises
-    nothing: its plan says why.
+    `read_many` calls and two `search_many`, unless it refuses one, and one more of each to find
+    Questionnaires and Measures. A faulty proposal raises nothing: its plan says why.
     """
     bundle = as_resource(proposal)
     policy = open_policy(policy)
@@ -71,7 +72,7 @@ def plan(
     entries = with_targets(entries, metadata.evidence, reading, policy, context)
     entries = with_collisions(entries, reading, policy)
     entries = with_kept_extensions(entries)
-    entries = with_valid_results(entries, standards)
+    entries = with_valid_results(*with_forms(entries, standards, reading))
 
     patients = Patients(entries, reading)
     concerned = _read_patients(entries, metadata, patients, reading)

@@ -142,7 +142,17 @@ SCENARIOS = [
         tagged("http://hl7.org/fhir/ValueSet/jurisdiction", "US"),
         "code-system",
     ),
-    case("in a concept another coding may do", method("loinc", "1-8"), warning="code-system"),
+    case(
+        "a system is absolute in a concept too",
+        method("loinc", "1-8"),
+        "code-system",
+        unlike_hl7=OFFLINE,
+    ),
+    case(
+        "a near miss of a system may do in a concept",
+        method(LOINC + "/", "1-8"),
+        warning="code-system",
+    ),
     case(
         "a code should have a system",
         observation(method={"coding": [{"code": "a"}]}),

@@ -90,7 +90,8 @@ pattern error value
   > Give it what the pattern has; it may have more.
 
 range error value
-  A value is within `minValue` and `maxValue`. Quantities are converted between UCUM units.
+  A value is within the `minValue` and `maxValue` of its element or its question. Quantities
+  are converted between UCUM units.
   > Use a value within the limit.
 
 size error value
@@ -170,7 +171,7 @@ binding-extensible warning code-invalid
 
 code-system error code-invalid
   A `system` is the absolute URI of a code system, and not of a value set or a supplement.
-  Inside a CodeableConcept all but the last is a warning.
+  Inside a CodeableConcept, a near miss of a well-known URI is a warning.
   > Use the code system's canonical URL.
 
 code-unknown error code-invalid
@@ -180,6 +181,12 @@ code-unknown error code-invalid
 code-display error code-invalid
   A `display` is one that the code system gives the code, in any case of letters.
   > Use the code system's display, or leave it out.
+
+unit error code-invalid
+  A code of UCUM keeps to its grammar and its table of units, in the right case. Where example
+  URLs are allowed, this is a warning in a Claim, a MedicationDispense, a MedicationRequest and a
+  VisionPrescription, since R4's own examples of those break it.
+  > Write the unit as UCUM does, such as mg/dL, mm[Hg] or {tablet}, and put other wording in unit.
 
 code-without-system warning code-invalid
   A Coding that has a code has a system.
@@ -318,7 +325,61 @@ questionnaire error business-rule
   `enableWhen` names another item, and a derived Questionnaire keeps to its parent.
   > Name the linkId of an item outside this one.
 
+measure-criteria error not-found
+  A Measure's CQL criteria name expressions of its libraries, which are loaded. In another
+  language than `text/cql` this is a warning.
+  > Correct the name, or load the Library.
+
+# Forms and reports
+
+answer-item error structure
+  Each item of a QuestionnaireResponse is in its Questionnaire, in the same place and order and with
+  the same text. Only a question has answers, and only a group or an answer has items.
+  > Use the linkIds and the nesting of the Questionnaire.
+
+answer-required error required
+  A required item that is enabled is answered, as often as its `minOccurs` says. Until the response
+  is completed or amended this is a warning.
+  > Answer it, or set the status to "in-progress".
+
+answer-count error structure
+  An item or an answer repeats only where the Questionnaire lets it, up to its `maxOccurs`.
+  > Remove what is over the limit.
+
+answer-disabled error business-rule
+  An item is answered only if its `enableWhen` or its FHIRPath `enableWhenExpression` holds.
+  > Remove it, or correct the answer that it depends on.
+
+answer-type error structure
+  An answer has the type of its question, and an attachment has an allowed `mimeType`. Its limits
+  are reported as `range`, `size`, `regex` and `reference-type`.
+  > Use the type that the question takes.
+
+answer-option error code-invalid
+  An answer is one of the question's options, or is in its value set. An open choice also takes any
+  string. An exclusive option stands alone.
+  > Use one of the question's options.
+
+answer-unit error code-invalid
+  A quantity is in a unit that the question's `unitOption` or `unitValueSet` allows.
+  > Convert the value to a unit that is allowed.
+
+measure-part error business-rule
+  A MeasureReport has each group, population and stratifier of its Measure once, and no other. Only
+  a subject list has `subjectResults`, and a list that is at hand is as long as its `count`.
+  > Give it the code that it has in the Measure.
+
+measure-score error business-rule
+  A group has the score that its Measure's scoring calls for: a bare number from 0 to 1 for a
+  proportion, a count or none for a cohort, and otherwise a value in the Measure's unit.
+  > Give the score as the Measure defines it.
+
 # Notes on the run
+
+definition-unknown warning not-found
+  The Questionnaire of a response, and the Measure of a report, is loaded or contained. `plan` also
+  looks for it in the proposal and in the chart.
+  > Load it, or the guide that defines it.
 
 terminology-unchecked information informational
   Names the code systems and value sets that were needed and are not at hand.

@@ -68,6 +68,13 @@ class Standards:
         checker, server = _checking(context, terminology)  # type: ignore[arg-type]
         return cls(context, checker, server, by_type, tuple(_loaded(required, context)))
 
+    def knowing(self, resources: Iterable[Resource], recheck: Iterable[str]) -> "Standards":
+        """These with more definitions, under which new records of some types are checked again."""
+        context = self.context._replace(definitions=self.context.definitions.extended(resources))
+        checker = Checker(*context, self.terminology)
+        profiles = {**dict.fromkeys(recheck, (CORE,)), **self.profiles}
+        return replace(self, context=context, checker=checker, profiles=profiles)
+
     def profiles_of(self, resource: Resource) -> list[str]:
         """The profiles that a result must meet. Raises `RuleFailed`."""
         by_policy = (rule.profile for rule in self.required if rule.is_about(resource))
@@ -81,7 +88,9 @@ class Standards:
     def issues(self, resource: Resource) -> list[Issue]:
         """A resource's errors and warnings."""
         profiles = [CORE, *self.profiles_of(resource)]
-        found = map(_as_warning, self.checker.check(resource, profiles).issues)
+        found: Iterable[Issue] = map(_as_warning, self.checker.check(resource, profiles).issues)
+        # Plain R4 only warns of a dose in a unit that is not UCUM's, and no proposal may write one.
+        found = (i._replace(severity="error") if i.rule == "unit" else i for i in found)
         return [issue for issue in found if issue.severity != "information"]
 
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.definitions.numbering import version_fits
 from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, membership
 from fhir_proposals.fhir.issues import Severity
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, objects, text
-from fhir_proposals.fhir.validation.nodes import Node
+from fhir_proposals.fhir.ucum import UCUM, read_unit
+from fhir_proposals.fhir.validation.checks.code_hints import same_code, unit_among
+from fhir_proposals.fhir.validation.nodes import Node, each
 from fhir_proposals.fhir.validation.primitives import matcher
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.codes import Coding
@@ -19,8 +22,11 @@ from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _BINDABLE = ("CodeableConcept", "Coding", "Quantity", "code", "string", "uri", "url", "canonical")
 _MAX_VALUE_SET = CORE_BASE + "elementdefinition-maxValueSet"
-_ADDITIONAL = "http://hl7.org/fhir/tools/StructureDefinition/additional-binding"
-_UNKNOWN = Membership({}, frozenset({ANY_SYSTEM}))
+_ADDITIONAL = (
+    "http://hl7.org/fhir/tools/StructureDefinition/additional-binding",
+    "http://hl7.org/fhir/5.0/StructureDefinition/extension-ElementDefinition.binding.additional",
+)
+UNKNOWN = Membership({}, frozenset({ANY_SYSTEM}))
 # These code systems define value sets by URL alone, with no resource to load.
 _IMPLICIT = ("http://loinc.org/vs", "http://snomed.info/sct?fhir_vs")
 _TOKEN = r"[\w!#$&^.+*-]+"
@@ -57,27 +63,68 @@ class Binding(NamedTuple):
         return self.members_in("")
 
 
+def binding_to(url: str, required: bool, container: Resource, definitions: Definitions) -> Binding:
+    """A binding to a value set that is loaded, or is in `container` and named by `#id`."""
+    if not url.startswith("#"):
+        return Binding(url, required, lru_cache(partial(definitions.membership, url)))
+    local = next((c for c in objects(container, "contained") if c.get("id") == url[1:]), None)
+    return Binding(url, required, lru_cache(partial(membership, local, definitions)))
+
+
+def _strength(element: Element) -> str:
+    # R4 requires these units of every component of a vital sign, though they cover only the signs
+    # themselves. HL7's validator corrects that in the same way.
+    is_mistake = (element.definition["path"], text(element.definition, "binding", "valueSet")) == (
+        "Observation.component.value[x]",
+        "http://hl7.org/fhir/ValueSet/ucum-vitals-common|4.0.1",
+    )
+    return "extensible" if is_mistake else text(element.definition, "binding", "strength")
+
+
 def bindings_of(element: Element, type_name: str, definitions: Definitions) -> Iterator[Binding]:
-    """The bindings of one element that can be breached."""
-    binding = element.definition.get("binding", {})
-    strength = binding.get("strength")
+    """The bindings of one element that can be breached, whatever else the resource holds."""
+    binding, strength = element.definition.get("binding", {}), _strength(element)
     urls = []
     if strength in ("required", "extensible") and text(binding, "valueSet"):
         urls.append((binding["valueSet"], strength == "required"))
     if strength == "extensible" or (strength == "preferred" and type_name == "code"):
         limits = extension_values(binding, _MAX_VALUE_SET)
         urls += [(url, True) for url in limits if isinstance(url, str)]
-    for extra in objects(binding, "extension"):
-        if extra.get("url") == _ADDITIONAL and not extension_values(extra, "usage"):
-            demanded = {"required", "maximum"}.intersection(extension_values(extra, "purpose"))
-            urls += [(url, True) for url in extension_values(extra, "valueSet") if demanded]
     for url, required in urls:
-        if url.startswith("#"):
-            contained = objects(element.profile.structure, "contained")
-            local = next((each for each in contained if each.get("id") == url[1:]), None)
-            yield Binding(url, required, lru_cache(partial(membership, local, definitions)))
-        else:
-            yield Binding(url, required, lru_cache(partial(definitions.membership, url)))
+        yield binding_to(url, required, element.profile.structure, definitions)
+    yield from (extra for extra, usage in _additional(element, definitions) if not usage)
+
+
+def _additional(element: Element, definitions: Definitions) -> Iterator[tuple[Binding, list[Any]]]:
+    """Each additional binding that can be breached, with the contexts that it is limited to."""
+    for extra in objects(element.definition.get("binding"), "extension"):
+        purpose = next(iter(extension_values(extra, "purpose")), None)
+        if extra.get("url") in _ADDITIONAL and purpose in ("required", "maximum", "extensible"):
+            for url in extension_values(extra, "valueSet"):
+                structure, required = element.profile.structure, purpose != "extensible"
+                binding = binding_to(url, required, structure, definitions)
+                yield binding, extension_values(extra, "usage")
+
+
+def conditional_checks(subject: Subject) -> Iterator[Check]:
+    """The checks of the bindings that apply only when another element has a certain code."""
+    for element in subject.elements if subject.type.name in _BINDABLE else ():
+        for binding, usage in _additional(element, subject.catalog.definitions):
+            systems = {text(context, "code", "system").partition("|")[0] for context in usage}
+            # Any other context, such as a jurisdiction, cannot be told from the resource.
+            if systems == {element.profile.url}:
+                yield partial(_check_in_context, binding, usage)
+
+
+def _check_in_context(binding: Binding, usage: list[Any], run: Run, node: Node) -> None:
+    for context in usage:
+        _, *keys = text(context, "code", "code").split(".")
+        concept = node.child(context.get("valueCodeableConcept", {}), "CodeableConcept", "")
+        found = each(run.scope.node, *keys) if keys else []
+        actual = {coding[:2] for holder in found for coding in _codings(holder)}
+        if actual.isdisjoint(coding[:2] for coding in _codings(concept)):
+            return
+    _check([binding], run, node)
 
 
 def _bindings(subject: Subject) -> list[Binding]:
@@ -121,8 +168,7 @@ def value_sets(subject: Subject) -> list[str]:
 
 def is_required(subject: Subject) -> bool:
     """Whether a binding demands a code, so that an extension cannot stand in for one."""
-    strengths = (text(element.definition, "binding", "strength") for element in subject.elements)
-    return subject.type.name in _BINDABLE and "required" in strengths
+    return subject.type.name in _BINDABLE and "required" in map(_strength, subject.elements)
 
 
 def _codings(node: Node) -> list[Coding]:
@@ -196,7 +242,7 @@ def _rules_out(run: Run, binding: Binding, coding: Coding) -> bool:
     if terminology.system(coding.system).is_loaded:
         value_set = run.definitions.resource("ValueSet", binding.url) or {}
         clauses = objects(value_set.get("compose"), "include")
-        pins = {text(each, "version") for each in clauses if each.get("system") == coding.system}
+        pins = {text(c, "version") for c in clauses if c.get("system") == coding.system}
         return bool(pins) and not any(version_fits(coding.version, pin or "*") for pin in pins)
     # R4's value sets pin the version of R4's own systems, however loosely they are bound.
     return terminology.in_version(coding.system, coding.version) is None and (
@@ -212,7 +258,7 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
             message = f"This needs a system and a code from the value set {name}."
             # HL7's validator does not hold half a Coding to its binding.
             # Nor does it hold anything to a value set that it cannot find.
-            is_unknown = binding.members == _UNKNOWN and not name.startswith(_IMPLICIT)
+            is_unknown = binding.members == UNKNOWN and not name.startswith(_IMPLICIT)
             severity: Severity = "warning" if node.type == "Coding" or is_unknown else "error"
             run.report("binding", node, message, _offer(run, binding, Coding("", "")), severity)
         return
@@ -233,6 +279,8 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
 
 
 def _is_unknown(run: Run, coding: Coding) -> bool:
+    if coding.system == UCUM:
+        return read_unit(coding.code) is None
     system = run.catalog.terminology.in_version(coding.system, coding.version)
     return bool(system and system.complete and system.spelling(coding.code) is None)
 
@@ -246,4 +294,9 @@ def _offer(run: Run, binding: Binding, wrong: Coding) -> str:
     if wrong.system and wrong.system not in codes:
         return f"Use a code of {listed(codes)}."
     offered = sorted(codes[wrong.system] if wrong.system else set().union(*codes.values()))
-    return run.suggest(wrong.code, offered) or f"Use {listed(offered)}."
+    if wrong.system == UCUM:
+        return unit_among(wrong.code, offered)
+    # A code that its system defines is no slip of the pen.
+    systems = map(run.catalog.terminology.system, [wrong.system] if wrong.system else codes)
+    is_defined = any(wrong.code in system.displays for system in systems)
+    return ("" if is_defined else same_code(wrong.code, offered)) or f"Use {listed(offered)}."

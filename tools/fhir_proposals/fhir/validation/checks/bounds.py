@@ -1,6 +1,6 @@
 """The limits that a profile puts on a value: its length, range, precision and form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.fhirpath import FhirPathError, PathNode, Quantity
 from fhir_proposals.fhir.lookup import choice, extension_values, text
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.checks.expressions import truth
 from fhir_proposals.fhir.validation.nodes import Node, root_node
 from fhir_proposals.fhir.validation.run import Check, Run
@@ -18,7 +19,6 @@ from fhir_proposals.fhir.validation.wording import quoted
 _QUANTITIES = ("Quantity", "Duration", "Age", "Count", "Distance")
 _MOMENTS = ("date", "dateTime", "instant")
 _EARLIEST = "0001-01-01T00:00:00"
-_UCUM = "http://unitsofmeasure.org"
 _CALENDAR = {"a": "year", "mo": "month"}
 
 
@@ -29,7 +29,7 @@ def checks(subject: Subject) -> Iterator[Check]:
         elements += [e.children["value"] for e in elements if "value" in e.children]
     for element in elements:
         yield from _range_checks(element, subject.catalog.definitions)
-        yield from _size_checks(element)
+        yield from size_checks(element.profile.label, element.definition)
         if subject.is_primitive:
             yield from _regex_checks(element, subject.type.name)
 
@@ -43,20 +43,21 @@ def _range_checks(element: Element, definitions: Definitions) -> Iterator[Check]
             yield partial(_check_bound, element.profile.label, bound, edge)
 
 
-def _size_checks(element: Element) -> Iterator[Check]:
-    definition = element.definition
+def size_checks(label: str, definition: Mapping[str, Any]) -> Iterator[Check]:
+    """The checks of the sizes that an element, or an item of a Questionnaire, allows."""
     for name, (measure, demand) in _SIZES.items():
         stated = [definition[name]] if name in definition else []
         for limit in stated or extension_values(definition, CORE_BASE + name):
-            sentence = f"{element.profile.label} {demand.format(limit)}"
-            yield partial(_check_size, sentence, measure, name == "minLength", limit)
+            if isinstance(limit, int | Decimal):
+                sentence = f"{label} {demand.format(limit)}"
+                yield partial(_check_size, sentence, measure, name == "minLength", limit)
 
 
 def _regex_checks(element: Element, type_name: str) -> Iterator[Check]:
     of_type = (declared for name, declared in element.types() if name == type_name)
     for holder in (element.definition, *of_type):
         for pattern in extension_values(holder, CORE_BASE + "regex"):
-            yield partial(_check_regex, element.profile.label, pattern)
+            yield partial(check_regex, element.profile.label, pattern)
 
 
 def _length(node: Node) -> int | None:
@@ -93,7 +94,8 @@ def _check_size(
         run.report("size", node, f"{sentence}, and this has {size}.")
 
 
-def _check_regex(label: str, pattern: str, run: Run, node: Node) -> None:
+def check_regex(label: str, pattern: str, run: Run, node: Node) -> None:
+    """Check that the whole of a primitive matches a pattern."""
     try:
         whole = f"^(?:{pattern})(?![\\s\\S])"
         if not truth(run, "toString().matches(%pattern)", node, pattern=whole):
@@ -110,7 +112,7 @@ def _check_bound(label: str, bound: str, limit: Node, run: Run, node: Node) -> N
     relative = node.type in _MOMENTS and limit.type in _QUANTITIES
     edge = f"(now() {'-' if is_least else '+'} %limit)" if relative else "%limit"
     subject = "value" if isinstance(node.value, dict) and limit.type not in _QUANTITIES else "$this"
-    shown = _shown_limit(limit.value) + ((" ago" if is_least else " from now") if relative else "")
+    shown = shown_limit(limit.value) + ((" ago" if is_least else " from now") if relative else "")
     try:
         breached = truth(
             run,
@@ -141,10 +143,11 @@ def _start(moment: str) -> str:
 
 
 def _is_in_ucum(quantity: Any) -> bool:
-    return text(quantity, "system") == _UCUM and "code" in quantity
+    return text(quantity, "system") == UCUM and "code" in quantity
 
 
-def _shown_limit(limit: Any) -> str:
+def shown_limit(limit: Any) -> str:
+    """A primitive, or a Quantity with its unit."""
     if isinstance(limit, dict):
         return f"{limit.get('value')} {limit.get('code') or limit.get('unit', '')}".strip()
     return str(limit)

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.ucum import UCUM, read_unit, respelt
+from fhir_proposals.fhir.validation.checks.code_hints import same_code
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import matcher
@@ -10,6 +13,8 @@ from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.codes import Coding, System
 from fhir_proposals.fhir.validation.wording import quoted
 
+# R4's own examples of these give "ea", "drop" or "mcg" as UCUM, and sample data follows them.
+_LOOSE_UNITS = ("Claim", "MedicationDispense", "MedicationRequest", "VisionPrescription")
 _IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
 
 
@@ -25,6 +30,9 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
     if type(url) is not str or not url:
         if url is None and node.type == "Coding":
             run.report("code-without-system", node, "This code has no system to give it meaning.")
+        return
+    if url == UCUM:
+        check_unit(run, node)
         return
     terminology = run.catalog.terminology
     version = text(value, "version") if "version" in value else ""
@@ -49,7 +57,7 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
             if terminology.system(f"{url}|{pinned}").spelling(code):
                 return
         message = f"{url} has no code {quoted(code)}."
-        run.report("code-unknown", at(node, "code"), message, run.suggest(code, system.displays))
+        run.report("code-unknown", at(node, "code"), message, same_code(code, system.displays))
     elif url == "urn:ietf:rfc:3986":
         if not is_absolute(code):
             message = f"The codes of {url} are absolute URIs, which {quoted(code)} is not."
@@ -60,11 +68,22 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
         run.unchecked.append(url)
 
 
+def check_unit(run: Run, node: Node) -> None:
+    """Check a `code` that is said to be a unit of UCUM."""
+    code = node.value.get("code")
+    if type(code) is str and code and node.value.get("system") == UCUM and not read_unit(code):
+        hint = f"Did you mean {quoted(meant)}?" if (meant := respelt(code)) else ""
+        is_tolerated = run.catalog.allow_example_urls and run.scope.root.type in _LOOSE_UNITS
+        severity: Severity = "warning" if is_tolerated else "error"
+        message = f"{quoted(code)} is not a unit of UCUM."
+        run.report("unit", at(node, "code"), message, hint, severity)
+
+
 def _report_system(run: Run, node: Node, system: System, is_bound: bool) -> None:
     message = system.fault or f"{quoted(node.value['system'])} is not the URI of a code system."
     hint = f"Did you mean {quoted(system.meant)}?" if system.meant else ""
-    # HL7's validator lets this through in a CodeableConcept, where other codings may do.
-    tolerated = node.key == "coding" and not system.is_supplement
+    # HL7's validator lets a near miss through in a CodeableConcept, where other codings may do.
+    tolerated = node.key == "coding" and not system.fault
     # Where a binding judges the code, it also takes a URI of any scheme.
     url = node.value["system"]
     tolerated |= is_bound and is_absolute(url) and not url.startswith(("http:", "https:", "urn:"))

@@ -7,7 +7,7 @@ from functools import partial
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation.checks import bindings, reference_targets
-from fhir_proposals.fhir.validation.checks.codings import check_coding
+from fhir_proposals.fhir.validation.checks.codings import check_coding, check_unit
 from fhir_proposals.fhir.validation.checks.resolution import has_anchor
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of
@@ -21,6 +21,7 @@ from fhir_proposals.fhir.validation.wording import quoted
 def checks(subject: Subject) -> Iterator[Check]:
     """The checks that a value gets for its type."""
     name = subject.type.name
+    yield from bindings.conditional_checks(subject)
     if name in ("Coding", "Quantity"):
         value_sets = bindings.value_sets(subject)
         yield partial(check_coding, value_sets=value_sets) if value_sets else check_coding
@@ -113,6 +114,7 @@ def _check_narrative(run: Run, node: Node) -> None:
 
 
 _BY_TYPE: dict[str, Check] = {
+    **dict.fromkeys(("Age", "Count", "Distance", "Duration"), check_unit),
     "Attachment": _check_attachment,
     "Identifier": _check_identifier,
     "xhtml": _check_narrative,

@@ -60,7 +60,7 @@ def demand_of(catalog: Catalog, element: Element, kind: str, path: str) -> Deman
 
 def _roots(catalog: Catalog, element: Element, key: str) -> list[Element]:
     urls = [url for _, declared in element.types() for url in declared.get(key, ())]
-    return [profile.root for profile in map(catalog.profile, urls) if profile]
+    return list(filter(None, (catalog.profiled_element(element, url) for url in urls)))
 
 
 def _with_profiles(catalog: Catalog, elements: Iterable[Element]) -> Iterator[Element]:
@@ -104,7 +104,8 @@ def _step(catalog: Catalog, place: _Place, name: str, argument: str) -> _Place:
     children = [child for parent in parents for child in _children_named(parent, name)]
     slices = [each for child in children for each in child.slices]
     if name == "extension" and argument:
-        return _Place([each for each in slices if _extension_url(catalog, each) == argument], [])
+        named = [each for each in slices if _extension_url(catalog, each) == argument]
+        return _Place([*named, *(part for each in named for part in each.slices if part.min)], [])
     telling = [each for child in children for each in child.slices if _binds_all(child, each)]
     inner = [item for value in _values(catalog, place) for item in _inside(value, name)]
     return _Place([*children, *telling], inner)

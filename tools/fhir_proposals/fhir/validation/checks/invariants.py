@@ -42,8 +42,13 @@ _CORRECTIONS = {
     "opd-3": "targetProfile.exists() implies (type = 'Reference' or type = 'canonical' or "
     "type.memberOf('http://hl7.org/fhir/ValueSet/resource-types'))",
 }
-_NAME_RULE = "name.matches('[A-Z]([A-Za-z0-9_]){0,254}')"
-_ANCHORED_NAME_RULE = "name.exists() implies name.matches('^[A-Z][A-Za-z0-9_]{0,254}$')"
+# The same for expressions that have many keys, or that guides have copied: the second is US Core's.
+_REPLACEMENTS = {
+    "name.matches('[A-Z]([A-Za-z0-9_]){0,254}')": (
+        "name.exists() implies name.matches('^[A-Z][A-Za-z0-9_]{0,254}$')"
+    ),
+    "telecom or endpoint": "telecom.exists() or endpoint.exists()",
+}
 
 
 class Invariant:
@@ -56,8 +61,8 @@ class Invariant:
         self.severity: Severity = "warning" if is_warning else "error"
         self.sentence: str = str(constraint.get("human", self.key))
         self.expression: str = constraint.get("expression", "")
-        if self.expression == _NAME_RULE:
-            self.expression = _ANCHORED_NAME_RULE
+        if self.expression in _REPLACEMENTS:
+            self.expression = _REPLACEMENTS[self.expression]
         elif is_r4 and self.key in _CORRECTIONS:
             self.expression = _CORRECTIONS[self.key].replace("{}", self.expression)
 

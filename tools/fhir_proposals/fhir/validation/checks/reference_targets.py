@@ -111,6 +111,12 @@ def _check(demands: tuple[Targets, ...], sufficient: frozenset[str], run: Run, n
             _check_aggregation(run, node, target, demand)
 
 
+def target_of(run: Run, node: Node) -> Node | None:
+    """The resource that a Reference points at, if it is at hand."""
+    reference = text(node.value, "reference")
+    return _follow(run, node, reference)[0] if reference else None
+
+
 def _follow(run: Run, node: Node, reference: str) -> tuple[Node | None, str]:
     """The resource that a reference names, if it is at hand, and its type, if that is known."""
     if reference[0] == "#":

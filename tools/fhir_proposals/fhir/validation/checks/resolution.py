@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from fhir_proposals.fhir.definitions import CORE_BASE
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, text
 from fhir_proposals.fhir.references import split_version, versioned
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.run import Run, Surroundings
+from fhir_proposals.fhir.validation.wording import quoted
 from fhir_proposals.fhir.versions import version_of
 
 
@@ -34,6 +36,24 @@ def contained_target(run: Run, name: str) -> Node | None:
 
 def _contained(root: Node) -> dict[str, Node]:
     return {text(node.value, "id"): node for node in each(root, "contained")}
+
+
+def loaded_or_contained(run: Run, type_name: str, canonical: str) -> Resource | None:
+    """The resource of one type that a canonical URL or an `#id` names."""
+    if not canonical.startswith("#"):
+        return run.definitions.resource(type_name, canonical)
+    target = contained_target(run, canonical[1:])
+    return target.value if target and target.type == type_name else None
+
+
+def definition_named(run: Run, node: Node, key: str, type_name: str) -> Resource | None:
+    """What a resource says that it follows. If that is not at hand, the result says so."""
+    canonical = text(node.value, key)
+    found = loaded_or_contained(run, type_name, canonical) if canonical else None
+    if canonical and found is None:
+        message = f"This was not checked against the {type_name} {quoted(canonical)}."
+        run.report("definition-unknown", at(node, key), message)
+    return found
 
 
 def url_in_bundle(reference: str, full_url: str) -> str:

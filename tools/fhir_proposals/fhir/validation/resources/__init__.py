@@ -18,24 +18,17 @@ _MODULES = {
     "CodeSystem": "code_system",
     "ConceptMap": "concept_map",
     "ImplementationGuide": "capabilities",
+    "Measure": "measure",
+    "MeasureReport": "measure_report",
     "OperationDefinition": "capabilities",
     "Questionnaire": "questionnaire",
+    "QuestionnaireResponse": "answers",
     "SearchParameter": "capabilities",
     "StructureDefinition": "structure_definition",
     "StructureMap": "structure_map",
     "ValueSet": "value_set",
 }
 _HL7_PUBLISHER = "HL7 International / "
-# By type: the key that raises the matter, and what is said of it.
-_BEYOND_US = {
-    "Measure": ("group", "The criteria were not checked against their libraries."),
-    "MeasureReport": ("measure", "This report was not checked against its Measure."),
-    "QuestionnaireResponse": (
-        "questionnaire",
-        "The answers were not checked against their Questionnaire.",
-    ),
-    "StructureMap": ("group", "The types that the transforms give were not checked."),
-}
 
 
 def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
@@ -87,9 +80,6 @@ def check(run: Run, node: Node) -> None:
         _check_publisher(run, node)
     if name in _MODULES:
         _check_of(name)(run, node)
-    if name in _BEYOND_US and _BEYOND_US[name][0] in value:
-        hint = "Check that with a tool that is made for it."
-        run.report("unchecked", node, _BEYOND_US[name][1], hint, "information")
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from fhir_proposals.fhir.lookup import choice, text
 from fhir_proposals.fhir.validation.checks.bindings import is_member
+from fhir_proposals.fhir.validation.checks.code_hints import same_code
 from fhir_proposals.fhir.validation.nodes import Node, at, each, root_node
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted
@@ -31,9 +32,7 @@ def _check_codes(run: Run, group: Node, side: str, mapped: Iterable[Node], scope
         code = text(node.value, "code")
         if code and not system.spelling(code):
             message = f"{url} has no code {quoted(code)}."
-            run.report(
-                "code-unknown", at(node, "code"), message, run.suggest(code, system.displays)
-            )
+            run.report("code-unknown", at(node, "code"), message, same_code(code, system.displays))
         elif code and scope:
             coding = root_node({"system": url, "code": code}, "Coding", run.definitions)
             if is_member(run, coding, scope) is False:

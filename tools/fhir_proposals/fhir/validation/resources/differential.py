@@ -29,6 +29,7 @@ def differential_faults(run: Run, structure: Node, base: Profile) -> Faults:
     yield from _order(nodes, snapshot, base)
     yield from _invariants(nodes, text(structure.value, "url"), base)
     sliced = {e["path"] for e in base.structure["snapshot"]["element"] if "slicing" in e}
+    yield from _restated_slicing(nodes)
     for node in nodes:
         value, inherited = node.value, inherited_element(run, base, node.value)
         path = text(value, "path")
@@ -78,6 +79,18 @@ def _invariants(nodes: list[Node], url: str, base: Profile) -> Faults:
 
 def _discriminators(slicing: Resource) -> list[tuple[str, str]]:
     return [(text(d, "type"), text(d, "path")) for d in objects(slicing, "discriminator")]
+
+
+def _restated_slicing(nodes: list[Node]) -> Faults:
+    stated: dict[str, Resource] = {}
+    for node in nodes:
+        if slicing := node.value.get("slicing"):
+            identity, name = text(node.value, "id"), text(node.value, "sliceName")
+            first = stated.setdefault(identity.removesuffix(f":{name}"), slicing)
+            # A slice may be sliced again, and then it says how.
+            is_resliced = any(text(n.value, "id").startswith(f"{identity}/") for n in nodes)
+            if identity and not is_resliced and _discriminators(first) != _discriminators(slicing):
+                yield at(node, "slicing"), "A slice cannot change how its element is sliced."
 
 
 def _inherited_slicing(node: Node, inherited: Element) -> Faults:

@@ -18,6 +18,9 @@ _TEXTUAL = ("string", "uri", "integer", "decimal", "date", "dateTime", "instant"
 _NEEDS = {
     "binding": ("string", "uri", "Coding", "CodeableConcept", "Quantity", "Range"),
     "maxLength": _TEXTUAL,
+    "minLength": _TEXTUAL,
+    "maxDecimalPlaces": ("decimal", "dateTime", "instant", "time", "Quantity", "Money"),
+    "maxSize": ("base64Binary", "Attachment"),
     "minValue": _ORDERED,
     "maxValue": _ORDERED,
 }
@@ -118,7 +121,8 @@ def _suits_types(run: Run, node: Node, types: list[str]) -> Faults:
         return
     for name, needed in _NEEDS.items():
         is_stated = name in node.value or choice(node.value, name)[0]
-        if is_stated and lineages.isdisjoint(needed):
+        is_extended = extension_values(node.value, CORE_BASE + name)
+        if (is_stated or is_extended) and lineages.isdisjoint(needed):
             message = f"An element of type {listed(types)} cannot have a {name}."
             # HL7's validator sees this only where the element itself lists its types.
             run.report("definition", node, message, "", None if "type" in node.value else "warning")
@@ -245,10 +249,11 @@ def _focus(path: str, child: Child | None, stated: list[str]) -> list[str]:
 
 
 def _check_expressions(run: Run, node: Node, focus: list[str], is_finished: bool) -> None:
-    """Like HL7's validator, this refuses an expression only once it has a snapshot to go by."""
+    """Like HL7's validator, this refuses an expression only where the element's types are given."""
     holders = [(holder, "expression") for holder in each(node, "constraint")]
     holders += [(holder, "path") for holder in each(node, "slicing", "discriminator")]
     for holder, key in holders:
         expression = text(holder.value, key)
         if expression and (fault := expression_fault(run, expression, focus)):
-            run.report("expression", at(holder, key), *fault, None if is_finished else "warning")
+            is_certain = is_finished or (key == "path" and "type" in node.value)
+            run.report("expression", at(holder, key), *fault, None if is_certain else "warning")

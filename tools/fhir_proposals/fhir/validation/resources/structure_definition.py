@@ -8,6 +8,7 @@ from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.resources.differential import differential_faults
 from fhir_proposals.fhir.validation.resources.element_definition import check_element, r4_child
+from fhir_proposals.fhir.validation.resources.obligations import obligation_faults
 from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.elements import Profile
@@ -22,7 +23,11 @@ def _check(run: Run, structure: Node) -> None:
     base = run.catalog.profile(base_url)
     if base_url and base is None:
         run.report("unchecked", at(structure, "baseDefinition"), "The base is not loaded.")
-    for node, message in (*_identity(run, structure, base), *_contexts(run, structure)):
+    for node, message in (
+        *_identity(run, structure, base),
+        *_contexts(run, structure),
+        *obligation_faults(run, structure, base),
+    ):
         run.report("definition", node, message)
     constrained = base if value.get("derivation") == "constraint" else None
     for view in ("differential", "snapshot"):

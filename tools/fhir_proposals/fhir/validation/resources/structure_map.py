@@ -14,6 +14,9 @@ def _check(run: Run, mapping: Node) -> None:
     for group in each(mapping, "group"):
         if groups.setdefault(text(group.value, "name"), group) is not group:
             run.report("definition", group, "Another group has the same name.")
+    if groups:
+        message = "The types that the transforms give were not checked."
+        run.report("unchecked", mapping, message, "Run the map to check them.", "information")
     aliases = {
         text(structure, "alias"): run.catalog.type_of_profile(text(structure, "url")) or ""
         for structure in objects(mapping.value, "structure")

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.fhir.patterns import PatternError, compile_pattern
+from fhir_proposals.fhir.ucum import UCUM, read_unit
+from fhir_proposals.fhir.validation.checks.code_hints import same_code
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.primitives import primitive_fault
@@ -68,11 +70,14 @@ def _check_clause(run: Run, clause: Node, url: str) -> None:
         if not is_held and "filter" in clause.value:
             run.unchecked.append(url)
         for node, code in codes:
-            if not is_held:
+            if url == UCUM and node.key == "code":
+                if code and not read_unit(code):
+                    run.report("unit", node, f"{quoted(code)} is not a unit of UCUM.")
+            elif not is_held:
                 run.unchecked.append(url)
             elif code and not system.spelling(code):
                 message = f"{url} has no code {quoted(code)}."
-                run.report("code-unknown", node, message, run.suggest(code, system.displays))
+                run.report("code-unknown", node, message, same_code(code, system.displays))
 
 
 def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
@@ -93,10 +98,23 @@ def _filter_faults(run: Run, rule: Node, url: str) -> Iterator[str]:
     elif operator == "exists" or kinds == ["boolean"] or (url, name) == (_SNOMED, "expressions"):
         if value not in ("true", "false"):
             yield "The value of this filter is true or false."
+    elif kinds[0] == "Coding":
+        for item in value.split(",") if operator in ("in", "not-in") else [value]:
+            yield from _coding_faults(run, name, item)
     elif kinds[0] in _COMPARED:
         for item in value.split(","):
             if not _is_of(kinds[0], re.sub("^(eq|ne|gt|lt|ge|le|sa|eb|ap)", "", item)):
                 yield f"The property {quoted(name)} is compared with a value of type {kinds[0]}."
+
+
+def _coding_faults(run: Run, name: str, literal: str) -> Iterator[str]:
+    # Older value sets put a bar before the code.
+    canonical, _, code = literal.rpartition("#" if "#" in literal else "|")
+    system = run.catalog.terminology.system(canonical)
+    if not is_absolute(canonical) or not code:
+        yield f"The property {quoted(name)} is a Coding, which a filter writes as system#code."
+    elif system.complete and not system.spelling(code):
+        yield f"{quoted(canonical)} has no code {quoted(code)}."
 
 
 def _regex_faults(pattern: str) -> Iterator[str]:

@@ -114,11 +114,16 @@ class Catalog:
             profile = self.profile(url)
             if profile is None:
                 found[url] = None
-            elif part := _profile_element(element, url):
-                found[url] = profile.by_id.get(part)
-            elif profile.type in kind.lineage:
-                found[url] = profile.root
+            elif profile.type in kind.lineage or _profile_element(element, url):
+                found[url] = self.profiled_element(element, url)
         return found
+
+    def profiled_element(self, element: Element, url: str) -> Element | None:
+        """What a profile that an element's type lists says of it: its root, or a named part."""
+        profile, part = self.profile(url), _profile_element(element, url)
+        if profile is None:
+            return None
+        return profile.by_id.get(part) if part else profile.root
 
     def type_of_profile(self, canonical: str) -> str | None:
         """The type that a profile constrains. R4's own resources are not read to find that out."""

@@ -119,7 +119,7 @@ class Terminology:
         held = self._definitions.code_system(canonical)
         if held is None:
             return System({}, fault=self._fault(canonical), meant=self._meant(canonical))
-        if held.get("content") == "supplement":
+        if held.get("content") == "supplement" or "supplements" in held:
             fault = f"{quoted(canonical)} is a supplement, which defines no codes."
             return System({}, fault=fault, is_supplement=True)
         displays = {
