@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from fhir_proposals.fhir.fhirpath.comparison import compare, equal
+from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.functions.conversion import to_string
 from fhir_proposals.fhir.fhirpath.functions.strings import matches
 from fhir_proposals.fhir.fhirpath.hot.loops import Body, Loops, Ref
+from fhir_proposals.fhir.fhirpath.items import NOTHING
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, as_truth
@@ -136,6 +138,8 @@ class Conditions(Loops):
             return Value(self.once(write), values[0].cls)
         if expr and (rule := self.rule(expr)):
             return rule(self, expr, this)
+        if expr and (plain := self.plain_child(this, expr)):
+            return Value(*plain)
         return self.only(expr, this, self.read)
 
     def only(
@@ -175,7 +179,7 @@ class Conditions(Loops):
         return value.name
 
     def unless_empty(self, code: str, cls: type, *operands: str) -> Value:
-        variables = [name for name in operands if name not in self.constants]
+        variables = [name for name in operands if name not in self.never_empty]
         empty = " or ".join(f"{name} is None" for name in variables)
         return Value(self.let(f"None if {empty} else {code}" if empty else code), cls)
 
@@ -203,6 +207,7 @@ class Conditions(Loops):
 
     def count(self, call: Expr, this: Ref) -> Value:
         result = self.let("0")
+        self.never_empty.add(result)
         self.each(call.source, this, lambda ref: self.line(f"{result} += 1"))
         return Value(result, int)
 
@@ -256,7 +261,7 @@ class Conditions(Loops):
         name, cls = value = self.value(call.source, this)
         if cls is str:
             return value
-        converted = f"{name} if {name}.__class__ is str else {self.constant(to_string)}({name})"
+        converted = f"{name} if type({name}) is str else {self.constant(to_string)}({name})"
         return self.unless_empty(converted, str, name)
 
     def text_test(self, call: Expr, this: Ref) -> Value:
@@ -307,7 +312,9 @@ class Conditions(Loops):
     def membership(self, expr: Expr, this: Ref) -> Value:
         member, collection = expr.operands if expr.name == "in" else expr.operands[::-1]
         text = self.typed(member, this, str)
-        if collection.name == "|" or self.is_shared(collection):
+        if collection.name == "|" and all(each.kind == "literal" for each in collection.operands):
+            keys = self.constant(self.compiler.keys(collection)(NOTHING, Environment()))
+        elif collection.name == "|" or self.is_shared(collection):
             keys = self.closure(self.compiler.keys(collection), this)
         elif self.is_hoisted(collection):
             keys = self.once(lambda: f"set({self.texts(collection, this)})")

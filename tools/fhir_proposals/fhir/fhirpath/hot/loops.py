@@ -33,6 +33,8 @@ class SourceWriter:
         self.lines: list[str] = []
         self.constants: dict[str, Any] = {"Unusual": Unusual}
         self.prologue: list[str] = []
+        self.never_empty: set[str] = set()
+        """The variables that cannot be None where they are read."""
         self.depth = 1
         self.loops = 0
 
@@ -66,6 +68,7 @@ class SourceWriter:
         """The name under which the source sees an object."""
         name = f"c{len(self.constants)}"
         self.constants[name] = value
+        self.never_empty.add(name)
         return name
 
     def once(self, write: Callable[[], str]) -> str:
@@ -126,7 +129,7 @@ class Loops(SourceWriter):
             return Ref(item, None)
         value, cls = self.let(f"{item}[0]"), READY.get(type_name, dict).__name__
         other_type = f"{item}[1] != {self.constant(type_name)}"
-        self.give_up_if(f"{other_type} or {value}.__class__ is not {cls} or {item}[2] is not None")
+        self.give_up_if(f"{other_type} or type({value}) is not {cls} or {item}[2] is not None")
         return Ref(value, type_name)
 
     def each_listed(self, code: str, weight: int, body: Body) -> None:
@@ -163,6 +166,18 @@ class Loops(SourceWriter):
             value, type_name = self.let(f"{holder}[{key}]"), self.let(f"{types}[{key}]")
             self.give_up_if(f"{type_name} is None or {value} is None or isinstance({value}, list)")
             body(Ref(self.let(f"({value}, {type_name}, None, None, None, None)"), None))
+
+    def plain_child(self, parent: Ref, step: Expr) -> tuple[str, type] | None:
+        """The value and class of an element that is one string, Boolean or integer, if it is."""
+        owner = self.model.definitions.type(parent.type or "")
+        is_name = step.kind == "member" and step.source is None
+        child = owner.children.get(step.name) if owner and owner.kind != "primitive" else None
+        if not is_name or not child or child.choice or child.repeats or child.types[0] not in READY:
+            return None
+        value, cls = self.let(f"{parent.name}.get({child.name!r})"), READY[child.types[0]]
+        is_other = f"type({value}) is not {cls.__name__} and {child.name!r} in {parent.name}"
+        self.give_up_if(f"{is_other} or '_{child.name}' in {parent.name}")
+        return value, cls
 
     def only_slot(self, parent: Ref, name: str, wanted: frozenset[str]) -> Slot | None:
         """The one key of a choice element that holds a wanted type, if there is just one."""
@@ -201,10 +216,11 @@ class Loops(SourceWriter):
             if slot.type in PRIMITIVES and slot.type not in READY:
                 self.give_up_if(f"{value} is None or isinstance({value}, (list, dict))")
             else:
-                self.give_up_if(f"{value}.__class__ is not {READY.get(slot.type, dict).__name__}")
+                self.give_up_if(f"type({value}) is not {READY.get(slot.type, dict).__name__}")
             if slot.type == "Resource":
                 body(Ref(self.let(f"{self.constant(resource_item)}({value})"), None))
             else:
+                self.never_empty.add(value)
                 body(Ref(value, slot.type))
 
         if slot.sibling:
@@ -214,7 +230,7 @@ class Loops(SourceWriter):
             if not repeats:
                 visit(found)
                 return
-            self.give_up_if(f"{found}.__class__ is not list")
+            self.give_up_if(f"type({found}) is not list")
             value = self.fresh()
             with self.block(f"for {value} in {found}"):
                 visit(value)

@@ -40,19 +40,18 @@ class Memory:
         """For each value, the code systems that its check could not consult."""
         self._tried: dict[Sighting, bool] = {}
 
-    def learn(self, run: Run, sighting: Sighting, check: Callable[[Run], None]) -> bool:
-        """Try to check a value cut off, and tell whether that found it flawless.
-
-        An object is tried only when it is met again, since many are met just once.
-        """
+    def is_worth_trying(self, sighting: Sighting) -> bool:
+        """Note a value. It is tried once: a string at first sight, an object if it is met again."""
         if len(sighting[1]) > _LARGEST or (tried := self._tried.get(sighting)):
             return False
         if len(self._tried) > _MOST:
             self._tried.clear()
             self.flawless.clear()
-        self._tried[sighting] = is_due = tried is not None or isinstance(sighting[1], str)
-        if not is_due:
-            return False
+        self._tried[sighting] = is_due = tried is not None or type(sighting[1]) is str
+        return is_due
+
+    def learn(self, run: Run, sighting: Sighting, check: Callable[[Run], None]) -> bool:
+        """Check a value cut off, and tell whether that found it flawless."""
         cut_off = Run(run.catalog, OUTSIDE, run.visit)
         try:
             check(cut_off)

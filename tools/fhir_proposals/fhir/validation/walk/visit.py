@@ -15,7 +15,7 @@ from fhir_proposals.fhir.validation.run import ResourceScope, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.fields import Field
 from fhir_proposals.fhir.validation.walk.keys import report_faults
-from fhir_proposals.fhir.validation.walk.memory import OUTSIDE, Sighting
+from fhir_proposals.fhir.validation.walk.memory import OUTSIDE
 from fhir_proposals.fhir.validation.walk.shapes import Shape, Shapes
 from fhir_proposals.fhir.validation.wording import json_kind, quoted
 
@@ -102,7 +102,10 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
             continue
         if unchecked := shape.flawless.get(sighting):
             run.unchecked += unchecked
-        elif unchecked is None and not _learn(run, node, field, shape, sighting):
+        elif unchecked is None and not (
+            (memory := shape.shapes.memory).is_worth_trying(sighting)
+            and memory.learn(run, sighting, partial(_check_cut_off, node, field, shape))
+        ):
             nested += (step,)
     for way, key, type_name, inner, field in nested:
         item = value.get(key)
@@ -130,9 +133,8 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
         invariants.check(run, node, errors)
 
 
-def _learn(run: Run, parent: Node, field: Field[Shape], holder: Shape, sighting: Sighting) -> bool:
-    check = partial(_check_field, parent=parent, field=field, holder=holder, is_cut_off=True)
-    return holder.shapes.memory.learn(run, sighting, check)
+def _check_cut_off(parent: Node, field: Field[Shape], holder: Shape, run: Run) -> None:
+    _check_field(run, parent, field, holder, is_cut_off=True)
 
 
 def _check_scalar(run: Run, parent: Node, field: Field[Shape], holder: Shape) -> None:
