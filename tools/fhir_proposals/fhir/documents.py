@@ -38,8 +38,7 @@ class Document(NamedTuple):
         listed = list(issues)
         positions = self.positions
         if positions is None:
-            pointers = [i.pointer for i in listed if not i.line]
-            positions = locate(self.text, pointers) if pointers else {}
+            positions = locate(self.text, [i.pointer for i in listed]) if listed else {}
         return [i if i.line else _place(i, positions) for i in listed]
 
     def whole(self) -> Resource:

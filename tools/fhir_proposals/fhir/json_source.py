@@ -12,9 +12,10 @@ Pointer = tuple[str | int, ...]
 _Steps = dict[str | int, "_Steps"]
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\],]|[^\s{}\[\],:"]+')
-_MEMBER = re.compile(r'\s*[{,]\s*("(?:[^"\\]++|\\.)*+")\s*:\s*').match
+_MEMBER = re.compile(r'\s*[{,]\s*("[^"\\]*+(?:\\.[^"\\]*+)*+")\s*+:\s*+').match
 _ITEM = re.compile(r"\s*[\[,]\s*+()(?!\])").match
-_read_value = json.JSONDecoder(parse_int=str).raw_decode
+_NEXT_CHILD = {"{": _MEMBER, "[": _ITEM}
+_read_value = json.JSONDecoder(parse_int=str).scan_once  # type: ignore[attr-defined]
 _LINE_END = re.compile("\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -76,7 +77,7 @@ def locate(text: str, pointers: Iterable[Pointer]) -> dict[Pointer, tuple[int, i
 
 def _find(text: str, at: int, pointer: Pointer, wanted: _Steps, found: dict[Pointer, int]) -> None:
     """Add the offsets of what is wanted inside the value at `at`. A member's is that of its key."""
-    next_child = {"{": _MEMBER, "[": _ITEM}.get(text[at : at + 1])
+    next_child = _NEXT_CHILD.get(text[at : at + 1])
     index = 0
     while wanted and next_child and (child := next_child(text, at)):
         key, at = child[1], child.end()

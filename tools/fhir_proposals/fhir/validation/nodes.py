@@ -58,7 +58,8 @@ def place_of(node: Node) -> tuple[str, Pointer]:
     if node.parent is None:
         return node.type, ()
     path, pointer = place_of(node.parent)
-    name, key = element_name(node), node.key.removeprefix("_")
+    key = node.key.removeprefix("_")
+    name = key if key.islower() else element_name(node)  # A choice's key has its type's capital.
     choice = "" if name == key else f".ofType({_declared(node.parent, key)})"
     if node.index is None:
         return f"{path}.{name}{choice}", (*pointer, node.key)

@@ -101,6 +101,8 @@ class Validator:
         except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError):
             self._blame_definitions()
             raise
+        # They refer back to the run, which would keep the resource until the next collection.
+        run.hooks = None
         if run.gave_up:
             message = f"References were checked against profiles only {MAX_TRIAL_DEPTH} deep."
             run.report("unchecked", run.gave_up, message)

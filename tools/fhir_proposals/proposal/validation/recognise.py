@@ -27,8 +27,8 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
     """The id of the guide's profile that a resource is evidently meant to follow."""
 
     def codes(system: str, *pointer: str) -> set[str]:
-        codings = indexed(resource, *pointer)
-        return {text(c, "code") for _, c in codings if c.get("system") == guide.system(system)}
+        codings, url = indexed(resource, *pointer), guide.system(system)
+        return {text(c, "code") for _, c in codings if c.get("system") == url}
 
     match resource.get("resourceType"):
         case "Bundle" if resource.get("type") == "transaction":

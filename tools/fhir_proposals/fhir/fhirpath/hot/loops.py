@@ -8,7 +8,7 @@ from fhir_proposals.fhir.fhirpath.compiler import Compiler
 from fhir_proposals.fhir.fhirpath.errors import Unusual
 from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
 from fhir_proposals.fhir.fhirpath.syntax import THIS, Expr
-from fhir_proposals.fhir.fhirpath.traversal import resource_item, walk
+from fhir_proposals.fhir.fhirpath.traversal import walk
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, READY, value_of
 
 _TEXTS = frozenset(name for name, cls in READY.items() if cls is str)
@@ -218,7 +218,10 @@ class Loops(SourceWriter):
             else:
                 self.give_up_if(f"type({value}) is not {READY.get(slot.type, dict).__name__}")
             if slot.type == "Resource":
-                body(Ref(self.let(f"{self.constant(resource_item)}({value})"), None))
+                name = self.let(f"{value}.get('resourceType')")
+                known = self.constant(self.model.definitions.resource_types)
+                self.give_up_if(f"type({name}) is not str or {name} not in {known}")
+                body(Ref(self.let(f"({value}, {name}, None, None, None, None)"), None))
             else:
                 self.never_empty.add(value)
                 body(Ref(value, slot.type))

@@ -54,7 +54,8 @@ def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
 def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
     profile = run.catalog.profile(url)
     if profile is None:
-        held = run.definitions.versions("StructureDefinition", url.partition("|")[0])
+        name, is_pinned, _ = url.partition("|")
+        held = run.definitions.versions("StructureDefinition", name) if is_pinned else []
         hint = f"Load that version. At hand: {', '.join(held)}." if any(held) else ""
         run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.", hint)
     elif profile.type not in run.catalog.type(node.type).lineage:

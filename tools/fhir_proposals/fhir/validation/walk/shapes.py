@@ -6,7 +6,7 @@ the same for one JSON key. A `Layout` is a shape narrowed to the keys that one o
 data repeats few sets of keys, so whatever follows from the keys alone is worked out once for each.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -131,8 +131,9 @@ class Shape(Subject):
 
     def layout(self, keys: tuple[str, ...]) -> Layout:
         """Work out how to check an object with these keys, and remember it."""
-        known = dict.fromkeys(filter(None, map(self._field_key, keys)))
-        unknown = [key for key in keys if not self._field_key(key) and not self._is_label(key)]
+        fields = {key: self._field_key(key) for key in keys}
+        known = dict.fromkeys(filter(None, fields.values()))
+        unknown = [key for key, field in fields.items() if not field and not self._is_label(key)]
         texts, scalars, coded, nested = [], [], [], []
         for field in map(self.field, known):
             key, inner = field.key, None if field.is_resource else field.shape
@@ -148,14 +149,14 @@ class Shape(Subject):
                 scalars.append((key, *inner.quick_test, field))
         checks: list[Check] = []
         undecided = None
-        if faults := tuple(self._faults(keys, list(known), unknown)):
+        if faults := tuple(self._faults(keys, known, unknown)):
             checks.append(lambda run, node: report_faults(run, node, faults))
         if unknown:
             checks.append(lambda run, node: report_unknown(run, node, self.type, unknown))
         # The checks of a primitive are made on its value, not on the object of its `_` sibling.
         if keys and not self.is_primitive:
             checks += (*self.value_checks, *self.placed_checks)
-            present = frozenset(self.type.keys[key][0].name for key in known)
+            present = [self.type.keys[key][0].name for key in known]
             undecided = self.invariants and self.invariants.undecided(self.type, present)
         layout = Layout(
             tuple(texts), tuple(scalars), tuple(coded), tuple(nested), tuple(checks), undecided
@@ -175,7 +176,7 @@ class Shape(Subject):
         return key == "resourceType" and self.type.kind == "resource"
 
     def _faults(
-        self, keys: tuple[str, ...], known: list[str], unknown: list[str]
+        self, keys: tuple[str, ...], known: Collection[str], unknown: list[str]
     ) -> Iterator[Fault]:
         if not keys:
             yield Fault("ele-1", None, "This element has neither a value nor children.")
