@@ -209,7 +209,7 @@ def as_resource(resource: Any) -> Resource:
 
 
 def _restore_decimals(written: Any, typed: Any) -> Any:
-    """A model's JSON rounds decimals through a float; its attributes still have the digits."""
+    """Take the decimals from a model's attributes, since its JSON rounds them."""
     if isinstance(typed, Decimal):
         return Number(str(typed))
     if isinstance(written, dict) and hasattr(type(typed), "model_fields"):

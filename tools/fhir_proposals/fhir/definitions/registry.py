@@ -22,6 +22,7 @@ class _Core:
         self.kinds: dict[str, str] = self.index.get("about", "kinds")
         self.members: dict[tuple[str, str], Resource] = {}
         self.types: dict[str, Type] = {}
+        self.alone = Definitions(self)
 
     def member(self, section: str, key: str) -> Resource | None:
         found = self.members.get((section, key))
@@ -89,6 +90,11 @@ class Definitions:
             tuple(dict.fromkeys((*self.missing, *missing))),
             (*self.allowed_extensions, *allowed_extensions),
         )
+
+    @property
+    def release(self) -> "Definitions":
+        """The release of FHIR that these are loaded on. It has all that `type` gives."""
+        return self._r4.alone
 
     def listed(self, resource_type: str) -> Iterator[LoadedDefinition]:
         """The definitions of one type that were loaded on top of R4, without reading them."""
@@ -279,4 +285,4 @@ def _unpickled(*parts: Any) -> Definitions:
 @cache
 def core() -> Definitions:
     """Plain R4."""
-    return Definitions(_Core())
+    return _Core().alone

@@ -200,7 +200,8 @@ def compile_path(
     a collection, `valueQuantity` selects that type of `value`, and several items are true.
     """
     cache = _short_paths if len(text) < 300 else _long_paths
-    return cache(text, _model(definitions or core(), lenient))
+    # An expression needs only the types, so all that is loaded on one release shares it.
+    return cache(text, _model((definitions or core()).release, lenient))
 
 
 # Expressions come from input, and a long one holds much memory.

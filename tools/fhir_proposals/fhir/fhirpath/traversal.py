@@ -22,7 +22,7 @@ def resource_item(resource: Mapping[str, Any]) -> Item:
 
 
 def _resource_type(resource: Mapping[str, Any]) -> str:
-    """Data must not pass itself off as a System type, a primitive or a backbone element."""
+    """The type that a resource names, unless that could pass for another kind of type."""
     name = resource.get("resourceType")
     if isinstance(name, str) and len(name) < 64 and name.isalpha() and name[0].isupper():
         return name

@@ -149,7 +149,7 @@ class _Checker:
         return self.operator(expr, [self.whole(self.infer(each, this)) for each in expr.operands])
 
     def whole(self, found: StaticType) -> StaticType:
-        """Note that all of these items is looked at."""
+        """Record that the expression reads these items whole."""
         if found.is_focus:
             self.reads.update(self.focus.children)
         return found
@@ -278,7 +278,7 @@ class _Checker:
         return narrowed
 
     def repeat(self, projection: Expr, source: StaticType) -> StaticType:
-        """Later rounds see other types than the first, so the projection is checked on any."""
+        """Check the projection against any type, since later rounds see other types."""
         self.whole(self.infer(projection, _UNKNOWN._replace(is_focus=source.is_focus)))
         return _UNKNOWN
 
@@ -333,7 +333,7 @@ class _Checker:
         return _system(*results)
 
     def require_comparable(self, expr: Expr, a: StaticType, b: StaticType) -> None:
-        """`sequence = '1'` is legal, but never true, and a `delete` would silently do nothing."""
+        """Refuse a comparison that is never true, such as `sequence = '1'`."""
         left, right = _kinds(a), _kinds(b)
         if left is None or right is None or self.model.lenient or left & right:
             return

@@ -45,11 +45,11 @@ def load_folder(table: Table, folder: Path, definitions: Definitions) -> None:
         raise CannotRun(f"Cannot load the chart {folder}. {error}") from error
 
 
-def _resources_in(file: Path) -> Iterator[Resource]:
+def _resources_in(file: Path, definitions: Definitions) -> Iterator[Resource]:
     is_ndjson = file.suffix.lower() in NDJSON_SUFFIXES
     number = 0
     for number, data in read_lines(file) if is_ndjson else [(0, read_bytes(file))]:
-        document = parse(data, str(file))
+        document = parse(data, str(file), definitions)
         if document.resource is None:
             with suppress(ParseError):
                 if is_bulk_paperwork(loads(data)):
@@ -65,7 +65,7 @@ def _resources_in(file: Path) -> Iterator[Resource]:
 
 def _versions_in(file: Path, definitions: Definitions) -> Iterator[tuple[Version, bool]]:
     try:
-        for resource in _resources_in(file):
+        for resource in _resources_in(file, definitions):
             for record, is_conditional in records_in(resource, definitions):
                 yield as_version(record, definitions), is_conditional
     except StoreError as error:

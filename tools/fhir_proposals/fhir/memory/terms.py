@@ -31,7 +31,7 @@ def terms_of(resource: Resource, parameter: Resource, definitions: Definitions) 
 
 
 def _type_alone(reference: str, _node: PathNode) -> Resource | None:
-    """Enough for `resolve() is Patient`, whether or not the target is in the store."""
+    """A stand-in for a reference's target that has only its type, for `resolve() is Patient`."""
     *_, resource_type, _ = f"/{unversioned(reference)}".split("/")
     return {"resourceType": resource_type} if resource_type.isalpha() else None
 
@@ -65,7 +65,7 @@ def _tokens(node: PathNode, definitions: Definitions) -> Iterator[Hashable]:
 
 
 def _implied_system(node: PathNode, definitions: Definitions) -> str:
-    """A bare code belongs to the system that its element is bound to."""
+    """The system of a bare code, which is the one that its element is bound to."""
     parent = definitions.type(node.parent[1]) if node.type == "code" and node.parent else None
     if parent is None or node.key is None or node.key not in parent.keys:
         return ""

@@ -83,7 +83,7 @@ class Transaction:
                 self._assigned[step.full_url] = f"{step.type}/{step.id}"
 
     def _assign_ids(self, creates: list[_Step]) -> None:
-        """Entries may refer to one another in a circle, so all get ids before any is stored."""
+        """Give every entry its id before any is stored, since they may refer to one another."""
         table = self._writer.table
         length = len(table.log)
         for step in creates:
@@ -111,7 +111,7 @@ class Transaction:
                 step.response = writer.create(request, step.id, guard, relink)
 
     def _relink(self, step: _Step, resource: Resource, before: Resource | None) -> Resource:
-        """Rewriting a patch's result, not the patch, serves both kinds of patch alike."""
+        """Rewrite a resource's links. For a patch that is done on its result."""
         definitions = self._writer.definitions
         # A relative reference is relative to the server that the entry's own fullUrl is on.
         home = (step.full_url or "").rsplit("/", 2)[0]

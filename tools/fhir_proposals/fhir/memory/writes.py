@@ -181,6 +181,6 @@ def _content(resource: Resource) -> Resource:
 
 
 def _next_number(versions: list[Version]) -> str:
-    """A loaded chart may have any text as a version: count on from the last that is a number."""
+    """The next version: one more than the last that is a number, as not all need be."""
     last = next((int(v.version) for v in reversed(versions) if v.version.isdecimal()), 0)
     return str(max(last, len(versions)) + 1)

@@ -160,7 +160,7 @@ class _Patcher:
         return nodes
 
     def require_known_name(self, operation: Operation) -> None:
-        """Inside a contained resource, only the data can show that a name is misspelt."""
+        """Refuse a misspelt name inside a contained resource, whose type only the data shows."""
         step = compile_path(operation.path, self.definitions).tree
         if step.kind == "member" and step.source:
             parents = {node.type for node in self.select(operation, step.source.text)}
@@ -184,7 +184,7 @@ class _Patcher:
         return child
 
     def require_sound(self, operation: Operation, parent: PathNode, child: Child) -> None:
-        """Editing JSON of the wrong shape could lose some of it."""
+        """Refuse JSON of the wrong shape, since editing it could lose some of it."""
         holder = holder_of(parent)
         members = [holder[k] for k in holder if k.removeprefix("_") in child.keys]
         is_object = isinstance(parent.value, dict)

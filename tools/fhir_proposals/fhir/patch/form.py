@@ -13,7 +13,7 @@ from fhir_proposals.fhir.spelling import did_you_mean
 
 
 def check_form(content: Content, definitions: Definitions) -> None:
-    """Raises `PatchError` at the first fault."""
+    """Check a value's JSON against its type. Raises `PatchError` at the first fault."""
     for each in content.with_nested():
         if not each.nested and (each.value is not None or each.extra is None):
             _check(each.value, each.type, each.pointer, definitions)

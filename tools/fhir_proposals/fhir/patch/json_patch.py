@@ -145,7 +145,7 @@ def fits(value: Any, depth: int) -> bool:
 
 
 def _equal(a: Any, b: Any) -> bool:
-    """RFC 6902 compares numbers by value, and no number equals a Boolean."""
+    """Equality as in RFC 6902: numbers by value, and no number equals a Boolean."""
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and all(_equal(a[key], b[key]) for key in a)
     if isinstance(a, list) and isinstance(b, list):

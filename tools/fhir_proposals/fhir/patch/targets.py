@@ -61,7 +61,7 @@ def target_of(operation: Operation, resource_type: str, definitions: Definitions
 
 
 def _typed(path: str, resource_type: str, definitions: Definitions) -> tuple[StaticType, bool]:
-    """Paths that differ only in their strings have one type, so one check serves them all."""
+    """A path's type, and whether it ends with a name. Its strings are blanked to share checks."""
     outline = _PLAIN_STRING.sub("''", path)
     if len(path) <= MAX_EXPRESSION and "\\" not in path and not _NEEDS_ITS_TEXT.search(outline):
         try:

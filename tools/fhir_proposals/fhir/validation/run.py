@@ -26,7 +26,7 @@ Table = TypeVar("Table")
 
 
 class TooManyErrors(Exception):
-    """Nobody will read more, and hostile input should not be able to make more."""
+    """Stops a run that has found `MAX_ERRORS` errors."""
 
 
 class ResourceScope:

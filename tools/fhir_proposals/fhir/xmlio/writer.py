@@ -135,7 +135,7 @@ def _text(value: Any, type_name: str, path: str) -> str:
 
 
 def _markup(div: Any, path: str) -> str:
-    """Only one well-formed XHTML element is copied in, so a narrative cannot add FHIR elements."""
+    """A narrative's markup. It must be one XHTML element, so that it adds no FHIR elements."""
     try:
         root = parse_tree(str(div))
     except ParseError as error:

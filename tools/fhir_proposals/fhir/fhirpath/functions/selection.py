@@ -87,7 +87,7 @@ def _slice(compiler: Compiler, call: Expr) -> Code:
 
 
 def _index(compiler: Compiler, call: Expr) -> Code:
-    """`entry[4000]` takes that item from the array, and makes no others."""
+    """Build `list[n]`, which reads that one item and skips the rest."""
     path, position = names_of(call.source), call.operands[0].value
     if not path.names or type(position) is not int or call.source is None:
         return _slice(compiler, call)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
-from fhir_proposals.fhir.definitions import CORE_BASE, Type
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, Type
 from fhir_proposals.fhir.fhirpath import (
     Environment,
     FhirPathError,
@@ -55,7 +55,10 @@ _REPLACEMENTS = {
 class Invariant:
     """One constraint, parsed when it is first needed."""
 
-    def __init__(self, constraint: Mapping[str, Any], is_r4: bool) -> None:
+    def __init__(
+        self, constraint: Mapping[str, Any], is_r4: bool, definitions: Definitions
+    ) -> None:
+        self._definitions = definitions
         self.key: str = str(constraint.get("key", ""))
         is_advice = any(extension_values(constraint, CORE_BASE + "elementdefinition-bestpractice"))
         is_warning = is_advice or constraint.get("severity") == "warning"
@@ -70,7 +73,7 @@ class Invariant:
     @cached_property
     def path(self) -> Path:
         """The expression. Raises `FhirPathError`."""
-        return compile_path(self.expression, lenient=True)
+        return compile_path(self.expression, self._definitions, lenient=True)
 
     def holds_for(self, kind: Type, present: Container[str]) -> bool:
         """Whether having just these children satisfies this, whatever their values are."""
@@ -126,7 +129,7 @@ class Invariants:
                 run.add(invariant.severity, invariant.key, node, sentence, hint, "invariant")
 
 
-def invariants_of(elements: Iterable[Element]) -> Invariants | None:
+def invariants_of(elements: Iterable[Element], definitions: Definitions) -> Invariants | None:
     """The invariants of some definitions, each once."""
     found: dict[tuple[str, str], Invariant] = {}
     of_base: set[tuple[str, str]] = set()
@@ -142,7 +145,7 @@ def invariants_of(elements: Iterable[Element]) -> Invariants | None:
             if element.profile.is_base:
                 of_base.add(identity)
             if key not in _NATIVE | _REDUNDANT | _ADVICE:
-                invariant = Invariant(constraint, is_r4 or key == "vs-1")
+                invariant = Invariant(constraint, is_r4 or key == "vs-1", definitions)
                 found.setdefault((key, invariant.expression), invariant)
     return Invariants(tuple(found.values())) if found else None
 

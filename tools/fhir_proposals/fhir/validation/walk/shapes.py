@@ -90,12 +90,13 @@ class Shape(Subject):
     def invariants(self) -> Invariants | None:
         """The invariants on the value. Of a resource, those that its own definitions state."""
         inner = (e for e in self.elements if e.is_root or self.type.kind != "resource")
-        return invariants_of(inner)
+        return invariants_of(inner, self.catalog.definitions)
 
     @cached_property
     def holder_invariants(self) -> Invariants | None:
         """Invariants on an element that holds a resource. Their `%resource` is the outer one."""
-        return invariants_of(element for element in self.elements if not element.is_root)
+        outer = (element for element in self.elements if not element.is_root)
+        return invariants_of(outer, self.catalog.definitions)
 
     @cached_property
     def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
