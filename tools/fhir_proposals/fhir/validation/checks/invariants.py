@@ -1,10 +1,11 @@
 """The FHIRPath constraints of R4 and of profiles."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from fhir_proposals.fhir.definitions import CORE_BASE, Type
+from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, Type
 from fhir_proposals.fhir.fhirpath import (
     Environment,
     FhirPathError,
@@ -42,29 +43,37 @@ _CORRECTIONS = {
     "opd-3": "targetProfile.exists() implies (type = 'Reference' or type = 'canonical' or "
     "type.memberOf('http://hl7.org/fhir/ValueSet/resource-types'))",
 }
-_NAME_RULE = "name.matches('[A-Z]([A-Za-z0-9_]){0,254}')"
-_ANCHORED_NAME_RULE = "name.exists() implies name.matches('^[A-Z][A-Za-z0-9_]{0,254}$')"
+# The same for expressions that have many keys, or that guides have copied: the second is US Core's.
+_REPLACEMENTS = {
+    "name.matches('[A-Z]([A-Za-z0-9_]){0,254}')": (
+        "name.exists() implies name.matches('^[A-Z][A-Za-z0-9_]{0,254}$')"
+    ),
+    "telecom or endpoint": "telecom.exists() or endpoint.exists()",
+}
 
 
 class Invariant:
     """One constraint, parsed when it is first needed."""
 
-    def __init__(self, constraint: Mapping[str, Any], is_r4: bool) -> None:
+    def __init__(
+        self, constraint: Mapping[str, Any], is_r4: bool, definitions: Definitions
+    ) -> None:
+        self._definitions = definitions
         self.key: str = str(constraint.get("key", ""))
         is_advice = any(extension_values(constraint, CORE_BASE + "elementdefinition-bestpractice"))
         is_warning = is_advice or constraint.get("severity") == "warning"
         self.severity: Severity = "warning" if is_warning else "error"
         self.sentence: str = str(constraint.get("human", self.key))
         self.expression: str = constraint.get("expression", "")
-        if self.expression == _NAME_RULE:
-            self.expression = _ANCHORED_NAME_RULE
+        if self.expression in _REPLACEMENTS:
+            self.expression = _REPLACEMENTS[self.expression]
         elif is_r4 and self.key in _CORRECTIONS:
             self.expression = _CORRECTIONS[self.key].replace("{}", self.expression)
 
     @cached_property
     def path(self) -> Path:
         """The expression. Raises `FhirPathError`."""
-        return compile_path(self.expression, lenient=True)
+        return compile_path(self.expression, self._definitions, lenient=True)
 
     def holds_for(self, kind: Type, present: Container[str]) -> bool:
         """Whether having just these children satisfies this, whatever their values are."""
@@ -80,9 +89,18 @@ class Invariants:
     def __init__(self, members: tuple[Invariant, ...]) -> None:
         self._members = members
         self._subsets: dict[tuple[Invariant, ...], Invariants] = {}
+        # By the children that some expression names, since the others make no difference.
+        self._undecided = lru_cache(maxsize=256)(self._narrowed)
 
-    def undecided(self, kind: Type, present: Container[str]) -> "Invariants | None":
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", " ".join(each.expression for each in self._members)))
+
+    def undecided(self, kind: Type, present: Iterable[str]) -> "Invariants | None":
         """Those that having just these children does not satisfy."""
+        return self._undecided(kind, self._words.intersection(present))
+
+    def _narrowed(self, kind: Type, present: frozenset[str]) -> "Invariants | None":
         left = tuple(each for each in self._members if not each.holds_for(kind, present))
         return self._subsets.setdefault(left, Invariants(left)) if left else None
 
@@ -111,7 +129,7 @@ class Invariants:
                 run.add(invariant.severity, invariant.key, node, sentence, hint, "invariant")
 
 
-def invariants_of(elements: Iterable[Element]) -> Invariants | None:
+def invariants_of(elements: Iterable[Element], definitions: Definitions) -> Invariants | None:
     """The invariants of some definitions, each once."""
     found: dict[tuple[str, str], Invariant] = {}
     of_base: set[tuple[str, str]] = set()
@@ -127,7 +145,7 @@ def invariants_of(elements: Iterable[Element]) -> Invariants | None:
             if element.profile.is_base:
                 of_base.add(identity)
             if key not in _NATIVE | _REDUNDANT | _ADVICE:
-                invariant = Invariant(constraint, is_r4 or key == "vs-1")
+                invariant = Invariant(constraint, is_r4 or key == "vs-1", definitions)
                 found.setdefault((key, invariant.expression), invariant)
     return Invariants(tuple(found.values())) if found else None
 

@@ -18,24 +18,17 @@ _MODULES = {
     "CodeSystem": "code_system",
     "ConceptMap": "concept_map",
     "ImplementationGuide": "capabilities",
+    "Measure": "measure",
+    "MeasureReport": "measure_report",
     "OperationDefinition": "capabilities",
     "Questionnaire": "questionnaire",
+    "QuestionnaireResponse": "answers",
     "SearchParameter": "capabilities",
     "StructureDefinition": "structure_definition",
     "StructureMap": "structure_map",
     "ValueSet": "value_set",
 }
 _HL7_PUBLISHER = "HL7 International / "
-# By type: the key that raises the matter, and what is said of it.
-_BEYOND_US = {
-    "Measure": ("group", "The criteria were not checked against their libraries."),
-    "MeasureReport": ("measure", "This report was not checked against its Measure."),
-    "QuestionnaireResponse": (
-        "questionnaire",
-        "The answers were not checked against their Questionnaire.",
-    ),
-    "StructureMap": ("group", "The types that the transforms give were not checked."),
-}
 
 
 def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
@@ -61,7 +54,8 @@ def profiles_of(run: Run, node: Node) -> tuple[Element, ...]:
 def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
     profile = run.catalog.profile(url)
     if profile is None:
-        held = run.definitions.versions("StructureDefinition", url.partition("|")[0])
+        name, is_pinned, _ = url.partition("|")
+        held = run.definitions.versions("StructureDefinition", name) if is_pinned else []
         hint = f"Load that version. At hand: {', '.join(held)}." if any(held) else ""
         run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.", hint)
     elif profile.type not in run.catalog.type(node.type).lineage:
@@ -87,9 +81,6 @@ def check(run: Run, node: Node) -> None:
         _check_publisher(run, node)
     if name in _MODULES:
         _check_of(name)(run, node)
-    if name in _BEYOND_US and _BEYOND_US[name][0] in value:
-        hint = "Check that with a tool that is made for it."
-        run.report("unchecked", node, _BEYOND_US[name][1], hint, "information")
 
 
 @cache
