@@ -446,11 +446,6 @@ resources:
     description: The same execution, where each agent names the clinic on whose behalf
       it acted.
     exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
-  Provenance/provenance-ai:
-    name: Provenance that fits AI Transparency
-    description: The same execution, where the Device has that guide's role for an
-      AI system.
-    exampleCanonical: https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalProvenance
   AuditEvent/audit-execute:
     name: 'AuditEvent: executed'
     description: The attempt that committed.

@@ -65,10 +65,6 @@ titration:
       profile: ChangeProposalProvenance
       title: Provenance that conforms to US Core
       description: The same execution, where each agent names the clinic on whose behalf it acted.
-    records/provenance-ai.json:
-      profile: ChangeProposalProvenance
-      title: Provenance that fits AI Transparency
-      description: The same execution, where the Device has that guide's role for an AI system.
     records/audit-execute.json:
       profile: ChangeProposalAuditEvent
       title: "AuditEvent: executed"

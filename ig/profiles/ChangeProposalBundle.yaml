@@ -63,6 +63,7 @@ elements:
   Bundle.entry:patch:
     card: 0..*
     short: A change to one existing resource
+    support: true
   Bundle.entry:patch.resource: {profile: ChangeProposalPatch, support: true}
   Bundle.entry:patch.request: {card: 1..1}
   Bundle.entry:patch.request.method: {pattern: PATCH, support: true}

@@ -171,7 +171,7 @@ audit-6:
   actors: [executor]
   sentence: >-
     The Provenance SHOULD give each agent's organisation as onBehalfOf where it is known and nobody
-    delegated, and the role Artificial-Intelligence to a Device author when AI took part.
+    delegated, and the role Artificial-Intelligence to an author whose Device has that type.
   reason: >-
     It then conforms to US Core's and AI Transparency's profiles too.
 

@@ -213,3 +213,13 @@ def test_an_operations_example_fits_its_definition(full, examples, path, operati
     [definition] = [r for r in full.resources if r["id"] == operation]
     parameters = [each for each in definition["parameter"] if each["use"] == use]
     check(examples[f"operations/{path}.json"]["parameter"], parameters)
+
+
+def test_the_example_for_ai_transparency_differs_from_the_plain_one_only_by_its_role(examples):
+    provenance = loads((EXAMPLES / "neighbours/provenance-ai.json").read_bytes())
+    assert validate(provenance).valid
+    [role] = provenance["agent"][0].pop("role")
+    assert role["coding"][0]["code"] == "Artificial-Intelligence"
+    assert {**provenance, "id": "provenance-titration"} == examples[
+        "records/provenance-titration.json"
+    ]

@@ -34,7 +34,11 @@ def test_every_record_carries_the_security_labels_of_the_targets(ward, tap):
 
 def test_the_provenance_names_the_ai_and_the_organisation_that_answers_for_it(ward):
     clinic = {"reference": ward.add("Organization", name="Test clinic")}
-    ward.edit(ward.agent, lambda device: device.update(owner=clinic))
+    plain = ward.read(ward.approve(ward.submit(ward.creates(ai=True))).provenance)
+    assert "role" not in plain["agent"][0]
+    system = "http://hl7.org/fhir/uv/aitransparency/CodeSystem/AIdeviceTypeCS"
+    kind = {"coding": [{"system": system, "code": "Artificial-Intelligence"}]}
+    ward.edit(ward.agent, lambda device: device.update(owner=clinic, type=kind))
     provenance = ward.read(ward.approve(ward.submit(ward.creates(ai=True))).provenance)
     author = provenance["agent"][0]
     assert (author["role"][0]["coding"][0]["code"], author["onBehalfOf"]) == (

@@ -20,7 +20,7 @@ Usage: #definition
 * system = false
 * type = true
 * instance = false
-* outputProfile = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPlan"
+* comment = "The answer conforms to [ChangeProposalPlan](https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPlan)."
 * parameter[0]
   * name = #proposal
   * use = #in

@@ -20,7 +20,7 @@ Usage: #definition
 * system = false
 * type = false
 * instance = true
-* outputProfile = "https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPlan"
+* comment = "The answer conforms to [ChangeProposalPlan](https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPlan)."
 * parameter[0]
   * name = #proposal-digest
   * use = #out

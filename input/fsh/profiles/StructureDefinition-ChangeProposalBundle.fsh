@@ -52,7 +52,7 @@ Description: "A transaction that waits in storage, unexecuted, for a person's ap
 * entry.request.ifMatch ^short = "The pin, which is the version that the author read"
 * entry.request.ifNoneExist MS
 * entry.request.ifNoneExist ^short = "Makes a create safe to replay"
-* entry contains patch 0..*
+* entry contains patch 0..* MS
 * entry[patch] ^short = "A change to one existing resource"
 * entry[patch].resource MS
 * entry[patch].resource only https://fhir-change-proposals.github.io/ig/StructureDefinition/ChangeProposalPatch

@@ -59,7 +59,9 @@ def _definition(operation: HostOperation, fields: dict[str, Source], names: Name
     }
     if "returns" in fields:
         profile = fields["returns"].choice(names.profiles, "profile")
-        definition["outputProfile"] = names.about.url("StructureDefinition", profile)
+        # As `outputProfile`, HL7's validator would want a slice for each parameter.
+        url = names.about.url("StructureDefinition", profile)
+        definition["comment"] = f"The answer conforms to [{profile}]({url})."
     return definition
 
 

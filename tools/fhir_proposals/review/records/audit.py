@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extensions, text
+from fhir_proposals.fhir.lookup import extensions, member, objects, text
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
@@ -99,7 +99,7 @@ def provenance_record(
             "policy": host.policy and [host.policy.canonical],
             "reason": [{"coding": [{**AI_ASSERTED, "version": "4.0.0"}]}] if by_ai else None,
             "activity": guide.concept("proposal-activity", "apply"),
-            "agent": list(_agents(people, by_ai, guide)),
+            "agent": list(_agents(people, guide)),
             "entity": sources + earlier,
         }
     )
@@ -149,10 +149,12 @@ def target_event(
     return event
 
 
-def _agents(people: Participants, by_ai: bool, guide: Guide) -> Iterator[Resource]:
+def _agents(people: Participants, guide: Guide) -> Iterator[Resource]:
     agents = [agent_of("author", who) for who in people.authors or [{"display": "Not stated"}]]
     for agent in agents:
-        if by_ai and pointed_at(agent, "who").startswith("Device/"):
+        # Only for those who use AI Transparency: without its package, validators refuse the code.
+        kind = member(people.records.get(pointed_at(agent, "who")), "type")
+        if any(_AI_ROLE.items() <= coding.items() for coding in objects(kind, "coding")):
             agent["role"] = [{"coding": [dict(_AI_ROLE)]}]
     for editor in people.editors:
         agents.append(
