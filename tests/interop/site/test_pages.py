@@ -63,7 +63,7 @@ def test_search_finds_a_rule_an_element_and_words_and_enter_goes_to_an_exact_id(
     for query, target in [
         ("cp-pin", "#cp-pin"),
         ("ifMatch", "#Bundle.entry.request.ifMatch"),
-        ("commit marker", "execution.html"),
+        ("commit marker", "records.html"),
     ]:
         box.fill(query)
         box.press("End")  # The theme searches when a key comes up.
