@@ -111,6 +111,13 @@ def test_a_screen_passes_only_what_is_true_and_doubts_the_rest():
     assert 5 in screen.doubtful(resource_item(WITH_SIBLINGS), Environment(WITH_SIBLINGS))
 
 
+def test_a_screen_takes_nothing_on_trust_outside_its_focus():
+    path = compile_path("%resource.contact.name.ofType(HumanName).all(given.all(length() = 1))")
+    resource = {"resourceType": "Patient", "contact": [{"name": {"given": "Ada"}}]}
+    screen, focus = Screen([path]), ({"family": "Synthetic"}, "HumanName", None, None, None, None)
+    assert {tuple(screen.doubtful(focus, Environment(resource))) for _ in range(99)} == {(0,)}
+
+
 def test_text_in_an_expression_never_becomes_code():
     trap = "\\'); raise SystemExit #\\n"
     path = compile_path(f"gender = '{trap}' or `{trap}`.exists() or name.exists(use = '{{0}}')")

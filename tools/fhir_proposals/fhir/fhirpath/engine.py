@@ -148,7 +148,8 @@ class Screen:
     def doubtful(self, focus: Item, env: Environment) -> Sequence[int]:
         """The indexes of the paths that may not be true. Ask each of those for its `truth`.
 
-        At first that is all of them. `env` must have its `resource`.
+        At first that is all of them. `env` must have its `resource`, and the validator must have
+        found no error under the focus.
         """
         if hot := self._hot[focus[1]]:
             env.context = focus

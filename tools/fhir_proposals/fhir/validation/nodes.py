@@ -34,7 +34,7 @@ class Node(NamedTuple):
 
 def root_node(value: Any, type_name: str, definitions: Definitions) -> Node:
     """The node of a value that nothing holds."""
-    return Node(value, type_name, None, None, None, None, definitions)
+    return tuple.__new__(Node, (value, type_name, None, None, None, None, definitions))
 
 
 def node_of(item: Item, definitions: Definitions) -> Node:

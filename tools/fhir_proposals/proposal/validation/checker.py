@@ -20,6 +20,8 @@ from fhir_proposals.proposal.validation.explain import explained, linked
 from fhir_proposals.proposal.validation.regrading import Regrading, read_regradings, regraded
 from fhir_proposals.proposal.validation.verdict import Verdict
 
+_HOLDERS = {"Bundle": "entry", "Parameters": "parameter"}
+
 
 class Checker:
     """Validates many resources, keeping what it has compiled.
@@ -80,7 +82,7 @@ class Checker:
             chosen = [self.guide.url(fitting)]
         applied = (*chosen, *recognise.claimed_profiles(resource, self.definitions))
         kinds = self.kinds(applied) if applied else set()
-        entries = resource.get("entry")
+        resource_type, entries = text(resource, "resourceType"), resource.get("entry")
         if recognise.BUNDLE in kinds and isinstance(entries, list) and len(entries) > MAX_ENTRIES:
             message = f"The proposal has more than the limit of {MAX_ENTRIES:,} entries."
             issues = [Issue("fatal", "too-large", message, "Bundle", (), "Split it.", "too-costly")]
@@ -88,7 +90,8 @@ class Checker:
             issues = (self._strict_validator if kinds else self.validator).validate(
                 resource, chosen
             )
-            issues += self._coded_issues(resource, kinds)
+            if kinds or resource_type in _HOLDERS:
+                issues += self._coded_issues(resource, kinds)
             issues = explained(issues, resource, self.context)
         if self.definitions.missing:
             issues.append(_missing_dependencies(self.definitions.missing))
@@ -97,7 +100,6 @@ class Checker:
             found = len(issues)
             issues = regraded(issues, self.regradings, resource, self._is_ours(resource, kinds))
             suppressed = found - len(issues)
-        resource_type = text(resource, "resourceType")
         return Verdict(
             tuple([linked(issue, self.guide) for issue in issues]),
             tuple(dict.fromkeys(applied)),
@@ -156,7 +158,7 @@ class Checker:
             yield from coded_rules.lone_patch_issues(resource, self.definitions)
         elif resource_type == "DocumentReference" and recognise.ENVELOPE in kinds:
             yield from self._envelope_issues(resource)
-        elif key := {"Bundle": "entry", "Parameters": "parameter"}.get(resource_type):
+        elif key := _HOLDERS.get(resource_type):
             for index, holder in indexed(resource, key):
                 if isinstance(nested := holder.get("resource"), dict):
                     claimed = self.kinds(recognise.claimed_profiles(nested, self.definitions))

@@ -36,7 +36,7 @@ def _children(compiler: Compiler, call: Expr) -> Code:
 def _below(source: Closure[list[Item]], plans: Memo[ChildSlots]) -> Closure[list[Item]]:
     def items(this: Item, env: Environment) -> list[Item]:
         found = children(source(this, env), plans, [], env)
-        return children(found, plans, found, env)
+        return found and children(found, plans, found, env)
 
     return items
 

@@ -33,11 +33,14 @@ def translate(tree: Expr, model: Model, type_name: str) -> Closure[bool | None] 
 
 
 def translate_all(trees: Sequence[Expr], model: Model, type_name: str) -> Closure[list[int]] | None:
-    """The function that gives the indexes of the conditions that it did not find true."""
+    """The function that gives the indexes of the conditions that it did not find true.
+
+    It is only for a focus whose JSON has the right form all the way down, and does not test that.
+    """
     possible = [_is_translatable(tree, model, type_name) for tree in trees]
     if not any(possible):
         return None
-    writer = Conditions(model, type_name, 1)
+    writer = Conditions(model, type_name, 1, is_sound=True)
     doubtful, failures = writer.let("[]"), writer.constant((Unusual, *FAILURES))
     for index, tree in enumerate(trees):
         doubt = f"{doubtful}.append({index})"

@@ -38,8 +38,8 @@ def _adds_text(expr: Expr) -> bool:
 class Conditions(Loops):
     """Writes conditions on one type of focus. `weight` is the work to count for an item."""
 
-    def __init__(self, model: Model, type_name: str, weight: int):
-        super().__init__(model)
+    def __init__(self, model: Model, type_name: str, weight: int, is_sound: bool = False):
+        super().__init__(model, is_sound)
         self.focus = self.known("this", type_name)
         self.is_resource = "Resource" in model.lineage[type_name]
         self.weight = weight

@@ -98,10 +98,17 @@ class SourceWriter:
 class Loops(SourceWriter):
     """Writes the code that visits each item of an expression."""
 
-    def __init__(self, model: Model):
+    def __init__(self, model: Model, is_sound: bool):
         super().__init__()
+        self.is_sound = is_sound
+        """Whether the JSON under the focus is known to have the form that its types give it."""
         self.model = model
         self.compiler = Compiler(model)
+
+    def give_up_if_malformed(self, condition: str, cls: type = dict) -> None:
+        """Leave JSON of the wrong form to the closures, unless there can be none."""
+        if not self.is_sound or cls is int:  # A sound integer may be -0, which is no `int`.
+            self.give_up_if(condition)
 
     def item(self, ref: Ref) -> str:
         """Code for a reference as an `Item`."""
@@ -137,8 +144,11 @@ class Loops(SourceWriter):
         items = self.let(code)
         self.line(f"if len({items}) > 8: env.spend(len({items}) * {weight})")
         item = self.fresh()
+        # A closure can also reach what is outside the focus.
+        was_sound, self.is_sound = self.is_sound, False
         with self.block(f"for {item} in {items}"):
             body(Ref(item, None))
+        self.is_sound = was_sound
 
     def member(self, parent: Ref, name: str, weight: int, body: Body) -> None:
         """Visit the instances of one element."""
@@ -164,7 +174,8 @@ class Loops(SourceWriter):
         key = self.fresh()
         with self.block(f"for {key} in {holder}"), self.block(f"if {key} in {types}"):
             value, type_name = self.let(f"{holder}[{key}]"), self.let(f"{types}[{key}]")
-            self.give_up_if(f"{type_name} is None or {value} is None or isinstance({value}, list)")
+            self.give_up_if(f"{type_name} is None")
+            self.give_up_if_malformed(f"{value} is None or isinstance({value}, list)")
             body(Ref(self.let(f"({value}, {type_name}, None, None, None, None)"), None))
 
     def plain_child(self, parent: Ref, step: Expr) -> tuple[str, type] | None:
@@ -176,7 +187,8 @@ class Loops(SourceWriter):
             return None
         value, cls = self.let(f"{parent.name}.get({child.name!r})"), READY[child.types[0]]
         is_other = f"type({value}) is not {cls.__name__} and {child.name!r} in {parent.name}"
-        self.give_up_if(f"{is_other} or '_{child.name}' in {parent.name}")
+        self.give_up_if(f"'_{child.name}' in {parent.name}")
+        self.give_up_if_malformed(is_other, cls)
         return value, cls
 
     def only_slot(self, parent: Ref, name: str, wanted: frozenset[str]) -> Slot | None:
@@ -214,13 +226,14 @@ class Loops(SourceWriter):
 
         def visit(value: str) -> None:
             if slot.type in PRIMITIVES and slot.type not in READY:
-                self.give_up_if(f"{value} is None or isinstance({value}, (list, dict))")
+                self.give_up_if_malformed(f"{value} is None or isinstance({value}, (list, dict))")
             else:
-                self.give_up_if(f"type({value}) is not {READY.get(slot.type, dict).__name__}")
+                cls = READY.get(slot.type, dict)
+                self.give_up_if_malformed(f"type({value}) is not {cls.__name__}", cls)
             if slot.type == "Resource":
                 name = self.let(f"{value}.get('resourceType')")
                 known = self.constant(self.model.definitions.resource_types)
-                self.give_up_if(f"type({name}) is not str or {name} not in {known}")
+                self.give_up_if_malformed(f"type({name}) is not str or {name} not in {known}")
                 body(Ref(self.let(f"({value}, {name}, None, None, None, None)"), None))
             else:
                 self.never_empty.add(value)
@@ -233,7 +246,7 @@ class Loops(SourceWriter):
             if not repeats:
                 visit(found)
                 return
-            self.give_up_if(f"type({found}) is not list")
+            self.give_up_if_malformed(f"type({found}) is not list")
             value = self.fresh()
             with self.block(f"for {value} in {found}"):
                 visit(value)

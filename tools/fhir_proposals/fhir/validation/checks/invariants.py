@@ -115,7 +115,7 @@ class Invariants:
         """Evaluate these on a value. `errors` is the run's count from before it was walked."""
         env = run.scope.environment or environment(run)
         is_faulty = run.errors > errors
-        for index in self._doubtful(node, env):
+        for index in range(len(self._members)) if is_faulty else self._doubtful(node, env):
             invariant = self._members[index]
             try:
                 result = invariant.path.truth(node, env)
