@@ -8,8 +8,8 @@ from typing import Any
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
-from fhir_proposals.fhir.lookup import member, objects
-from fhir_proposals.fhir.patch import apply_patch, diff
+from fhir_proposals.fhir.lookup import at, member, objects
+from fhir_proposals.fhir.patch import PatchError, apply_patch, diff
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import etag, security_labels, version_of
 from fhir_proposals.guide import Guide
@@ -83,6 +83,7 @@ class Builder:
         self._identifier = {"system": system, "value": str(self._id), **(identifier or {})}
         self._reserved = 0
         self._entries: list[Resource] = []
+        self._edits: dict[int, tuple[Resource, Resource]] = {}
         self._lines: list[str] = []
         self._targets: set[str] = set()
         self._group: str | None = None
@@ -136,15 +137,19 @@ class Builder:
         if reference_to({"id": old.get("id"), **new}) != target:
             raise BuildError(f"An update cannot turn {target} into {reference_to(new)}.")
         # What the server sets is not the caller's to change, and no `meta` means the same `meta`.
-        patch = diff(
-            old, {**new, "id": old.get("id"), "meta": _merged_meta(old, new)}, self._definitions
+        new |= {"id": old.get("id"), "meta": _merged_meta(old, new)}
+        try:
+            patch = diff(old, new, self._definitions)
+            if "parameter" in patch:
+                return self.patch(old, patch, intent=intent, group=group)
+        except PatchError:
+            if faults := self._faults(old, new):
+                raise BuildError(f"The edited {target} is not valid.", faults) from None
+            raise
+        raise NoDifference(
+            f"Nothing differs between the two versions of {target}. Was `before` edited in"
+            " place? Edit a deep copy."
         )
-        if "parameter" not in patch:
-            raise NoDifference(
-                f"Nothing differs between the two versions of {target}. Was `before` edited in"
-                " place? Edit a deep copy."
-            )
-        self.patch(old, patch, intent=intent, group=group)
 
     def patch(
         self, before: Any, parameters: Any, *, intent: str | None = None, group: str | None = None
@@ -157,6 +162,7 @@ class Builder:
             without = {key: value for key, value in new.items() if key != "text"}
             patch["parameter"] += diff(new, without, self._definitions)["parameter"]
             new = without
+        self._edits[len(self._entries)] = old, new
         self._add(request, patch, old, new, intent, group)
 
     def delete(self, before: Any, *, intent: str | None = None, group: str | None = None) -> None:
@@ -194,8 +200,17 @@ class Builder:
         })  # fmt: skip
         issues = Standards.of((), self.context, None).proposal_issues(bundle)
         if errors := [issue for issue in issues if issue.is_error]:
+            for index in sorted(self._edits.keys() & {at(list(i.pointer), 1) for i in errors}):
+                old, new = self._edits[index]
+                if faults := self._faults(old, new):
+                    raise BuildError(f"The edited {reference_to(old)} is not valid.", faults)
             raise BuildError("The proposal would not be valid.", errors)
         return bundle
+
+    def _faults(self, old: Resource, new: Resource) -> list[Issue]:
+        """An edit's errors at their place in the resource, since its author never saw the patch."""
+        added, _ = Standards.of((), self.context, None).issues_added(old, new)
+        return [issue for issue in added if issue.is_error]
 
     def _next_uuid(self) -> str:
         return str(uuid.uuid5(self._id, str(len(self._entries))))

@@ -70,7 +70,10 @@ def _documents(given: Any, place: str, files: bool) -> Iterator[tuple[str, Any]]
 def _in_file(path: Source) -> Iterator[tuple[str, Any]]:
     name = display_name(path)
     is_ndjson = name.lower().endswith(NDJSON_SUFFIXES)
-    for number, data in read_lines(path) if is_ndjson else [(0, read_bytes(path))]:
+    parts = list(read_lines(path)) if is_ndjson else [(0, read_bytes(path))]
+    if not parts:
+        raise Refused(f"{name} is empty.")
+    for number, data in parts:
         try:
             is_xml = decode(data).lstrip().startswith("<")
             value = parse(data, name).whole() if is_xml else loads(data)

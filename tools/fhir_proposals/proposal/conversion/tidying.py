@@ -21,7 +21,10 @@ def without_empties(value: Any) -> Any:
     for key, item in value.items():
         # In a primitive's list and its list of extensions, each place counts.
         paired = isinstance(item, list) and (key.startswith("_") or f"_{key}" in value)
-        if (kept := item if paired else without_empties(item)) not in (None, "", [], {}):
+        kept = item if paired else without_empties(item)
+        # JavaScript writes NaN as null. Left in, it is refused, and no dose goes missing.
+        is_amount = key == "value" and ("unit" in value or "code" in value)
+        if is_amount or kept not in (None, "", [], {}):
             members[key] = kept
     return members
 

@@ -93,6 +93,17 @@ class Standards:
         found = (i._replace(severity="error") if i.rule == "unit" else i for i in found)
         return [issue for issue in found if issue.severity != "information"]
 
+    def issues_added(self, before: Resource, after: Resource) -> tuple[list[Issue], list[Issue]]:
+        """The issues of `after` that `before` does not have, and those that it does."""
+        found = self.issues(after)
+        inherited = Counter(map(_fingerprint, self.issues(before) if found else ()))
+        added: list[Issue] = []
+        kept: list[Issue] = []
+        for issue in found:
+            inherited[_fingerprint(issue)] -= 1
+            (added if inherited[_fingerprint(issue)] < 0 else kept).append(issue)
+        return added, kept
+
 
 class _RememberingServer:
     """A review plans several times, and each plan asks about each code more than once."""
@@ -181,20 +192,10 @@ def _caused(
     entry: EntryPlan, before: Resource, after: Resource, standards: Standards
 ) -> list[Issue]:
     """The issues that a patch adds. Faults that a record already has must not bar correcting it."""
-    found = standards.issues(after)
-    if not found:
-        return []
-    inherited = Counter(map(_fingerprint, standards.issues(before)))
+    added, kept = standards.issues_added(before, after)
     said = {issue.message for issue in entry.issues}  # Of the patch's values, before they landed.
-    caused, faulty = [], []
-    for issue in found:
-        inherited[_fingerprint(issue)] -= 1
-        if inherited[_fingerprint(issue)] < 0:
-            if issue.is_error or issue.message not in said:
-                caused.append(_placed(entry, issue))
-        elif issue.is_error:
-            faulty.append(issue)
-    if faulty:
+    caused = [_placed(entry, i) for i in added if i.is_error or i.message not in said]
+    if faulty := [issue for issue in kept if issue.is_error]:
         faults = "a fault" if len(faulty) == 1 else f"{len(faulty)} faults"
         message = f"This record already has {faults}, which would remain. {faulty[0].message}"
         caused.append(entry.issue("already-invalid", message, "warning", path=faulty[0].path))
