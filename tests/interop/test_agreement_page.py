@@ -4,6 +4,7 @@ import re
 
 from fhir_proposals.guide import load
 from tests.conftest import ROOT
+from tests.fhir.validation.scenarios import SCENARIOS
 from tests.interop.mutants.compare import COUNT
 from tests.interop.verdicts import ONLY_OURS
 
@@ -12,6 +13,8 @@ PAGE = (ROOT / "site/manual/agreement.md").read_text(encoding="utf-8")
 COUNTS = [
     f"{len(GUIDE.examples)} examples",
     f"{COUNT:,} [mutants]",
+    f"{len(SCENARIOS)} scenarios",
+    f"other {sum(bool(scenario.unlike_hl7) for scenario in SCENARIOS)} gives",
     f"{len(GUIDE.resources)} conformance resources",
     f"{len(GUIDE.profiles) + len(GUIDE.extensions)} profiles and extensions",
     f"{sum(bool(rule.expression) for rule in GUIDE.rules.values())} invariants",

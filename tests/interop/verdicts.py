@@ -21,7 +21,11 @@ NOT_IN_R4 = {"Unknown_Code_in_Version", "UNKNOWN_CODESYSTEM_VERSION"}
 
 # It leaves these to a terminology server, and without one says that it could not check the code.
 ONLINE_RULES = {"unit", "code-system"}
-NO_SERVER = {"UNKNOWN_CODESYSTEM", "Error_validating_code_running_without_terminology_services"}
+NO_SERVER = {
+    "UNKNOWN_CODESYSTEM",
+    "UNKNOWN_CODESYSTEM_VERSION_NONE",
+    "Error_validating_code_running_without_terminology_services",
+}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
-"""Additional bindings, libraries of sections, obligations and filters on coded properties."""
+"""Rarer features: additional bindings, borrowed slices, obligations and linked narrative."""
 
 from tests.fhir.validation.scenarios.making import (
     BASE,
     R4,
+    bundle,
     case,
     concept,
     define,
@@ -10,10 +11,13 @@ from tests.fhir.validation.scenarios.making import (
     extension,
     invariant,
     observation,
+    patient,
     profile,
     sliced,
     structure,
+    to,
     types,
+    urn,
 )
 
 TOOLS = "http://hl7.org/fhir/tools/StructureDefinition/"
@@ -126,6 +130,39 @@ MISLABELLED = define(
 REACHABLE = profile(
     "reachable", element("PractitionerRole", constraint=invariant("pd-1", "telecom or endpoint"))
 )
+DERIVED = profile("derived-from-plain", element("Patient.active", min=1), baseDefinition=PLAIN)
+DIV = '<div xmlns="http://www.w3.org/1999/xhtml"><p id="p">A</p></div>'
+GUIDE = "https://other.test/ImplementationGuide/other"
+NO_TEXT_LINK = "On R4 alone, it has no definition of textLink."
+
+
+def document(**told):
+    composition = {
+        "resourceType": "Composition",
+        "text": {"status": "generated", "div": DIV, **told},
+        "status": "final",
+        "type": {"text": "Note"},
+        "date": "2030",
+        "author": [to(urn(1))],
+        "title": "Note",
+    }
+    entries = (
+        {"fullUrl": urn(n), "resource": r}
+        for n, r in enumerate((composition, patient(name=[{"id": "n", "text": "A"}])))
+    )
+    identifier = {"system": "urn:ietf:rfc:3986", "value": urn(9)}
+    return bundle("document", *entries, identifier=identifier, timestamp="2030-01-01T00:00:00Z")
+
+
+def to_data(url):
+    parts = [{"url": "htmlid", "valueString": "p"}, {"url": "data", "valueUri": url}]
+    return document(extension=[{"url": R4 + "textLink", "extension": parts}])
+
+
+def depending(**dependency):
+    header = {"url": BASE + "judged", "name": "Judged", "status": "draft", "packageId": "a.b"}
+    content = {"fhirVersion": ["4.0.1"], "dependsOn": [dependency]}
+    return {"resourceType": "ImplementationGuide", **header, **content}
 
 
 def filtered(value):
@@ -134,6 +171,17 @@ def filtered(value):
 
 
 SCENARIOS = [
+    case(
+        "a narrative may link into another entry", to_data(urn(1) + "#n"), unlike_hl7=NO_TEXT_LINK
+    ),
+    case("a narrative links to an id that the entry has", to_data(urn(1) + "#m"), "local-link"),
+    case("a dependency may have a version", depending(uri=GUIDE, version="1.0.0")),
+    case("a dependency's URL has no other", depending(uri=GUIDE + "|2.0.0"), "definition"),
+    case(
+        "a profile does not derive from its own child",
+        judged(element("Patient.active", min=1), url=PLAIN, baseDefinition=DERIVED),
+        "definition",
+    ),
     case(
         "US Core's pd-1 takes several telecoms",
         {"resourceType": "PractitionerRole", "telecom": [{"use": "work"}] * 2},

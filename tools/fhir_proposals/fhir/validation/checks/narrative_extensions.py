@@ -7,7 +7,13 @@ from xml.etree import ElementTree
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import extension_values, text
-from fhir_proposals.fhir.validation.checks.resolution import has_anchor
+from fhir_proposals.fhir.validation.checks.resolution import (
+    anchors_in,
+    entries_at,
+    has_anchor,
+    surroundings,
+    url_in_bundle,
+)
 from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 from fhir_proposals.fhir.validation.nodes import Node
 from fhir_proposals.fhir.validation.run import Check, Run
@@ -69,8 +75,19 @@ def _check_link(run: Run, node: Node) -> None:
             run.report("local-link", node, f"Nothing in the narrative has the id {quoted(name)}.")
     for url in map(str, extension_values(node.value, "data")):
         if not url.startswith("#"):
-            run.report("unchecked", node, f"The link to {quoted(url)} was not followed.")
+            _check_link_to_entry(run, node, url)
         elif not has_anchor(run, url[1:]):
             run.report(
                 "local-link", node, f"Nothing in this resource has the id {quoted(url[1:])}."
             )
+
+
+def _check_link_to_entry(run: Run, node: Node, url: str) -> None:
+    _, entry, bundle = surroundings(run)
+    if entry is None or bundle is None:
+        run.report("unchecked", node, f"The link to {quoted(url)} was not followed.")
+        return
+    address, _, name = url.partition("#")
+    targets = entries_at(run, bundle, url_in_bundle(address, text(entry.value, "fullUrl")))
+    if not any(not name or name in run.table(anchors_in, target) for target in targets):
+        run.report("local-link", node, f"Nothing in the Bundle is at {quoted(url)}.")

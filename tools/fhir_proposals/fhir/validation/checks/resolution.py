@@ -113,13 +113,14 @@ def _with_resources(holder: Node, key: str) -> Iterator[Node]:
 def has_anchor(run: Run, name: str) -> bool:
     """Whether `#name` is any id, or a narrative's anchor, in this resource or in its Bundle."""
     root = run.scope.root
-    if name in run.table(_anchors, root):
+    if name in run.table(anchors_in, root):
         return True
     is_entry = root.parent is not None and root.parent.type == "Bundle.entry"
-    return is_entry and name in run.table(_anchors, root.parent.parent)
+    return is_entry and name in run.table(anchors_in, root.parent.parent)
 
 
-def _anchors(resource: Node) -> set[str]:
+def anchors_in(resource: Node) -> set[str]:
+    """Every id in a value, and every anchor of its narratives."""
     from fhir_proposals.fhir.validation.checks.xhtml import read_narrative
 
     found = set()

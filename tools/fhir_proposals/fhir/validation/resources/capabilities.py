@@ -85,6 +85,10 @@ def _check_guide(run: Run, guide: Node) -> None:
         if uri and "/ImplementationGuide/" not in uri:
             message = "A dependency is named by the URL of its ImplementationGuide resource."
             run.report("definition", at(dependency, "uri"), message)
+        _, bar, version = uri.partition("|")
+        if bar and (not version or version != dependency.value.get("version")):
+            message = "The version of a dependency goes in its element version."
+            run.report("definition", at(dependency, "uri"), message)
         if package and "." not in package.strip("."):
             message = "A package's id has two or more parts, joined by full stops."
             run.report("definition", at(dependency, "packageId"), message)

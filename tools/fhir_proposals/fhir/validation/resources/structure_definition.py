@@ -54,7 +54,7 @@ def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
             yield structure, f'A profile of {name} must have the derivation "constraint".'
     if base is None:
         return
-    if base.url == url:
+    if url in _ancestors(run, base.url):
         yield at(structure, "baseDefinition"), "A definition cannot derive from itself."
     elif not derivation:
         yield structure, "A definition that has a base must give its derivation."
@@ -74,6 +74,16 @@ def _identity(run: Run, structure: Node, base: Profile | None) -> Faults:
         fixed = [choice(e, "fixed")[1] for e in elements if e.get("path") == "Extension.url"]
         if next(filter(None, fixed), None) != url:
             yield structure, "An extension must fix Extension.url to its own URL."
+
+
+def _ancestors(run: Run, url: str) -> list[str]:
+    """A definition's URL, its base's, and so on."""
+    found: list[str] = []
+    while url and url not in found:
+        found.append(url)
+        parent = text(run.definitions.resource("StructureDefinition", url), "baseDefinition")
+        url = parent.partition("|")[0]
+    return found
 
 
 def _contexts(run: Run, structure: Node) -> Faults:
