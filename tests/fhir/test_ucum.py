@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fhir_proposals.fhir.definitions import core
-from fhir_proposals.fhir.ucum import UCUM, in_common_unit, read_unit, respelt
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.ucum.essence import essence
+from fhir_proposals.fhir.ucum.units import in_common_unit, read_unit, respelt
 
 ATOMS = st.sampled_from(sorted(essence().atoms))
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fhir_proposals.fhir.ucum import read_unit
 from fhir_proposals.fhir.ucum.essence import essence
+from fhir_proposals.fhir.ucum.units import read_unit
 from tests.interop.harness.node import fhirpath_js
 
 # The other library puts 1 degree Reaumur at 343 K, and has [LPF] as 1 where UCUM says 100.

@@ -9,10 +9,11 @@ from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.items import NOTHING, Item, PathNode
 from fhir_proposals.fhir.fhirpath.model import Memo, Model, Slot
 from fhir_proposals.fhir.fhirpath.moments import Moment
-from fhir_proposals.fhir.fhirpath.quantities import UCUM, Quantity
+from fhir_proposals.fhir.fhirpath.quantities import Quantity
 from fhir_proposals.fhir.fhirpath.syntax import Expr
 from fhir_proposals.fhir.fhirpath.traversal import resource_item, walk
 from fhir_proposals.fhir.fhirpath.values import READY, collapse, item_of
+from fhir_proposals.fhir.ucum import UCUM
 
 _CONSTANTS = {"ucum": UCUM, "sct": "http://snomed.info/sct", "loinc": "http://loinc.org"}
 _URL_PREFIXES = {"vs": "ValueSet", "ext": "StructureDefinition"}

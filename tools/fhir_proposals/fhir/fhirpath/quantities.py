@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from typing import Any
 
-UCUM = "http://unitsofmeasure.org"
-
 DECIMALS = Context(prec=34, Emax=2000, Emin=-2000)
 """All arithmetic uses this context, so that the caller's own settings change no result."""
 
@@ -46,12 +44,12 @@ def canonical(quantity: Quantity, *, loose: bool = False) -> tuple[Any, Any]:
 
     Calendar years and months have no fixed length. Only `loose` takes them for UCUM's means.
     """
-    from fhir_proposals.fhir import ucum
+    from fhir_proposals.fhir.ucum.units import read_unit
 
     months = _MONTHS.get(quantity.unit.removesuffix("s"))
     if months and not loose:
         return DECIMALS.multiply(quantity.value, months), "calendar months"
-    unit = None if quantity.foreign else ucum.read_unit(ucum_code(quantity.unit))
+    unit = None if quantity.foreign else read_unit(ucum_code(quantity.unit))
     if unit is None:
         return quantity.value, ("unknown", quantity.unit)
     return unit.to_base(quantity.value), unit.dimensions

@@ -10,7 +10,8 @@ from typing import Any
 from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.items import Item
 from fhir_proposals.fhir.fhirpath.moments import Moment, read_moment
-from fhir_proposals.fhir.fhirpath.quantities import UCUM, Quantity
+from fhir_proposals.fhir.fhirpath.quantities import Quantity
+from fhir_proposals.fhir.ucum import UCUM
 
 MAX_INTEGER = 2**31 - 1
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text, texts
-from fhir_proposals.fhir.ucum import in_common_unit
+from fhir_proposals.fhir.ucum.units import in_common_unit
 from fhir_proposals.proposal.view.brief import brief, doses_of, occasion_words, timing_words
 from fhir_proposals.proposal.view.dosage_text import (
     LONGEST_READ,

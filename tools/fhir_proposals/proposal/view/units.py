@@ -7,7 +7,8 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import text
-from fhir_proposals.fhir.ucum import UCUM, in_common_unit
+from fhir_proposals.fhir.ucum import UCUM
+from fhir_proposals.fhir.ucum.units import in_common_unit
 
 COUNT = "1"
 """The code for tablets, puffs and whatever else is counted."""

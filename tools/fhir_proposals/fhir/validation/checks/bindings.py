@@ -10,7 +10,7 @@ from fhir_proposals.fhir.definitions.value_sets import ANY_SYSTEM, Membership, m
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, objects, text
-from fhir_proposals.fhir.ucum import UCUM, read_unit
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.checks.code_hints import same_code, unit_among
 from fhir_proposals.fhir.validation.nodes import Node, each
 from fhir_proposals.fhir.validation.primitives import matcher
@@ -280,6 +280,8 @@ def _report(run: Run, node: Node, binding: Binding) -> None:
 
 def _is_unknown(run: Run, coding: Coding) -> bool:
     if coding.system == UCUM:
+        from fhir_proposals.fhir.ucum.units import read_unit
+
         return read_unit(coding.code) is None
     system = run.catalog.terminology.in_version(coding.system, coding.version)
     return bool(system and system.complete and system.spelling(coding.code) is None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from fhir_proposals.fhir import ucum
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.wording import listed, quoted
 
 _SHORTEST_WORD = 5
@@ -37,8 +37,10 @@ def _is_slip(word: str, code: str) -> bool:
 
 def unit_among(wrong: str, codes: Collection[str]) -> str:
     """What to do with a UCUM unit that is not one of some others."""
-    one = {"value": 1, "system": ucum.UCUM}
-    alike = [c for c in codes if ucum.in_common_unit({**one, "code": wrong}, {**one, "code": c})]
+    from fhir_proposals.fhir.ucum.units import in_common_unit
+
+    one = {"value": 1, "system": UCUM}
+    alike = [c for c in codes if in_common_unit({**one, "code": wrong}, {**one, "code": c})]
     if alike:
         return f"Convert the value to {listed(map(quoted, sorted(alike)))}."
     return "None of its units measures the same thing, so check what was measured."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import text
-from fhir_proposals.fhir.ucum import UCUM, read_unit, respelt
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.checks.code_hints import same_code
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at
@@ -70,6 +70,8 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
 
 def check_unit(run: Run, node: Node) -> None:
     """Check a `code` that is said to be a unit of UCUM."""
+    from fhir_proposals.fhir.ucum.units import read_unit, respelt
+
     code = node.value.get("code")
     if type(code) is str and code and node.value.get("system") == UCUM and not read_unit(code):
         hint = f"Did you mean {quoted(meant)}?" if (meant := respelt(code)) else ""

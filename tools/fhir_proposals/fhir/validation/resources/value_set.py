@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.fhir.patterns import PatternError, compile_pattern
-from fhir_proposals.fhir.ucum import UCUM, read_unit
+from fhir_proposals.fhir.ucum import UCUM
+from fhir_proposals.fhir.ucum.units import read_unit
 from fhir_proposals.fhir.validation.checks.code_hints import same_code
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
 from fhir_proposals.fhir.validation.nodes import Node, at, each

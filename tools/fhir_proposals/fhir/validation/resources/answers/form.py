@@ -6,7 +6,7 @@ from typing import Any
 from fhir_proposals.fhir.fhirpath.moments import compare_moments, read_moment
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, objects, text
-from fhir_proposals.fhir.ucum import in_common_unit
+from fhir_proposals.fhir.ucum.units import in_common_unit
 from fhir_proposals.fhir.validation.nodes import Node, at
 from fhir_proposals.fhir.validation.primitives import primitive_fault
 
