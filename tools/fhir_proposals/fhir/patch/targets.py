@@ -60,10 +60,17 @@ def target_of(operation: Operation, resource_type: str, definitions: Definitions
     return Target(elements, found.reads)
 
 
-def _typed(path: str, resource_type: str, definitions: Definitions) -> tuple[StaticType, bool]:
-    """A path's type, and whether it ends with a name. Its strings are blanked to share checks."""
+def outline_of(path: str) -> str:
+    """A path with its strings blanked, if that is safe. Many paths share one, and so one check."""
+    if "'" not in path or len(path) > MAX_EXPRESSION or "\\" in path:
+        return path
     outline = _PLAIN_STRING.sub("''", path)
-    if len(path) <= MAX_EXPRESSION and "\\" not in path and not _NEEDS_ITS_TEXT.search(outline):
+    return path if _NEEDS_ITS_TEXT.search(outline) else outline
+
+
+def _typed(path: str, resource_type: str, definitions: Definitions) -> tuple[StaticType, bool]:
+    """A path's type, and whether it ends with a name."""
+    if (outline := outline_of(path)) != path:
         try:
             return _typed_text(outline, resource_type, definitions)
         except FhirPathError:

@@ -14,7 +14,7 @@ _SIMPLE = frozenset(PRIMITIVES) | SYSTEM_TYPES - {"System.Quantity"}
 
 
 @lru_cache(maxsize=256)
-def _plans(model: Model, wanted: frozenset[str] | None = None) -> Memo[ChildSlots]:
+def child_slots(model: Model, wanted: frozenset[str] | None = None) -> Memo[ChildSlots]:
     """How to collect children: all of them, or those on the way to the wanted types."""
 
     def is_worth_visiting(key: str, slot: Slot) -> bool:
@@ -29,7 +29,7 @@ def _plans(model: Model, wanted: frozenset[str] | None = None) -> Memo[ChildSlot
 
 
 def _children(compiler: Compiler, call: Expr) -> Code:
-    source, plans = compiler.items(call.source), _plans(compiler.model)
+    source, plans = compiler.items(call.source), child_slots(compiler.model)
     return Code(lambda this, env: children(source(this, env), plans, [], env))
 
 
@@ -42,7 +42,7 @@ def _below(source: Closure[list[Item]], plans: Memo[ChildSlots]) -> Closure[list
 
 
 def _descendants(compiler: Compiler, call: Expr) -> Code:
-    items = _below(compiler.items(call.source), _plans(compiler.model))
+    items = _below(compiler.items(call.source), child_slots(compiler.model))
     return Code(compiler.remembered(call, items))
 
 
@@ -55,7 +55,7 @@ def _of_type(compiler: Compiler, call: Expr) -> Code:
     searches = bool(below and below.kind == "call" and below.name == "descendants" and not one_only)
 
     if below and searches:
-        source = _below(compiler.items(below.source), _plans(model, wanted))
+        source = _below(compiler.items(below.source), child_slots(model, wanted))
     else:
         source = compiler.items(below)
 

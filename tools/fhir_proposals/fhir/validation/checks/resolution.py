@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, text
-from fhir_proposals.fhir.references import split_version, versioned
+from fhir_proposals.fhir.references import unversioned, versioned
 from fhir_proposals.fhir.validation.nodes import Node, at, each
 from fhir_proposals.fhir.validation.run import Run, Surroundings
 from fhir_proposals.fhir.validation.wording import quoted
@@ -68,7 +68,7 @@ def url_in_bundle(reference: str, full_url: str) -> str:
 
 def entries_at(run: Run, bundle: Node, url: str) -> list[Node]:
     """The entries of a Bundle at a URL, which may name a version."""
-    return run.table(_versions if split_version(url)[1] else _entries, bundle).get(url, [])
+    return run.table(_entries if unversioned(url) == url else _versions, bundle).get(url, [])
 
 
 def _entries(bundle: Node) -> dict[str, list[Node]]:

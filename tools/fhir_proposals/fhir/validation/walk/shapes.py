@@ -7,8 +7,9 @@ data repeats few sets of keys, so whatever follows from the keys alone is worked
 """
 
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from fhir_proposals.fhir.definitions import Child, Type
 from fhir_proposals.fhir.validation.checks import bindings, bounds, datatypes, urls, values
@@ -39,7 +40,8 @@ Step = tuple[Way, str, str, Any, "Field[Shape]"]
 """How to check one key: the way, the key, its type, its shape if it has just one, and its field."""
 
 
-class Layout(NamedTuple):
+@dataclass(slots=True)
+class Layout:
     """How to check an object that has one set of keys."""
 
     texts: tuple[tuple[str, "Field[Shape]"], ...]

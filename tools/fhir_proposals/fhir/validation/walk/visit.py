@@ -77,22 +77,21 @@ def _report_no_resource(run: Run, node: Node) -> None:
 
 def _check_object(run: Run, node: Node, shape: Shape) -> None:
     """The hot loop. Whatever is not both common and flawless is left to `_check_field`."""
-    value, definitions = node.value, node.definitions
+    value, definitions = node.value, run.definitions
     layout = shape.layouts.get(tuple(value)) or shape.layout(tuple(value))
-    texts, scalars, coded, nested, checks, invariants = layout
-    errors = run.errors
-    for key, field in texts:
+    errors, nested = run.errors, layout.nested
+    for key, field in layout.texts:
         item = value[key]
         # Not empty, with no space in front, and with nothing that cannot be seen.
         if not (
             type(item) is str and item >= "!" and item.isprintable() and len(item) < MAX_STRING
         ):
             _check_scalar(run, node, field, shape)
-    for key, kinds, accepts, field in scalars:
+    for key, kinds, accepts, field in layout.scalars:
         item = value[key]
         if type(item) not in kinds or not accepts(item):
             _check_scalar(run, node, field, shape)
-    for key, field, step in coded:
+    for key, field, step in layout.coded:
         item = value[key]
         try:
             # The later formats also record which objects are shared.
@@ -127,10 +126,10 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
             _check_scalar(run, node, field, shape)
         elif way != "primitives" or not inner.accepts_all(item):
             _check_field(run, node, field, shape)
-    for check in checks:
+    for check in layout.checks:
         check(run, node)
-    if invariants:
-        invariants.check(run, node, errors)
+    if layout.invariants:
+        layout.invariants.check(run, node, errors)
 
 
 def _check_cut_off(parent: Node, field: Field[Shape], holder: Shape, run: Run) -> None:
