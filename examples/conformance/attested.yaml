@@ -1,37 +1,48 @@
-# Requirements that the conformance suite cannot prove, or can prove only in part, and why.
+# What the conformance suite cannot prove, and why. `requirements` are left whole to the implementer.
+# Of those under `clauses`, only the quoted words are. With `actors`, a reason holds only for those.
 # The build fails on a requirement that has no case, no live check and no line here.
 
-- reason: It concerns what a person is shown or asked, which no interface of this guide exposes.
-  requirements: [safety-2, safety-9, patch-4, version-4, view-1, view-2, view-3, view-4, view-5,
-                 view-6, view-7, view-8, view-9, drift-7, group-2, human-1]
+- reason: It concerns how a view looks on a screen, and a test sees only the plan.
+  requirements: [version-4, view-3, view-4, view-6, view-8, patch-4]
+  clauses:
+    safety-2: SHALL differ in the visible text of their views
+    safety-9: Chart text SHALL be shown as text
+    view-7: Each form of the view SHALL show the state and the decisions so far
+    view-2: SHOULD flag any that are missing or no longer true
+    patch-2: The view SHOULD warn of any that stays on a changed value
+    human-1: SHOULD ask for more deliberate confirmation
 
 - reason: It concerns how an Author drafts, which cannot be told from the proposal alone.
-  requirements: [changeset-1, changeset-3, changeset-5, changeset-6, patch-3, review-5]
+  requirements: [changeset-1, changeset-3, changeset-6, patch-3]
 
-- reason: It depends on a local policy, whose form this guide leaves open.
-  requirements: [safety-3, drift-4, drift-5, validation-3, validation-4, audit-5,
-                 validation-6, drift-6]
+- reason: No test drives an Author that stores its proposals and Tasks itself.
+  actors: [author]
+  requirements: [safety-6, safety-9, changeset-2, changeset-4, changeset-5, review-1, review-2,
+                 review-5, version-3, view-2, validation-1, audit-4, authority-5]
 
-- reason: >-
-    It concerns when a Review host checks, stores or refuses. The guide defines no interface through
-    which a test could drive a host.
-  requirements: [safety-1, safety-5, changeset-2, changeset-4, review-1, review-2, review-3,
-                 review-4, version-2, version-3, drift-1, drift-3, validation-1, validation-2,
-                 validation-5, group-1, audit-4, human-2, human-3, human-4, review-6,
-                 validation-7, authority-6, review-7, review-8, review-9, version-5,
-                 operation-1, operation-2, operation-3, operation-4, operation-5, approval-1,
-                 approval-2, separate-1]
+- reason: It depends on a local policy or configuration, whose form this guide leaves open.
+  requirements: [audit-5, audit-6, authority-4, validation-5]
+  clauses:
+    safety-3: Whatever it does not allow, or cannot evaluate, SHALL be denied
+    validation-3: Policy SHOULD deny changes
+    drift-4: policy SHOULD define a duplicate search
+    group-2: SHALL refuse a selection that breaks a completeness rule
 
-- reason: >-
-    It concerns what an Executor sends and how it recovers. The guide defines no interface through
-    which a test could drive one.
-  requirements: [safety-6, safety-7, group-3, execution-1, execution-2, execution-3, execution-4,
-                 execution-5, execution-6, execution-7, audit-1, audit-2, audit-3, audit-6,
-                 execution-8, execution-9, separate-2, separate-3]
+- reason: It concerns logs, reports, background work or other interfaces, which a test does not see.
+  requirements: [human-2, human-4]
+  clauses:
+    safety-9: Patient data SHALL stay out of logs
+    authority-2: SHALL NOT offer an agent any way to approve
+    authority-3: A background process SHALL NOT execute a proposal
+    authority-5: SHALL NOT store or log a token
+    drift-5: It SHOULD plan a waiting proposal again
+    review-4: SHOULD record that of any other
+
+- reason: The suite does not yet run a chart server beside its Store.
+  requirements: [separate-1, separate-2, separate-3]
 
 - reason: It rests on how people and programs are authenticated, which differs in each deployment.
-  requirements: [safety-8, authority-1, authority-2, authority-3, authority-4, authority-5,
-                 store-11, store-12, store-13]
+  requirements: [store-11, store-12, store-13]
 
 - reason: It concerns how a tool is written and worded, which a scripted client sees only in part.
   requirements: [agent-8, agent-9]

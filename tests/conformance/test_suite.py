@@ -16,7 +16,7 @@ from fhir_proposals.proposal.validation import validate
 from tests.conftest import ROOT
 
 GUIDE = bundled()
-CASES = {case.id: case for case in load_cases()}
+CASES = {case.id: case for case in load_cases(GUIDE)}
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +43,7 @@ def test_the_schema_refuses_a_case_of_the_wrong_shape(download):
 
 
 def test_case_ids_are_distinct_and_every_state_has_a_case():
-    assert len(CASES) == len(load_cases())
+    assert len(CASES) == len(load_cases(GUIDE))
     states = {case.expect["state"] for case in CASES.values() if case.kind == "lifecycle"}
     assert states == {*GUIDE.lifecycle.states, None}
 
@@ -88,7 +88,7 @@ def test_a_nearly_right_answer_fails_for_the_right_reason(name, old, new, words)
 
 
 def test_every_requirement_has_cases_a_live_check_or_a_reason_for_having_none():
-    covered = coverage()
+    covered = coverage(GUIDE)
     assert covered.keys() == GUIDE.requirements.keys()
     assert "store/atomic" in covered["store-3"].checks
     assert "digest/1" in covered["version-1"].cases

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from fhir_proposals._exports import lazy_exports
 
 if TYPE_CHECKING:
+    from fhir_proposals.conformance.host import check_host as check_host
     from fhir_proposals.conformance.reference import answer as answer
     from fhir_proposals.conformance.report import Report as Report
     from fhir_proposals.conformance.store import check_store as check_store

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.versions import pinned_version, version_of
-from fhir_proposals.guide import Guide, SourceError, bundled, home
+from fhir_proposals.guide import Guide, SourceError, home
 from fhir_proposals.proposal.digest import FIRST_PREFIX
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.proposal.validation.core_paths import beyond_core
@@ -65,9 +65,9 @@ class Case(NamedTuple):
         return Criterion(self.id, self.level, self.title, self.requirements)
 
 
-def load_cases(guide: Guide | None = None, root: Path | None = None) -> tuple[Case, ...]:
+def load_cases(guide: Guide, root: Path | None = None) -> tuple[Case, ...]:
     """Every case. `root` is the folder that holds `ig/` and `examples/`."""
-    guide, root = guide or bundled(), root or home.root()
+    root = root or home.root()
     examples = read_examples(guide, root)
     return (
         *_validation_cases(guide, examples),

@@ -1,7 +1,6 @@
 """This library's own answers to the suite: also a worked example of the command protocol."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from fhir_proposals.conformance.judging import Answer
@@ -9,18 +8,18 @@ from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.patch import PatchError, apply_patch
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.proposal.digest import PREFIX, digest, plan_digest
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.validation import Checker, pairs
 from fhir_proposals.review.records.projection import project_task
 
 
-def answer(kind: str, question: dict[str, Any]) -> Answer:
+def answer(kind: str, question: dict[str, Any], guide: Guide | None = None) -> Answer:
     """Answer one case."""
     if kind not in _ANSWERS:
         return {"unsupported": True}
-    return _ANSWERS[kind](**question)
+    return _ANSWERS[kind](guide or bundled(), **question)
 
 
 def answer_line(line: bytes) -> Answer:
@@ -34,46 +33,43 @@ def answer_line(line: bytes) -> Answer:
         ) from None
 
 
-@cache
-def _checker() -> Checker:
-    return Checker()
-
-
-def _validation(resource: Resource, profile: str, proposal: Resource | None = None) -> Answer:
-    checker = _checker()
+def _validation(
+    guide: Guide, resource: Resource, profile: str, proposal: Resource | None = None
+) -> Answer:
+    checker = Checker(guide)
     issues = list(checker.check(resource, [profile]).issues)
-    if proposal and (facts := pairs.facts_of(proposal, {"ChangeProposalBundle"}, checker.guide)):
-        claims = list(pairs.claims_of(resource, checker.kinds([profile]), checker.guide))
-        issues += pairs.judge(claims, [facts], checker.guide) if claims else []
+    if proposal and (facts := pairs.facts_of(proposal, {"ChangeProposalBundle"}, guide)):
+        claims = list(pairs.claims_of(resource, checker.kinds([profile]), guide))
+        issues += pairs.judge(claims, [facts], guide) if claims else []
     rules = {issue.rule for issue in issues if issue.severity != "information"}
     return {"valid": not has_errors(issues), "rules": sorted(rules)}
 
 
-def _patch(resource: Resource, patch: Resource) -> Answer:
+def _patch(guide: Guide, resource: Resource, patch: Resource) -> Answer:
     try:
-        return {"resource": apply_patch(resource, patch)}
+        return {"resource": apply_patch(resource, patch, guide.definitions)}
     except PatchError:
         return {"error": True}
 
 
-def _digest(text: str, prefix: str = PREFIX) -> Answer:
+def _digest(_: Guide, text: str, prefix: str = PREFIX) -> Answer:
     return {"digest": digest(loads(text), prefix)}
 
 
-def _plan_digest(text: str) -> Answer:
+def _plan_digest(_: Guide, text: str) -> Answer:
     return {"digest": plan_digest(loads(text))}
 
 
-def _drift(entry: Resource, **chart: Any) -> Answer:
+def _drift(guide: Guide, entry: Resource, **chart: Any) -> Answer:
     return {"outcome": classify(entry, **chart).outcome.value}
 
 
-def _task(proposal: Resource, focus: str, patient: str) -> Answer:
-    return {"task": project_task(proposal, focus=focus, patient=patient, guide=bundled())}
+def _task(guide: Guide, proposal: Resource, focus: str, patient: str) -> Answer:
+    return {"task": project_task(proposal, focus=focus, patient=patient, guide=guide)}
 
 
-def _lifecycle(task: Resource) -> Answer:
-    lifecycle = bundled().lifecycle
+def _lifecycle(guide: Guide, task: Resource) -> Answer:
+    lifecycle = guide.lifecycle
     state = lifecycle.state_of(task)
     return {
         "state": state,

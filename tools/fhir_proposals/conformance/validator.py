@@ -15,7 +15,7 @@ from fhir_proposals.conformance.running import Failed, NoAnswer, Skipped, run_ch
 from fhir_proposals.fhir.errors import ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.lookup import objects
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.replies import errors_in
 
@@ -32,8 +32,10 @@ def check_validator(
     name: str = "The implementation",
     kinds: Collection[str] = KINDS,
     strict: bool = False,
+    guide: Guide | None = None,
 ) -> Report:
     """Run the cases of some kinds. A kind that the implementation declines is skipped."""
+    guide = guide or bundled()
     offered: dict[str, bool] = {}
 
     def ask(case: Case) -> None:
@@ -48,13 +50,14 @@ def check_validator(
             raise Failed("It declined this case, though it offers the kind.")
         judge(case, answer)
 
-    cases = [case for case in load_cases() if case.kind in kinds]
+    cases = [case for case in load_cases(guide) if case.kind in kinds]
     checks = run_checks((case.criterion, partial(ask, case)) for case in cases)
-    return make_report("validator", name, checks, strict=strict, actors=_ACTORS)
+    return make_report(guide, "validator", name, checks, strict=strict, actors=_ACTORS)
 
 
-def endpoint(client: FhirClient) -> Implementation:
+def endpoint(client: FhirClient, guide: Guide | None = None) -> Implementation:
     """A server's `$validate`, which answers the kind `validation`. Nothing is stored."""
+    rules = (guide or bundled()).rules
 
     def answer(kind: str, question: dict[str, Any]) -> Answer:
         if kind != "validation":
@@ -69,7 +72,7 @@ def endpoint(client: FhirClient) -> Implementation:
         words = set(re.findall(r"[\w-]+", dumps(findings)))
         return {
             "valid": not errors_in(outcome),
-            "rules": sorted(words & bundled().rules.keys()),
+            "rules": sorted(words & rules.keys()),
             "issues": [issue.get("diagnostics") or issue.get("details") for issue in findings],
         }
 

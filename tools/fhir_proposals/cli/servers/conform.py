@@ -91,6 +91,67 @@ def store(server: str, timeout: float, name: str, strict: bool, **output: Any) -
 
 
 @command.command()
+@click.argument("url")
+@click.option(
+    "--command",
+    "shell_command",
+    metavar="COMMAND",
+    help="A shell command that starts the host at URL. It finds the Store in FHIR_BASE_URL.",
+)
+@click.option(
+    "--store-port",
+    type=click.IntRange(1, 65535),
+    metavar="N",
+    help="The Store is http://127.0.0.1:N/fhir.  [default: 8790, or any with --command]",
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="CHECK",
+    help="Run only a check, such as execute/race, or a part, such as execute. May be repeated.",
+)
+@click.option(
+    "--wait",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=60.0,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to wait for the host to start.",
+)
+@timeout_option
+@report_options
+def host(
+    url: str,
+    shell_command: str | None,
+    store_port: int | None,
+    only: tuple[str, ...],
+    wait: float,
+    timeout: float,
+    name: str,
+    strict: bool,
+    **output: Any,
+) -> None:
+    """Test the Review host at URL, at each level that it declares.
+
+    The suite runs a Store of its own, with synthetic patients. Point the host at
+    http://127.0.0.1:8790/fhir, before or after you start this.
+    """
+    from fhir_proposals.conformance import host as suite
+
+    report = suite.check_host(
+        suite.command(shell_command, url, wait) if shell_command else url,
+        name=name,
+        strict=strict,
+        only=only,
+        store_port=store_port,
+        timeout=timeout,
+        wait=wait,
+        notify=lambda message: click.echo(message, err=True),
+    )
+    publish(report, **output)
+
+
+@command.command()
 def answer() -> None:
     """Answer the suite's cases with this library, line by line."""
     from fhir_proposals.conformance.reference import answer_line

@@ -32,6 +32,7 @@ from fhir_proposals.conformance.report import Check, Report
 from fhir_proposals.conformance.running import run_checks
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
+from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.connection import is_loopback
 from fhir_proposals.store.sandbox import Sandbox, running
@@ -61,6 +62,7 @@ def check_agent(
     timeout: float = 30.0,
     linger: float = LINGER,
     proxy_port: int = 0,
+    guide: Guide | None = None,
 ) -> Report:
     """Test the MCP server that a shell command starts. `store` must hold only synthetic data.
 
@@ -96,7 +98,7 @@ def check_agent(
     cleanup = PROTOCOL["cleanup"].passed()
     if left := ", ".join(scratch.leftovers):
         cleanup = PROTOCOL["cleanup"].failed("Some records could not be deleted.", left)
-    return _report(name, [target, *checks, cleanup], strict)
+    return _report(guide or bundled(), name, [target, *checks, cleanup], strict)
 
 
 def _seed(scratch: Scratch) -> tuple[str, str]:
@@ -195,7 +197,7 @@ def _judged(evidence: Evidence, protocol_only: bool) -> Iterator[Check]:
     )
 
 
-def _report(name: str, checks: list[Check], strict: bool) -> Report:
+def _report(guide: Guide, name: str, checks: list[Check], strict: bool) -> Report:
     parts = {"protocol": PROTOCOL, "extended": EXTENDED}
     verdicts = {
         part: "pass" if Report("agent", name, own, "", strict).passed else "fail"
@@ -203,5 +205,5 @@ def _report(name: str, checks: list[Check], strict: bool) -> Report:
         if (own := tuple(check for check in checks if check.id in criteria))
     }
     return make_report(
-        "agent", name, checks, strict=strict, actors=["mcp-server"], verdicts=verdicts
+        guide, "agent", name, checks, strict=strict, actors=["mcp-server"], verdicts=verdicts
     )

@@ -7,6 +7,7 @@ from fhir_proposals.conformance.coverage import make_report
 from fhir_proposals.conformance.report import Criterion, Level, Report
 from fhir_proposals.conformance.running import run_checks
 from fhir_proposals.conformance.store import patches, searches, storage, transactions
+from fhir_proposals.guide import bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.scratch import Scratch
 
@@ -75,4 +76,4 @@ def check_store(client: FhirClient, *, name: str = "The server", strict: bool = 
         checks.append(_CLEANUP.failed("Some records may be left on the server.", left))
     else:
         checks.append(_CLEANUP.passed())
-    return make_report("store", name, checks, strict=strict, actors=("store",))
+    return make_report(bundled(), "store", name, checks, strict=strict, actors=("store",))

@@ -1,0 +1,1 @@
+"""The checks of a Review host, a module for each part of the guide."""

@@ -1,0 +1,171 @@
+"""Run the checks of a Review host, against a Store that the suite keeps."""
+
+import logging
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
+from typing import Any
+
+from fhir_proposals.conformance.coverage import HOST_ACTORS, make_report
+from fhir_proposals.conformance.host.checks import (
+    conduct,
+    deciding,
+    execution,
+    failures,
+    operations,
+    options,
+    planning,
+    reviewers,
+    submission,
+    unsafe_stores,
+)
+from fhir_proposals.conformance.host.checks.table import HostCheck
+from fhir_proposals.conformance.host.scene import Scene, Session
+from fhir_proposals.conformance.host.starting import Starter, await_host, client_for
+from fhir_proposals.conformance.host.store import OtherOrigin, WatchedStore
+from fhir_proposals.conformance.report import Check, Report
+from fhir_proposals.conformance.running import Failed, Skipped, run_checks
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.spelling import did_you_mean
+from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.store.sandbox import running
+
+STORE_PORT = 8790
+
+_SCENES = (
+    *operations.CHECKS,
+    *submission.CHECKS,
+    *planning.CHECKS,
+    *deciding.CHECKS,
+    *execution.CHECKS,
+    *failures.CHECKS,
+    *options.REBASE,
+    *options.GROUPS,
+    *reviewers.CHECKS,
+    *options.WATCH,
+)
+_ALL: tuple[HostCheck[Any], ...] = (*_SCENES, *conduct.CHECKS, *unsafe_stores.CHECKS)
+CRITERIA = tuple(check.criterion for check in _ALL)
+
+
+def check_host(
+    host: str | Starter,
+    *,
+    name: str = "The host",
+    strict: bool = False,
+    only: Collection[str] = (),
+    store_port: int | None = None,
+    timeout: float = 30.0,
+    wait: float = 60.0,
+    notify: Callable[[str], None] = lambda _: None,
+    guide: Guide | None = None,
+) -> Report:
+    """Test a Review host, at each level that it declares.
+
+    `host` is the URL of one that is pointed at `store_port`, or a way to start one on any Store.
+    `only` names checks, or parts such as `execute`. `notify` hears what is being waited for.
+    """
+    guide, wanted = guide or bundled(), _selected(only)
+
+    @contextmanager
+    def opened(port: int) -> Iterator[Session]:
+        store, elsewhere = WatchedStore(guide), OtherOrigin()
+        with ExitStack() as stack:
+            store_url = stack.enter_context(running(store, port))
+            url = stack.enter_context(
+                nullcontext(host) if isinstance(host, str) else host(store_url)
+            )
+            http = stack.enter_context(client_for(url, timeout))
+            session = Session(http, store, store_url, elsewhere)
+            session.levels = await_host(session, wait, notify)
+            yield session
+
+    def on_a_new_host(check: HostCheck[Scene]) -> None:
+        if isinstance(host, str):
+            raise Skipped(
+                "A host may remember its probes, so the suite has to start it: --command."
+            )
+        with opened(0) as fresh:
+            _in_a_scene(check, fresh)
+
+    usual_port = STORE_PORT if isinstance(host, str) else 0
+    with (
+        _quiet_server(),
+        opened(usual_port if store_port is None else store_port) as session,
+        running(session.elsewhere) as session.elsewhere.url,
+    ):
+        runs = [(c.criterion, partial(_in_a_scene, c, session)) for c in _SCENES if wanted(c)]
+        runs += [
+            (c.criterion, partial(_guarded, c.run, session)) for c in conduct.CHECKS if wanted(c)
+        ]
+        checks = list(run_checks(runs))
+    restarts = (c for c in unsafe_stores.CHECKS if wanted(c))
+    checks += run_checks((c.criterion, partial(on_a_new_host, c)) for c in restarts)
+    levels = session.levels | {"core"}
+    return make_report(
+        guide,
+        "host",
+        name,
+        checks,
+        strict=strict,
+        actors=HOST_ACTORS,
+        verdicts={level: _verdict(level, levels, checks) for level in guide.levels},
+        levels=levels,
+        excused=[check.criterion.id for check in _ALL if check.option not in levels],
+    )
+
+
+def _selected(only: Collection[str]) -> Callable[[HostCheck[Any]], bool]:
+    def names(check: HostCheck[Any]) -> set[str]:
+        return {check.criterion.id, check.criterion.id.partition("/")[0]}
+
+    known = {name for check in _ALL for name in names(check)}
+    if unknown := sorted(set(only) - known):
+        guess = did_you_mean(unknown[0], known)
+        raise CannotRun(f"There is no check {unknown[0]!r}. {guess}".strip())
+    return lambda check: not only or not names(check).isdisjoint(only)
+
+
+def _in_a_scene(check: HostCheck[Scene], session: Session) -> None:
+    if check.option not in session.levels | {"core"}:
+        raise Skipped("The host does not declare this level.")
+    try:
+        _guarded(check.run, Scene(session))
+    finally:
+        session.store.behave()
+
+
+def _guarded(run: Callable[[Any], None], given: Scene | Session) -> None:
+    """A check goes on from what the host answered and stored, which may have any shape."""
+    try:
+        run(given)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        lacking = "An answer or a record lacks something that the guide requires."
+        raise Failed(lacking, repr(error)) from error
+
+
+def _verdict(level: str, declared: Collection[str], checks: list[Check]) -> str:
+    if level not in declared:
+        return "not declared"
+    own = {check.criterion.id for check in _ALL if check.option == level}
+    results = [check.status for check in checks if check.id in own]
+    if "fail" in results:
+        return "fail"
+    if "pass" not in results:
+        return "not tested"
+    return "pass" if results.count("pass") == len(own) else "pass, of the checks that were run"
+
+
+@contextmanager
+def _quiet_server() -> Iterator[None]:
+    """uvicorn logs an error for each answer that a check cuts short on purpose."""
+
+    def unexpected(record: logging.LogRecord) -> bool:
+        return "Content-Length" not in str(record.exc_info and record.exc_info[1])
+
+    logger = logging.getLogger("uvicorn.error")
+    logger.addFilter(unexpected)
+    try:
+        yield
+    finally:
+        logger.removeFilter(unexpected)
