@@ -47,7 +47,12 @@ def test_the_sandbox_passes_and_only_what_needs_a_second_token_is_left_to_attest
     report = check_store(Sandbox().client(), strict=True)
     assert {check.status for check in report.checks} == {"pass"}
     assert (report.passed, report.not_proved) == (True, ())
-    assert {each.id for each in report.attestations} == {"audit-5", "store-11", "store-12"}
+    assert {each.id for each in report.attestations} == {
+        "audit-5",
+        "store-11",
+        "store-12",
+        "store-13",
+    }
 
 
 @pytest.mark.slow

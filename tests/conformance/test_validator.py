@@ -34,8 +34,8 @@ def test_the_sandbox_passes_as_an_endpoint_and_the_other_kinds_are_not_proved():
     assert (report.passed, failures(report)) == (True, [])
     assert report.groups()["patch"][:2] == (0, 0)
     assert {"patch-1", "version-1", "review-1"} <= ids(report.not_proved)
-    assert "validation-1" not in ids(report.not_proved)
-    assert "safety-8" in ids(report.attestations)
+    assert "safety-8" in ids(report.not_proved)
+    assert "view-4" in ids(report.attestations)
 
 
 @pytest.mark.parametrize(

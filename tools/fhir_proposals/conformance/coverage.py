@@ -25,6 +25,9 @@ LIVE_CHECKS = {
 }
 """By suite, the module whose `CRITERIA` lists its checks."""
 
+_PROVED_BY_CASES = {"patch-1", "patch-2", "version-1", "safety-4", "drift-2"}
+"""These only define a function. Any other that has live checks takes more than its cases."""
+
 
 class Uncovered(Refused):
     """The guide and the suite do not match."""
@@ -157,7 +160,8 @@ def make_report(
         if ways.attestation:
             attestations.append(Statement(name, requirement.title))
         own = [check for check in ways.checks if check.startswith(f"{suite}/")]
-        if not passed.issuperset(own or ways.cases or ways.checks):
+        others = () if name in _PROVED_BY_CASES else ways.checks
+        if not passed.issuperset(own or (*ways.cases, *others)):
             not_proved.append(Statement(name, requirement.title))
     return Report(
         suite,

@@ -9,6 +9,7 @@ from fhir_proposals.fhir.issues import has_errors
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.patch import PatchError, apply_patch
 from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.guide.context import open_context
 from fhir_proposals.proposal.digest import PREFIX, digest, plan_digest
 from fhir_proposals.proposal.drift import classify
 from fhir_proposals.proposal.validation import Checker, pairs
@@ -61,7 +62,7 @@ def _plan_digest(_: Guide, text: str) -> Answer:
 
 
 def _drift(guide: Guide, entry: Resource, **chart: Any) -> Answer:
-    return {"outcome": classify(entry, **chart).outcome.value}
+    return {"outcome": classify(entry, **chart, context=open_context(guide)).outcome.value}
 
 
 def _task(guide: Guide, proposal: Resource, focus: str, patient: str) -> Answer:

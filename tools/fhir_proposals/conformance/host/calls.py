@@ -81,7 +81,7 @@ class Call:
     @property
     def approves(self) -> bool:
         """Whether it is the one kind of call that may change the chart."""
-        return Parts(objects(self.body, "parameter")).value("verdict") == "approve"
+        return Parts(objects(self.body, "parameter")).values("verdict") == ["approve"]
 
     @property
     def out(self) -> Parts:

@@ -221,7 +221,7 @@ def forged(s: Scene) -> None:
 def bare_task(s: Scene) -> None:
     foreign = {"type": {"text": "Another vendor's"}, "valueString": "Keep me."}
     extension = {"url": "https://vendor.example/fhir/StructureDefinition/lane", "valueInteger": 3}
-    unknown = {
+    unknown: Resource = {
         "extension": [extension],
         "note": [{"text": "Ring first."}],
         "input": [foreign],

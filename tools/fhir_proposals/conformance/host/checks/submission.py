@@ -122,11 +122,11 @@ def one_patient(s: Scene) -> None:
     kind = {"system": "http://terminology.hl7.org/CodeSystem/v3-ActCode", "code": "AMB"}
     visit = {"resourceType": "Encounter", "status": "finished", "class": kind}
     encounter = {"reference": other.add({**visit, "subject": other.subject})}
-    for case, link in {
-        "its encounter": {"encounter": encounter},
-        "its performer": {"performer": [other.subject]},
-    }.items():
-        result = other.observation() | link
+    for case, name, link in (
+        ("its encounter", "encounter", encounter),
+        ("its performer", "performer", [other.subject]),
+    ):
+        result = other.observation() | {name: link}
         del result["subject"]
         theirs = other.delete(other.add(result))
         s.blocked(s.proposal(mine, theirs), f"A record that is another patient's through {case}")
