@@ -1,4 +1,5 @@
 # The valid files of examples/, by story. Each example that breaks a rule is described with its rule.
+# Those of examples/neighbours need another guide's package, so they are only shown on a page.
 
 titration:
   title: A dose titration, with its blood test and follow-up

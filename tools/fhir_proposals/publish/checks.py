@@ -107,7 +107,8 @@ def _unlisted_faults(folder: Path, listed: Container[str], checker: Checker) -> 
             continue
         verdict = checker.check_text(data, f"examples/{path}", [CORE])
         version = _EARLIER_VERSION.fullmatch(path)
-        if version and f"{version[1]}.json" in listed:
+        # Those for neighbouring guides need other packages, so they stay out of ours.
+        if path.startswith("neighbours/") or (version and f"{version[1]}.json" in listed):
             yield from (format_issue(i, verdict.name) for i in verdict.issues if i.is_error)
         elif all(issue.rule != "not-a-resource" for issue in verdict.issues):
             yield f"{verdict.name}: List this file in ig/examples.yaml, or move it away."

@@ -5,14 +5,20 @@ from functools import lru_cache
 
 from fhir_proposals.fhir.fhirpath import FhirPathError
 from fhir_proposals.fhir.fhirpath.syntax import Expr, parse
+from fhir_proposals.fhir.patch.targets import outline_of
 
 
-@lru_cache(maxsize=1024)
 def beyond_core(path: str) -> str:
     """The first part of a path that is outside the Core subset, or "".
 
     A path that cannot be parsed gives "" too, since another rule reports that.
     """
+    # A large proposal's paths differ mostly in their strings, and each outline is parsed once.
+    return _first_fault(outline_of(path)) and _first_fault(path)
+
+
+@lru_cache(maxsize=1024)
+def _first_fault(path: str) -> str:
     try:
         step = parse(path)
     except FhirPathError:
