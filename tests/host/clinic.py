@@ -28,7 +28,7 @@ def example(name):
 
 def is_commit(request):
     """Whether a request is the transaction that writes to the chart."""
-    return request.url.path.rstrip("/") == "/fhir" and b'"execution"' in request.content
+    return b'"type":"transaction"' in request.content and b'"code":"execution"' in request.content
 
 
 class Clinic:
@@ -49,6 +49,16 @@ class Clinic:
     def respond(self, request):
         self.requests.append(request)
         return self.meddle(request) or self.sandbox.respond(request)
+
+    def go_silent_after_the_commit(self):
+        def meddle(request):
+            if is_commit(request):
+                self.sandbox.respond(request)
+                self.meddle = lambda request: httpx.Response(504)
+                return httpx.Response(504)
+            return None
+
+        self.meddle = meddle
 
     def host(self, policy=None, **options):
         return Host(FhirClient(self.url, retries=0), policy, sleep=lambda seconds: None, **options)

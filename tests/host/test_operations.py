@@ -1,16 +1,22 @@
 """The guide's operations, over HTTP."""
 
+import base64
+import time
+
+import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from fhir_proposals import CannotRun, from_xml, to_xml, validate
+from fhir_proposals import CannotRun, from_xml, read_resource, to_xml, validate
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.lookup import choice
 from fhir_proposals.guide.context import open_context
 from fhir_proposals.host import review_app
 from fhir_proposals.host.limits import MAX_BODY
 from fhir_proposals.proposal.digest import plan_digest
-from tests.host.clinic import example
+from fhir_proposals.store import Identity
+from tests.conftest import EXAMPLES
+from tests.host.clinic import CLINIC_POLICY, example, is_commit
 
 GUIDE = open_context().guide
 TYPES = {"verdict": "valueCode", "reason": "valueCode", "shown": "valueInstant"}
@@ -135,6 +141,140 @@ def test_an_edit_after_the_view_makes_it_stale(api, clinic):
     clinic.edit("MedicationRequest/lisinopril", note=[{"text": "Dry cough."}])
     assert refusal(api.approve(task, view=view)) == "stale-view"
     assert clinic.dose() == 10
+
+
+def introspecting(clinic, **said):
+    """Have the authorization server say this of every token."""
+    clinic.meddle = lambda request: (
+        httpx.Response(200, json=said) if request.url.path.endswith("introspect") else None
+    )
+
+
+def test_some_groups_can_be_approved(api, clinic):
+    decided = answer(api.approve(clinic.submit(), group="2"))
+    assert (value(decided, "state"), clinic.dose()) == ("partially-applied", 10)
+    assert value(value(decided, "written"), "target") == "Goal/bp-goal"
+
+
+def test_a_rejected_proposal_is_revised_by_an_editor_who_then_approves(api, clinic):
+    task = clinic.submit("follow-up")
+    rejection = parameters(verdict="reject", reason="other", comment="Too late")
+    assert value(answer(api.call(f"{task}/$decide", "nurse", rejection)), "state") == "rejected"
+    assert value(value(api.plan(task), "decision"), "comment") == "Too late"
+    revision = parameters(proposal=example("follow-up-revised"), task=task)
+    assert (
+        value(answer(api.call("Bundle/$submit", "nurse", revision)), "state") == "content-revised"
+    )
+    assert value(answer(api.approve(task, "nurse")), "state") == "applied"
+
+
+def test_plain_resources_stand_in_for_a_proposal(api, clinic):
+    order = clinic.client.read("MedicationRequest/atorvastatin") | {"status": "on-hold"}
+    sent = parameters({"name": "reason", "valueString": "Muscle aches"}, change=order)
+    first, again = (answer(api.call("Bundle/$submit", "agent", sent)) for _ in range(2))
+    assert first == again
+    assert value(api.plan(value(first, "task")), "reason") == "Muscle aches"
+    answer(api.approve(value(first, "task")))
+    assert clinic.client.read("MedicationRequest/atorvastatin")["status"] == "on-hold"
+    unpinned = parameters(change={key: order[key] for key in order.keys() - {"meta"}})
+    assert refusal(api.call("Bundle/$submit", "agent", unpinned)) == "invalid-proposal"
+
+
+def test_each_unfit_caller_is_told_why(clinic):
+    api = Api(clinic.host(CLINIC_POLICY))
+    task = value(
+        answer(api.call("Bundle/$submit", "pharmacist", example("dose-titration"))), "task"
+    )
+    view = value(api.plan(task), "view")
+    clinic.tokens["reader"] = Identity("Practitioner/dr-lindqvist", ("user/*.rs",))
+    expected = {
+        None: "unauthenticated",
+        "unknown": "unauthenticated",
+        "agent": "not-a-person",
+        "pharmacist": "own-proposal",
+        "nurse": "not-qualified",
+        "reader": "forbidden",
+    }
+    assert {token: refusal(api.approve(task, token, view=view)) for token in expected} == expected
+    assert (
+        refusal(api.approve(task, "nurse", reviewer="Practitioner/dr-lindqvist")) == "bad-request"
+    )
+    assert clinic.dose() == 10
+
+
+def test_only_an_active_answer_admits_a_caller(api, clinic):
+    task, doctor = clinic.submit(), "Practitioner/dr-lindqvist"
+    claims = [b'{"alg":"RS256"}', b'{"exp":1}', b"signature"]
+    spent = b".".join(base64.urlsafe_b64encode(part).rstrip(b"=") for part in claims).decode()
+    for token, said, code in (
+        ("doctor", {"active": "true", "fhirUser": doctor}, "unauthenticated"),
+        ("doctor", {"active": True, "fhirUser": doctor, "exp": 1}, "token-expired"),
+        (spent, {"active": False}, "token-expired"),
+        ("doctor", {"active": True}, "not-a-person"),
+        ("doctor", {"active": True, "fhirUser": f"https://other.example/{doctor}"}, "not-a-person"),
+    ):
+        introspecting(clinic, **said)
+        assert refusal(api.approve(task, token, view="any")) == code
+
+
+def test_a_token_that_runs_out_during_an_approval_is_named_as_the_cause(api, clinic, monkeypatch):
+    task, now = clinic.submit(), time.time()
+    view = value(api.plan(task), "view")
+    introspecting(clinic, active=True, fhirUser="Practitioner/dr-lindqvist", exp=now + 60)
+    vouch = clinic.meddle
+
+    def expire_at_the_commit(request):
+        if is_commit(request):
+            del clinic.tokens["doctor"]
+            monkeypatch.setattr(time, "time", lambda: now + 61)
+        return vouch(request)
+
+    clinic.meddle = expire_at_the_commit
+    assert refusal(api.approve(task, view=view)) == "token-expired"
+    clinic.tokens["doctor"] = clinic.tokens["nurse"]
+    assert clinic.dose() == 10
+
+
+def test_a_commit_whose_answer_is_lost_is_not_called_a_failure(api, clinic):
+    task = clinic.submit()
+    clinic.go_silent_after_the_commit()
+    assert refusal(api.approve(task)) == "outcome-unknown"
+    assert refusal(api.call(f"{task}/$plan", "doctor")) == "store-unavailable"
+    assert clinic.dose() == 20
+
+
+def test_bad_requests_are_refused_and_write_nothing(api, clinic):
+    task = clinic.submit()
+    view, decide = value(api.plan(task), "view"), f"{task}/$decide"
+    approve = {"name": "verdict", "valueCode": "approve"}
+    unpinned = read_resource(EXAMPLES / "invalid/cp-pin.json")
+    for code, path, body in (
+        ("bad-request", decide, None),
+        ("bad-request", decide, b""),
+        ("bad-request", decide, b"{"),
+        ("bad-request", decide, b"[" * 5000),
+        ("bad-request", decide, {"resourceType": "Patient"}),
+        ("bad-request", decide, {"resourceType": "Parameters", "parameter": [3]}),
+        ("bad-request", decide, parameters(verdict="approve")),
+        ("bad-request", decide, parameters(verdict="maybe", view=view)),
+        ("bad-request", decide, parameters(verdict="reject")),
+        ("bad-request", decide, parameters(verdict="reject", reason="other")),
+        ("bad-request", decide, parameters(verdict="reject", reason="duplicate", group="1")),
+        ("bad-request", decide, parameters(approve, approve, view=view)),
+        ("bad-request", decide, parameters(approve, view=view, groups="2")),
+        ("bad-request", decide, parameters(approve, view=view, group="9")),
+        ("bad-request", decide, parameters(approve, view=view, group="")),
+        ("bad-request", decide, parameters(approve, view=view, shown="today")),
+        ("bad-request", f"{decide}?group=2", parameters(approve, view=view)),
+        ("bad-request", "Bundle/$submit", parameters()),
+        ("bad-request", "Bundle/$submit", parameters(proposal={"resourceType": "Patient"})),
+        ("invalid-proposal", "Bundle/$submit", unpinned),
+        ("not-found", "Task/none/$plan", None),
+        ("not-found", "Patient/amara", None),
+    ):
+        assert refusal(api.call(path, "doctor", body)) == code, (path, body)
+    assert clinic.client.search("Provenance") == []
+    assert len(clinic.client.search("Task")) == 1
 
 
 def test_a_body_past_the_limit_is_refused(api):

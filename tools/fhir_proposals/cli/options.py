@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -102,6 +102,14 @@ def connect(server: str, prefix: str = "FHIR_", **options: Any) -> "FhirClient":
     return FhirClient(server, **_access(server, prefix), **options)
 
 
+def tokenless(server: str) -> "FhirClient":
+    """A client with the configured headers, for a command that acts under its callers' tokens."""
+    from fhir_proposals.store.client import FhirClient
+
+    kept = {name: os.environ.get(name, "") for name in ("FHIR_HEADERS", "FHIR_ALLOW_HTTP")}
+    return FhirClient(server, **_access(server, "FHIR_", kept))
+
+
 def open_source(chart: str | None, server: str | None) -> AbstractContextManager["Chart"]:
     """The chart that either `--chart` or `--server` names."""
     if (chart is None) == (server is None):
@@ -132,11 +140,13 @@ def terminology(tx: str | None) -> "RemoteTerminology | None":
     return RemoteTerminology(tx, **_access(tx, "FHIR_TX_"))
 
 
-def _access(server: str, prefix: str) -> dict[str, Any]:
+def _access(
+    server: str, prefix: str, environment: Mapping[str, str] = os.environ
+) -> dict[str, Any]:
     from fhir_proposals.store.credentials import parse_headers
     from fhir_proposals.store.environment import access_in
 
-    access = access_in(os.environ, prefix, server)
+    access = access_in(environment, prefix, server)
     if prefix == "FHIR_":
         access["headers"] |= parse_headers(click.get_current_context().meta.get(_HEADERS, ()))
     return access

@@ -14,6 +14,7 @@ from joserfc.errors import JoseError
 
 from fhir_proposals.fhir.lookup import at, text
 from fhir_proposals.host.refusals import EXPIRED, Refusal
+from fhir_proposals.review import Host, NotAPerson, Reviewer, reviewer_for
 from fhir_proposals.store.credentials import Credential, auth_for
 from fhir_proposals.store.errors import BadResponse, Unavailable
 from fhir_proposals.store.smart import http_options
@@ -27,6 +28,15 @@ class Caller(NamedTuple):
     patient: str = ""
     """The id of the patient in context."""
     expires: float | None = None
+
+    def reviewer(self, host: Host) -> Reviewer:
+        """The caller with their qualifications, which `host` reads under their own token."""
+        try:
+            return reviewer_for(host, self.user)
+        except NotAPerson:
+            stranger = f"{self.user}, who is no person on {host.client.base_url}"
+            named = stranger if self.user else "no fhirUser"
+            raise NotAPerson(f"Only a person decides, and this token names {named}.") from None
 
 
 class AuthorizationServer:

@@ -1,27 +1,27 @@
 """Put the host on a port."""
 
 import socket
-from collections.abc import Callable
 
 import uvicorn
 from starlette.types import ASGIApp
 
-from fhir_proposals.store.sandbox.server import listen
+
+def url_of(listener: socket.socket) -> str:
+    """The URL of an open port."""
+    address, port = listener.getsockname()[:2]
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
 
 
-def serve(app: ASGIApp, address: str, port: int, ready: Callable[[str], None]) -> None:
-    """Answer until interrupted. `ready` is given the URL of the pages once the port is open."""
+def serve(app: ASGIApp, listener: socket.socket) -> None:
+    """Answer until interrupted."""
     config = uvicorn.Config(
         app,
         ws="none",
-        access_log=False,  # A URL can hold a patient's id, or a sign-in's code.
+        access_log=False,  # A URL can hold a patient's name, or a sign-in's code.
         log_config=None,
         server_header=False,
         # Longer than clients keep an idle connection, so that no decision meets a closing one.
         timeout_keep_alive=120,
         timeout_graceful_shutdown=30,
     )
-    with listen(port, address) as listener:
-        shown = f"[{address}]" if listener.family == socket.AF_INET6 else address
-        ready(f"http://{shown}:{listener.getsockname()[1]}")
-        uvicorn.Server(config).run([listener])
+    uvicorn.Server(config).run([listener])

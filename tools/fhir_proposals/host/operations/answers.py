@@ -1,18 +1,17 @@
 """What each operation does: one call of `review`, and its answer as the guide's parameters."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.host.authorization import Caller
 from fhir_proposals.host.operations.parameters import Arguments
-from fhir_proposals.host.people import is_person, reviewer_of
 from fhir_proposals.host.refusals import Refusal, took_effect
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.conversion import add_changes
-from fhir_proposals.proposal.portable import findings, parameter, portable_plan
-from fhir_proposals.proposal.view import DecisionLine
+from fhir_proposals.proposal.portable import findings, parameter
 from fhir_proposals.proposal.view.model import Flag
 from fhir_proposals.review import (
     Host,
@@ -20,14 +19,13 @@ from fhir_proposals.review import (
     approve,
     assign,
     open_review,
+    plan_parameters,
     prepare,
     reject,
     revise,
     submit,
     withdraw,
 )
-from fhir_proposals.review.decision.authority import people_behind
-from fhir_proposals.review.records.elements import instant
 
 IN_PLACE_OF_A_PROPOSAL = (
     {"name": "proposal", "type": "Bundle", "min": 0, "max": "1"},
@@ -53,10 +51,9 @@ class OperationCall(NamedTuple):
         return self.host.local(self.caller.user)
 
 
-def _plan_proposal(call: OperationCall) -> Iterable[Resource | None]:
+def _plan_proposal(call: OperationCall) -> list[Resource]:
     review = prepare(call.host, _proposal(call), author=call.user)
-    parameters: list[Resource] = portable_plan(review.shown)["parameter"]
-    return parameters
+    return objects(plan_parameters(call.host, review), "parameter")
 
 
 def _submit(call: OperationCall) -> Iterator[Resource | None]:
@@ -65,8 +62,7 @@ def _submit(call: OperationCall) -> Iterator[Resource | None]:
     if task is None:
         submitted = submit(host, proposal, author=call.user, owner=owner)
     else:
-        author, editor = (None, call.user) if _is_editor(call, task) else (call.user, None)
-        submitted = revise(host, task, proposal, author=author, editor=editor)
+        submitted = revise(host, task, proposal, editor=call.user)
         if owner:
             assign(host, task, owner)
     yield _reference("task", submitted.task)
@@ -75,22 +71,9 @@ def _submit(call: OperationCall) -> Iterator[Resource | None]:
     yield parameter("state", valueCode=submitted.review.state.value)
 
 
-def _plan_review(call: OperationCall) -> Iterator[Resource | None]:
+def _plan_review(call: OperationCall) -> list[Resource]:
     review = open_review(call.host, call.task, reviewer=call.user)
-    assert review.stored is not None
-    decidable = review.state.is_waiting or review.state.value == "failed"
-    for item in portable_plan(review.shown)["parameter"]:
-        is_moot = item["name"] == "approvable" and not decidable
-        yield parameter("approvable", valueBoolean=False) if is_moot else item
-    yield _reference("task", review.reference)
-    yield _reference("proposal", review.stored.reference)
-    yield parameter("proposal-version", valueId=review.stored.version)
-    ran_out = review.history.overdue and review.state.is_waiting
-    yield parameter("state", valueCode="expired" if ran_out else review.state.value)
-    if review.expires:
-        yield parameter("expires", valueDateTime=instant(review.expires))
-    yield parameter("view", valueString=review.view)
-    yield from (_decision(line) for line in review.history.decisions if not line.earlier_task)
+    return objects(plan_parameters(call.host, review), "parameter")
 
 
 def _decide(call: OperationCall) -> Iterator[Resource | None]:
@@ -100,14 +83,12 @@ def _decide(call: OperationCall) -> Iterator[Resource | None]:
     if given[needed] is None or given[senseless]:
         message = f'To {given["verdict"]}, give a "{needed}" and no "{senseless}".'
         raise Refusal("bad-request", message)
-    reviewer = reviewer_of(host, call.caller)
-    review = open_review(host, call.task)
-    seen: dict[str, Any] = {"view": given["view"], "shown_at": given["shown"]}
+    reviewer, review = call.caller.reviewer(host), open_review(host, call.task)
+    said = {"view": given["view"], "shown_at": given["shown"], "comment": given["comment"] or ""}
     if approving:
-        result = approve(host, review, reviewer, groups=given["group"], **seen)
+        result = approve(host, review, reviewer, groups=given["group"], **said)
     else:
-        comment = given["comment"] or ""
-        result = reject(host, review, reviewer, reason=given["reason"], comment=comment, **seen)
+        result = reject(host, review, reviewer, reason=given["reason"], **said)
     yield parameter("state", valueCode=took_effect(result).state.value)
     yield _reference("decision", result.decision)
     yield from _written(result)
@@ -150,32 +131,6 @@ def _proposal(call: OperationCall) -> Resource:
         return builder.build()
     except Refused as error:
         raise Refusal("invalid-proposal", str(error)) from None
-
-
-def _is_editor(call: OperationCall, task: str) -> bool:
-    if call.user is None or not is_person(call.user):
-        return False
-    review = open_review(call.host, task)
-    person = people_behind(call.host, [call.user, *review.authors], review.chart)
-    return person[call.user] not in map(person.get, review.authors)
-
-
-def _decision(line: DecisionLine) -> Resource:
-    parts = [
-        _reference("reference", line.reference),
-        parameter("verdict", valueCode="approve" if line.approved else "reject"),
-        _reference("reviewer", line.reviewer),
-        parameter("recorded", valueInstant=instant(line.decided)),
-        *(
-            parameter("index", valueUnsignedInt=index)
-            for index in sorted(getattr(line, "entries", ()))
-        ),
-        line.reason and parameter("reason", valueCode=line.reason),
-        line.comment and parameter("comment", valueString=line.comment),
-        line.approved and parameter("counts", valueBoolean=line.counts),
-        (code := getattr(line, "why_not_code", "")) and parameter("why-not", valueCode=code),
-    ]
-    return parameter("decision", part=list(filter(None, parts)))
 
 
 def _written(result: Result) -> Iterator[Resource]:

@@ -56,7 +56,8 @@ def _value(item: Resource, definition: Resource, guide: Guide) -> Any:
     if value is None or others:
         raise _bad(f'The parameter "{name}" takes one {kind}, as "{key}".')
     if value_set := text(definition, "binding", "valueSet"):
-        codes = guide.codes(value_set.rpartition("/")[2])
+        systems = guide.definitions.codes(value_set) or {}
+        codes = sorted(code for members in systems.values() for code in members)
         if value not in codes:
             raise _bad(f'The parameter "{name}" is one of: {", ".join(codes)}.')
     return value

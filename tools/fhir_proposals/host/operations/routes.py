@@ -73,7 +73,7 @@ class _Operations:
             body = await read_body(request) if request.method == "POST" else b""
 
             def answered() -> Response:
-                with refusing(caller.expires):
+                with refusing(lambda: caller.expires):
                     resource = parse(body, "The body", host.definitions).whole() if body else None
                     arguments = read_arguments(resource, self._inputs[operation.id], host.guide)
                     answer = ANSWERS[operation.id](OperationCall(host, caller, task, arguments))

@@ -33,11 +33,14 @@ def render_html(view: View) -> str:
     return _template("page.html.j2").render(css=stylesheet(), view=render_fragment(view))
 
 
-def render_fragment(view: View, *, level: int = 1, id_prefix: str = "") -> str:
+def render_fragment(
+    view: View, *, level: int = 1, id_prefix: str = "", evidence: bool = True
+) -> str:
     """The view as one `<div class="proposal-view">`, for a page that also has `stylesheet()`.
 
     Its headings start at `level`. `id_prefix` keeps the ids of several views on one page apart.
-    Only records that the proposal does not write are folded away.
+    Only records that the proposal does not write are folded away. Without `evidence`, showing
+    `view.evidence` is left to the page.
     """
     wording = chart_wording(view.plan, stable_records(view.plan))
 
@@ -49,7 +52,12 @@ def render_fragment(view: View, *, level: int = 1, id_prefix: str = "") -> str:
 
     listed = by_importance(view.entries, lambda entry: entry.plan)
     html = _template("view.html.j2").render(
-        view=view, listed=listed, current=current, level=level, id_prefix=id_prefix
+        view=view,
+        listed=listed,
+        current=current,
+        level=level,
+        id_prefix=id_prefix,
+        evidence=evidence,
     )
     return _ISOLATED.sub(r"<bdi>\1</bdi>", html)
 

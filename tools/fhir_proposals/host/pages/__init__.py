@@ -1,0 +1,1 @@
+"""The pages for reviewers, rendered on the server. They work without their one small script."""

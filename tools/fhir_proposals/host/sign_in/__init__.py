@@ -1,0 +1,1 @@
+"""How a reviewer comes by a session on the pages, and how that is kept."""
