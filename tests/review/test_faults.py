@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import pytest
 
-from fhir_proposals.review import approval
+from fhir_proposals.review import ProposalState, approval
 from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.execution.transaction import in_sending_order
 from fhir_proposals.review.records.trail import Trail
@@ -129,7 +129,7 @@ def an_unpinned_delete(monkeypatch):
 
 def failure_reported_without_a_fence(monkeypatch):
     def give_up(host, approval, marker, failed, in_doubt):
-        return Result(marker.reference, "failed", "Not saved.", failed.failure)
+        return Result(marker.reference, ProposalState.FAILED, "Not saved.", failed.failure)
 
     monkeypatch.setattr(approval, "give_up", give_up)
 
