@@ -8,15 +8,18 @@ from fhir_proposals.fhir.memory import json_patch_binary
 from fhir_proposals.fhir.xmlio import to_xml
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal import add_changes, to_suggestion
+from fhir_proposals.proposal.policy import parse_policy
 from tests.proposal.clinic import (
     ADA,
     chart,
     dosage,
+    errors,
     flag,
     lab,
     new,
     order,
     outcomes,
+    planned,
     stored,
     stored_lab,
     titrate,
@@ -301,3 +304,18 @@ def test_a_generated_narrative_that_becomes_false_is_removed(status, words, chan
     before = order(text={"status": status, "div": div}, subject=ADA)
     (only,) = converted(clone(before) | change, before).entries
     assert ("text" in only.after) == stays
+
+
+def test_policy_denies_a_patch_that_leaves_a_false_narrative():
+    div = '<div xmlns="http://www.w3.org/1999/xhtml">Lisinopril 10 mg daily</div>'
+    before = order(text={"status": "generated", "div": div})
+    assert errors(planned(titrate(), records=[before])) == {"false-narrative"}
+    assert planned(
+        titrate(), records=[before], policy="extends: starter\nfalse-narratives: flag"
+    ).ok
+    doses_only = parse_policy(
+        "version: 1\nallow: [{paths: MedicationRequest.dosageInstruction, actions: update}]"
+    )
+    assert plan(propose(bundle(titrate()), chart(before)), chart(before), doses_only).ok
+    only_text = propose(order(), chart(before))
+    assert errors(plan(only_text, chart(before), doses_only)) == {"policy-not-allowed"}

@@ -331,7 +331,7 @@ def hash_of(*records, bundle=None, **options):
     "edit",
     [
         order(2, note=NOTE),
-        order(2, text=narrative("Lisinopril 10 mg")),
+        order(2, text=narrative("Lisinopril, daily")),
         order(2, requester={"reference": "Practitioner/doc"}),
         patient(2, address=[{"city": "Exampleton"}]),
         flag(2),

@@ -20,22 +20,26 @@ def narrative_text(resource: Resource) -> str:
     return html.unescape(_MARKUP.sub(" ", text(resource, "text", "div")))
 
 
-def falsifies_narrative(changes: Sequence[Change], result: Resource) -> bool:
-    """Whether a generated narrative is left as it was, and states a value that is gone.
+def is_generated(resource: Resource | None) -> bool:
+    """Whether a resource's narrative says only what its data does."""
+    return text(resource, "text", "status") in ("generated", "extensions")
+
+
+def false_statement(changes: Sequence[Change], result: Resource) -> str:
+    """A value that is gone, which a generated narrative that is left as it was still states.
 
     A narrative that a person added to says more than the data does, and is theirs to correct.
     """
-    if text(result, "text", "status") not in ("generated", "extensions") or any(
-        change.names[0] == "text" for change in changes
-    ):
-        return False
+    if not is_generated(result) or any(c.names[:2] == ("text", "div") for c in changes):
+        return ""
     prose = narrative_text(result)
-    return any(
-        find_mention(prose, old)
+    gone = (
+        old
         for change in changes
-        if change.names[0] != "meta"
-        for old in set(_mentions(change.before)) - set(_mentions(change.after))
+        if change.names[0] not in ("meta", "text")
+        for old in sorted(set(_mentions(change.before)) - set(_mentions(change.after)))
     )
+    return next((found[0] for old in gone if (found := find_mention(prose, old))), "")
 
 
 def find_mention(prose: str, mention: str) -> re.Match[str] | None:

@@ -156,7 +156,11 @@ def _settled(
 ) -> SettledChange:
     if not pin:
         # A copy of a stored record, with its id left in, does not take over that record's name.
-        free = [name for name in _made_up_names(change) if reading.records.get(name) is None]
+        free = [
+            name
+            for name in _made_up_names(change)
+            if reading.records.get(name) is None and name not in reading.withheld
+        ]
         if change.verb == "put":
             notes.append(f"{change.place}: {change.url} is not in the chart, so it is created.")
             if text(change.body, "resourceType") != change.url.partition("/")[0]:

@@ -8,10 +8,12 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Watch
+from fhir_proposals.proposal.narrative import false_statement, is_generated
 from fhir_proposals.proposal.policy.demands import TIERS
 from fhir_proposals.proposal.policy.judge import applies, judged, leaves_of
 from fhir_proposals.proposal.policy.model import Action, Policy, ResolvedWrite, RuleFailed
 from fhir_proposals.proposal.policy.searches import search_for
+from fhir_proposals.proposal.words import noun
 
 _ACTIONS: dict[str, Action] = {"POST": "create", "PATCH": "update", "DELETE": "delete"}
 
@@ -33,19 +35,31 @@ def with_policy(
         except RuleFailed as failure:
             refusals.append(("policy-failed", str(failure)))
         issues = [entry.issue(*refusal) for refusal in refusals]
+        issues += _narrative_issues(entry, policy)
         judged_entries[entry.index] = replace(entry, demands=demands).noting(issues, Outcome.DENIED)
     for entry, issue in list(incomplete(judged_entries, policy)):
         judged_entries[entry.index] = judged_entries[entry.index].noting([issue], Outcome.DENIED)
     return judged_entries, tuple(watches)
 
 
+def _narrative_issues(entry: EntryPlan, policy: Policy) -> Iterator[Issue]:
+    if entry.method != "PATCH" or all(each.allows_false_narratives for each in policy.revisions):
+        return
+    if entry.after and (old := false_statement(entry.changes, entry.after)):
+        message = f"This {noun(entry.type)}'s generated narrative would still say “{old}”."
+        hint = f"Have the patch delete {entry.type}.text too, or replace it."
+        yield entry.issue("false-narrative", message, hint=hint, path=f"{entry.type}.text")
+
+
 def write_of(entry: EntryPlan) -> ResolvedWrite:
     """What an entry does: to the current version where it applies there, else as it was meant."""
     applies = entry.method == "PATCH" and entry.after is not None
     before, after = (entry.before, entry.after) if applies else (entry.basis, entry.proposed)
-    return ResolvedWrite(
-        entry.type, _ACTIONS[entry.method], before, after, leaves_of(entry.changes)
-    )
+    changes = entry.changes
+    if entry.method == "PATCH" and is_generated(before) and "text" not in (after or {}):
+        # Nothing is lost with a generated narrative, so it may go along with any change.
+        changes = tuple(change for change in changes if change.names[0] != "text") or changes
+    return ResolvedWrite(entry.type, _ACTIONS[entry.method], before, after, leaves_of(changes))
 
 
 def incomplete(entries: Sequence[EntryPlan], policy: Policy) -> Iterator[tuple[EntryPlan, Issue]]:

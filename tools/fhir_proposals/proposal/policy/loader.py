@@ -40,6 +40,7 @@ _BUILT_IN = ("starter", "us-core")
 """Each extends the one before it."""
 _SETTINGS = (
     "url revision extends expiry decisions-protected default-risk tiers ignore-edits terminology"
+    " false-narratives"
 )
 _DEMANDS = "reviewers qualifications independent"
 _SECTIONS = "allow deny risk drift duplicates completeness watch profiles"
@@ -155,6 +156,10 @@ def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
         ),
         profiles=(*base.profiles, *(_profile(rule, reader) for rule in listed("profiles"))),
         terminology=_server(top["terminology"]) if "terminology" in top else None,
+        allows_false_narratives=(
+            "false-narratives" in top
+            and top["false-narratives"].choice(("deny", "flag"), "value") == "flag"
+        ),
         default_risk=(
             top["default-risk"].choice(TIERS, "tier")
             if "default-risk" in top

@@ -207,6 +207,8 @@ class Policy:
     """How long a submitted proposal waits for review."""
     decisions_protected: bool = False
     """Whether the store lets only the agent that a decision names write that decision."""
+    allows_false_narratives: bool = False
+    """Whether a patch may leave a generated narrative that states the old value."""
     ignored_edits: tuple[tuple[str, Names], ...] = ()
     """Paths whose edit does not make a view stale, each with its type, or "" for all."""
     floors: tuple[Floor, ...] = ()

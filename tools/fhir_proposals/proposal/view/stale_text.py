@@ -1,18 +1,16 @@
 """Find prose that a patch leaves behind. A label may be printed from it, whatever the data says."""
 
-import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.changes import Change
-from fhir_proposals.proposal.view.claims import NUMBER
+from fhir_proposals.proposal.narrative import find_mention, narrative_text
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.quoting import quoted, quoted_short, safe
 from fhir_proposals.proposal.words import element_words
 
-_MARKUP = re.compile(r"<[^<>]*>")
 _RESTATED = ("Dosage", "CodeableConcept")
 """Their `text` restates the rest of them, so it should change whenever the rest does."""
 _NOT_RESTATED = ("text", "patientInstruction", "sequence", "extension", "id")
@@ -78,29 +76,19 @@ def _get(value: Any, key: str) -> Any:
     return value.get(key) if isinstance(value, dict) else None
 
 
-def _find(text: str, mention: str) -> re.Match[str] | None:
-    if not mention or mention.lower() not in text.lower():
-        return None
-    if NUMBER.fullmatch(mention):
-        zeros = "0*" if "." in mention else r"(\.0+)?"
-        # Not as part of a longer number, a date or a time.
-        return re.search(rf"(?<![\d.])(?<!\d[,:-]){re.escape(mention)}{zeros}(?![.,:-]?\d)", text)
-    return re.search(rf"(?<!\w){re.escape(mention)}(?!\w)", text, re.IGNORECASE)
-
-
 def _states(text: str, mention: str) -> bool:
-    return _find(text, mention) is not None
+    return find_mention(text, mention) is not None
 
 
 def _excerpt(text: str, mention: str) -> str:
-    start = max((found.start() if (found := _find(text, mention)) else 0) - 40, 0)
+    start = max((found.start() if (found := find_mention(text, mention)) else 0) - 40, 0)
     return f"…{text[start:]}" if start else text
 
 
 def _descriptions(result: Resource) -> Iterator[_Prose]:
     """The texts that describe a whole resource."""
-    if isinstance(div := _get(result.get("text"), "div"), str):
-        yield _Prose("text.div", "narrative", _MARKUP.sub(" ", div))
+    if narrative := narrative_text(result):
+        yield _Prose("text.div", "narrative", narrative)
     description = result.get("description")
     if isinstance(description, str):
         yield _Prose("description", "description", description)
