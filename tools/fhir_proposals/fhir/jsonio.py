@@ -76,6 +76,8 @@ def _no_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON number")
 
 
+# A text up to this length often has too few brackets to nest deeply, so it pays to count them.
+_SHORT = 8192
 _ESCAPE = re.compile(r"\\.")
 _AS_STEPS = bytes.maketrans(b"{[]}", b"\x01\x01\xff\xff")  # 1 and -1, as signed bytes.
 _NO_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
@@ -115,7 +117,7 @@ def loads(data: bytes | str) -> Any:
     text = decode(data)
     try:
         # First, since deep nesting overflows the stack of Python in a browser, which is fatal.
-        if text.count("{") + text.count("[") > MAX_DEPTH:
+        if len(text) > _SHORT or text.count("{") + text.count("[") > MAX_DEPTH:
             _check_depth(text)
         value = _DECODER.decode(text)
         if "\\" in text and ("\\ud" in text or "\\uD" in text):

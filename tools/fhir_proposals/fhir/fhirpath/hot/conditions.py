@@ -103,8 +103,16 @@ class Conditions(Loops):
         return f"not {self.constant(frozenset(keys))}.isdisjoint({this.name})"
 
     def where(self, condition: Expr, ref: Ref, body: Body) -> None:
-        with self.block(f"if {self.truth(condition, ref)}"):
+        with self.block(f"if {self.holds(condition, ref)}"):
             body(ref)
+
+    def holds(self, condition: Expr, this: Ref) -> str:
+        """Code for whether a condition is true, where false and empty need not be told apart."""
+        if (condition.kind, condition.name) == ("operator", "="):
+            element, literal = condition.operands
+            if type(literal.value) is str and (child := self.plain_child(this, element, str)):
+                return f"{child[0]} == {self.constant(literal.value)}"
+        return self.truth(condition, this)
 
     def of_type(self, call: Expr, ref: Ref, body: Body) -> None:
         with self.block(f"if {self.type_test(ref, call)}"):
@@ -149,7 +157,7 @@ class Conditions(Loops):
         if expr and (rule := self.rule(expr)):
             return rule(self, expr, this)
         if expr and (plain := self.plain_child(this, expr)):
-            return Value(*plain)
+            return Value(self.let(plain[0]), plain[1])
         return self.only(expr, this, self.read)
 
     def only(
@@ -210,7 +218,7 @@ class Conditions(Loops):
         result = self.let("True")
 
         def test(ref: Ref) -> None:
-            self.line(f"if not {self.truth(call.operands[0], ref)}: {result} = False")
+            self.line(f"if not ({self.holds(call.operands[0], ref)}): {result} = False")
 
         self.each(call.source, this, test)
         return Value(result, bool)

@@ -178,18 +178,21 @@ class Loops(SourceWriter):
             self.give_up_if_malformed(f"{value} is None or isinstance({value}, list)")
             body(Ref(self.let(f"({value}, {type_name}, None, None, None, None)"), None))
 
-    def plain_child(self, parent: Ref, step: Expr) -> tuple[str, type] | None:
-        """The value and class of an element that is one string, Boolean or integer, if it is."""
+    def plain_child(
+        self, parent: Ref, step: Expr, wanted: type | None = None
+    ) -> tuple[str, type] | None:
+        """Code for an element that is one string, Boolean or integer, and its class, if it is."""
         owner = self.model.definitions.type(parent.type or "")
-        is_name = step.kind == "member" and step.source is None
         child = owner.children.get(step.name) if owner and owner.kind != "primitive" else None
-        if not is_name or not child or child.choice or child.repeats or child.types[0] not in READY:
+        if step.kind != "member" or step.source or not child or child.choice or child.repeats:
             return None
-        value, cls = self.let(f"{parent.name}.get({child.name!r})"), READY[child.types[0]]
-        is_other = f"type({value}) is not {cls.__name__} and {child.name!r} in {parent.name}"
-        self.give_up_if(f"'_{child.name}' in {parent.name}")
-        self.give_up_if_malformed(is_other, cls)
-        return value, cls
+        cls, name = READY.get(child.types[0]), child.name
+        if cls is None or wanted not in (None, cls):
+            return None
+        self.give_up_if(f"'_{name}' in {parent.name}")
+        is_other = f"type({parent.name}[{name!r}]) is not {cls.__name__}"
+        self.give_up_if_malformed(f"{name!r} in {parent.name} and {is_other}", cls)
+        return f"{parent.name}.get({name!r})", cls
 
     def only_slot(self, parent: Ref, name: str, wanted: frozenset[str]) -> Slot | None:
         """The one key of a choice element that holds a wanted type, if there is just one."""

@@ -77,10 +77,10 @@ def _targets(subject: Subject, element: Element) -> Targets:
 def _check(demands: tuple[Targets, ...], sufficient: frozenset[str], run: Run, node: Node) -> None:
     reference, stated = node.value.get("reference"), node.value.get("type")
     # Outside a Bundle and Parameters there is nothing for a reference to resolve to.
-    if (run.scope.surroundings or surroundings(run)) == _NOWHERE and type(reference) is str:
-        relative = _RELATIVE(reference)
-        if relative and relative[1] in sufficient and stated in (None, relative[1]):
-            return
+    is_alone = (run.scope.surroundings or surroundings(run)) == _NOWHERE
+    relative = _RELATIVE(reference) if is_alone and type(reference) is str else None
+    if relative and relative[1] in sufficient and stated in (None, relative[1]):
+        return
     target, actual = None, ""
     if type(reference) is str and reference:
         target, actual = _follow(run, node, reference)

@@ -4,13 +4,14 @@ A value is remembered only if its check looked at nothing outside it. That is no
 check. The value is checked cut off from its surroundings, which raise when they are touched.
 """
 
+import marshal
 from collections.abc import Callable, Hashable
 from typing import Any, NoReturn
 
 from fhir_proposals.fhir.validation.run import Run
 
 Sighting = tuple[Hashable, str | bytes]
-"""A field, and its value: a string as it is, and anything else as `marshal` writes it."""
+"""A field, and its value: a string as it is, and anything else as its fingerprint."""
 
 # Input chooses the values, so those that are kept are limited in number and in size.
 _MOST = 20_000
@@ -32,6 +33,14 @@ OUTSIDE: Any = _Outside()
 """Stands for the parent of a value that is cut off, and for the resource that it is in."""
 
 
+def fingerprint(value: Any) -> bytes:
+    """Bytes that only equal JSON has. They are empty for a value that holds a decimal."""
+    try:
+        return marshal.dumps(value, 2)  # The later formats also record which objects are shared.
+    except ValueError:
+        return b""
+
+
 class Memory:
     """The values that one validator has met. Threads may share it."""
 
@@ -42,7 +51,7 @@ class Memory:
 
     def is_worth_trying(self, sighting: Sighting) -> bool:
         """Note a value. It is tried once: a string at first sight, an object if it is met again."""
-        if len(sighting[1]) > _LARGEST or (tried := self._tried.get(sighting)):
+        if not 0 < len(sighting[1]) <= _LARGEST or (tried := self._tried.get(sighting)):
             return False
         if len(self._tried) > _MOST:
             self._tried.clear()

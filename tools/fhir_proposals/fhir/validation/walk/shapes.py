@@ -36,8 +36,8 @@ _MAX_SHAPES = 50_000
 _NAMING = ("Coding.system", "Quantity.system", "Identifier.system", "Extension.url", "Meta.profile")
 
 
-Step = tuple[Way, str, str, Any, "Field[Shape]"]
-"""How to check one key: the way, the key, its type, its shape if it has just one, and its field."""
+Step = tuple[Way, str, str, Any, "Field[Shape]", bool]
+"""A way to check a key, the key, its type, shape and field, and whether it may be remembered."""
 
 
 @dataclass(slots=True)
@@ -48,8 +48,6 @@ class Layout:
     """Single strings that need only be ordinary text."""
     scalars: tuple[tuple[str, tuple[type, ...], Accepts, "Field[Shape]"], ...]
     """Other single primitives, each with its quick test."""
-    coded: tuple[tuple[str, "Field[Shape]", Step], ...]
-    """What may be remembered, each with the step to take if it is not."""
     nested: tuple[Step, ...]
     checks: tuple[Check, ...]
     invariants: Invariants | None
@@ -76,7 +74,9 @@ class Shape(Subject):
         """Whether the values are few, so that it pays to remember those that were flawless."""
         if self.is_primitive:
             return bool(self.value_checks) or self.base_path in _NAMING
-        return self.type.name in ("Coding", "CodeableConcept")
+        # The codings of a CodeableConcept are remembered with it.
+        names = ("Coding", "CodeableConcept")
+        return self.type.name in names and self.base_path != "CodeableConcept.coding"
 
     @cached_property
     def placed_checks(self) -> tuple[Check, ...]:
@@ -137,15 +137,14 @@ class Shape(Subject):
         fields = {key: self._field_key(key) for key in keys}
         known = dict.fromkeys(filter(None, fields.values()))
         unknown = [key for key, field in fields.items() if not field and not self._is_label(key)]
-        texts, scalars, coded, nested = [], [], [], []
+        texts, scalars, nested = [], [], []
         for field in map(self.field, known):
             key, inner = field.key, None if field.is_resource else field.shape
             has_sibling = field.is_primitive and "_" + key in keys
-            step: Step = ("slow" if has_sibling else field.way, key, field.type_name, inner, field)
-            if inner and inner.is_coded and not has_sibling:
-                coded.append((key, field, step))
-            elif not inner or step[0] != "primitive":
-                nested.append(step)
+            way = "slow" if has_sibling else field.way
+            is_coded = bool(inner and inner.is_coded and not has_sibling)
+            if not inner or is_coded or way != "primitive":
+                nested.append((way, key, field.type_name, inner, field, is_coded))
             elif inner.type.name in ("string", "markdown") and inner.quick_test[0]:
                 texts.append((key, field))
             else:
@@ -161,9 +160,7 @@ class Shape(Subject):
             checks += (*self.value_checks, *self.placed_checks)
             present = [self.type.keys[key][0].name for key in known]
             undecided = self.invariants and self.invariants.undecided(self.type, present)
-        layout = Layout(
-            tuple(texts), tuple(scalars), tuple(coded), tuple(nested), tuple(checks), undecided
-        )
+        layout = Layout(tuple(texts), tuple(scalars), tuple(nested), tuple(checks), undecided)
         if not unknown and len(self.layouts) < _MAX_LAYOUTS:
             self.layouts[keys] = layout
         return layout

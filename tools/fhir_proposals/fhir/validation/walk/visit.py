@@ -1,6 +1,5 @@
 """Walk a value, checking its JSON form and running the checks that its shape lists."""
 
-import marshal
 from functools import partial
 from itertools import zip_longest
 from typing import Any
@@ -15,7 +14,7 @@ from fhir_proposals.fhir.validation.run import ResourceScope, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.fields import Field
 from fhir_proposals.fhir.validation.walk.keys import report_faults
-from fhir_proposals.fhir.validation.walk.memory import OUTSIDE
+from fhir_proposals.fhir.validation.walk.memory import OUTSIDE, fingerprint
 from fhir_proposals.fhir.validation.walk.shapes import Shape, Shapes
 from fhir_proposals.fhir.validation.wording import json_kind, quoted
 
@@ -79,7 +78,7 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
     """The hot loop. Whatever is not both common and flawless is left to `_check_field`."""
     value, definitions = node.value, run.definitions
     layout = shape.layouts.get(tuple(value)) or shape.layout(tuple(value))
-    errors, nested = run.errors, layout.nested
+    errors = run.errors
     for key, field in layout.texts:
         item = value[key]
         # Not empty, with no space in front, and with nothing that cannot be seen.
@@ -91,23 +90,15 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
         item = value[key]
         if type(item) not in kinds or not accepts(item):
             _check_scalar(run, node, field, shape)
-    for key, field, step in layout.coded:
-        item = value[key]
-        try:
-            # The later formats also record which objects are shared.
-            sighting = (field, item if type(item) is str else marshal.dumps(item, 2))
-        except ValueError:  # It holds a decimal.
-            nested += (step,)
-            continue
-        if unchecked := shape.flawless.get(sighting):
-            run.unchecked += unchecked
-        elif unchecked is None and not (
-            (memory := shape.shapes.memory).is_worth_trying(sighting)
-            and memory.learn(run, sighting, partial(_check_cut_off, node, field, shape))
-        ):
-            nested += (step,)
-    for way, key, type_name, inner, field in nested:
+    for way, key, type_name, inner, field, is_coded in layout.nested:
         item = value.get(key)
+        if is_coded:
+            sighting = item if type(item) is str else fingerprint(item)
+            if (unchecked := shape.flawless.get((field, sighting))) is not None:
+                run.unchecked += unchecked
+                continue
+            if _learn(run, node, field, shape, sighting):
+                continue
         if way == "object" and type(item) is dict:
             child = _new(Node, (item, type_name, None, node, key, None, definitions))
             _check_object(run, child, inner)
@@ -132,8 +123,13 @@ def _check_object(run: Run, node: Node, shape: Shape) -> None:
         layout.invariants.check(run, node, errors)
 
 
-def _check_cut_off(parent: Node, field: Field[Shape], holder: Shape, run: Run) -> None:
-    _check_field(run, parent, field, holder, is_cut_off=True)
+def _learn(run: Run, parent: Node, field: Field[Shape], holder: Shape, value: str | bytes) -> bool:
+    """Whether a coded value that is not remembered was tried cut off, and found flawless."""
+    memory, sighting = holder.shapes.memory, (field, value)
+    if not memory.is_worth_trying(sighting):
+        return False
+    check = partial(_check_field, parent=parent, field=field, holder=holder, is_cut_off=True)
+    return memory.learn(run, sighting, check)
 
 
 def _check_scalar(run: Run, parent: Node, field: Field[Shape], holder: Shape) -> None:
