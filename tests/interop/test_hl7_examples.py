@@ -1,5 +1,8 @@
 """HL7's validator loads our package as it is, and judges every example as we do."""
 
+import re
+import tarfile
+
 import pytest
 
 from fhir_proposals.fhir.jsonio import dumps, loads
@@ -50,11 +53,22 @@ def test_the_xml_that_we_publish_is_valid_too(example, hl7, package):
     assert hl7.validate(xml, profiles, [package]).errors == []
 
 
+@pytest.fixture(scope="module")
+def us_core(cases, tmp_path_factory):
+    """US Core's Provenance and what it names. The whole package needs others that are not here."""
+    folder = tmp_path_factory.mktemp("us-core")
+    names = "provenance.*|organization|practitioner(role)?|patient|relatedperson"
+    wanted = rf"package/\w+-us-core-({names}).json"
+    with tarfile.open(cases / "real/us-core-6.1.0.tgz") as archive:
+        for name in filter(re.compile(wanted).fullmatch, archive.getnames()):
+            (folder / name.partition("/")[2]).write_bytes(archive.extractfile(name).read())
+    return folder
+
+
 @pytest.mark.parametrize("acts_for", ["Organization/clinic", "Practitioner/dr-lindqvist"])
 def test_the_us_core_example_conforms_if_its_agents_act_for_an_organization(
-    hl7, package, cases, acts_for
+    hl7, package, us_core, acts_for
 ):
-    us_core = cases / "real/us-core-6.1.0.tgz"
     profile = "http://hl7.org/fhir/us/core/StructureDefinition/us-core-provenance"
     text = dumps(RESOURCES["records/provenance-us-core.json"])
     provenance = loads(text.replace("Organization/clinic", acts_for))

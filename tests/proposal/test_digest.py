@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fhir_proposals.fhir.jsonio import Number, clone, dumps, loads, same
+from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.digest import (
     canonical_form,
     derived_identifier,
@@ -13,7 +14,8 @@ from fhir_proposals.proposal.digest import (
     plan_canonical_form,
     plan_digest,
 )
-from tests.conftest import ROOT
+from fhir_proposals.proposal.metadata import is_same_submission
+from tests.conftest import EXAMPLES, ROOT
 
 PUBLISHED = json.loads((ROOT / "ig/digest-vectors.json").read_bytes())
 VECTORS = PUBLISHED["vectors"]
@@ -70,3 +72,18 @@ def test_taking_a_digest_leaves_the_proposal_as_it_was():
     before = clone(stored)
     digest(stored)
     assert stored == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("Lisinopril: dose", "In another host's words, dose", True),
+        ("Device/visit-agent", "Practitioner/someone", True),
+        ("Blood pressure is 152", "Blood pressure is 172", False),
+        ('"valueDecimal":20', '"valueDecimal":200', False),
+    ],
+)
+def test_a_resent_proposal_is_the_same_whichever_host_summarised_it(old, new, is_same):
+    text = dumps(loads((EXAMPLES / "proposals/dose-titration.json").read_bytes()))
+    assert old in text
+    assert is_same_submission(loads(text), loads(text.replace(old, new)), bundled()) is is_same

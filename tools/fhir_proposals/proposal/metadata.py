@@ -6,6 +6,7 @@ from typing import Any
 from fhir_proposals.fhir import lookup
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide
+from fhir_proposals.proposal.digest import digest
 
 HOW_TO_PROPOSE = (
     "`fhir-proposals propose` makes a proposal from a resource, a patch, an ordinary transaction or"
@@ -63,3 +64,28 @@ def with_text(holder: Resource, name: str, text: str, guide: Guide) -> Resource:
 def _values(holder: Any, name: str, key: str, guide: Guide) -> tuple[str, ...]:
     values = (item.get(key) for item in extensions(holder, name, guide))
     return tuple(value for value in values if isinstance(value, str))
+
+
+def is_same_submission(one: Resource, other: Resource, guide: Guide) -> bool:
+    """Whether two proposals differ only in what each host writes in its own way on submission."""
+    generated = {
+        guide.url(name) for name in ("proposal-summary", "proposal-author", "entry-intent")
+    }
+
+    def as_sent(holder: Any) -> Resource:
+        kept = [
+            item for item in lookup.objects(holder, "extension") if item.get("url") not in generated
+        ]
+        return {**(holder if isinstance(holder, dict) else {}), "extension": kept}
+
+    digests = {
+        digest(
+            {
+                **b,
+                "meta": as_sent(b.get("meta")),
+                "entry": [*map(as_sent, lookup.objects(b, "entry"))],
+            }
+        )
+        for b in (one, other)
+    }
+    return len(digests) == 1

@@ -135,11 +135,14 @@ def replaced_reviews(host: Host, plan: "Plan") -> list[ReviewTask]:
         if host.client.read_many([focus])[focus] is None:
             raise WrongState(
                 f"This proposal replaces {focus}, which is not on the server. In "
-                "proposal-replaces, give the reference under which the earlier one was stored."
+                "proposal-replaces, give the reference under which the earlier one was stored.",
+                refusal="blocked",
             )
         trail = trail_of(host, focus=focus)
         if any(task.patient and host.local(task.patient) != plan.patient for task in trail.tasks):
-            raise WrongState(f"This proposal replaces {focus}, which is for another patient.")
+            raise WrongState(
+                f"This proposal replaces {focus}, which is for another patient.", refusal="blocked"
+            )
         if trail.applied_as:
             raise _too_late(focus)
         tasks += trail.tasks

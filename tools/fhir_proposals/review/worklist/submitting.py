@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.proposal.metadata import is_same_submission
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.fork import ask_servers
 from fhir_proposals.review.decision.history import with_history
@@ -218,7 +219,7 @@ def _same_as(host: Host, review: Review, task: ReviewTask, canary: str | None) -
             "Withdraw it first."
         )
     stored = load_proposal(host, task.focus)
-    if stored.digest != review.digest:
+    if not is_same_submission(stored.bundle, review.proposal, host.guide):
         raise WrongState(
             f"{task.reference} already holds a different version of this proposal. A revision "
             "replaces that version.",
