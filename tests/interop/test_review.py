@@ -10,8 +10,6 @@ import pytest
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.review import Reviewer, WrongState, approve, ask_servers, prepare
-from fhir_proposals.review.decision.preconditions import check_approval
-from fhir_proposals.review.execution.writes import check_server
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.everything import everything_written
@@ -95,7 +93,6 @@ class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):
     @pytest.mark.parametrize("race", range(3))
     def test_of_four_racing_executors_one_commits(self, ward, race):
         review = ward.look(ward.submit(ward.creates()))
-        check_server(ward.host, check_approval(ward.host, review, Reviewer(ward.doctor)))
 
         def execute(reviewer):
             with suppress(WrongState):

@@ -22,8 +22,8 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
-from fhir_proposals.review.host import Ability
 from fhir_proposals.review.worklist.subscriptions import RestHook
+from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.probe import PROBE_TAG
 from fhir_proposals.store.sandbox import Sandbox, running

@@ -6,6 +6,7 @@ the seed picks who goes next. The verdict is read from the store, never from the
 
 import random
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -26,7 +27,8 @@ from fhir_proposals.review import (
 )
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of
-from tests.review.wire import client_through, is_commit, is_write
+from tests.review.wire import is_commit, is_write
+from tests.store.habits import Habits
 
 FAULTS = ("cut before", "cut after", "delay", "busy", "kill before", "kill after", "outage")
 RIVALS = (
@@ -34,7 +36,7 @@ RIVALS = (
     *("note", "new unit", "edit of the deleted"),
 )
 FIRST_DOSE, REVISED_DOSE = 20, 80
-_VERDICTS = {}
+_VERDICTS = defaultdict(dict)
 
 
 class Killed(BaseException):
@@ -58,11 +60,16 @@ class Actor:
 
 
 class Simulation:
-    def __init__(self, seed, *, kind="titration", synchronous=False, probed=True, sandbox=None):
+    def __init__(
+        self, seed, *, kind="titration", synchronous=False, probed=True, sandbox=None, habits=()
+    ):
         self.random = random.Random(seed)
         self.sandbox = sandbox or Sandbox()
         self.store = self.sandbox.store
         self.ward = ward = Ward(self.sandbox.client())
+        self.server, self.verdicts = Habits(*habits, sandbox=self.sandbox), _VERDICTS[habits]
+        self.respond = self.server.respond if habits else self.sandbox.respond
+        ward.host = ward.host_with(client=self.server.client(self.respond), sleep=self.server.sleep)
         self.kind, self.probed = kind, probed
         self.proposal = self.draft(FIRST_DOSE)
         self.task = None if synchronous else ward.submit(self.proposal)
@@ -79,9 +86,9 @@ class Simulation:
 
     def add(self, name, faults=None, start=0):
         actor = Actor(name, dict(faults or {}), start=start)
-        client = client_through(lambda request: self._send(actor, request))
+        client = self.server.client(lambda request: self._send(actor, request))
         host = self.ward.host_with(client=client)
-        host.probed.update(_VERDICTS if self.probed else {})
+        host.probed.update(self.verdicts if self.probed else {})
         work = self._work(name, host)
 
         def live():
@@ -91,7 +98,7 @@ class Simulation:
             except BaseException as error:
                 actor.outcome = error
             if not actor.faults and actor.requests and not isinstance(actor.outcome, BaseException):
-                _VERDICTS.update(host.probed)
+                self.verdicts.update(host.probed)
             actor.finished = True
             self._paused.release()
 
@@ -133,7 +140,7 @@ class Simulation:
             fault = actor.faults.pop("commit", None)
         actor.requests += 1
         if fault in (None, "cut after", "kill after"):
-            response = self.sandbox.respond(request)
+            response = self.respond(request)
         if fault is None:
             return response
         if fault == "busy":
@@ -155,7 +162,7 @@ class Simulation:
 
         while ready := [a for a in self.actors if not a.finished and may_start(a)]:
             if self.delayed and self.random.random() < 0.1:
-                self.sandbox.respond(self.delayed.pop(0))
+                self.respond(self.delayed.pop(0))
             actor = self.random.choice(ready)
             strides = (1, 1, 2, 4) if actor is first else (1, 2, 4, 50)
             for _ in range(self.random.choice(strides)):
@@ -175,10 +182,11 @@ class Simulation:
 
     def deliver(self):
         while self.delayed:
-            self.sandbox.respond(self.delayed.pop(0))
+            self.respond(self.delayed.pop(0))
 
     def rest(self):
         """Recover as an operator would, with `apply` or with `sweep`."""
+        self.server.catch_up()
         if self.random.random() < 0.5:
             sweep(self.ward.host, grace=timedelta())
         else:
@@ -199,7 +207,8 @@ class Simulation:
         assert sum(result.applied for result in results) == applied, (
             "the records misstate the chart"
         )
-        assert not any(result.issues for result in results), "a false alarm on reading back"
+        issues = [issue for result in results for issue in result.issues]
+        assert all(i.rule == "audit-on-task" for i in issues), "a false alarm on reading back"
         undecided = ("pending-review", "content-revised") if self.task else ("draft", "failed")
         waiting = [r.reference for r in results if r.state in undecided]
         assert all(
@@ -214,7 +223,7 @@ class Simulation:
         for task in waiting:
             review = open_review(ward.host, task)
             if review.ok:
-                ward.host.probed.update(_VERDICTS)
+                ward.host.probed.update(self.verdicts)
                 with suppress(Error):
                     approve(ward.host, review, Reviewer(ward.pharmacist), view=review.view)
                 dose = review.proposal["entry"][0 if self.kind == "creates" else 3]["resource"]
@@ -271,11 +280,11 @@ def cast(dice):
     return kind, synchronous, list(dict.fromkeys(rivals))
 
 
-def random_run(seed):
+def random_run(seed, habits=()):
     """Build, run and judge the scenario of one seed. Gives what happened, for a tally."""
     dice = random.Random(seed)
     kind, synchronous, rivals = cast(dice)
-    simulation = Simulation(seed, kind=kind, synchronous=synchronous)
+    simulation = Simulation(seed, kind=kind, synchronous=synchronous, habits=habits)
 
     def faults():
         places = [dice.choice(["commit", dice.randrange(24)]) for _ in range(dice.randrange(4))]

@@ -1,6 +1,7 @@
 """The one lifecycle suite. Each server's test class inherits the parts that apply to it."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -367,7 +368,11 @@ class RefusingDeletes:
     """For a server that ignores the pin on a DELETE."""
 
     def test_a_delete_is_refused_before_any_clinical_write(self, ward):
-        before, task = ward.chart(), ward.submit(ward.titration(delete=True))
+        before, proposal = ward.chart(), ward.titration(delete=True)
+        with pytest.raises(UnsafeServer, match=r"pin on a DELETE.*change of its status"):
+            ward.submit(proposal)
+        assert queue(ward.host, patient=ward.patient) == []
+        task = ward.submit_unprobed(proposal)
         with pytest.raises(UnsafeServer, match=r"pin on a DELETE.*change of its status"):
             ward.approve(task)
         assert (ward.chart(), ward.state(task)) == (before, "pending-review")
@@ -379,9 +384,11 @@ class RefusingAll:
     """For a server that is not atomic."""
 
     def test_an_approval_is_refused_before_any_clinical_write(self, ward):
-        before, task = ward.chart(), ward.submit()
         with pytest.raises(UnsafeServer, match="all or nothing"):
-            ward.approve(task)
+            ward.submit(ward.creates())
+        before, task = ward.chart(), ward.submit_unprobed(ward.titration())
+        with pytest.raises(UnsafeServer, match="all or nothing"):
+            ward.approve(task, host=replace(ward.host))
         assert (ward.chart(), ward.state(task)) == (before, "pending-review")
         assert ward.provenances("decision", task) == []
 

@@ -1,6 +1,7 @@
 """Each way that an execution can go, one at a time."""
 
 from base64 import b64decode
+from dataclasses import replace
 from datetime import timedelta
 
 import httpx
@@ -15,8 +16,6 @@ from fhir_proposals.review import (
     UnsafeServer,
     WrongState,
     approve,
-    check_approval,
-    check_server,
     prepare,
     queue,
     reconcile,
@@ -26,6 +25,7 @@ from fhir_proposals.review import (
     withdraw,
 )
 from fhir_proposals.review.records.task_store import read_task
+from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of, link
 from tests.review.wire import client_through, is_commit, is_write
@@ -282,7 +282,6 @@ def test_the_round_trips_of_an_approval_do_not_grow_with_its_entries(ward, tap):
 
 def test_a_decision_on_a_warm_host_takes_at_most_twelve_requests(ward, tap):
     review = ward.look(ward.submit())
-    check_server(ward.host, check_approval(ward.host, review, Reviewer(ward.doctor)))
     tap.requests.clear()
     assert approve(ward.host, review, Reviewer(ward.doctor), view=review.view).issues == ()
     assert len(tap.requests) <= 12
@@ -341,6 +340,7 @@ def test_after_five_minutes_a_colleague_takes_over_and_the_first_cannot_commit(w
 
 
 def test_the_transaction_carries_nothing_of_the_proposal_but_its_writes(ward, tap):
+    ward.host.try_on_scratch([Ability.NEW_IDS_IN_JSON_PATCH])  # Or the goal would be a PUT.
     ward.approve(task := ward.submit(ward.titration(delete=True)))
     (entries,) = tap.commits
     assert [(e["request"]["method"], e["request"]["url"]) for e in entries] == [
@@ -405,9 +405,13 @@ def test_a_server_that_cannot_be_made_safe_is_refused(fault, why):
         {**ward.observation(Number("1.50")), "derivedFrom": [link(f"{ward.reading}/_history/1")]}
     )
     builder.delete(ward.read(ward.flag))
-    before, task = ward.chart(), ward.submit(builder.build())
+    before = ward.chart()
     with pytest.raises(UnsafeServer, match=why):
-        ward.approve(task)
+        ward.submit(builder.build())
+    assert ward.client.search("Task") == []
+    task = ward.submit_unprobed(builder.build())
+    with pytest.raises(UnsafeServer, match=why):
+        ward.approve(task, host=replace(ward.host))
     assert (ward.chart(), ward.client.search("Basic")) == (before, [])
 
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from fhir_proposals.fhir.jsonio import clone
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.review import Host, Reviewer, approve, open_review, submit
+from fhir_proposals.store.abilities import Ability
 
 SYNTHETIC = {"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "code": "HTEST"}
 CLINICAL_TYPES = ("MedicationRequest", "Goal", "Flag", "ServiceRequest", "Observation")
@@ -163,6 +164,12 @@ class Ward:
 
     def submit(self, proposal=None, **options):
         return submit(self.host, proposal or self.titration(), **options).task
+
+    def submit_unprobed(self, proposal):
+        """Queue a proposal as software does that takes the server on trust."""
+        trusting = replace(self.host)
+        trusting.probed.update(dict.fromkeys(set(Ability) - {Ability.INERT_STORAGE}, True))
+        return submit(trusting, proposal).task
 
     def look(self, task, host=None):
         return open_review(host or self.host, task)

@@ -21,13 +21,18 @@ def entries_of(request):
 
 
 def is_commit(request):
-    """Whether this is the clinical transaction, which alone carries a Provenance."""
-    return any(entry["request"]["url"] == "Provenance" for entry in entries_of(request))
+    """Whether this is the clinical transaction, which alone carries an execution's Provenance."""
+    return any(
+        entry["request"]["url"] == "Provenance"
+        and "entity" in entry["resource"]
+        and "fullUrl" in entry
+        for entry in entries_of(request)
+    )
 
 
 def is_write(request):
     if request.method == "POST" and request.url.path.rstrip("/").endswith("/fhir"):
-        return bool(entries_of(request))
+        return any(entry["request"]["method"] != "GET" for entry in entries_of(request))
     return request.method != "GET" and not request.url.path.endswith("$validate")
 
 

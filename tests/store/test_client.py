@@ -13,6 +13,7 @@ from fhir_proposals.store import connection, errors
 from fhir_proposals.store.client import FhirClient, written
 from fhir_proposals.store.sandbox import Sandbox
 from tests.fhir.memory.samples import bundle, entry, ids, resource, store_of
+from tests.store.habits import Habits
 
 BASE = Sandbox.BASE_URL
 TOKEN = "a-secret-token"
@@ -85,22 +86,32 @@ def test_many_reads_and_searches_take_one_batch_each():
     assert [each and each["id"] for each in found.values()] == [*map(str, range(40)), None, None]
     searched = client.search_many([f"Patient?_id={n}" for n in range(40)])
     assert ids(searched["Patient?_id=7"]) == ["7"]
-    assert [request.method for request in sent] == ["GET", "POST", "POST"]
+    assert [request.method for request in sent] == ["POST", "POST"]
 
 
-@pytest.mark.parametrize("declared", [True, False])
-def test_reads_go_singly_where_a_batch_is_undeclared_or_refused(declared):
+@pytest.mark.parametrize("status", [403, 404, 413])
+def test_reads_go_singly_where_a_batch_is_refused(status):
     sandbox = patients(3)
 
     def answer(request):
-        if request.url.path.endswith("metadata") and not declared:
-            return httpx.Response(200, json=resource("CapabilityStatement"))
-        return httpx.Response(413) if request.method == "POST" else sandbox.respond(request)
+        return httpx.Response(status) if request.method == "POST" else sandbox.respond(request)
 
     client, sent = client_of(answer)
     assert client.read_many(["Patient/1", "Patient/9"])["Patient/9"] is None
     assert ids(client.search_many(["Patient?_id=1", "Patient?_id=2"])["Patient?_id=2"]) == ["2"]
-    assert sum(request.method == "POST" for request in sent) == declared
+    assert sum(request.method == "POST" for request in sent) == 1
+
+
+def test_a_client_learns_how_long_a_batch_and_a_page_may_be():
+    server = Habits("hundred_and_fifty_entries", "short_pages", sandbox=patients(400))
+    client, sent = client_of(server.respond)
+    for requests in (2 + 4, 4):
+        sent.clear()
+        assert all(client.read_many([f"Patient/{n}" for n in range(400)]).values())
+        assert len(sent) == requests
+    for requests in (1 + 4, 4):
+        sent.clear()
+        assert (len(client.search("Patient")), len(sent)) == (400, requests)
 
 
 def test_a_search_that_fails_inside_a_batch_is_an_error_and_not_an_empty_result():

@@ -19,7 +19,7 @@ SECTIONS = {
         *("submit", "queue", "show", "revise", "approve", "reject", "withdraw", "assign"),
         *("apply", "sweep", "stats"),
     ),
-    ("Servers and conformance", "servers"): ("serve", "host", "mcp", "conform"),
+    ("Servers and conformance", "servers"): ("serve", "host", "mcp", "probe", "conform"),
 }
 _FOLDERS = {name: folder for (_, folder), names in SECTIONS.items() for name in names}
 _IN_THE_EXTRA = (

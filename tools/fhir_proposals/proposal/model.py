@@ -1,7 +1,7 @@
 """A plan, as data: what each entry of a proposal would do to the chart as it stands."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from fhir_proposals.fhir.issues import Issue, Severity, has_errors
@@ -146,6 +146,13 @@ class Plan:
     watches: tuple[Watch, ...]
     withheld: frozenset[str] = frozenset()
     """References that the chart would not let the plan read."""
+    localised: Callable[[Resource], Resource] = field(default=dict, compare=False, repr=False)
+    """Gives a record whose references to the chart are all relative."""
+
+    @property
+    def writes(self) -> list[EntryPlan]:
+        """The entries that would change the chart."""
+        return [entry for entry in self.entries if entry.outcome.writes]
 
     @property
     def ok(self) -> bool:

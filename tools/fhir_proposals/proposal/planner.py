@@ -117,6 +117,7 @@ def plan(
         security_labels=_labels(entries, sources),
         watches=watches,
         withheld=frozenset(reading.withheld),
+        localised=reading.with_local_references,
     )
 
 

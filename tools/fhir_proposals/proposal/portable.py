@@ -13,7 +13,7 @@ from fhir_proposals.proposal.view.quoting import without_isolates
 
 def digest_of_plan(plan: Plan) -> str:
     """The plan digest, by which an approval counts on any host."""
-    entries = (parameter("entry", part=list(_effect(entry))) for entry in plan.entries)
+    entries = (parameter("entry", part=list(_effect(plan, entry))) for entry in plan.entries)
     stated = parameter("proposal-digest", valueString=plan.digest)
     return plan_digest({"parameter": [stated, *entries]})
 
@@ -39,7 +39,7 @@ def portable_plan(view: View) -> Resource:
             for name in demands.qualifications
         ),
         *findings((*view.flags, *view.notes)),
-        *map(_entry, view.entries),
+        *(_entry(plan, entry) for entry in view.entries),
     ]
     return {"resourceType": "Parameters", "parameter": list(filter(None, parameters))}
 
@@ -60,10 +60,10 @@ def findings(flags: Iterable[Flag]) -> Iterator[Resource]:
         yield parameter("finding", part=list(filter(None, parts)))
 
 
-def _entry(view: EntryView) -> Resource:
+def _entry(plan: Plan, view: EntryView) -> Resource:
     entry = view.plan
     target = reference_to(entry.existing[0]) if entry.outcome is Outcome.EXISTS else entry.target
-    outcome, *sides = _effect(entry)
+    outcome, *sides = _effect(plan, entry)
     by_others = (
         f"Changed since the draft. {row.field}: {row.before or 'none'} → {row.after or 'none'}"
         for row in view.meanwhile
@@ -82,7 +82,7 @@ def _entry(view: EntryView) -> Resource:
     return parameter("entry", part=list(filter(None, parts)))
 
 
-def _effect(entry: EntryPlan) -> Iterator[Resource]:
+def _effect(plan: Plan, entry: EntryPlan) -> Iterator[Resource]:
     """The parts that the digest covers: the outcome, then the resources that it calls for."""
     yield parameter("outcome", valueCode=entry.outcome.value)
     before = entry.existing[0] if entry.outcome is Outcome.EXISTS else entry.before
@@ -90,4 +90,6 @@ def _effect(entry: EntryPlan) -> Iterator[Resource]:
     if after and entry.outcome is Outcome.CREATE:
         after = {key: value for key, value in after.items() if key not in ("id", "_id")}
     for side in SIDES.get(entry.outcome, ()):
-        yield parameter(side, resource=before if side == "before" else after)
+        yield parameter(
+            side, resource=plan.localised((before if side == "before" else after) or {})
+        )

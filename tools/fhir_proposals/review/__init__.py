@@ -41,7 +41,6 @@ if TYPE_CHECKING:
     from fhir_proposals.review.errors import error_code as error_code
     from fhir_proposals.review.errors import refusal_of as refusal_of
     from fhir_proposals.review.execution.recovery import reconcile as reconcile
-    from fhir_proposals.review.execution.writes import check_server as check_server
     from fhir_proposals.review.host import Host as Host
     from fhir_proposals.review.host import Reviewer as Reviewer
     from fhir_proposals.review.records.decisions import Decision as Decision

@@ -5,6 +5,7 @@ Task, and sending it again is harmless.
 """
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
@@ -25,13 +26,15 @@ from fhir_proposals.review.execution.failures import (
     may_have_committed,
     overtaken,
 )
+from fhir_proposals.review.execution.obstacles import check_known
+from fhir_proposals.review.execution.probing import confirm_atomic, probe_for_approval
 from fhir_proposals.review.execution.replanning import plan_again
 from fhir_proposals.review.execution.rivals import check_rivals
-from fhir_proposals.review.execution.transaction import build_transaction, committed_task
+from fhir_proposals.review.execution.sending import send
+from fhir_proposals.review.execution.transaction import committed_task
 from fhir_proposals.review.execution.verification import verify
-from fhir_proposals.review.execution.writes import check_server
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.recording import record_decision, with_task
+from fhir_proposals.review.recording import record_decision, removed_if_unsafe, with_task
 from fhir_proposals.review.records.elements import compact
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
@@ -67,13 +70,19 @@ def approve(
     chosen = approvable(host, review, reviewer, groups)
     if confirmed is not None:
         check_confirmed(chosen, confirmed)
-
-    # 2. Probe.
-    check_server(host, chosen)
+    writes = [entry for entry in chosen.entries if entry.outcome.writes]
+    check_known(host, writes)
 
     try:
-        # 3. Record.
+        # 2. Probe. It is tried on the Task, which a synchronous review gets only now.
         review = with_task(host, review, replaced)
+        assert review.task is not None
+        with removed_if_unsafe(host, review.task):
+            review = replace(
+                review, task=probe_for_approval(host, review.task, writes, reviewer.reference)
+            )
+
+        # 3. Record.
         said = compact({"text": comment.strip()})
         decision = record_decision(host, review, reviewer, shown_at, said, chosen)
 
@@ -111,15 +120,14 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
                 if not approval.holds(task):
                     result = overtaken(host, approval, task, in_doubt)
                     break
-            check_rivals(host, approval, task)
+            confirm_atomic(host, task, check_rivals(host, approval, task))
 
             # 5. Plan again.
             now = plan_again(host, approval, task)
 
             # 6. Send one transaction.
-            transaction = build_transaction(host, approval, task, now)
             sent = now
-            response = host.client.transaction(transaction)
+            committed = send(host, approval, task, now)
         except (CannotExecute, Error) as error:
             failed = classify_failure(error, sent.entries if sent else ())
             if sent and may_have_committed(error):
@@ -131,7 +139,7 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
                 audit_retry(host, approval, error, failed)
         else:
             # 7. Verify.
-            return verify(host, committed_task(approval, task), now, response)
+            return verify(host, committed_task(approval, task), now, *committed)
     if in_doubt and not result.applied:
         check_not_overwritten(host, task)
     return result

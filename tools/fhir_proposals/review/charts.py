@@ -1,12 +1,12 @@
 """Cache the reads of one review, or read the chart as it was before a proposal ran."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import chain
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.proposal.chart import Addressed, Chart
+from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
 
 REFUSALS = (Forbidden, NotFound, Rejected)
@@ -30,27 +30,42 @@ class CachedChart(_Wrapper):
         self.found: dict[str, list[Resource]] = {}
         self.asked: dict[str, None] = {}
         """The searches that were needed so far, in order. `found` also has those prefetched."""
+        self._expected: tuple[list[str], list[str]] = ([], [])
 
     def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
-        if missing := [ref for ref in dict.fromkeys(refs) if ref not in self.read]:
+        if any(self._expected) and _missing(refs, self.read):
+            self.prefetch(refs)
+        if missing := _missing(refs, self.read):
             self.read.update(self._chart.read_many(missing))
         return {ref: self.read[ref] for ref in refs}
 
     def search_many(self, queries: Sequence[str]) -> Mapping[str, list[Resource]]:
-        self._search(queries)
+        if any(self._expected) and _missing(queries, self.found):
+            self.prefetch(queries=queries)
+        if missing := _missing(queries, self.found):
+            self.found.update(self._chart.search_many(missing))
         self.asked.update(dict.fromkeys(queries))
         return {query: self.found[query] for query in queries}
 
-    def prefetch(self, refs: Iterable[str] = (), queries: Iterable[str] = ()) -> None:
-        """Ask in two requests for what will be needed. A refusal is left to whoever needs it."""
-        with suppress(*REFUSALS):
-            self._search(queries)
-        with suppress(*REFUSALS):
-            self.read_many(list(refs))
+    def expect(self, refs: Iterable[str] = (), queries: Iterable[str] = ()) -> None:
+        """Let what will be needed travel with the next request."""
+        self._expected[0].extend(refs)
+        self._expected[1].extend(queries)
 
-    def _search(self, queries: Iterable[str]) -> None:
-        if missing := [query for query in dict.fromkeys(queries) if query not in self.found]:
-            self.found.update(self._chart.search_many(missing))
+    def prefetch(self, refs: Iterable[str] = (), queries: Iterable[str] = ()) -> None:
+        """Ask in one request for what will be needed. A refusal is left to whoever needs it."""
+        self.expect(refs, queries)
+        (refs, queries), self._expected = self._expected, ([], [])
+        if isinstance(self._chart, FhirClient):
+            read, found = self._chart.gather(
+                _missing(refs, self.read), _missing(queries, self.found)
+            )
+            self.read.update(read)
+            self.found.update(found)
+
+
+def _missing(wanted: Iterable[str], held: Container[str]) -> list[str]:
+    return [key for key in dict.fromkeys(wanted) if key not in held]
 
 
 class ChartAtVersions(_Wrapper):

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -17,14 +17,18 @@ from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.review.records.elements import instant
+from fhir_proposals.store.abilities import SCRATCH_PROBES, Ability, read_abilities
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import (
     BadResponse,
     Forbidden,
+    NotFound,
+    Rejected,
     ServerError,
     Unavailable,
     UnknownOutcome,
 )
+from fhir_proposals.store.scratch import Scratch
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation import TerminologyServer
@@ -47,20 +51,12 @@ TRANSIENT = (Unavailable, UnknownOutcome, BadResponse)
 _T = TypeVar("_T")
 
 
-class Ability(Enum):
-    """Something that a probe establishes about a server."""
+@dataclass
+class AcceptedSizes:
+    """The largest transaction that a server is known, or taken, to accept."""
 
-    INERT_STORAGE = auto()
-    ATOMIC_TRANSACTIONS = auto()
-    PINNED_PUT = auto()
-    PINNED_PATCH = auto()
-    PINNED_DELETE = auto()
-    JSON_PATCH = auto()
-    EXACT_DECIMALS = auto()
-    EXACT_EXPONENTS = auto()
-    EXACT_DECIMALS_IN_JSON_PATCH = auto()
-    VERSIONED_REFERENCES = auto()
-    NEW_IDS_IN_JSON_PATCH = auto()
+    entries: int = 0
+    updates: int = 10
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class Host:
     resulting resources must meet, and `definitions` what `--ig` takes. Without `link_envelopes` no
     review record refers to its patient, so none keeps a test's Patient from being deleted, and none
     is under that patient's access rules. `terminology` is by default the policy's server, asked
-    with no credentials.
+    with no credentials. `probe_file` holds what an operator has established about the server.
     """
 
     client: FhirClient
@@ -105,6 +101,7 @@ class Host:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
         sleep: Callable[[float], None] = time.sleep,
         terminology: "TerminologyServer | None" = None,
+        probe_file: Path | str | None = None,
     ):
         if not isinstance(client, FhirClient):
             raise TypeError(f"`client` is a `FhirClient`, not a {type(client).__name__}.")
@@ -121,7 +118,10 @@ class Host:
         self.guide, self.definitions = open_context(guide, definitions)
         self.profiles = (profiles,) if isinstance(profiles, str) else tuple(profiles)
         self.link_envelopes, self.clock, self.sleep = link_envelopes, clock, sleep
-        self.probed: dict[Ability, bool] = {}
+        self.probed = read_abilities(probe_file, client.base_url) if probe_file else {}
+        self.accepted = AcceptedSizes()
+        self.last_asked: dict[str, tuple[list[str], list[str]]] = {}
+        """For recent Tasks, the reads and searches that their review took. Never the answers."""
 
     @property
     def context(self) -> Context:
@@ -135,6 +135,19 @@ class Host:
         other = copy(self)
         other.client = client
         return other
+
+    def try_on_scratch(self, abilities: Sequence[Ability]) -> list[Ability]:
+        """Establish what is not yet known on Basic records. Gives what this token could not."""
+
+        def attempt() -> None:
+            with Scratch(self.client) as scratch:
+                for ability in abilities:
+                    if ability not in self.probed:
+                        self.probed[ability] = SCRATCH_PROBES[ability](scratch)
+
+        with suppress(Forbidden, NotFound, Rejected):
+            self.with_retries(attempt)
+        return [ability for ability in abilities if ability not in self.probed]
 
     def now(self) -> str:
         """The time, as a FHIR instant."""

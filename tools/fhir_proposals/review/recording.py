@@ -1,15 +1,18 @@
 """Put a review on the server: its proposal, its Task, and a reviewer's decision."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.groups import Selection
 from fhir_proposals.review.decision.preconditions import unfinished_reviews
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import with_rules
+from fhir_proposals.review.errors import UnsafeServer
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.decisions import Groups, Seen, decision_record, store_decision
 from fhir_proposals.review.records.elements import link
@@ -18,7 +21,7 @@ from fhir_proposals.review.records.release_0_1 import DecisionAsTask
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import StoredProposal, store_proposal
 from fhir_proposals.review.records.task import ReviewTask
-from fhir_proposals.review.records.task_store import create_task
+from fhir_proposals.review.records.task_store import create_task, update_task
 from fhir_proposals.review.records.trail import supersede
 
 
@@ -63,6 +66,20 @@ def with_task(host: Host, review: Review, replaced: Sequence[ReviewTask] = ()) -
         task = task.with_elements(**{"for": None})
     # A repeat after a lost reply leaves a second draft. It is in no queue, and expires.
     return replace(review, stored=stored, task=create_task(host, task))
+
+
+@contextmanager
+def removed_if_unsafe(host: Host, task: ReviewTask, *, new: bool = False) -> Iterator[None]:
+    """If the block finds the server unsafe, take back a draft or new Task, and its proposal."""
+    try:
+        yield
+    except UnsafeServer:
+        if new or task.state is ProposalState.DRAFT:
+            with suppress(Error):
+                update_task(host, task, lambda current: current.returned(ProposalState.WITHDRAWN))
+                host.client.delete(task.reference)
+                host.client.delete(task.focus)
+        raise
 
 
 def based_on(replaced: Iterable[ReviewTask]) -> list[Resource | None]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from copy import copy
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
@@ -53,7 +54,18 @@ CONCURRENT_READS = 8
 _STRICT = {"Prefer": "handling=strict"}
 _REPRESENTATION = {"Prefer": "return=representation"}
 _TYPE = re.compile(r"[A-Z][A-Za-z]+")
+_COUNT = re.compile(r"(?<=[?&]_count=)[0-9]{1,9}")
+_SHORTER_PAGES = (100, 20)
+_SMALL_BATCH = 20
 _T = TypeVar("_T")
+
+
+@dataclass
+class _Learned:
+    """The most that a server has been found to take at once. Its clients share this."""
+
+    page_size: int = PAGE_SIZE
+    batch_size: int = MAX_ENTRIES
 
 
 class FhirClient:
@@ -94,7 +106,7 @@ class FhirClient:
         self.base_url = self._connection.base_url
         self._capabilities: Resource = {}  # Filled in place, since `under` shares it.
         self._capabilities_lock = threading.Lock()
-        self._batch_refused = False
+        self._learned = _Learned()
         self._has_resources = False
 
     def __enter__(self) -> Self:
@@ -144,12 +156,7 @@ class FhirClient:
     def read_many(self, refs: Sequence[str]) -> dict[str, Resource | None]:
         """Several reads at once. None is what is absent, deleted, or in a history not kept."""
         wanted = [ref for ref in dict.fromkeys(refs) if parse_relative(ref)]
-        found: dict[str, Resource | None] = {}
-        for ref, entry in self._batched(wanted).items():
-            if entry_status(entry) == 200:
-                found[ref] = _as_asked(ref, entry.get("resource"))
-            elif entry_status(entry) in (404, 410):
-                found[ref] = None
+        found = self._gathered(wanted, ())[0]
         found |= _concurrently(self._find, [ref for ref in wanted if ref not in found])
         self._has_resources |= any(found.values())
         if found and not self._has_resources:
@@ -164,17 +171,26 @@ class FhirClient:
 
     def iter_search(self, query: str) -> Iterator[Resource]:
         """`search`, reading each page only when it is needed."""
-        return resources_in(self._entries(self._get(_search_url(query), "Bundle")))
+        return resources_in(self._entries(self._first_page(_search_url(query))))
 
     def search_many(self, queries: Sequence[str]) -> dict[str, list[Resource]]:
         """Several searches at once."""
-        answers = self._batched(list(dict.fromkeys(map(_search_url, queries))))
-        found: dict[str, list[Resource]] = {}
-        for query in queries:
-            entry = answers.get(_search_url(query), {})
-            if entry_status(entry) == 200 and is_a(entry.get("resource"), "Bundle"):
-                found[query] = list(resources_in(self._entries(entry["resource"])))
+        found = self._gathered((), queries)[1]
         return found | _concurrently(self.search, list(set(queries) - found.keys()))
+
+    def gather(
+        self, refs: Sequence[str], queries: Sequence[str]
+    ) -> tuple[dict[str, Resource | None], dict[str, list[Resource]]]:
+        """Reads and searches in one request. What the server refuses is left out."""
+        wanted = [ref for ref in refs if parse_relative(ref)]
+        read, found = self._gathered(wanted, queries)
+        if self._learned.batch_size == 0 or len(wanted) + len(queries) < 2:
+            with suppress(Forbidden, NotFound, Rejected):
+                found |= self.search_many([query for query in queries if query not in found])
+            with suppress(Forbidden, NotFound, Rejected):
+                read |= self.read_many([ref for ref in wanted if ref not in read])
+        self._has_resources |= any(read.values())
+        return read, found
 
     def history(self, ref: str = "") -> list[Resource]:
         """The versions of `Type/id`, of a type or of everything, newest first, less deletions."""
@@ -188,7 +204,7 @@ class FhirClient:
         """The Bundle entries of a history, deletions included, from the instant `since` on."""
         scope = ref if not ref or _TYPE.fullmatch(ref) else _local(ref)
         query = f"_count={PAGE_SIZE}" + (f"&_since={quote(since)}" if since else "")
-        return self._entries(self._get(f"{scope}/_history?{query}".removeprefix("/"), "Bundle"))
+        return self._entries(self._first_page(f"{scope}/_history?{query}".removeprefix("/")))
 
     def create(self, resource: Resource, *, if_none_exist: str | None = None) -> Written:
         """Store a new resource, unless the search `if_none_exist` finds one."""
@@ -283,29 +299,59 @@ class FhirClient:
                 return None
             raise
 
-    def _may_have_batch(self) -> bool:
-        if not self._batch_refused:
-            try:
-                # HAPI has batch and declares only transaction. A wrong guess costs one request.
-                return self.supports("batch") or self.supports("transaction")
-            except (Unauthorized, Forbidden, Rejected, BadResponse):
-                self._batch_refused = True
-        return False
+    def _gathered(
+        self, refs: Sequence[str], queries: Sequence[str]
+    ) -> tuple[dict[str, Resource | None], dict[str, list[Resource]]]:
+        """What a batch answers. The caller sends whatever is missing or failed singly."""
+        urls = {query: self._paged(_search_url(query)) for query in queries}
+        answers = self._batched(list(dict.fromkeys((*urls.values(), *refs))))
+        read: dict[str, Resource | None] = {}
+        for ref in refs:
+            if (status := entry_status(answers.get(ref, {}))) == 200:
+                read[ref] = _as_asked(ref, answers[ref].get("resource"))
+            elif status in (404, 410):
+                read[ref] = None
+        found: dict[str, list[Resource]] = {}
+        for query, url in urls.items():
+            entry = answers.get(url, {})
+            if entry_status(entry) == 200 and is_a(entry.get("resource"), "Bundle"):
+                found[query] = list(resources_in(self._entries(entry["resource"])))
+        return read, found
 
     def _batched(self, urls: list[str]) -> dict[str, Resource]:
-        """What a batch answers to GETs. The caller sends whatever is missing or failed singly."""
-        if len(urls) < 2 or not self._may_have_batch():
-            return {}
         answers: dict[str, Resource] = {}
-        try:
-            for start in range(0, len(urls), MAX_ENTRIES):
-                part = urls[start : start + MAX_ENTRIES]
+        learned = self._learned
+        while len(urls) > max(len(answers), 1) and learned.batch_size:
+            part = urls[len(answers) :][: learned.batch_size]
+            try:
                 entries = self.batch([{"request": {"method": "GET", "url": url}} for url in part])
+            except (Rejected, NotFound, BadResponse):
+                # Servers cap a batch's size. One that refuses a small batch has none.
+                learned.batch_size = len(part) // 2 if len(part) > _SMALL_BATCH else 0
+            except Forbidden:  # Some refuse every POST of a read-only token.
+                self._learned = learned = replace(learned, batch_size=0)
+            else:
                 answers.update(zip(part, entries, strict=True))
-        except (Rejected, Forbidden, NotFound, BadResponse):
-            # Servers cap a batch's size, and some refuse every POST of a read-only token.
-            self._batch_refused = True
         return answers
+
+    def _paged(self, url: str, most: int = 0) -> str:
+        """A search or history whose pages are no longer than the server is known to allow."""
+        most = most or self._learned.page_size
+        return _COUNT.sub(lambda count: str(min(int(count[0]), most)), url)
+
+    def _first_page(self, url: str) -> Resource:
+        """Some servers refuse a long page, where others shorten it."""
+        url = self._paged(url)
+        try:
+            return self._get(url, "Bundle")
+        except Rejected as error:
+            for size in _SHORTER_PAGES if error.status == 400 else ():
+                if self._paged(url, size) != url:
+                    with suppress(Rejected):
+                        page = self._get(self._paged(url, size), "Bundle")
+                        self._learned.page_size = size
+                        return page
+            raise
 
     def _entries(self, first_page: Resource) -> Iterator[Resource]:
         def follow(url: str) -> Resource:

@@ -35,6 +35,7 @@ __all__ = [
     "keeps_decimals",
     "keeps_versioned_references",
     "rewrites_uuid_in_json_patch",
+    "stores_inertly",
 ]
 
 REFUSALS = (Conflict, Rejected, NotFound, Gone, PartlyApplied)
@@ -44,6 +45,14 @@ REFUSALS = (Conflict, Rejected, NotFound, Gone, PartlyApplied)
 def set_text(text: str) -> list[Resource]:
     """The JSON Patch that sets a record's text."""
     return [{"op": "replace", "path": "/code/text", "value": text}]
+
+
+def stores_inertly(scratch: Scratch) -> bool:
+    """Whether the server stores a transaction without running it, tried on a harmless one."""
+    record = scratch.record("stored")
+    bundle = transaction_of(entry("PUT", reference_to(record), edited(record)))
+    stored = accepts(lambda: scratch.create(scratch.mark(bundle)))
+    return stored and text_of(scratch.reread("stored")) == text_of(record)
 
 
 def is_atomic(scratch: Scratch) -> bool:
@@ -131,7 +140,8 @@ def keeps_versioned_references(scratch: Scratch) -> bool:
         made = scratch.create({**scratch.draft(), "subject": subject})
     except REFUSALS:
         return False
-    return scratch.client.read(made.reference).get("subject") == subject
+    kept = str(at(scratch.client.read(made.reference), "subject", "reference"))
+    return scratch.client.relative(kept) == subject["reference"]
 
 
 def rewrites_uuid_in_json_patch(scratch: Scratch) -> bool:
@@ -151,7 +161,15 @@ def rewrites_uuid(scratch: Scratch, method: str, body: Callable[[Resource, Resou
     write = entry(method, f"Basic/{record['id']}", body(record, {"reference": create["fullUrl"]}))
     transact(scratch, create, write)
     reference = member(scratch.reread(name), "subject").get("reference")
-    return scratch.client.relative(str(reference)) in scratch.find("Basic", name)
+    return is_link_to(scratch, reference, create)
+
+
+def is_link_to(scratch: Scratch, reference: object, create: Resource) -> bool:
+    """Whether a reference is to what an entry created. It is read, since a search may lag."""
+    local = scratch.client.relative(str(reference)) or ""
+    found = scratch.client.read_many([local])[local]
+    scratch.adopt([local] if (ours := text_of(found) == text_of(create["resource"])) else [])
+    return ours
 
 
 def entry(method: str, url: str, body: Any = None, version: str | None = None) -> Resource:
@@ -165,10 +183,14 @@ def entry(method: str, url: str, body: Any = None, version: str | None = None) -
     }
 
 
+def transaction_of(*entries: Resource) -> Resource:
+    """A transaction Bundle."""
+    return {"resourceType": "Bundle", "type": "transaction", "entry": list(entries)}
+
+
 def transact(scratch: Scratch, *entries: Resource) -> bool:
     """Send a transaction, and say whether the server claims to have carried it out."""
-    bundle = {"resourceType": "Bundle", "type": "transaction", "entry": list(entries)}
-    return accepts(lambda: scratch.client.transaction(bundle))
+    return accepts(lambda: scratch.client.transaction(transaction_of(*entries)))
 
 
 def accepts(call: Callable[[], object]) -> bool:

@@ -110,11 +110,10 @@ def approve_as_asked(
         approve,
         ask_servers,
         check_approval,
-        check_server,
     )
 
     view, shown_at, reviewer = deciding.view, deciding.shown_at, deciding.person()
-    _warn_of_a_stranger(host, reviewer)
+    _warn_of_a_stranger(host, review, reviewer)
     asking = view is None and at_terminal()
     # Without a person to tell beforehand, the executor's own call of $validate is enough.
     if asking or deciding.fork_server:
@@ -132,7 +131,6 @@ def approve_as_asked(
                 "There is no terminal to ask on. Show the proposal to the reviewer, and pass the "
                 f"hash of what they saw as --view HASH:\n{suggestion('show', ref)}"
             )
-        check_server(host, chosen)
         view, shown_at = review.view, display(host, review)
         if not _confirmed(review, chosen):
             say("Not approved, and nothing was recorded. To tell its author why:")
@@ -154,9 +152,9 @@ def approve_as_asked(
     finish(result, output_format)
 
 
-def _warn_of_a_stranger(host: "Host", reviewer: "Reviewer") -> None:
+def _warn_of_a_stranger(host: "Host", review: "Review", reviewer: "Reviewer") -> None:
     """The host vouches for a reviewer, who need not be on the server. But it may be a slip."""
-    for name in host.absent(filter(None, [host.local(reviewer.reference)])):
+    for name in host.absent(filter(None, [host.local(reviewer.reference)]), review.chart):
         say(f"warning: There is no {name} on this server. Check --reviewer.")
 
 

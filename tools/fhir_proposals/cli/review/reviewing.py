@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _Command = Callable[..., None]
 
+_PROBED = "fhir_proposals.probed"
+
 author_option = click.option(
     "--author",
     metavar="REF",
@@ -69,7 +71,7 @@ def on_server(command: _Command) -> _Command:
 
 
 def policy_options(command: _Command) -> _Command:
-    """`--policy`, `--profile` and `--ig`, whose values `policed_host` takes."""
+    """`--policy`, `--profile`, `--ig` and `--probed`, which `policed_host` follows."""
     policy = click.option(
         "--policy", metavar="FILE", help="A policy file.  [default: the starter policy]"
     )
@@ -80,7 +82,16 @@ def policy_options(command: _Command) -> _Command:
         metavar="ID_URL_OR_FILE",
         help="Check every resulting resource of this profile's type against it. May be repeated.",
     )
-    return policy(profiles(ig_option(command)))
+    probed = click.option(
+        "--probed",
+        metavar="FILE",
+        envvar="FHIR_PROBED",
+        show_envvar=True,
+        expose_value=False,
+        callback=lambda context, _, file: context.meta.update({_PROBED: file}),
+        help="What `probe` printed for this server.",
+    )
+    return policy(profiles(ig_option(probed(command))))
 
 
 def policed_host(
@@ -94,7 +105,14 @@ def policed_host(
     rules = None if policy is None else load_policy(policy)
     definitions, urls = load_profiles(profiles, igs)
     codes = terminology(rules.terminology if rules else None)
-    return Host(client, rules, profiles=tuple(urls), definitions=definitions, terminology=codes)
+    return Host(
+        client,
+        rules,
+        profiles=tuple(urls),
+        definitions=definitions,
+        terminology=codes,
+        probe_file=click.get_current_context().meta.get(_PROBED),
+    )
 
 
 def under_policy(command: _Command) -> _Command:

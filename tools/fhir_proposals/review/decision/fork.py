@@ -17,6 +17,7 @@ from fhir_proposals.review.decision.server_rules import (
     server_findings,
     validation_findings,
 )
+from fhir_proposals.review.execution.obstacles import obstacles
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, without_version
 from fhir_proposals.store.client import FhirClient, written
@@ -29,6 +30,7 @@ from fhir_proposals.store.errors import (
     ServerError,
     UnknownOutcome,
 )
+from fhir_proposals.store.probe import transaction_of
 from fhir_proposals.store.scratch import Scratch, text_of
 
 FORK_DEPTH = 3
@@ -40,8 +42,12 @@ def ask_servers(host: Host, review: Review, fork: FhirClient | None = None) -> R
 
     An error from either stands in the way of approval. The host's server is not written to.
     """
-    entries = [entry for entry in review.plan.entries if entry.outcome.writes]
+    entries = review.plan.writes
     notes = {index: list(issues) for index, issues in server_findings(host, entries).items()}
+    for index, why in obstacles(host, review.plan):
+        notes.setdefault(index, []).append(
+            Issue("error", "unsafe-store", why, code="not-supported")
+        )
     if fork is not None:
         for index, issues in fork_findings(host, fork, entries).items():
             notes.setdefault(index, []).extend(issues)
@@ -159,7 +165,7 @@ def _run(fork: FhirClient, entries: list[Resource], made: list[str]) -> list[str
     response: Resource = {}
     try:
         if entries:
-            response = fork.transaction(_transaction(entries))
+            response = fork.transaction(transaction_of(*entries))
     except PartlyApplied as error:
         response = error.response
         raise
@@ -178,13 +184,9 @@ def _clean(fork: FhirClient, made: Iterable[str]) -> None:
     deletes = [{"request": {"method": "DELETE", "url": name}} for name in made]
     try:
         if deletes:
-            fork.transaction(_transaction(deletes))
+            fork.transaction(transaction_of(*deletes))
     except ServerError as error:
         raise CannotRun(
             f"{len(deletes)} copies of the patient's records could not be deleted from the fork "
             f"at {fork.base_url}. Wipe it. {error}"
         ) from None
-
-
-def _transaction(entries: list[Resource]) -> Resource:
-    return {"resourceType": "Bundle", "type": "transaction", "entry": entries}

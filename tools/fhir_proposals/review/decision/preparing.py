@@ -20,9 +20,12 @@ from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import ReviewRules, rules_for
 from fhir_proposals.review.errors import Invalid, OtherRules
 from fhir_proposals.review.host import AUTHOR_TYPES, Host
+from fhir_proposals.review.records.fingerprints import EVIDENCE
 from fhir_proposals.review.records.storage import StoredProposal, identifier_of, load_proposal
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task
+
+_REMEMBERED_TASKS = 1000
 
 
 def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
@@ -63,14 +66,27 @@ def open_review(
     against the versions that its author read.
     """
     chart = CachedChart(host.client)
+    chart.expect(*host.last_asked.get(reference, ()))
     task = read_task(host, reference, chart)
     if task.state.is_applied:
         review = _as_it_was(host, task, chart)
     else:
+        chart.expect(filter(None, [reviewer and host.local(reviewer)]))
+        _expect_grounds(host, task, chart)
         review = review_of(host, task, load_proposal(host, task.focus, chart=chart), chart)
     review = with_history(host, review)
+    if len(host.last_asked) >= _REMEMBERED_TASKS:
+        host.last_asked.clear()
+    host.last_asked[reference] = (list(chart.read), list(chart.asked))
     revision = revised_since(host, review, reviewer and host.local(reviewer), since)
     return replace(review, history=replace(review.history, revision=revision))
+
+
+def _expect_grounds(host: Host, task: ReviewTask, chart: CachedChart) -> None:
+    """The Task names much of what its review will read, so that can come with the proposal."""
+    grounds = task.grounds or {}
+    named = (task.patient, *task.authors, *grounds.get(EVIDENCE, ()))
+    chart.expect(filter(None, map(host.local, named)), grounds.keys() - {EVIDENCE})
 
 
 def _as_it_was(host: Host, task: ReviewTask, chart: CachedChart) -> Review:

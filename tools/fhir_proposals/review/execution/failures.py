@@ -20,13 +20,14 @@ from fhir_proposals.review.execution.attempt import (
     execution_issue,
 )
 from fhir_proposals.review.execution.verification import verify_later
-from fhir_proposals.review.host import TRANSIENT, Ability, Host
+from fhir_proposals.review.host import TRANSIENT, Host
 from fhir_proposals.review.records.audit import attempt_event
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import update_task
 from fhir_proposals.review.records.trail import DUPLICATE, trail_of
 from fhir_proposals.review.result import Failure, Result
+from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.errors import (
     Conflict,
     Forbidden,
@@ -171,4 +172,5 @@ def _audit(host: Host, approval: Approval, result: str) -> None:
     """Store the AuditEvent of an attempt that did not commit."""
     # The Task already holds the outcome, and a fault here must not hide it from the caller.
     with suppress(ServerError):
-        host.client.create(attempt_event(host, approval.audited, result))
+        if host.probed.get(Ability.AUDIT_EVENTS, True):
+            host.client.create(attempt_event(host, approval.audited, result))

@@ -7,6 +7,7 @@ from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
+from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.groups import select
 from fhir_proposals.proposal.model import Outcome
@@ -68,7 +69,9 @@ def plan_again(host: Host, approval: Approval, task: ReviewTask) -> Replanned:
     return Replanned(now, entries)
 
 
-def written_meanwhile(host: Host, sent: Replanned, ours: Collection[str]) -> list[Issue]:
+def written_meanwhile(
+    host: Host, sent: Replanned, ours: Collection[str], chart: Chart
+) -> list[Issue]:
     """After the commit: what others wrote since the last look, which no pin could have stopped.
 
     `ours` are the records that the transaction wrote. They are taken as they were before it.
@@ -76,7 +79,7 @@ def written_meanwhile(host: Host, sent: Replanned, ours: Collection[str]) -> lis
     before = sent.review.chart
     after = CachedChart(host.client)
     after.read.update(before.read)
-    for query, found in host.client.search_many(list(before.found)).items():
+    for query, found in chart.search_many(list(before.found)).items():
         after.found[query] = [
             *(record for record in found if reference_to(record) not in ours),
             *(record for record in before.found[query] if reference_to(record) in ours),

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.review.charts import CachedChart, search_all
 from fhir_proposals.review.execution.attempt import Approval, CannotExecute, execution_issue
+from fhir_proposals.review.execution.probing import witness_searches
 from fhir_proposals.review.host import ATTEMPTS, TRANSIENT, Host
 from fhir_proposals.review.records.fingerprints import EVIDENCE
 from fhir_proposals.review.records.storage import identifier_of, load_proposal
@@ -19,16 +20,19 @@ LONGEST_LAG = 60.0
 """Seconds for which a server's search may be waited for, to catch up with its writes."""
 
 
-def check_rivals(host: Host, approval: Approval, task: ReviewTask) -> None:
-    """Raise `CannotExecute` unless this execution has the field to itself, after a short wait."""
+def check_rivals(host: Host, approval: Approval, task: ReviewTask) -> CachedChart:
+    """Raise `CannotExecute` unless this execution has the field to itself, after a short wait.
+
+    Gives the searches that showed it, which have caught up with the claim.
+    """
     attempt = 0
     while True:
-        trail, neighbours = _look(host, approval, task)
+        chart, trail, neighbours = _look(host, approval, task)
         if rival := trail.rival_of(task, host.clock()):
             raise CannotExecute("moved", [execution_issue(DUPLICATE, rival)])
         busy = [other.reference for other in neighbours if _may_clash(host, approval, other)]
         if not busy:
-            return
+            return chart
         # Of two that wait for each other, the one with the later id gives up sooner.
         yields = attempt >= ATTEMPTS // 2 and min(busy) < task.reference
         if yields or not host.back_off(attempt):
@@ -40,7 +44,9 @@ def check_rivals(host: Host, approval: Approval, task: ReviewTask) -> None:
         attempt += 1
 
 
-def _look(host: Host, approval: Approval, task: ReviewTask) -> tuple[Trail, list[ReviewTask]]:
+def _look(
+    host: Host, approval: Approval, task: ReviewTask
+) -> tuple[CachedChart, Trail, list[ReviewTask]]:
     """The proposal's trail, and the patient's other executions, once search has caught up.
 
     A search that finds this claim has also found whatever was written before it.
@@ -52,13 +58,13 @@ def _look(host: Host, approval: Approval, task: ReviewTask) -> tuple[Trail, list
     waited = 0.0
     while True:
         chart = CachedChart(host.client)
-        chart.prefetch(queries=[*searches, *running])
+        chart.prefetch(queries=[*searches, *running, *witness_searches(host, task)])
         # The first is by focus. Some servers answer a search by identifier sooner than any other.
         found = tasks_among(host, search_all(chart, searches[:1]))
         if any(each.reference == task.reference and approval.holds(each) for each in found):
             others = tasks_among(host, search_all(chart, running))
             neighbours = [other for other in others if other.reference != task.reference]
-            return trail_of(host, identifier, stored.reference, chart), neighbours
+            return chart, trail_of(host, identifier, stored.reference, chart), neighbours
         if not approval.holds(read_task(host, task.reference)):
             raise CannotExecute("moved", [])
         if waited >= LONGEST_LAG:
@@ -76,6 +82,7 @@ def _may_clash(host: Host, approval: Approval, other: ReviewTask) -> bool:
     review = approval.review
     written = {entry.type for entry in approval.chosen.entries}
     searched = {rule.type for rule in review.plan.policy.duplicates} & written
+    searched |= {e.type for e in approval.chosen.entries if text(e.entry, "request", "ifNoneExist")}
     searched |= {search.partition("?")[0] for search in review.grounds.found if search != EVIDENCE}
     if not searched or not other.state.is_under_way or other.is_abandoned(host.clock()):
         return False

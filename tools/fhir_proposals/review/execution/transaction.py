@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
+from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.references import references_in
+from fhir_proposals.fhir.references import references_in, versioned
 from fhir_proposals.fhir.versions import etag
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.execution.attempt import Approval, Replanned
@@ -21,6 +22,9 @@ from fhir_proposals.review.records.audit import (
 )
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.store.probe import transaction_of
+
+AUDIT_ON_TASK = "audit-on-task"
 
 
 def in_sending_order(entries: Sequence[EntryPlan]) -> list[EntryPlan]:
@@ -36,7 +40,15 @@ def in_sending_order(entries: Sequence[EntryPlan]) -> list[EntryPlan]:
     return [*(creates[url] for url in order), *others]
 
 
-def build_transaction(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Resource:
+def build_transaction(
+    host: Host,
+    approval: Approval,
+    task: ReviewTask,
+    now: Replanned,
+    *,
+    audited: bool,
+    conditional: bool,
+) -> Resource:
     """The clinical writes, the Provenance, the AuditEvents and the pinned Task, in that order."""
     review, chart = approval.review, now.review.chart
     entries = sorted(now.entries, key=lambda entry: entry.index)
@@ -49,16 +61,33 @@ def build_transaction(host: Host, approval: Approval, task: ReviewTask, now: Rep
         if concerned := [entry for entry in entries if entry.outcome is outcome]:
             events.append(target_event(host, approval.audited, kind, concerned))
     done = committed_task(approval, task).with_outputs("provenance", [provenance["fullUrl"]])
+    if not audited:
+        events, done = [], done.with_contained("outcome", to_outcome(audit_facts(approval, now)))
+    writes = clinical_entries(host, now.entries)
+    for write in () if conditional else writes:
+        write["request"].pop("ifNoneExist", None)
     commit = {
         "fullUrl": f"{host.client.base_url}/{task.reference}",
         "resource": done.body(host.now()),
         "request": {"method": "PUT", "url": task.reference, "ifMatch": etag(task.version)},
     }
-    return {
-        "resourceType": "Bundle",
-        "type": "transaction",
-        "entry": [*clinical_entries(host, now.entries), provenance, *map(_create, events), commit],
-    }
+    return transaction_of(*writes, provenance, *map(_create, events), commit)
+
+
+def audit_facts(approval: Approval, now: Replanned) -> list[Issue]:
+    """What the AuditEvents would have said, for the Task of a server that refuses them."""
+    stored, _, reviewer = approval.audited
+    facts = [
+        "This server refuses AuditEvents, so their facts are kept on the Task. "
+        f"{reviewer} executed {versioned(stored.reference, stored.version)}."
+    ]
+    for entry in now.entries:
+        if entry.outcome is Outcome.DELETE:
+            facts.append(f"{entry.target} was deleted at version {entry.pinned_version}.")
+        elif entry.outcome is Outcome.REBASE:
+            versions = f"from version {entry.pinned_version} to version {entry.current_version}"
+            facts.append(f"The change to {entry.target} was rebased {versions}.")
+    return [Issue("warning", AUDIT_ON_TASK, fact, code="informational") for fact in facts]
 
 
 def committed_task(approval: Approval, task: ReviewTask) -> ReviewTask:

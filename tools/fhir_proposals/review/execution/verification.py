@@ -20,6 +20,7 @@ from fhir_proposals.review.errors import NextStep
 from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.execution.read_back import not_as_approved, read_back
 from fhir_proposals.review.execution.replanning import written_meanwhile
+from fhir_proposals.review.execution.transaction import AUDIT_ON_TASK
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.audit import entry_index
 from fhir_proposals.review.records.elements import compact
@@ -41,7 +42,9 @@ _STATUSES = {"create": "201 Created", "update": "200 OK", "delete": "204 No Cont
 _NOTHING_TO_WRITE = "Approved, and nothing was written: none of it had any effect on this chart."
 
 
-def verify(host: Host, task: ReviewTask, sent: Replanned, response: Resource) -> Result:
+def verify(
+    host: Host, task: ReviewTask, sent: Replanned, response: Resource, notes: Sequence[Issue]
+) -> Result:
     """Finish an execution whose response arrived. `task` is as the transaction left it."""
     entries = sent.entries
     result = Result(
@@ -50,9 +53,10 @@ def verify(host: Host, task: ReviewTask, sent: Replanned, response: Resource) ->
         _applied(task.state) if entries else _NOTHING_TO_WRITE,
         rebased=tuple(entry.target for entry in entries if entry.outcome is Outcome.REBASE),
         decision=task.decisions[-1],
+        issues=tuple(notes),
     )
     try:
-        writes, issues = [], []
+        writes, issues = [], list(notes)
         for entry, answer in zip(entries, response["entry"], strict=False):
             # Some servers give no location for an update, whose target is known anyway.
             made = written(
@@ -68,9 +72,9 @@ def verify(host: Host, task: ReviewTask, sent: Replanned, response: Resource) ->
         provenance = written(response["entry"][len(entries)]).reference
         result = replace(result, written=tuple(writes), provenance=provenance)
         chart = CachedChart(host.client)
-        chart.prefetch([task.reference, *(write.reference for write in writes)])
+        chart.prefetch([task.reference, *(w.reference for w in writes)], sent.review.chart.found)
         issues += read_back(host, {entry.index: entry for entry in entries}, writes, chart)
-        issues += written_meanwhile(host, sent, {write.reference for write in writes})
+        issues += written_meanwhile(host, sent, {write.reference for write in writes}, chart)
         result = replace(result, issues=tuple(issues))
         return _kept(host, read_task(host, task.reference, chart), result, _slimmed(response))
     except (Error, LookupError) as error:
@@ -110,7 +114,8 @@ def verify_later(
             host, {entry.index: entry for entry in plan.entries}, writes, host.client
         )
         if sent:
-            issues += written_meanwhile(host, sent, {write.reference for write in writes})
+            issues += written_meanwhile(host, sent, {w.reference for w in writes}, host.client)
+        issues += (issue for issue in task.issues if issue.rule == AUDIT_ON_TASK)
         result = replace(result, issues=tuple(issues))
         if isinstance(task, DecisionAsTask):
             return result

@@ -14,7 +14,7 @@ from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import derived_identifier, digest
 from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.review.errors import NoSuchReview, UnsafeServer, WrongState
-from fhir_proposals.review.host import Ability, Host
+from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import (
     HOLDERS,
     by_identifier,
@@ -24,7 +24,7 @@ from fhir_proposals.review.records.elements import (
     link,
     without_version,
 )
-from fhir_proposals.store import probe
+from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.errors import Conflict, Forbidden, NotFound, Rejected, ServerError
 
 
@@ -92,9 +92,8 @@ def load_proposal(
 def store_proposal(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
     """Store a new proposal, and read it back to see that the server kept it exactly."""
     with suppress(Rejected, Forbidden, NotFound):
-        if Ability.INERT_STORAGE not in host.probed:
-            host.probed[Ability.INERT_STORAGE] = host.with_retries(lambda: _stores_inertly(host))
-        if host.probed[Ability.INERT_STORAGE]:
+        host.try_on_scratch([Ability.INERT_STORAGE])
+        if host.probed.get(Ability.INERT_STORAGE):
             stored = _create(host, bundle)
             if stored.is_copy_of(bundle):
                 return stored
@@ -121,16 +120,6 @@ def discard_proposal(host: Host, stored: StoredProposal) -> None:
     """Delete a copy that nothing refers to. It is inert, so failing to is no fault."""
     with suppress(ServerError):
         host.client.delete(stored.reference)
-
-
-def _stores_inertly(host: Host) -> bool:
-    """Whether the server stores a transaction without running it, tried on a harmless one."""
-    with probe.Scratch(host.client) as scratch:
-        scratch.find("Basic")  # A token that cannot check leaves no test Bundle behind.
-        entry = probe.entry("POST", "Basic", scratch.draft())
-        bundle = {"resourceType": "Bundle", "type": "transaction", "entry": [entry]}
-        stored = probe.accepts(lambda: scratch.create(scratch.mark(bundle)))
-        return stored and not scratch.find("Basic")
 
 
 def _create(host: Host, resource: Resource) -> StoredProposal:

@@ -1,12 +1,14 @@
 """Put a proposal in the queue, take it back, or hand its review to someone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.proposal.metadata import is_same_submission
+from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.fork import ask_servers
 from fhir_proposals.review.decision.history import with_history
@@ -14,9 +16,11 @@ from fhir_proposals.review.decision.preparing import draft_review
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import Blocked, NextStep, WrongState, still_running
+from fhir_proposals.review.execution.obstacles import check_known, check_size
+from fhir_proposals.review.execution.probing import probe_for_submission
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.recording import based_on, new_task
-from fhir_proposals.review.records.elements import compact, identifier_token, link
+from fhir_proposals.review.recording import based_on, new_task, removed_if_unsafe
+from fhir_proposals.review.records.elements import compact, identifier_token, link, search_url
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import (
     StoredProposal,
@@ -42,7 +46,7 @@ from fhir_proposals.review.records.trail import (
 )
 from fhir_proposals.review.result import Result
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.errors import Forbidden, Rejected
+from fhir_proposals.store.errors import Conflict, Forbidden, Rejected
 
 OWNER_TYPES = (
     *("Practitioner", "PractitionerRole", "CareTeam", "Organization"),
@@ -101,7 +105,7 @@ def submit(
     stored = store_proposal(host, review.proposal, review.plan.patient)
     task = new_task(host, review, stored, expires).with_inputs({"canary": filter(None, [canary])})
     task = task.with_elements(owner=link(owner), basedOn=based_on(replaced))
-    task = _enqueue(host, task, stored, replaced)
+    task = _enqueue(host, task, stored, replaced, review.plan.writes)
     if host.local(task.focus) != stored.reference:  # The same proposal, from someone quicker.
         discard_proposal(host, stored)
         return _same_as(host, review, task, canary)
@@ -110,7 +114,11 @@ def submit(
 
 
 def _enqueue(
-    host: Host, new: ReviewTask, stored: StoredProposal, replaced: Sequence[ReviewTask]
+    host: Host,
+    new: ReviewTask,
+    stored: StoredProposal,
+    replaced: Sequence[ReviewTask],
+    writes: Sequence[EntryPlan],
 ) -> ReviewTask:
     """Create a Task, unless the proposal has an open one, and close those that it replaces.
 
@@ -119,15 +127,19 @@ def _enqueue(
     """
     # This also finds the draft of an interrupted submission, which is then completed.
     token = identifier_token(identifier_of(stored.bundle, host.guide))
-    search = task_search("draft,requested,accepted,in-progress", identifier=token)
     try:
-        task = create_task(host, new.in_state(ProposalState.DRAFT) if replaced else new, search)
+        task = _create_unless_open(
+            host, new.in_state(ProposalState.DRAFT) if replaced else new, token
+        )
     except (Forbidden, Rejected):
         discard_proposal(host, stored)
         raise
     if task.is_synchronous:
         discard_proposal(host, stored)
         raise still_running(task.reference, DUPLICATE)
+    if host.local(task.focus) == stored.reference:
+        with removed_if_unsafe(host, task, new=True):
+            task = probe_for_submission(host, task, writes)
     if task.state is not ProposalState.DRAFT:
         return task
     try:
@@ -137,6 +149,18 @@ def _enqueue(
         withdraw(host, task.reference, "What it replaces was applied first.")
         raise
     return save_task(host, task.moved(ProposalState.PENDING_REVIEW))
+
+
+def _create_unless_open(host: Host, task: ReviewTask, token: str) -> ReviewTask:
+    with suppress(Rejected):
+        search = task_search("draft,requested,accepted,in-progress", identifier=token)
+        return create_task(host, task, search)
+    # Some servers take only an identifier as the condition, and that also finds a closed Task.
+    with suppress(Conflict):
+        found = create_task(host, task, search_url("Task", identifier=token))
+        if found.state.is_open or found.state is ProposalState.DRAFT:
+            return found
+    return create_task(host, task)
 
 
 def withdraw(host: Host, reference: str, reason: str = "") -> Result:
@@ -175,6 +199,8 @@ def fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Revie
         )
     if review.plan.patient is None:
         raise Blocked("A review Task is for one patient, and this proposal names none.", [])
+    check_known(host, review.plan.writes)
+    check_size(host, len(review.plan.writes), review.plan.patient)
     review = ask_servers(host, review, fork)
     if not review.ok:
         notes = [issue for issues in review.notes.values() for issue in issues]

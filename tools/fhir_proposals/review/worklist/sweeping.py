@@ -9,6 +9,7 @@ from typing import Literal
 
 from fhir_proposals.fhir.errors import CannotRun, Error
 from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.preparing import review_of
@@ -16,19 +17,21 @@ from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.execution.recovery import settle
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.recording import with_watches
-from fhir_proposals.review.records.elements import PAGE, is_older, search_token, search_url
+from fhir_proposals.review.records.elements import is_older, search_token, search_url
 from fhir_proposals.review.records.fingerprints import EVIDENCE
 from fhir_proposals.review.records.states import OPEN, ProposalState
 from fhir_proposals.review.records.storage import load_proposal
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import Moved, save_task
 from fhir_proposals.review.worklist.listing import review_tasks
+from fhir_proposals.review.worklist.lockstep import in_lockstep
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import ServerError
 
 GRACE = timedelta(minutes=10)
 """How long an execution is left alone. Ending one early is safe, but wastes an approval."""
 
+_AT_ONCE = 100
 _ABOUT_THE_SERVER = (401, 429, 502, 503, 504)
 """Answers that the next review would get too. Any other spoils only the one in hand."""
 
@@ -65,19 +68,18 @@ def sweep(
     else:
         tasks = [task for name in patients for task in review_tasks(host, OPEN, patient=name)]
     swept: list[Swept] = []
-    for start in range(0, len(tasks), PAGE):
-        swept += _sweep_page(host, tasks[start : start + PAGE], grace)
+    for start in range(0, len(tasks), _AT_ONCE):
+        swept += _sweep_page(host, tasks[start : start + _AT_ONCE], grace)
     return swept
 
 
 def _sweep_page(host: Host, tasks: Sequence[ReviewTask], grace: timedelta) -> Iterator[Swept]:
-    chart = CachedChart(host.client)
-    # One unreadable proposal fails the batch. Each is then read, and reported, by itself.
-    with suppress(ServerError):
-        chart.read_many([name for task in tasks if (name := host.local(task.focus))])
-    for task in tasks:
+    swept = in_lockstep(
+        CachedChart(host.client), tasks, lambda task, chart: _sweep_one(host, task, chart, grace)
+    )
+    for task, outcome in zip(tasks, swept, strict=True):
         try:
-            yield _sweep_one(host, task, chart, grace)
+            yield outcome.result()
         except Moved:
             yield Swept(task.reference, "unchanged", patient=task.patient)
         except ServerError as error:
@@ -90,7 +92,7 @@ def _sweep_page(host: Host, tasks: Sequence[ReviewTask], grace: timedelta) -> It
             yield Swept(task.reference, "error", str(error))
 
 
-def _sweep_one(host: Host, task: ReviewTask, chart: CachedChart, grace: timedelta) -> Swept:
+def _sweep_one(host: Host, task: ReviewTask, chart: Chart, grace: timedelta) -> Swept:
     name, patient = task.reference, task.patient
     if task.state.is_under_way and not is_older(task.resource, grace, host.clock()):
         return Swept(name, "unchanged", patient=patient)

@@ -1,0 +1,62 @@
+"""Send the transaction, without any optional part that the server is found to refuse."""
+
+from typing import NamedTuple
+
+from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import text
+from fhir_proposals.review.execution.attempt import Approval, Replanned
+from fhir_proposals.review.execution.probing import would_accept
+from fhir_proposals.review.execution.transaction import audit_facts, build_transaction
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.store.abilities import Ability
+from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
+
+
+class Committed(NamedTuple):
+    """The server's response to a commit, and what is on the Task for want of AuditEvents."""
+
+    response: Resource
+    notes: list[Issue]
+
+
+def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Committed:
+    """Commit. It is sent again only after a refusal, which wrote nothing, for a cause now gone."""
+    audited, conditional = host.probed.get(Ability.AUDIT_EVENTS, True), True
+    while True:
+        transaction = build_transaction(
+            host, approval, task, now, audited=audited, conditional=conditional
+        )
+        try:
+            response = host.client.transaction(transaction)
+        except (Forbidden, NotFound, Rejected) as error:
+            entries = transaction["entry"]
+            events = [e for e in entries if e["request"]["url"] == "AuditEvent"]
+            if events and _is_refused_for(host, task, events[:1]):
+                audited = False
+                if not isinstance(error, Forbidden):  # That may be true of this token alone.
+                    host.probed[Ability.AUDIT_EVENTS] = False
+            elif isinstance(error, Rejected) and _is_too_long_for_conditions(host, task, entries):
+                # The plan has just run those searches, and the Task's pin stops a replay.
+                conditional = False
+            else:
+                raise
+        else:
+            return Committed(response, [] if audited else audit_facts(approval, now))
+
+
+def _is_refused_for(host: Host, task: ReviewTask, entries: list[Resource]) -> bool:
+    return not would_accept(host, task, entries) and would_accept(host, task, [])
+
+
+def _is_too_long_for_conditions(host: Host, task: ReviewTask, entries: list[Resource]) -> bool:
+    """Some servers take few entries at once if one of them is a conditional create."""
+    if not any(text(each, "request", "ifNoneExist") for each in entries):
+        return False
+    # Nothing clinical is in the test: the Provenance stands in for the creates.
+    record = next(each for each in entries if each["request"]["url"] == "Provenance")
+    stand_in = {**record["resource"], "meta": {}, "target": [{"reference": task.reference}]}
+    request = {"method": "POST", "url": "Provenance", "ifNoneExist": "_id=none-has-this-id"}
+    reads = [{"request": {"method": "GET", "url": task.focus}}] * (len(entries) - 2)
+    return not would_accept(host, task, [{"resource": stand_in, "request": request}, *reads])
