@@ -72,15 +72,15 @@ def installed(package):
 
 
 def _portable(example):
-    """HAPI cannot be asked about a patch alone: it takes Parameters for the operation's own."""
-    return example.profile not in ("", "ChangeProposalPatch") and (
-        not example.breaks or GUIDE.rules[example.breaks].expression
-    )
+    return example.profile and (not example.breaks or GUIDE.rules[example.breaks].expression)
 
 
 @pytest.mark.parametrize("example", [*filter(_portable, GUIDE.examples)], ids=lambda e: e.path)
 def test_hapi_with_the_package_installed_judges_the_example_as_the_guide_does(example, installed):
     resource = RESOURCES[example.path]
+    if resource["resourceType"] == "Parameters":  # HAPI would take these for the operation's own.
+        parameters = [{"name": "resource", "resource": resource}]
+        resource = {"resourceType": "Parameters", "parameter": parameters}
     response = installed.post(
         f"{resource['resourceType']}/$validate",
         params={"profile": GUIDE.url(example.profile)},
