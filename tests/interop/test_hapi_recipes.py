@@ -77,13 +77,17 @@ def _portable(example):
 
 @pytest.mark.parametrize("example", [*filter(_portable, GUIDE.examples)], ids=lambda e: e.path)
 def test_hapi_with_the_package_installed_judges_the_example_as_the_guide_does(example, installed):
-    resource = RESOURCES[example.path]
+    resource, profile = RESOURCES[example.path], GUIDE.url(example.profile)
+    params = {"profile": profile}
     if resource["resourceType"] == "Parameters":  # HAPI would take these for the operation's own.
-        parameters = [{"name": "resource", "resource": resource}]
-        resource = {"resourceType": "Parameters", "parameter": parameters}
+        entry = {
+            "fullUrl": f"https://store.test/fhir/Parameters/{resource['id']}",
+            "resource": {**resource, "meta": {"profile": [profile]}},
+        }
+        resource, params = {"resourceType": "Bundle", "type": "collection", "entry": [entry]}, {}
     response = installed.post(
         f"{resource['resourceType']}/$validate",
-        params={"profile": GUIDE.url(example.profile)},
+        params=params,
         content=dumps(resource),
         headers={"Content-Type": "application/fhir+json"},
     )

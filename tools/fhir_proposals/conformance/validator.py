@@ -64,6 +64,8 @@ def endpoint(client: FhirClient, guide: Guide | None = None) -> Implementation:
             return {"unsupported": True}
         if "proposal" in question:
             raise Skipped("This rule compares two resources, and $validate takes one.")
+        if question["resource"]["resourceType"] == "Parameters":
+            raise Skipped("This is a plan, which a server can take for $validate's own parameters.")
         outcome = client.validate(question["resource"], question["profile"])
         if outcome is None:
             raise Failed("The server has no $validate for this type.")
