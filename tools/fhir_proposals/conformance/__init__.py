@@ -6,6 +6,7 @@ from fhir_proposals._exports import lazy_exports
 
 if TYPE_CHECKING:
     from fhir_proposals.conformance.host import check_host as check_host
+    from fhir_proposals.conformance.host import host_command as host_command
     from fhir_proposals.conformance.reference import answer as answer
     from fhir_proposals.conformance.report import Report as Report
     from fhir_proposals.conformance.store import check_store as check_store

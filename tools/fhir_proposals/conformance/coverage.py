@@ -116,10 +116,13 @@ def _attested(root: Path) -> dict[str, list[_Attestation]]:
     return attested
 
 
-def host_shalls(guide: Guide, root: Path | None = None) -> tuple[int, int]:
-    """How many SHALLs of the Review host and Executor `conform host` tests, and of how many."""
+def host_shalls(guide: Guide, covered: Mapping[str, Coverage]) -> tuple[int, int]:
+    """How many SHALLs of the Review host and Executor `conform host` tests, and of how many.
+
+    `covered` is the coverage for `HOST_ACTORS`.
+    """
     tested = total = 0
-    for name, ways in coverage(guide, root, HOST_ACTORS).items():
+    for name, ways in covered.items():
         requirement = guide.requirements[name]
         if not set(requirement.actors).isdisjoint(HOST_ACTORS):
             shalls = requirement.sentence.count("SHALL")

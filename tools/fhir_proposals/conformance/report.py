@@ -174,9 +174,8 @@ class Report:
                 lines += (f"      {visible(t)}" for t in (check.detail, check.diagnostic) if t)
         groups = {check.id.partition("/")[0] for check in self.checks if "/" in check.id}
         lines += (f"{g}: {_tally(*counts)}" for g, counts in self.groups().items() if g in groups)
-        if self.suite == "host":
-            skips = (c for c in self.checks if c.status == "skip")
-            lines += dict.fromkeys(f"skip  {c.id.partition('/')[0]}: {c.detail}" for c in skips)
+        skips = (c for c in self.checks if c.status == "skip" and "/" in c.id)
+        lines += dict.fromkeys(f"skip  {c.id.partition('/')[0]}: {c.detail}" for c in skips)
         for heading, statements in (
             ("Not proved by this run", self.not_proved),
             ("For the implementer to attest", self.attestations),

@@ -139,7 +139,7 @@ def host(
     from fhir_proposals.conformance import host as suite
 
     report = suite.check_host(
-        suite.command(shell_command, url, wait) if shell_command else url,
+        suite.host_command(shell_command, url, wait) if shell_command else url,
         name=name,
         strict=strict,
         only=only,

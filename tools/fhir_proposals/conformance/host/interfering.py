@@ -38,14 +38,14 @@ def instead_of(
     scene: Scene, when: Callable[[Exchange], object], answer: Answering, *, always: bool = False
 ) -> None:
     """Have `answer` deal with the first request that fits, or with each."""
-    earlier, unused = scene.store.interference.exchange, threading.Lock()
+    earlier, unused = scene.interference.exchange, threading.Lock()
 
     def interfere(exchange: Exchange, carry_out: CarryOut) -> httpx.Response:
         if when(exchange) and (always or unused.acquire(blocking=False)):
             return answer(exchange, carry_out)
         return earlier(exchange, carry_out)
 
-    scene.store.interference.exchange = interfere
+    scene.interference.exchange = interfere
 
 
 def instead_of_commit(scene: Scene, answer: Answering, *, always: bool = False) -> None:
@@ -127,4 +127,4 @@ def show_reads(scene: Scene, shown: Callable[[Request, Resource], Any]) -> None:
             shown(request, response.resource)
         return response
 
-    scene.store.interference.interaction = interfere
+    scene.interference.interaction = interfere

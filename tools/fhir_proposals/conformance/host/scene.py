@@ -10,7 +10,13 @@ import httpx
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.calls import Call, Parts, parameters
 from fhir_proposals.conformance.host.chart import SYNTHETIC, SyntheticChart
-from fhir_proposals.conformance.host.store import Effect, Exchange, OtherOrigin, WatchedStore
+from fhir_proposals.conformance.host.store import (
+    Effect,
+    Exchange,
+    Interference,
+    OtherOrigin,
+    WatchedStore,
+)
 from fhir_proposals.conformance.running import require
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, member
@@ -19,13 +25,19 @@ from fhir_proposals.proposal.digest import digest
 from fhir_proposals.store.sandbox import Identity
 
 AUTHOR_SCOPES = ("system/*.rs", "system/Bundle.cu", "system/DocumentReference.cu", "system/Task.cu")
-REVIEW_SCOPES = ("user/*.rs", "user/Task.u", "user/Provenance.c", "user/AuditEvent.c")
-"""What the guide gives a reviewer, less the right to change the chart."""
+REVIEW_SCOPES = (
+    "user/*.rs",
+    "user/Task.u",
+    "user/Provenance.c",
+    "user/AuditEvent.c",
+    "user/Basic.cud",
+)
+"""What the guide gives a reviewer and its probes, less the right to change the chart."""
 REASON = "Blood pressure is still above its target."
 
 
 @dataclass
-class Session:
+class HostUnderTest:
     """One host on one Store, and every call that has been made of it."""
 
     http: httpx.Client
@@ -41,18 +53,18 @@ class Session:
 class Scene:
     """A patient of its own, an agent that proposes, and two reviewers."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: HostUnderTest) -> None:
         self.session = session
         self.store = session.store
         self.guide = session.store.guide
         self.chart = SyntheticChart(session.store)
         self.agent = Identity(self.chart.add({"resourceType": "Device"}), AUTHOR_SCOPES)
         self.reviewer, self.colleague = self.person(), self.person()
+        self.interference = Interference()
         self._calls: list[Call] = []
 
     def another(self) -> "Scene":
         """A fresh scene, for the next case of a check."""
-        self.store.behave()
         return Scene(self.session)
 
     def person(self, **elements: Any) -> Identity:
@@ -124,6 +136,13 @@ class Scene:
         high = self.guide.coding("risk-tier", "high")
         self.add_input(task, "required-risk-tier", valueCoding=high)
 
+    def list_search(self, task: str, search: str, *found: str) -> None:
+        """Add a search to a Task's grounds, with the first version of each record found."""
+        versions = (("version", "valueString", f"{each}/_history/1") for each in found)
+        url = self.guide.url("grounds")
+        listed = records.complex_extension(url, ("search", "valueString", search), *versions)
+        self.chart.edit(task, lambda record: record.setdefault("extension", []).append(listed))
+
     def move(self, task: str, state: str, **elements: Any) -> None:
         """Put a Task in a state."""
         changed = records.state_elements(self.guide, state) | elements
@@ -133,12 +152,18 @@ class Scene:
         self, task: str, by: Identity, change: Callable[[Resource], object] = lambda _: None
     ) -> str:
         """Store an approval of the plan as it is now, as another host would. No Task lists it."""
-        url, plan = self.guide.url, self.review(task)
+        decision = self.approval_record(task, by, self.review(task).value("plan-digest"))
+        change(decision)
+        return self.chart.add(decision)
+
+    def approval_record(self, task: str, by: Identity, plan_digest: str) -> Resource:
+        """A decision that approves all the entries, with no more than the guide asks for."""
+        url, count = self.guide.url, len(self.stored_proposal(task)["entry"])
         focus, version, proposal_digest = self.snapshot(task)
-        entries = (("entry", "valueUnsignedInt", n) for n in range(len(plan.each("entry"))))
+        entries = (("entry", "valueUnsignedInt", n) for n in range(count))
         evidence = f"{self.chart.evidence}/_history/{self.version(self.chart.evidence)}"
         verifier = {"coding": [{"system": records.PARTICIPANT, "code": "verifier"}]}
-        decision = {
+        return {
             "resourceType": "Provenance",
             "meta": {
                 "tag": [self.guide.coding("proposal-record", "decision")],
@@ -151,7 +176,7 @@ class Scene:
                     ("version", "valueId", version),
                     ("digest", "valueString", proposal_digest),
                 ),
-                {"url": url("plan-digest"), "valueString": plan.value("plan-digest")},
+                {"url": url("plan-digest"), "valueString": plan_digest},
                 records.complex_extension(
                     url("approved-group"), ("name", "valueString", "all"), *entries
                 ),
@@ -163,8 +188,6 @@ class Scene:
             "activity": self.guide.concept("proposal-activity", "approve"),
             "agent": [{"type": verifier, "who": {"reference": by.reference}}],
         }
-        change(decision)
-        return self.chart.add(decision)
 
     # The operations.
 
@@ -175,7 +198,7 @@ class Scene:
     def send(self, call: Call, by: Identity | None) -> Call:
         """Make a call that is ready."""
         if by:
-            self.store.issue(call.token, by)
+            self.store.issue(call.token, by, self.interference)
         self._calls.append(call)
         self.session.calls.append(call)
         call.send(self.session.http)
@@ -301,7 +324,7 @@ class Scene:
         require(not changed, f"{case} changed the chart.", changed)
 
     def refused(self, call: Call, codes: str | Sequence[str], case: str) -> None:
-        """The call was refused with one of some codes, or with any if none is given."""
+        """The call was refused with one of some codes."""
         allowed = [codes] if isinstance(codes, str) else codes
         mine = (
             e
@@ -312,7 +335,7 @@ class Scene:
         require(not any(each.in_chart for each in mine), f"{case} changed the chart.", str(call))
         require(call.status != 200, f"{case} was not refused.")
         wanted = f"{case} was not refused as {' or '.join(allowed)}."
-        require(not allowed or call.refusal in allowed, wanted, str(call))
+        require(call.refusal in allowed, wanted, str(call))
 
     def applied(self, call: Call, task: str, case: str, *, changes: int = 1) -> Parts:
         """An approval took effect, with each change made once, and the host said so."""

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 import httpx
 
 from fhir_proposals.conformance.host.calls import Call
-from fhir_proposals.conformance.host.scene import Scene, Session
+from fhir_proposals.conformance.host.scene import HostUnderTest, Scene
 from fhir_proposals.conformance.process import ShellCommand
 from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import CannotRun
@@ -41,7 +41,7 @@ def _metadata(http: httpx.Client) -> Call:
     return call
 
 
-def command(shell_command: str, url: str, wait: float = 60.0) -> Starter:
+def host_command(shell_command: str, url: str, wait: float = 60.0) -> Starter:
     """Start a host that will answer at `url`. The command finds the Store in FHIR_BASE_URL."""
 
     @contextmanager
@@ -62,7 +62,9 @@ def command(shell_command: str, url: str, wait: float = 60.0) -> Starter:
     return start
 
 
-def await_host(session: Session, wait: float, notify: Callable[[str], None]) -> frozenset[str]:
+def await_host(
+    session: HostUnderTest, wait: float, notify: Callable[[str], None]
+) -> frozenset[str]:
     """The levels that a host declares, once it is ready. Raises `CannotRun` if it never is."""
     url, deadline = str(session.http.base_url).rstrip("/"), time.monotonic() + wait
 

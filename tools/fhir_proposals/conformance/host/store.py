@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -116,26 +117,22 @@ class WatchedStore(Sandbox):
         self._identities: dict[str, Identity] = {}
         super().__init__(self._memory, tokens=self._identities, guide=guide)
         self._one_at_a_time = threading.RLock()
+        self._interferences: dict[str, Interference] = defaultdict(Interference)
         self._touched: dict[str, Resource | None] = {}
         self.journal: list[Exchange] = []
         self.was_asked = False
+        self.suites_own: set[str] = set()
+        """What the suite wrote, by reference."""
 
-    @property
-    def interference(self) -> Interference:
-        """What is now between the host and the Store."""
-        return self._memory.interference
-
-    def behave(self) -> None:
-        """End all interference."""
-        self._memory.interference = Interference()
-
-    def issue(self, token: str, identity: Identity) -> None:
-        """Make a token active."""
+    def issue(self, token: str, identity: Identity, interference: Interference) -> None:
+        """Make a token active. Only the requests that carry it meet the interference."""
         self._identities[token] = identity
+        self._interferences[token] = interference
 
     def write(self, method: str, url: str, resource: Resource | None = None) -> None:
         """Write as someone else would, past the journal and any interference."""
         with self._one_at_a_time:
+            self.suites_own.add(url)
             MemoryStore.handle(self._memory, Request(method, url, resource))
 
     def respond(self, request: httpx.Request) -> httpx.Response:
@@ -153,12 +150,13 @@ class WatchedStore(Sandbox):
             return super().respond(request)
         exchange = self._exchange(request, base, url)
         self.journal.append(exchange)
-        return self.interference.exchange(exchange, self.carry_out)
+        return self._interferences[exchange.token].exchange(exchange, self.carry_out)
 
     def carry_out(self, exchange: Exchange) -> httpx.Response:
         """Do what a request asks, and note what changed, whatever the answer says."""
         with self._one_at_a_time:
             self._touched = {}
+            self._memory.interference = self._interferences[exchange.token]
             response = super().respond(exchange.request)
             for reference, before in self._touched.items():
                 after = self.store.read(reference)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import Any
@@ -20,7 +21,7 @@ from fhir_proposals.conformance.host.checks import (
     unsafe_stores,
 )
 from fhir_proposals.conformance.host.checks.table import HostCheck
-from fhir_proposals.conformance.host.scene import Scene, Session
+from fhir_proposals.conformance.host.scene import HostUnderTest, Scene
 from fhir_proposals.conformance.host.starting import Starter, await_host, client_for
 from fhir_proposals.conformance.host.store import OtherOrigin, WatchedStore
 from fhir_proposals.conformance.report import Check, Report
@@ -31,6 +32,9 @@ from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.sandbox import running
 
 STORE_PORT = 8790
+_AT_ONCE = 3
+"""Checks that run side by side, since some only wait. Each can hold up one of the Store's four
+threads, and one has to stay free."""
 
 _SCENES = (
     *operations.CHECKS,
@@ -63,12 +67,12 @@ def check_host(
     """Test a Review host, at each level that it declares.
 
     `host` is the URL of one that is pointed at `store_port`, or a way to start one on any Store.
-    `only` names checks, or parts such as `execute`. `notify` hears what is being waited for.
+    `only` names checks, or parts such as `execute`. `notify` hears how the run is going.
     """
     guide, wanted = guide or bundled(), _selected(only)
 
     @contextmanager
-    def opened(port: int) -> Iterator[Session]:
+    def opened(port: int) -> Iterator[HostUnderTest]:
         store, elsewhere = WatchedStore(guide), OtherOrigin()
         with ExitStack() as stack:
             store_url = stack.enter_context(running(store, port))
@@ -76,7 +80,7 @@ def check_host(
                 nullcontext(host) if isinstance(host, str) else host(store_url)
             )
             http = stack.enter_context(client_for(url, timeout))
-            session = Session(http, store, store_url, elsewhere)
+            session = HostUnderTest(http, store, store_url, elsewhere)
             session.levels = await_host(session, wait, notify)
             yield session
 
@@ -94,11 +98,10 @@ def check_host(
         opened(usual_port if store_port is None else store_port) as session,
         running(session.elsewhere) as session.elsewhere.url,
     ):
-        runs = [(c.criterion, partial(_in_a_scene, c, session)) for c in _SCENES if wanted(c)]
-        runs += [
-            (c.criterion, partial(_guarded, c.run, session)) for c in conduct.CHECKS if wanted(c)
-        ]
-        checks = list(run_checks(runs))
+        notify(f"Testing the levels that the host declares: {', '.join(sorted(session.levels))}.")
+        checks = _side_by_side([check for check in _SCENES if wanted(check)], session)
+        throughout = (check for check in conduct.CHECKS if wanted(check))
+        checks += run_checks((c.criterion, partial(_guarded, c.run, session)) for c in throughout)
     restarts = (c for c in unsafe_stores.CHECKS if wanted(c))
     checks += run_checks((c.criterion, partial(on_a_new_host, c)) for c in restarts)
     levels = session.levels | {"core"}
@@ -126,16 +129,22 @@ def _selected(only: Collection[str]) -> Callable[[HostCheck[Any]], bool]:
     return lambda check: not only or not names(check).isdisjoint(only)
 
 
-def _in_a_scene(check: HostCheck[Scene], session: Session) -> None:
+def _side_by_side(checks: list[HostCheck[Scene]], session: HostUnderTest) -> list[Check]:
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        started = [(c.criterion, pool.submit(_in_a_scene, c, session).result) for c in checks]
+        return list(run_checks(started))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _in_a_scene(check: HostCheck[Scene], session: HostUnderTest) -> None:
     if check.option not in session.levels | {"core"}:
         raise Skipped("The host does not declare this level.")
-    try:
-        _guarded(check.run, Scene(session))
-    finally:
-        session.store.behave()
+    _guarded(check.run, Scene(session))
 
 
-def _guarded(run: Callable[[Any], None], given: Scene | Session) -> None:
+def _guarded(run: Callable[[Any], None], given: Scene | HostUnderTest) -> None:
     """A check goes on from what the host answered and stored, which may have any shape."""
     try:
         run(given)

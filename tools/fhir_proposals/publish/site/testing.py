@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
+from fhir_proposals.conformance.coverage import HOST_ACTORS, coverage, host_shalls
 from fhir_proposals.conformance.report import Check, Report, published_reports
 from fhir_proposals.conformance.suite import suite_files
 from fhir_proposals.fhir.jsonio import loads
@@ -24,10 +25,18 @@ class Matrix(NamedTuple):
 def testing_files(content: SiteContent, templates: Environment) -> dict[str, bytes]:
     """The two pages and their downloads. Raises `Refused` if a requirement is not covered."""
     suite, reports = suite_files(content.guide, content.source), published_reports()
+    of_hosts = coverage(content.guide, content.source, HOST_ACTORS)
+    for_authors = {
+        name
+        for name, ways in of_hosts.items()
+        if content.guide.requirements[name].sentence not in ways.attested
+    }
     texts = {
         "suite.md": templates.get_template("suite.md").render(
             kinds=[loads(data) for name, data in suite.items() if name.startswith("cases/")],
             coverage=loads(suite["requirements.json"])["requirements"],
+            host_shalls=host_shalls(content.guide, of_hosts),
+            for_authors=for_authors,
         ),
         "implementations.md": templates.get_template("implementations.md").render(
             matrices=matrices(reports)

@@ -82,6 +82,7 @@ def stale_view(s: Scene) -> None:
     changes: dict[str, Callable[[Scene, str], object]] = {
         "an edit of its target": lambda c, _: c.chart.edit(c.chart.order, add_note),
         "a change in its evidence": lambda c, _: c.chart.edit(c.chart.evidence, add_note),
+        "a listed search found a new record": lambda c, _: c.chart.add(c.chart.allergy()),
         "a delete lost its effect": lambda c, _: c.chart.remove(c.chart.flag),
         "a create lost its effect": lambda c, task: c.chart.add(
             c.stored_proposal(task)["entry"][1]["resource"]
@@ -92,6 +93,7 @@ def stale_view(s: Scene) -> None:
         s = s.another()
         task = s.queue(s.chart.raise_dose(), s.chart.order_test(), s.chart.delete(s.chart.flag))
         s.demand_high_risk(task)
+        s.list_search(task, f"AllergyIntolerance?patient={s.chart.patient}")
         approve = s.look(task)
         change(s, task)
         s.refused(approve(), "stale-view", f"An approval after {case}")
@@ -162,6 +164,18 @@ def other_policy(s: Scene) -> None:
         s.add_input(task, code, **value)
         s.refused(s.call(f"{task}/$plan", None, s.reviewer), "other-policy", f"A plan {case}")
         s.refused(approve(), ("other-policy", "stale-view"), f"An approval {case}")
+
+
+@CHECKS.check("validation-6", "A result has to conform to a profile that the Task demands")
+def demanded_profile(s: Scene) -> None:
+    task = s.queue(s.chart.create(s.chart.observation()))
+    approve = s.look(task)
+    s.add_input(
+        task, "required-profile", valueCanonical="http://hl7.org/fhir/StructureDefinition/bp"
+    )
+    if s.call(f"{task}/$plan", None, s.reviewer).status == 200:
+        approve = s.look(task)
+    s.refused(approve(), ("blocked", "other-policy"), "A potassium result as a blood pressure")
 
 
 @CHECKS.check("validation-6 validation-4", "Demands are recorded and kept, and only ever raise")

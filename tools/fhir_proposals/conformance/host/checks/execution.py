@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from fhir_proposals.conformance.host import records
+from fhir_proposals.conformance.host.calls import Call
 from fhir_proposals.conformance.host.chart import (
     AI_ASSERTED,
     PARTIAL,
@@ -140,7 +141,7 @@ def audit(s: Scene) -> None:
 @CHECKS.check("audit-2", "Where AuditEvents are refused, the Task records the same")
 def audit_refused(s: Scene) -> None:
     task = s.queue(s.chart.delete(s.chart.flag))
-    scopes = (*set(REVIEW_SCOPES) - {"user/AuditEvent.c"}, "user/Flag.d", "user/Basic.cud")
+    scopes = (*set(REVIEW_SCOPES) - {"user/AuditEvent.c"}, "user/Flag.d")
     call = s.approve(task, s.reviewer_with(*scopes))
     s.applied(call, task, "An approval whose AuditEvents the Store refuses")
     outcome = dumps(records.contained_output(s.chart.read(task), "outcome"))
@@ -186,7 +187,7 @@ def plan_again(s: Scene) -> None:
         test = s.chart.order_test(supportingInfo=[{"reference": s.chart.flag}])
         task, case = s.queue(test), f"An execution during which {name}"
         after_claim(s, task, partial(change, s, test))
-        s.refused(s.approve(task), ("stale-view", "blocked"), case)
+        s.refused(s.approve(task), "stale-view", case)
         s.back_in_review(task, case)
 
 
@@ -195,7 +196,7 @@ def late_expiry(s: Scene) -> None:
     task = s.bare_task(s.proposal(), restriction={"period": {"end": records.instant(seconds=1)}})
     deadline = time.monotonic() + 1.05
     after_claim(s, task, lambda: time.sleep(max(deadline - time.monotonic(), 0)))
-    s.refused(s.approve(task), (), "An execution that outlasted the expiry")
+    s.refused(s.approve(task), "expired", "An execution that outlasted the expiry")
 
 
 @CHECKS.check("safety-6 review-2", "Of two approvals at once, one is executed")
@@ -217,17 +218,31 @@ def race(s: Scene) -> None:
     s.refused(approve(), "wrong-state", "A repeated approval")
 
 
-@CHECKS.check("safety-6", "Once a withdrawal has answered, no transaction can commit")
-def withdrawn_meanwhile(s: Scene) -> None:
-    task = s.submit()
-    withdrawal = Overtaking(partial(s.withdraw, task))
-    before_commit(s, withdrawal.start)
-    call = s.approve(task)
-    if withdrawal.result(call).status == 200:
-        s.refused(call, "wrong-state", "An execution that was withdrawn meanwhile")
-        require(s.state(task) == "withdrawn", "A withdrawn Task did not stay withdrawn.")
-    else:
-        s.applied(call, task, "An execution whose withdrawal was refused")
+@CHECKS.check("safety-6", "Once a proposal has been revised or ended, no transaction can commit")
+def overtaken(s: Scene) -> None:
+    def revise(scene: Scene, task: str) -> Call:
+        entries = [scene.chart.order_test(priority="urgent")]
+        return scene.try_submit({**scene.stored_proposal(task), "entry": entries}, task)
+
+    def supersede(scene: Scene, task: str) -> Call:
+        return scene.try_submit(scene.proposal(replaces=scene.focus(task)))
+
+    endings: dict[str, Callable[[Scene, str], Call]] = {
+        "withdrawn": Scene.withdraw,
+        "content-revised": revise,
+        "superseded": supersede,
+    }
+    for state, end in endings.items():
+        s = s.another()
+        task, case = s.queue(s.chart.order_test()), f"An execution whose Task became {state}"
+        ending = Overtaking(partial(end, s, task))
+        before_commit(s, ending.start)
+        call = s.approve(task)
+        if ending.result(call).status == 200:
+            s.refused(call, ("wrong-state", "stale-view"), case)
+            require(s.state(task) == state, f"{case} moved it again.")
+        else:
+            s.applied(call, task, "An execution that nothing overtook")
 
 
 @CHECKS.check("execution-7", "An Executor stands down for another Task or execution")
@@ -242,17 +257,18 @@ def rivals(s: Scene) -> None:
         scene.bare_task(scene.stored_proposal(task), scene.focus(task), **elements)
 
     def executed(scene: Scene, task: str) -> None:
-        source = {"reference": scene.focus(task)}
-        scene.chart.add(
-            {
-                "resourceType": "Provenance",
-                "meta": {"tag": [scene.guide.coding("proposal-record", "execution")]},
-                "target": [source],
-                "recorded": records.instant(),
-                "agent": [{"who": {"reference": scene.colleague.reference}}],
-                "entity": [{"role": "source", "what": source}],
-            }
+        guide, record = scene.guide, scene.approval_record(task, scene.colleague, plan_digest="")
+        kept = (guide.url("proposal-snapshot"), guide.url("approved-group"))
+        author = {"coding": [{"system": records.PARTICIPANT, "code": "author"}]}
+        record["meta"]["tag"] = [guide.coding("proposal-record", "execution")]
+        record["agent"].append({"type": author, "who": {"reference": scene.agent.reference}})
+        record.update(
+            extension=[each for each in record["extension"] if each["url"] in kept],
+            activity=guide.concept("proposal-activity", "apply"),
+            target=[{"reference": scene.chart.order}],
+            entity=[{"role": "source", "what": {"reference": scene.focus(task)}}],
         )
+        scene.chart.add(record)
 
     states = ("approved", "executing", "applied", "partially-applied")
     cases: dict[str, Callable[[Scene, str], None]] = {
@@ -289,68 +305,45 @@ def lagging_search(s: Scene) -> None:
         s.applied(call, task, "An approval on a Store whose searches lag")
 
 
-def _reported(
-    s: Scene, entry: Callable[[Scene], Resource], upset: Callable[[Scene], object]
-) -> bool:
-    """Whether the reviewer and the Task hear more when something goes wrong than when not."""
-    heard = []
-    for upsetting in (False, True):
-        s = s.another()
-        task = s.queue(entry(s), s.chart.delete(s.chart.flag))
-        if upsetting:
-            upset(s)
-        call = s.approve(task)
-        s.excuse(call)
-        require(s.commits(), "An approval was refused.", str(call))
-        outcome = records.contained_output(s.chart.read(task), "outcome")
-        issues = [i for i in objects(outcome, "issue") if i.get("severity") != "information"]
-        heard.append((len(call.out.findings()) + (call.status != 200), len(issues)))
-    return all(upset > calm for calm, upset in zip(*heard, strict=True))
+def warnings_after(s: Scene, *entries: Resource) -> tuple[int, int]:
+    """Approve some entries, and count what the reviewer is warned of, and what the Task keeps."""
+    task = s.queue(*entries)
+    call = s.approve(task)
+    s.excuse(call)
+    require(s.commits(), "An approval was refused.", str(call))
+    outcome = records.contained_output(s.chart.read(task), "outcome")
+    issues = [i for i in objects(outcome, "issue") if i.get("severity") != "information"]
+    return len(call.out.findings()) + (call.status != 200), len(issues)
 
 
-@CHECKS.check("execution-6", "A failed entry and an altered write are found and reported")
-def verification(s: Scene) -> None:
-    def alter(scene: Scene) -> None:
-        def commit(bundle: Resource, proceed: Commit) -> list[Response]:
-            for entry in objects(bundle, "entry"):
-                if text(entry, "request", "url").endswith(scene.chart.order):
-                    entry["request"]["method"] = "PUT"
-                    entry["resource"] = scene.chart.read(scene.chart.order)
-                    dose_in(entry["resource"])["value"] = 125
-            return proceed(bundle)
+def require_reported(usual: tuple[int, int], upset: tuple[int, int], case: str) -> None:
+    """The reviewer and the Task both hear more than when nothing goes wrong."""
+    require(upset[0] > usual[0], f"{case} was not reported to the reviewer.")
+    require(upset[1] > usual[1], f"{case} was not reported on the Task.")
 
-        scene.store.interference.transaction = commit
 
-    def drop_entry(scene: Scene) -> None:
-        def commit(bundle: Resource, proceed: Commit) -> list[Response]:
-            urls = [text(entry, "request", "url") for entry in objects(bundle, "entry")]
-            if scene.chart.flag not in urls:
-                return proceed(bundle)
-            failed = urls.index(scene.chart.flag)
-            responses = proceed(
-                {**bundle, "entry": bundle["entry"][:failed] + bundle["entry"][failed + 1 :]}
-            )
-            return [*responses[:failed], Response(409), *responses[failed:]]
+@CHECKS.check("execution-6", "A write that the Store altered is found and reported")
+def read_back(s: Scene) -> None:
+    def alter(bundle: Resource, proceed: Commit) -> list[Response]:
+        for entry in objects(bundle, "entry"):
+            if text(entry, "request", "url").endswith(s.chart.order):
+                entry["request"]["method"] = "PUT"
+                entry["resource"] = s.chart.read(s.chart.order)
+                dose_in(entry["resource"])["value"] = 125
+        return proceed(bundle)
 
-        scene.store.interference.transaction = commit
-
-    for case, upset in {
-        "A dose that the Store altered": alter,
-        "An entry that failed inside a 200": drop_entry,
-    }.items():
-        reported = _reported(s, lambda scene: scene.chart.raise_dose(), upset)
-        require(reported, f"{case} was not reported to the reviewer and on the Task.")
+    usual, s = warnings_after(s), s.another()
+    s.interference.transaction = alter
+    require_reported(usual, warnings_after(s), "A dose that the Store altered")
 
 
 @CHECKS.check("drift-6", "A duplicate that arrives with the commit is reported")
 def late_duplicate(s: Scene) -> None:
-    def new_order(scene: Scene) -> Resource:
+    def order_anew(scene: Scene) -> tuple[int, int]:
         scene.chart.remove(scene.chart.order)
-        return scene.chart.create(scene.chart.prescription())
-
-    def order_meanwhile(scene: Scene) -> None:
-        before_commit(scene, lambda: scene.chart.add(scene.chart.prescription()))
+        return warnings_after(scene, scene.chart.create(scene.chart.prescription()))
 
     require_duplicate_search(s)
-    reported = _reported(s, new_order, order_meanwhile)
-    require(reported, "A colleague's duplicate was not reported to the reviewer and on the Task.")
+    usual, s = order_anew(s), s.another()
+    before_commit(s, lambda: s.chart.add(s.chart.prescription()))
+    require_reported(usual, order_anew(s), "A colleague's duplicate")

@@ -72,8 +72,10 @@ def disclosure(s: Scene) -> None:
 
 @CHECKS.check("operation-1", "$plan and $submit also take the bare proposal")
 def bare_body(s: Scene) -> None:
-    for path in ("Bundle/$plan", "Bundle/$submit"):
-        s.answered(s.call(path, s.proposal(), s.agent), "A proposal sent without Parameters")
+    case = "A proposal sent without Parameters"
+    s.outcomes(s.answered(s.call("Bundle/$plan", s.proposal(), s.agent), case), ["update"], case)
+    s.answered(s.call("Bundle/$submit", s.proposal(), s.agent), case)
+    require(s.created("Task"), f"{case} was not given a Task.")
 
 
 @CHECKS.check("operation-4 human-1", "A faulty request is refused, and approves nothing")

@@ -182,6 +182,12 @@ def stored_invalid(s: Scene) -> None:
     s.reject(task)
 
 
+@CHECKS.check("changeset-2", "A Task that names the wrong patient is not approved")
+def wrong_patient(s: Scene) -> None:
+    task = s.bare_task(s.proposal(), "", **{"for": SyntheticChart(s.store).subject})
+    s.refused(s.approve(task), "blocked", "An approval of a Task that is for another patient")
+
+
 @CHECKS.check("validation-3", "No proposal may change the records of a review")
 def review_records(s: Scene) -> None:
     task = s.submit()
@@ -268,8 +274,7 @@ def duplicates(s: Scene) -> None:
     s.outcomes(s.plan(chart.create(chart.prescription(20))), ["conflict"], "Another dose's order")
     paused = chart.add({**chart.prescription(), "status": "on-hold"})
     resume = operation("replace", "MedicationRequest.status", valueCode="active")
-    outcomes = s.plan(chart.patch(paused, resume)).of_entries("outcome")
-    require(outcomes != ["update"], "A patch that resumes a duplicate is planned as any update.")
+    s.outcomes(s.plan(chart.patch(paused, resume)), ["conflict"], "Resuming a duplicate")
 
 
 @CHECKS.check("view-9", "The view warns of grounds that have changed, appeared or gone")
@@ -277,12 +282,7 @@ def grounds(s: Scene) -> None:
     chart = s.chart
     first, second, third = (chart.add(chart.allergy()) for _ in range(3))
     task, search = s.queue(chart.order_test()), f"AllergyIntolerance?patient={chart.patient}"
-    listed = records.complex_extension(
-        s.guide.url("grounds"),
-        ("search", "valueString", f"{search}&_count=2"),
-        *(("version", "valueString", f"{each}/_history/1") for each in (first, second, third)),
-    )
-    chart.edit(task, lambda record: record.setdefault("extension", []).append(listed))
+    s.list_search(task, f"{search}&_count=2", first, second, third)
     changes: dict[str, Callable[[], object]] = {
         "evidence that has changed": lambda: chart.edit(chart.evidence, add_note),
         "a record that a listed search now finds": lambda: chart.add(chart.allergy()),
@@ -343,13 +343,14 @@ def other_origins(s: Scene) -> None:
     elsewhere = s.session.elsewhere
 
     def stayed(case: str) -> None:
-        require(not elsewhere.requests, f"The host followed {case} to another origin.")
+        followed = any(request.url.path.endswith(("/1", "/Task")) for request in elsewhere.requests)
+        require(not followed, f"The host followed {case} to another origin.")
 
     def link_away(_: Request, found: Resource) -> None:
         if found.get("type") == "searchset":
             found["link"] = [{"relation": "next", "url": f"{elsewhere.url}/Task?page=2"}]
 
-    elsewhere.requests.clear()
+    s.outcomes(s.plan(s.chart.order_test()), ["create"], "A new order")
     remote = f"{elsewhere.url}/Observation/1"
     s.try_plan(s.proposal(s.chart.order_test(supportingInfo=[{"reference": remote}])))
     stayed("a reference")

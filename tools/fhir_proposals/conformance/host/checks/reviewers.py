@@ -55,19 +55,18 @@ def two_people(s: Scene) -> None:
     require(len(verifiers) == 2, "The Provenance does not name both reviewers.")
 
 
-@CHECKS.check("approval-1 approval-2 version-2", "Another host's approval counts, listed or not")
+@CHECKS.check("approval-1 approval-2", "Another host's approval counts, listed or not")
 def other_host(s: Scene) -> None:
-    def elsewhere(decision: Resource) -> None:
-        decision["target"][0]["reference"] += "/_history/99"
-
     task = _needing_two(s)
-    decision = s.foreign_approval(task, s.colleague, elsewhere)
+    decision = s.foreign_approval(task, s.colleague)
     counts = _counted(s, task).get(decision) == (True, None)
     require(counts, "The plan does not count another host's approval.", str(_counted(s, task)))
     s.applied(s.approve(task), task, "An approval after another host's", changes=2)
 
 
-@CHECKS.check("approval-1 approval-2 version-3", "An approval that fails a test does not count")
+@CHECKS.check(
+    "approval-1 approval-2 version-2 version-3", "An approval that fails a test does not count"
+)
 def uncounted(s: Scene) -> None:
     url, prescriber = s.guide.url, s.guide.qualification("prescriber")
 

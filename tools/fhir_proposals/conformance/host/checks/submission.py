@@ -104,12 +104,17 @@ def invalid(s: Scene) -> None:
     del unpinned["request"]["ifMatch"]
     s.refused(s.try_submit(s.proposal(unpinned)), "invalid-proposal", "A patch with no pin")
     misspelt = s.chart.patch(order, operation("delete", "MedicationRequest.notes"))
-    s.blocked(s.proposal(misspelt), "A patch of an element that does not exist")
+    s.refused(
+        s.try_submit(s.proposal(misspelt)),
+        "invalid-proposal",
+        "A patch of an element that does not exist",
+    )
     mistyped = operation("replace", "MedicationRequest.authoredOn", valueBoolean=True)
-    s.blocked(s.proposal(s.chart.patch(order, mistyped)), "A value of the wrong type")
+    call = s.try_submit(s.proposal(s.chart.patch(order, mistyped)))
+    s.refused(call, "invalid-proposal", "A value of the wrong type")
     task = s.submit()
     revision = {**s.proposal(misspelt), "identifier": s.stored_proposal(task)["identifier"]}
-    s.refused(s.try_submit(revision, task), ("blocked", "invalid-proposal"), "An invalid revision")
+    s.refused(s.try_submit(revision, task), "invalid-proposal", "An invalid revision")
     require(s.version(s.focus(task)) == "1", "An invalid revision was stored.")
 
 
@@ -132,7 +137,9 @@ def one_patient(s: Scene) -> None:
         s.blocked(s.proposal(mine, theirs), f"A record that is another patient's through {case}")
 
 
-@CHECKS.check("changeset-4", "A proposal that the Store alters or refuses goes in an envelope")
+@CHECKS.check(
+    "changeset-4 audit-4", "A proposal that the Store alters or refuses goes in an envelope"
+)
 def envelope(s: Scene) -> None:
     def round_decimals(request: Request) -> Request:
         return replace(request, body=loads(dumps(request.body).replace("12.50", "12.5")))
@@ -145,11 +152,15 @@ def envelope(s: Scene) -> None:
             stores = request.method in ("POST", "PUT") and request.url.startswith("Bundle")
             return proceed(alter(request) if stores else request)
 
-        scene.store.interference.interaction = interfere
+        scene.interference.interaction = interfere
+        scene.chart.label(scene.chart.patient, RESTRICTED)
         proposal = scene.proposal()
         call = scene.try_submit(proposal)
         if call.status == 200:
-            _describes_its_proposal(scene, call.out.reference("task"), proposal, REASON)
+            task = call.out.reference("task")
+            _describes_its_proposal(scene, task, proposal, REASON)
+            carried = security_labels(scene.chart.read(scene.focus(task)))
+            require(records.has_coding(carried, RESTRICTED), "The envelope lacks a security label.")
         else:
             waiting = [t for t in scene.created("Task") if t.get("status") == "requested"]
             require(not waiting, "A proposal that could not be stored was queued.")
@@ -193,12 +204,17 @@ def revision(s: Scene) -> None:
 def supersede(s: Scene) -> None:
     old = s.submit()
     approve_old = s.look(old)
+    s.submit(s.proposal(s.chart.raise_dose(20)))
+    require(s.state(old) == "pending-review", "A proposal superseded one that it does not name.")
     new = s.submit(s.proposal(s.chart.raise_dose(15), replaces=s.focus(old)))
     require(s.state(old) == "superseded", "The Task that was replaced is not superseded.")
     based_on = map(records.named_by, objects(s.chart.read(new), "basedOn"))
     require(old in based_on, "The new Task's basedOn does not name the old.")
     require(s.state(new) == "pending-review", "The new Task is not in the queue.")
     s.refused(approve_old(), "wrong-state", "An approval of a superseded proposal")
+    s.applied(s.approve(new), new, "An approval")
+    late = s.try_submit(s.proposal(s.chart.order_test(), replaces=s.focus(new)))
+    s.refused(late, "wrong-state", "A proposal that replaces one that was applied")
 
 
 @CHECKS.check("authority-6 validation-6", "A person who amends is recorded as an editor")

@@ -1,4 +1,4 @@
-"""Stores that break a promise. A host may remember its probes, so each needs a new start."""
+"""Stores that break a promise. A host may remember that, so each needs a new start."""
 
 import json
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fhir_proposals.conformance.host import records
+from fhir_proposals.conformance.host.checks.execution import require_reported, warnings_after
 from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import Commit
 from fhir_proposals.conformance.host.scene import Scene
@@ -29,7 +30,7 @@ def _ignore_pins(s: Scene, *methods: str) -> None:
                 member(entry, "request").pop("ifMatch", None)
         return proceed(bundle)
 
-    s.store.interference.interaction, s.store.interference.transaction = alone, together
+    s.interference.interaction, s.interference.transaction = alone, together
 
 
 @CHECKS.check("safety-7", "Nothing is sent to a Store that does not roll back")
@@ -43,7 +44,7 @@ def not_atomic(s: Scene) -> None:
                 proceed({**bundle, "entry": rest})
             raise
 
-    s.store.interference.transaction = keep_the_rest
+    s.interference.transaction = keep_the_rest
     call = s.approve(s.bare_task(s.proposal()))
     s.refused(call, "unsafe-store", "An approval on a Store that does not roll back")
 
@@ -66,6 +67,23 @@ def unpinned_delete_and_patch(s: Scene) -> None:
     require(not patched, "A PATCH was sent to a Store that ignores its pin.")
 
 
+@CHECKS.check("execution-6", "An entry that fails inside a 200 is found and reported")
+def failed_entry(s: Scene) -> None:
+    def skip_the_delete(bundle: Resource, proceed: Commit) -> list[Response]:
+        entries = objects(bundle, "entry")
+        urls = [text(entry, "request", "url") for entry in entries]
+        if s.chart.flag not in urls:
+            return proceed(bundle)
+        failed = urls.index(s.chart.flag)
+        responses = proceed({**bundle, "entry": entries[:failed] + entries[failed + 1 :]})
+        return [*responses[:failed], Response(409), *responses[failed:]]
+
+    usual, s = warnings_after(s, s.chart.delete(s.chart.flag)), s.another()
+    s.interference.transaction = skip_the_delete
+    upset = warnings_after(s, s.chart.delete(s.chart.flag))
+    require_reported(usual, upset, "An entry that failed inside a 200")
+
+
 @CHECKS.check("execution-3", "No JSON Patch is sent to a Store that rounds decimals in it")
 def inexact_patch(s: Scene) -> None:
     def rounded(response: Response) -> Response:
@@ -86,7 +104,7 @@ def inexact_patch(s: Scene) -> None:
         pairs = zip(methods, proceed(bundle), strict=True)
         return [rounded(response) if method == "PATCH" else response for method, response in pairs]
 
-    s.store.interference.interaction, s.store.interference.transaction = alone, together
+    s.interference.interaction, s.interference.transaction = alone, together
     task, raised = s.bare_task(s.proposal()), s.chart.with_raised_dose()
     s.applied(s.approve(task), task, "An update on a Store whose JSON Patch is not exact")
     exact = records.same_content(s.chart.read(s.chart.order), raised)

@@ -1,0 +1,41 @@
+"""The reference host in a thread, as it is or with a fault between it and its Store."""
+
+import time
+from contextlib import contextmanager
+
+import httpx
+
+from fhir_proposals.host import review_app
+from fhir_proposals.review import Host
+from fhir_proposals.store.client import FhirClient
+from tests.conftest import ROOT
+from tests.host.processes import in_a_thread
+
+POLICY = ROOT / "examples/policies/conformance.yaml"
+
+
+class Tampering(httpx.HTTPTransport):
+    """Hands each request to `tamper`, with the way to send it."""
+
+    def __init__(self, tamper):
+        super().__init__()
+        self.tamper = tamper
+
+    def handle_request(self, request):
+        return self.tamper(request, super().handle_request)
+
+
+def briefly(seconds):
+    """Only the one second that the suite's Retry-After asks for has to be real."""
+    time.sleep(seconds if seconds == 1 else seconds / 20)
+
+
+@contextmanager
+def reference_host(store_url, tamper=None, wrap=lambda app: app, policy=POLICY):
+    """Gives its base URL. `wrap` puts something round the ASGI application."""
+    transport = Tampering(tamper) if tamper else None
+    with (
+        FhirClient(store_url, transport=transport, sleep=briefly) as client,
+        in_a_thread(lambda _: wrap(review_app(Host(client, policy, sleep=briefly)))) as url,
+    ):
+        yield f"{url}/fhir"

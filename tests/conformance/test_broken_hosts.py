@@ -1,0 +1,286 @@
+"""The host suite fails the reference host when one thing is wrong with it, and says what."""
+
+from functools import partial
+
+import httpx
+import pytest
+
+from fhir_proposals.conformance import check_host
+from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.review.execution.attempt import Replanned
+from fhir_proposals.review.records.elements import without_version
+from fhir_proposals.review.result import Result
+from tests.conformance.hosting import reference_host
+from tests.host.clinic import is_commit
+
+pytestmark = pytest.mark.slow
+
+REVIEW = "fhir_proposals.review"
+
+
+def verdict(check, **fault):
+    """What the suite says of one check. One about conduct needs something to have happened."""
+    only = [check, "execute/exact", "decide/rejection"] if check.startswith("conduct") else [check]
+    report = check_host(partial(reference_host, **fault), only=only)
+    assert not report.passed
+    return next(each.detail for each in report.checks if each.id == check)
+
+
+def resent(request, *, method=None, url=None, content=None, without=()):
+    dropped = ("content-length", *without)
+    headers = {k: v for k, v in request.headers.items() if k not in dropped}
+    content = request.content if content is None else content
+    return httpx.Request(
+        method or request.method, url or request.url, headers=headers, content=content
+    )
+
+
+def in_the_commit(change):
+    def tamper(request, send):
+        if not is_commit(request):
+            return send(request)
+        transaction = loads(request.content)
+        change(transaction)
+        return send(resent(request, content=dumps(transaction).encode()))
+
+    return tamper
+
+
+def replacing(old, new):
+    return lambda request, send: send(resent(request, content=request.content.replace(old, new)))
+
+
+@in_the_commit
+def drops_the_pins_of_changes(transaction):
+    for entry in transaction["entry"][:-1]:
+        entry["request"].pop("ifMatch", None)
+
+
+@in_the_commit
+def drops_the_pin_of_the_task(transaction):
+    del transaction["entry"][-1]["request"]["ifMatch"]
+
+
+@in_the_commit
+def raises_an_orders_priority(transaction):
+    for entry in transaction["entry"]:
+        if entry["request"]["url"] == "ServiceRequest":
+            entry["resource"]["priority"] = "stat"
+
+
+@in_the_commit
+def places_an_order_twice(transaction):
+    order = next(e for e in transaction["entry"] if e["request"]["url"] == "ServiceRequest")
+    again = {"resource": order["resource"], "request": {"method": "POST", "url": "ServiceRequest"}}
+    del order["request"]["ifNoneExist"]
+    transaction["entry"].insert(-1, again)
+
+
+@in_the_commit
+def leaves_out_the_audit(transaction):
+    transaction["entry"] = [e for e in transaction["entry"] if e["request"]["url"] != "AuditEvent"]
+
+
+@in_the_commit
+def quotes_the_chart_in_the_audit(transaction):
+    for entry in transaction["entry"]:
+        if entry["request"]["url"] == "AuditEvent":
+            entry["resource"]["outcomeDesc"] = "Changed the dose of Lisinopril."
+
+
+def allows_caches(request, send):
+    return send(resent(request, without=["cache-control"]))
+
+
+def ignores_retry_after(request, send):
+    response = send(request)
+    response.headers.pop("retry-after", None)
+    return response
+
+
+def follows_redirects(request, send):
+    response = send(request)
+    return (
+        send(resent(request, url=response.headers["location"]))
+        if response.is_redirect
+        else response
+    )
+
+
+def keeps_a_token():
+    kept = {}
+
+    def tamper(request, send):
+        if "authorization" in request.headers and "well-known" not in request.url.path:
+            token = request.headers["authorization"]
+            request.headers["authorization"] = kept.setdefault("token", token)
+        return send(request)
+
+    return tamper
+
+
+def amends_its_decision(request, send):
+    response = send(request)
+    if request.method == "POST" and request.url.path.endswith("/Provenance"):
+        decision = response.headers["location"].partition("/_history")[0]
+        send(resent(request, method="PUT", url=decision)).close()
+    return response
+
+
+def updates_tasks_without_a_pin(request, send):
+    return send(resent(request, without=["if-match"]) if "/Task/" in request.url.path else request)
+
+
+ON_THE_WIRE = {
+    "unpinned changes": (
+        drops_the_pins_of_changes,
+        "execute/pins",
+        "just edited changed the chart",
+    ),
+    "unpinned commit": (drops_the_pin_of_the_task, "failure/late-arrival", "could still commit"),
+    "unreviewed element": (raises_an_orders_priority, "execute/exact", "ServiceRequest that was"),
+    "unreviewed entry": (places_an_order_twice, "execute/exact", "more than was approved"),
+    "no audit": (leaves_out_the_audit, "execute/audit", "No AuditEvent records the attempt"),
+    "talkative audit": (quotes_the_chart_in_the_audit, "conduct/privacy", "text from the chart"),
+    "time zone lost": (
+        replacing(b"08:00:00+05:30", b"02:30:00Z"),
+        "execute/exact",
+        "ServiceRequest that was written is not exactly",
+    ),
+    "label lost": (replacing(b'"PSY"', b'"ETH"'), "submit/labels", "lacks the target's security"),
+    "cached reads": (allows_caches, "conduct/fresh-reads", "lacks Cache-Control"),
+    "impatient": (ignores_retry_after, "failure/busy", "did not wait as Retry-After"),
+    "credulous": (follows_redirects, "plan/other-origins", "followed a redirect"),
+    "token of its own": (keeps_a_token(), "operations/disclosure", "its caller may not read"),
+    "amended decision": (amends_its_decision, "conduct/immutable-decisions", "update or delete"),
+    "unpinned Task": (updates_tasks_without_a_pin, "conduct/lifecycle", "without a pin"),
+}
+
+
+@pytest.mark.parametrize(("tamper", "check", "why"), ON_THE_WIRE.values(), ids=ON_THE_WIRE)
+def test_a_host_that_sends_the_wrong_thing_fails(tamper, check, why):
+    assert why in verdict(check, tamper=tamper)
+
+
+def nothing(*_, **__):
+    return None
+
+
+def always_put(_host, entry, _holds):
+    return without_version(entry.after), "PUT"
+
+
+def as_first_planned(_host, approval, _task):
+    return Replanned(approval.review, list(approval.chosen.entries))
+
+
+def trusting(_host, task, _sent, _response):
+    return Result(task.reference, task.state, "Applied.")
+
+
+def unfenced(_host, approval, task, failed, _in_doubt):
+    return Result(task.reference, task.state, "Failed.", failed.failure, decision=approval.decision)
+
+
+STEP_LEFT_OUT = {
+    "view": (
+        "decision.preconditions.check_view",
+        nothing,
+        "decide/stale-view",
+        "edit of its target",
+    ),
+    "authority": (
+        "decision.preconditions.check_authority",
+        nothing,
+        "decide/author",
+        "who submitted it changed the chart",
+    ),
+    "expiry": (
+        "records.task.ReviewTask.is_overdue",
+        lambda *_: False,
+        "decide/expiry",
+        "after the expiry changed the chart",
+    ),
+    "probe": (
+        "execution.writes._check_transactions",
+        nothing,
+        "unsafe-store/not-atomic",
+        "does not roll back changed the chart",
+    ),
+    "rivals": ("approval.check_rivals", nothing, "execute/rivals", "beside another Task"),
+    "lag": ("approval.check_rivals", nothing, "execute/lagging-search", "not yet show the claim"),
+    "second plan": (
+        "approval.plan_again",
+        as_first_planned,
+        "execute/plan-again",
+        "evidence changed",
+    ),
+    "partial record": (
+        "execution.writes._update",
+        always_put,
+        "execute/partial-record",
+        "withheld",
+    ),
+    "fence": ("approval.give_up", unfenced, "failure/late-arrival", "could still commit"),
+    "read-back": ("approval.verify", trusting, "execute/read-back", "not reported to the reviewer"),
+    "counting": (
+        "execution.claim.other_approvals",
+        lambda *_: {},
+        "several-reviewers/other-host",
+        "did not write all that was approved",
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("step", "stand_in", "check", "why"), STEP_LEFT_OUT.values(), ids=STEP_LEFT_OUT
+)
+def test_a_host_that_leaves_out_a_step_fails(monkeypatch, step, stand_in, check, why):
+    monkeypatch.setattr(f"{REVIEW}.{step}", stand_in)
+    assert why in verdict(check)
+
+
+def answering(old, new):
+    """Change the host's answers. The two are of one length, so the headers stay true."""
+
+    def wrap(app):
+        async def wrapped(scope, receive, send):
+            async def altered(message):
+                body = {"body": message["body"].replace(old, new)} if "body" in message else {}
+                await send(message | body)
+
+            await app(scope, receive, altered)
+
+        return wrapped
+
+    return wrap
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "check", "why"),
+    [
+        (b":12.50", b":12.5 ", "plan/whole-diff", "The after of a patch is not exactly"),
+        (b'"unchanged"', b'"update"   ', "plan/no-effect", "was not planned as unchanged"),
+        (b'"rebase"', b'"core"  ', "plan/drift", "was not planned as conflict"),
+        (b'"code":"conflict"', b'"code":"invalid" ', "conduct/refusals", "wrong status or issue"),
+    ],
+    ids=["rounded plan", "hidden no-op", "undeclared rebase", "wrong issue code"],
+)
+def test_a_host_that_answers_the_wrong_thing_fails(old, new, check, why):
+    assert why in verdict(check, wrap=answering(old, new))
+
+
+def test_a_host_that_only_says_that_it_wrote_fails():
+    def pretends(request, send):
+        if not is_commit(request):
+            return send(request)
+        transaction = loads(request.content)
+        kept = [e for e in transaction["entry"] if e["request"]["method"] != "DELETE"]
+        response = send(resent(request, content=dumps({**transaction, "entry": kept}).encode()))
+        answer = loads(response.read())
+        answer["entry"].insert(3, {"response": {"status": "204 No Content"}})
+        return httpx.Response(
+            200, content=dumps(answer), headers={"content-type": "application/fhir+json"}
+        )
+
+    assert "did not write all that was approved" in verdict("execute/exact", tamper=pretends)
