@@ -60,7 +60,8 @@ def test_the_source_makes_the_same_policy_again():
 def test_the_stricter_of_two_revisions_applies_whichever_came_first(strict):
     def under(rules):
         result = plan(proposal(titrate()), chart(order(2, priority="urgent")), rules)
-        return outcomes(result), errors(result), result.demands, set(result.watches)
+        watched = {(watch.search, watch.reason) for watch in result.watches}
+        return outcomes(result), errors(result), result.demands, watched
 
     assert under(policy()) != under(policy(strict))
     assert under(policy().held_to(policy(strict))) == under(policy(strict))

@@ -118,8 +118,21 @@ def test_a_watch_planted_on_a_task_cannot_copy_another_patients_record_to_it(war
     task = submit(under(ward, watch), ward.titration()).task
     allergy = other.add_allergy()
     sweep(under(ward))
+    assert allergy not in str(ward.read(task))
+    sweep(under(ward, watch))  # The operator's own policy may look at a linked record.
     assert allergy in str(ward.read(task))
     assert "Ramipril" not in str(ward.read(task))
+
+
+def test_a_search_planted_on_a_task_does_not_report_on_another_patient(ward):
+    other, task = Ward(ward.client), ward.submit(ward.creates())
+    theirs, ours = other.add_allergy(), ward.add_allergy()
+    read = read_task(ward.host, task)
+    search = f"AllergyIntolerance?patient={ward.patient},{other.patient}"
+    save_task(ward.host, read.with_grounds({**read.grounds, search: {}}))
+    decision = str(ward.read(ward.approve(task).decision))
+    assert f"{ours}/_history" in decision
+    assert f"{theirs}/_history" not in decision
 
 
 @pytest.mark.slow

@@ -123,6 +123,8 @@ class Watch:
 
     search: str
     reason: str
+    borrowed: bool = False
+    """Whether it is from another revision of the policy, which an author could have made up."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def with_policy(
             refusals, demands = judged(write, entry.target or entry.type, policy, context)
             for rule in policy.watch if write.leaves else ():
                 if applies(rule.scope, write) and (query := search_for(rule, write, patient)):
-                    watches[Watch(query, rule.reason)] = None
+                    watches[Watch(query, rule.reason, rule.borrowed)] = None
         except RuleFailed as failure:
             refusals.append(("policy-failed", str(failure)))
         issues = [entry.issue(*refusal) for refusal in refusals]

@@ -133,6 +133,8 @@ class SearchRule:
     """Where a duplicate must agree with the create. One that does not is a conflict."""
     same_if_given: tuple[Names, ...] = ()
     """Likewise, but only in what the create says."""
+    borrowed: bool = False
+    """Whether `held_to` took it from another revision."""
     match: Path | None = None
     """What a record must share a value of with the create, besides being found."""
     unless: Path | None = None
@@ -239,7 +241,7 @@ class Policy:
             earlier=(*self.earlier, *other.revisions),
             duplicates=(*self.duplicates, *other.duplicates),
             completeness=(*self.completeness, *other.completeness),
-            watch=(*self.watch, *other.watch),
+            watch=(*self.watch, *(replace(rule, borrowed=True) for rule in other.watch)),
             profiles=(*self.profiles, *other.profiles),
             expiry=min(self.expiry, other.expiry),
         )

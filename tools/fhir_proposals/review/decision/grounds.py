@@ -14,6 +14,7 @@ from fhir_proposals.fhir.references import (
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import Plan
+from fhir_proposals.proposal.planning.patients import Patients
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.words import noun
 from fhir_proposals.review.host import Host
@@ -94,7 +95,12 @@ def read_grounds(host: Host, plan: Plan, chart: Chart, searches: Iterable[str]) 
     reading.read(cited)
     results = reading.search(reasons, optional=True)
     found = {EVIDENCE: {name: item for name in cited if (item := reading.records.get(name))}}
+    own = {watch.search for watch in plan.watches if not watch.borrowed}
+    patients = Patients((), reading)
     for search, resources in results.items():
+        if search not in own:
+            # An author can put any search on its Task, and read what this token found.
+            resources = [r for r in resources if not patients.belongs_elsewhere(r, plan.patient)]
         found[search] = {reference_to(r): r for r in resources if reference_to(r) not in targets}
     return Grounds(
         found,
