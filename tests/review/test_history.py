@@ -9,6 +9,7 @@ from fhir_proposals.review import (
     Reviewer,
     StaleView,
     approve,
+    plan_parameters,
     prepare,
     queue,
     queue_page,
@@ -35,6 +36,7 @@ def test_a_rejected_proposal_that_is_sent_again_shows_its_rejection(ward, stored
     in_hand, again = prepare(ward.host, proposal), submit(ward.host, proposal)
     for review in (in_hand, again.review, ward.look(again.task)):
         assert all("Angioedema" in shown for shown in formats(review))
+        assert "Angioedema" in dumps(plan_parameters(ward.host, review))
     assert again.review.view == ward.look(again.task).view
 
 

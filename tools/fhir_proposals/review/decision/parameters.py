@@ -1,7 +1,9 @@
 """A review as the Parameters with which the guide's operation `Task/[id]/$plan` answers."""
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.portable import parameter, portable_plan
+from fhir_proposals.proposal.portable import findings, parameter, portable_plan
+from fhir_proposals.proposal.view.model import Flag
+from fhir_proposals.proposal.view.standing import DecisionLine
 from fhir_proposals.review.decision.preconditions import is_decidable
 from fhir_proposals.review.decision.review import Review, WeighedDecision
 from fhir_proposals.review.host import Host
@@ -12,6 +14,9 @@ from fhir_proposals.review.records.states import ProposalState
 def plan_parameters(host: Host, review: Review) -> Resource:
     """A review as a ChangeProposalPlan. One with a Task also has its state, view and decisions."""
     plan = portable_plan(review.shown)
+    plan["parameter"] += findings(
+        _rejected_before(line) for line in review.history.decisions if line.earlier_task
+    )
     task, stored = review.task, review.stored
     if task is None or stored is None:
         return plan
@@ -30,6 +35,12 @@ def plan_parameters(host: Host, review: Review) -> Resource:
         *(_decision(host, weighed) for weighed in review.decisions),
     ]
     return {**plan, "parameter": [*plan["parameter"], *filter(None, added)]}
+
+
+def _rejected_before(line: DecisionLine) -> Flag:
+    why = ". ".join(filter(None, (line.reason_text, line.comment)))
+    said = f"Proposed before, as {line.earlier_task}, and rejected by {line.reviewer}: {why}"
+    return Flag("warning", "review-6", said)
 
 
 def _decision(host: Host, weighed: WeighedDecision) -> Resource:

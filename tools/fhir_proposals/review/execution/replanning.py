@@ -10,7 +10,6 @@ from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.drift.effect import changed_effects
 from fhir_proposals.proposal.groups import select
-from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.grounds import read_grounds
 from fhir_proposals.review.decision.preconditions import edited_by_others
@@ -50,8 +49,8 @@ def plan_again(host: Host, approval: Approval, task: ReviewTask) -> Replanned:
         raise CannotExecute("drift", issues or [regrouped])
     chosen = select(now.plan, approval.chosen.groups)
     if not chosen.ok:
-        drifted = any(entry.outcome is Outcome.CONFLICT for entry in chosen.entries)
-        raise CannotExecute("drift" if drifted else "validation", chosen.issues)
+        # It could be approved a moment ago, so whatever blocks it now is a change in the chart.
+        raise CannotExecute("drift", chosen.issues)
     issues += (
         edited_by_others(entry)
         for entry in chosen.entries
