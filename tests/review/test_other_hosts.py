@@ -194,6 +194,14 @@ def test_a_review_of_another_servers_chart_is_left_alone(ward):
         assert refusal_of(refused.value) == "unsupported"
 
 
+def test_a_demand_from_a_later_version_of_the_guide_is_not_ignored(ward):
+    task, system = ward.submit(), ward.host.guide.system("task-input")
+    demand = {"type": {"coding": [{"system": system, "code": "required-x"}]}, "valueBoolean": True}
+    ward.edit(task, lambda resource: resource["input"].append(demand))
+    with pytest.raises(OtherRules, match="required-x"):
+        ward.look(task)
+
+
 def test_qualifications_are_those_on_the_server_that_are_in_force(ward):
     def held(code, **period):
         return {"code": {"coding": [{"system": "urn:x", "code": code}]}, "period": period}

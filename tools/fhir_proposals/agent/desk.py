@@ -122,7 +122,7 @@ class Desk:
         return True
 
     def _approve(self, question: Question) -> Answer:
-        stand_ins.store_stand_ins(self.host.client, (self.author, self.reviewer.reference))
+        stand_ins.store_stand_ins(self.host, (self.author, self.reviewer.reference))
         review = question.review
         result = approve(
             self.host, review, self.reviewer, view=review.view, shown_at=question.shown_at
@@ -136,12 +136,12 @@ class Desk:
         return not_saved(_FAILURES.get(result.failure, "failed"))
 
     def _defer(self, review: Review) -> Answer:
-        stand_ins.store_stand_ins(self.host.client, (self.author,))
+        stand_ins.store_stand_ins(self.host, (self.author,))
         return outcomes.deferred(submit(self.host, review.proposal).task)
 
     def _record_rejection(self, question: Question) -> None:
         try:
-            stand_ins.store_stand_ins(self.host.client, (self.author, self.reviewer.reference))
+            stand_ins.store_stand_ins(self.host, (self.author, self.reviewer.reference))
             reject(
                 self.host,
                 question.review,

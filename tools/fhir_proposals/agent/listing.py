@@ -36,7 +36,7 @@ _QUALIFYING = (
 
 def found_by(host: Host, query: str, most: int) -> tuple[list[Resource], bool]:
     """Up to `most` of the chart's records that a search finds, and whether that is all."""
-    found = list(islice(host.client.iter_search(query), most + 1))
+    found = list(islice(host.chart.iter_search(query), most + 1))
     clinical = [record for record in found[:most] if not fitting_profile(record, host.guide)]
     return clinical, len(found) <= most
 

@@ -167,7 +167,7 @@ def read_record(desk: Desk, reference: Reference) -> Any:
 def _stored(host: Host, reference: str) -> Resource:
     if reference.partition("/")[0] not in _READABLE:
         raise CannotDraft(f"The types that can be read are {', '.join(sorted(_READABLE))}.")
-    record = host.client.read_many([reference])[reference]
+    record = host.chart.read_many([reference])[reference]
     if record is None or fitting_profile(record, host.guide):
         raise CannotDraft(f"The chart has no {reference}.")
     return record
@@ -190,7 +190,7 @@ def read_document(desk: Desk, reference: Reference, offset: Offset = 0) -> Any:
 def _text_of(host: Host, attachment: Resource) -> str:
     if "data" not in attachment:
         local = host.local(text(attachment, "url")) or ""
-        binary = host.client.read_many([local])[local] if local.startswith("Binary/") else None
+        binary = host.chart.read_many([local])[local] if local.startswith("Binary/") else None
         if binary is None:
             return "(A file that is not on this server, and was not read.)"
         attachment = binary

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.store.client import FhirClient
+from fhir_proposals.review.host import Host
 
 AUTHOR = "Device/unnamed-mcp-agent"
 REVIEWER = "Practitioner/unnamed-mcp-reviewer"
@@ -15,8 +15,11 @@ _RECORDS: dict[str, Resource] = {
 }
 
 
-def store_stand_ins(client: FhirClient, references: Iterable[str]) -> None:
+def store_stand_ins(host: Host, references: Iterable[str]) -> None:
     """Store those of `references` that are stand-ins, since many servers refuse a dangling one."""
+    if host.chart_server:
+        return  # The Store does not follow references to the chart.
+    client = host.client
     wanted = [reference for reference in references if reference in _RECORDS]
     for reference, stored in client.read_many(wanted).items():
         if stored is None:

@@ -83,7 +83,7 @@ def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resourc
     )
     now = host.clock().isoformat(timespec="seconds")
     draft = Draft(
-        builder, host.client, host.context.definitions, f"Patient/{given['patient_id']}", now
+        builder, host.chart, host.context.definitions, f"Patient/{given['patient_id']}", now
     )
     asked: Iterable[dict[str, Any]] = map(dict, given.get("changes", [{**given, "change": name}]))
     # The agent judged these changes together, so they are approved together.

@@ -17,7 +17,7 @@ SECTIONS = {
     ("Proposals", "proposals"): ("propose", "plan", "patch"),
     ("Review", "review"): (
         *("submit", "queue", "show", "revise", "approve", "reject", "withdraw", "assign"),
-        *("apply", "sweep", "stats"),
+        *("apply", "settle", "sweep", "stats"),
     ),
     ("Servers and conformance", "servers"): ("serve", "host", "mcp", "probe", "conform"),
 }

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from fhir_proposals.store.client import FhirClient
     from fhir_proposals.store.terminology import RemoteTerminology
 
-_HEADERS = "fhir_proposals.headers"
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 ig_option = click.option(
@@ -46,8 +45,14 @@ def format_option(*formats: str) -> Callable[[_F], _F]:
     )
 
 
-def _keep_headers(context: click.Context, _: click.Parameter, lines: tuple[str, ...]) -> None:
-    context.meta[_HEADERS] = lines
+def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
+    """The callback of an option that its command does not take, and `remembered` gives."""
+    context.meta[f"fhir_proposals.{option.name}"] = value
+
+
+def remembered(name: str) -> Any:
+    """The value of such an option."""
+    return click.get_current_context().meta.get(f"fhir_proposals.{name}")
 
 
 header_option = click.option(
@@ -55,7 +60,7 @@ header_option = click.option(
     multiple=True,
     metavar="'NAME: VALUE'",
     expose_value=False,
-    callback=_keep_headers,
+    callback=remember,
     help="Add a header to each request to --server. May be repeated. Put a secret one in "
     "FHIR_HEADERS instead.",
 )
@@ -102,12 +107,12 @@ def connect(server: str, prefix: str = "FHIR_", **options: Any) -> "FhirClient":
     return FhirClient(server, **_access(server, prefix), **options)
 
 
-def tokenless(server: str) -> "FhirClient":
+def tokenless(server: str, prefix: str = "FHIR_") -> "FhirClient":
     """A client with the configured headers, for a command that acts under its callers' tokens."""
     from fhir_proposals.store.client import FhirClient
 
-    kept = {name: os.environ.get(name, "") for name in ("FHIR_HEADERS", "FHIR_ALLOW_HTTP")}
-    return FhirClient(server, **_access(server, "FHIR_", kept))
+    kept = {name: os.environ.get(name, "") for name in (f"{prefix}HEADERS", "FHIR_ALLOW_HTTP")}
+    return FhirClient(server, **_access(server, prefix, kept))
 
 
 def open_source(chart: str | None, server: str | None) -> AbstractContextManager["Chart"]:
@@ -148,5 +153,5 @@ def _access(
 
     access = access_in(environment, prefix, server)
     if prefix == "FHIR_":
-        access["headers"] |= parse_headers(click.get_current_context().meta.get(_HEADERS, ()))
+        access["headers"] |= parse_headers(remembered("header") or ())
     return access

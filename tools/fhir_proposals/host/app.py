@@ -42,12 +42,12 @@ def review_app(
     Without `sign_in` the pages open only on loopback. They then ask for a token, or offer
     `stand_ins`, which are the tokens of synthetic reviewers by name.
     """
-    host.client.under(None)  # Refuses a Store that tokens would reach unencrypted.
+    host.as_caller(None)  # Refuses a Store that tokens would reach unencrypted.
     if introspection is None and sign_in and sign_in.client_secret:
         introspection = httpx.BasicAuth(
             *map(quote_plus, (sign_in.client_id, sign_in.client_secret))
         )
-    authorization = AuthorizationServer(host.client.base_url, issuer, introspection)
+    authorization = AuthorizationServer(host.chart.base_url, issuer, introspection)
     rate, framing = RateLimit(requests_per_minute), _checked(frame_origins)
     operations = operations_app(host, authorization, rate, _checked(origins))
     entrance = Entrance(host, authorization, sign_in, stand_ins or {}, embedded=bool(framing))

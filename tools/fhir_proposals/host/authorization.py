@@ -34,7 +34,7 @@ class Caller(NamedTuple):
         try:
             return reviewer_for(host, self.user)
         except NotAPerson:
-            stranger = f"{self.user}, who is no person on {host.client.base_url}"
+            stranger = f"{self.user}, who is no person on {host.chart.base_url}"
             named = stranger if self.user else "no fhirUser"
             raise NotAPerson(f"Only a person decides, and this token names {named}.") from None
 

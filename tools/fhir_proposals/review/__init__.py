@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from fhir_proposals.review.rejection import reject as reject
     from fhir_proposals.review.result import ChartWrite as ChartWrite
     from fhir_proposals.review.result import Result as Result
+    from fhir_proposals.review.separate.doubt import settle as settle
     from fhir_proposals.review.worklist.listing import QueueItem as QueueItem
     from fhir_proposals.review.worklist.listing import QueuePage as QueuePage
     from fhir_proposals.review.worklist.listing import queue as queue

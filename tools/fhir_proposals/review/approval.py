@@ -41,6 +41,8 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task
 from fhir_proposals.review.records.trail import replaced_reviews
 from fhir_proposals.review.result import Result
+from fhir_proposals.review.separate.limits import writes_to_store
+from fhir_proposals.review.separate.one_write import write_once
 from fhir_proposals.store.errors import Forbidden
 
 
@@ -70,7 +72,7 @@ def approve(
     chosen = approvable(host, review, reviewer, groups)
     if confirmed is not None:
         check_confirmed(chosen, confirmed)
-    writes = [entry for entry in chosen.entries if entry.outcome.writes]
+    writes = writes_to_store(host, [entry for entry in chosen.entries if entry.outcome.writes])
     check_known(host, writes)
 
     try:
@@ -126,8 +128,9 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
             now = plan_again(host, approval, task)
 
             # 6. Send one transaction.
-            sent = now
-            committed = send(host, approval, task, now)
+            if host.chart_server is None:
+                sent = now
+                committed = send(host, approval, task, now)
         except (CannotExecute, Error) as error:
             failed = classify_failure(error, sent.entries if sent else ())
             if sent and may_have_committed(error):
@@ -138,6 +141,9 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
             if sent:
                 audit_retry(host, approval, error, failed)
         else:
+            if host.chart_server:  # It takes no transaction, and nothing may be sent to it twice.
+                return write_once(host, approval, task, now)
+
             # 7. Verify.
             return verify(host, committed_task(approval, task), now, *committed)
     if in_doubt and not result.applied:

@@ -24,8 +24,10 @@ class _Wrapper:
 class CachedChart(_Wrapper):
     """Asks for nothing twice, so that several plans share their round trips and see one chart."""
 
-    def __init__(self, chart: Chart):
+    def __init__(self, chart: Chart, store: Chart | None = None):
         super().__init__(chart)
+        self.store: CachedChart = self if store is None else CachedChart(store)
+        """The same for the records of review, which may be on another server."""
         self.read: dict[str, Resource | None] = {}
         self.found: dict[str, list[Resource]] = {}
         self.asked: dict[str, None] = {}
@@ -51,6 +53,11 @@ class CachedChart(_Wrapper):
         """Let what will be needed travel with the next request."""
         self._expected[0].extend(refs)
         self._expected[1].extend(queries)
+
+    def ask_again(self, earlier: "CachedChart") -> None:
+        """Ask, in one request to each server, for all that another look asked for."""
+        self.store.expect(earlier.store.read, earlier.store.found)
+        self.prefetch(earlier.read, earlier.found)
 
     def prefetch(self, refs: Iterable[str] = (), queries: Iterable[str] = ()) -> None:
         """Ask in one request for what will be needed. A refusal is left to whoever needs it."""

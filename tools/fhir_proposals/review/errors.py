@@ -15,7 +15,7 @@ _LISTED = 10
 class NextStep(NamedTuple):
     """The function of this package that gets past a problem, and the review to give it."""
 
-    function: Literal["reconcile", "revise", "queue"]
+    function: Literal["reconcile", "revise", "queue", "settle"]
     reference: str = ""
 
 
@@ -129,6 +129,29 @@ class OutcomeUnknown(ReviewError, CannotRun):
             "never applies them twice.",
             NextStep("reconcile", reference),
         )
+
+
+class WriteInDoubt(OutcomeUnknown):
+    """The one write was sent to a chart server, got no answer, and cannot be found there."""
+
+    def __init__(self, reference: str, cause: object):
+        super().__init__(reference, cause)
+        self.args = (
+            f"It is not yet known whether the change was saved. {cause}\n"
+            "It will not be sent again. Do not enter it by hand until someone has checked the "
+            "chart, and settled this.",
+        )
+        self.next_step = NextStep("settle", reference)
+
+
+def write_in_doubt(reference: str, refusal: str = "") -> WrongState:
+    """The refusal of any other step while a write to a chart server is in doubt."""
+    return WrongState(
+        f"The write of {reference} was sent to the chart, and may have been saved. Nothing else "
+        "can happen to it until that is known. Reconciling looks for it.",
+        NextStep("reconcile", reference),
+        refusal=refusal,
+    )
 
 
 def still_running(reference: str, refusal: str = "") -> WrongState:

@@ -12,13 +12,15 @@ from typing import TYPE_CHECKING, TypeVar
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.references import unversioned
+from fhir_proposals.fhir.references import parse_relative, unversioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.chart import Chart
-from fhir_proposals.review.records.elements import instant
+from fhir_proposals.review.charts import CachedChart
+from fhir_proposals.review.records.elements import RECORD_TYPES, instant, with_chart_base
 from fhir_proposals.store.abilities import SCRATCH_PROBES, Ability, read_abilities
 from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.credentials import Credential
 from fhir_proposals.store.errors import (
     BadResponse,
     Forbidden,
@@ -78,6 +80,10 @@ class Host:
     review record refers to its patient, so none keeps a test's Patient from being deleted, and none
     is under that patient's access rules. `terminology` is by default the policy's server, asked
     with no credentials. `probe_file` holds what an operator has established about the server.
+
+    With `chart_server`, the chart is on that server, and `client` holds only the records of
+    review. An approval then makes one plain write. `chart_pins` has "update" and "delete" if an
+    operator has found that the chart's server honours a version pin on those.
     """
 
     client: FhirClient
@@ -89,6 +95,8 @@ class Host:
     link_envelopes: bool
     clock: Callable[[], datetime]
     sleep: Callable[[float], None]
+    chart_server: FhirClient | None
+    chart_pins: frozenset[str]
 
     def __init__(
         self,
@@ -102,9 +110,14 @@ class Host:
         sleep: Callable[[float], None] = time.sleep,
         terminology: "TerminologyServer | None" = None,
         probe_file: Path | str | None = None,
+        chart_server: FhirClient | None = None,
+        chart_pins: Iterable[str] = (),
     ):
         if not isinstance(client, FhirClient):
             raise TypeError(f"`client` is a `FhirClient`, not a {type(client).__name__}.")
+        if chart_server and chart_server.base_url == client.base_url:
+            raise CannotRun("The records of review and the chart are given as the same server.")
+        self.chart_server, self.chart_pins = chart_server, frozenset(chart_pins)
         if policy is not None:
             # Imported here, so that `queue` does not pay for the policy's parser.
             from fhir_proposals.proposal.policy import open_policy
@@ -128,13 +141,31 @@ class Host:
         """The guide and the definitions."""
         return Context(self.guide, self.definitions)
 
-    def under(self, client: FhirClient) -> "Host":
-        """This host under another token for the same server. The two share what was probed."""
-        if client.base_url != self.client.base_url:
+    @property
+    def chart(self) -> FhirClient:
+        """The server that holds the chart. Unless records are separate, that is `client`."""
+        return self.chart_server or self.client
+
+    def under(self, client: FhirClient, chart_server: FhirClient | None = None) -> "Host":
+        """This host under other tokens for the same servers. The two share what was probed."""
+        if (client.base_url, (chart_server or client).base_url) != (
+            self.client.base_url,
+            self.chart.base_url,
+        ):
             raise ValueError("That client is for another server, which needs a Host of its own.")
         other = copy(self)
-        other.client = client
+        other.client, other.chart_server = client, chart_server
         return other
+
+    def as_caller(self, credential: Credential) -> "Host":
+        """This host under one caller's credential, which both its servers have to accept."""
+        return self.under(
+            self.client.under(credential), self.chart_server and self.chart_server.under(credential)
+        )
+
+    def cached_chart(self) -> CachedChart:
+        """A fresh look at the chart, whose `store` is a look at the records of review."""
+        return CachedChart(self.chart, self.chart_server and self.client)
 
     def try_on_scratch(self, abilities: Sequence[Ability]) -> list[Ability]:
         """Establish what is not yet known on Basic records. Gives what this token could not."""
@@ -153,10 +184,26 @@ class Host:
         """The time, as a FHIR instant."""
         return instant(self.clock())
 
+    def relative(self, reference: str) -> str | None:
+        """A reference to the chart or to a record of review, without its server's base URL."""
+        in_store = self.client.relative(reference)
+        is_record = in_store and in_store.partition("/")[0] in RECORD_TYPES
+        return in_store if is_record else self.chart.relative(reference)
+
     def local(self, reference: str) -> str | None:
-        """`Type/id` for a reference to this server, however it is spelt. None for any other."""
-        relative = self.client.relative(reference.strip())
+        """`Type/id` for such a reference, however it is spelt. None for any other."""
+        relative = self.relative(reference.strip())
         return relative and unversioned(relative)
+
+    def in_chart(self, reference: str) -> str:
+        """A reference into the chart as a record of review writes it: absolute, if need be."""
+        if self.chart_server is None or not parse_relative(reference):
+            return reference
+        return f"{self.chart_server.base_url}/{reference}"
+
+    def for_store(self, record: Resource) -> Resource:
+        """A record of review, in which each reference to a person is `in_chart`."""
+        return with_chart_base(record, self.chart_server.base_url) if self.chart_server else record
 
     def named(self, reference: str, role: str, types: tuple[str, ...]) -> str:
         """`Type/id` for a reference that a user typed, which must be to one of `types`."""
@@ -171,7 +218,7 @@ class Host:
     def absent(self, references: Iterable[str], chart: Chart | None = None) -> list[str]:
         """Those of some local references that the server is known not to hold."""
         try:
-            found = (chart or self.client).read_many(list(references))
+            found = (chart or self.chart).read_many(list(references))
         except Forbidden:
             return []
         return [name for name, resource in found.items() if resource is None]

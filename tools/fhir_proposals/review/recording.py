@@ -35,6 +35,8 @@ def new_task(host: Host, review: Review, stored: StoredProposal, expires: dateti
         guide=host.guide,
     )
     unsigned = ReviewTask(projected, host.guide).with_elements(requester=None)
+    if host.chart_server:
+        unsigned = unsigned.with_inputs({"chart": [host.chart_server.base_url]})
     task = for_version(host, unsigned, review, stored)
     # `Review.authors` starts with the one that the stored proposal names.
     return task.with_elements(authoredOn=host.now(), requester=task.input("author"))
@@ -56,7 +58,7 @@ def with_task(host: Host, review: Review, replaced: Sequence[ReviewTask] = ()) -
     if review.task is not None and not isinstance(review.task, DecisionAsTask):
         return review
     # An interrupted approval of the same proposal is closed, which leaves one way for this to run.
-    for earlier in (*unfinished_reviews(host, review, review.chart), *replaced):
+    for earlier in (*unfinished_reviews(host, review, review.chart.store), *replaced):
         supersede(host, earlier)
     stored = review.stored or store_proposal(host, review.proposal, review.plan.patient)
     task = new_task(host, review, stored, host.clock() + review.plan.policy.expiry)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.authority import identified
 from fhir_proposals.review.decision.preconditions import check_version, check_view, current_task
 from fhir_proposals.review.decision.review import Review
@@ -36,7 +35,7 @@ def reject(
     task = current_task(host, review, host.client)
     if view is not None:
         check_view(review, view)
-    review = with_task(host, replace(review, task=task, chart=CachedChart(host.client)))
+    review = with_task(host, replace(review, task=task, chart=host.cached_chart()))
     assert review.task is not None
     why = compact({**host.guide.concept("rejection-reason", reason), "text": comment.strip()})
     decision = record_decision(host, review, reviewer, shown_at, why)

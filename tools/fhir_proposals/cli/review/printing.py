@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 import click
 
+from fhir_proposals.cli.options import remembered
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.text import printable
@@ -29,6 +30,9 @@ def suggestion(name: str, *words: str) -> str:
     """A command to paste, with the server and the rules that this one was given."""
     given = click.get_current_context().params
     words += ("--server", given["server"])
+    if records := remembered("records"):
+        pins = (word for action in remembered("chart_pins") for word in ("--chart-pins", action))
+        words += ("--records", records, *pins)
     if name not in ("withdraw", "assign", "queue"):
         words += ("--policy", given["policy"]) if given.get("policy") else ()
         for option, key in (("--profile", "profiles"), ("--ig", "igs")):
@@ -166,6 +170,7 @@ def _advised(message: str, step: "NextStep | None") -> str:
         "reconcile": ("apply", step.reference),
         "revise": ("revise", step.reference, "FILE"),
         "queue": ("queue",),
+        "settle": ("settle", step.reference, "--reviewer", "REF", "--comment", "TEXT"),
     }
     return f"{message} Run:\n{suggestion(*commands[step.function])}"
 

@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import connect, ig_option, read_proposal, server_option, terminology
+from fhir_proposals.cli.options import (
+    connect,
+    ig_option,
+    read_proposal,
+    remember,
+    remembered,
+    server_option,
+    terminology,
+    tokenless,
+)
 from fhir_proposals.cli.review.printing import print_error
 from fhir_proposals.fhir.errors import Error
 
@@ -20,7 +29,6 @@ if TYPE_CHECKING:
 
 _Command = Callable[..., None]
 
-_PROBED = "fhir_proposals.probed"
 
 author_option = click.option(
     "--author",
@@ -56,22 +64,56 @@ expires_option = click.option(
 )
 
 
+def records_options(command: _Command) -> _Command:
+    """`--records` and `--chart-pins`, which `separated` follows."""
+    kept: dict[str, Any] = {"show_envvar": True, "expose_value": False, "callback": remember}
+    records = click.option(
+        "--records",
+        metavar="URL",
+        envvar="FHIR_RECORDS_URL",
+        help="Keep the records of review on this server, and make one plain write to --server. "
+        "Its token is read from FHIR_RECORDS_TOKEN.",
+        **kept,
+    )
+    pins = click.option(
+        "--chart-pins",
+        multiple=True,
+        type=click.Choice(("update", "delete")),
+        envvar="FHIR_CHART_PINS",
+        help="With --records: you have tested that --server honours If-Match on this.",
+        **kept,
+    )
+    return records(pins(command))
+
+
+def separated(client: "FhirClient", *, tokens: bool = True) -> dict[str, Any]:
+    """The arguments that tell a `Host` its servers. Without `tokens`, it acts for its callers."""
+    if not (url := remembered("records")):
+        if remembered("chart_pins"):
+            raise click.UsageError("--chart-pins goes with --records.")
+        return {"client": client}
+    store = (connect if tokens else tokenless)(url, "FHIR_RECORDS_")
+    click.get_current_context().call_on_close(store.close)
+    return {"client": store, "chart_server": client, "chart_pins": remembered("chart_pins")}
+
+
 def on_server(command: _Command) -> _Command:
     """Give a command `--server`, and pass it a `Host` instead."""
 
     @server_option()
+    @records_options
     @functools.wraps(command)
     def connected(server: str, **arguments: Any) -> None:
         from fhir_proposals.review import Host
 
         with _explained(), connect(server) as client:
-            command(Host(client), **arguments)
+            command(Host(**separated(client)), **arguments)
 
     return connected
 
 
 def policy_options(command: _Command) -> _Command:
-    """`--policy`, `--profile`, `--ig` and `--probed`, which `policed_host` follows."""
+    """`--policy`, `--profile`, `--ig`, `--probed` and `--records`, which `policed_host` follows."""
     policy = click.option(
         "--policy", metavar="FILE", help="A policy file.  [default: the starter policy]"
     )
@@ -88,14 +130,19 @@ def policy_options(command: _Command) -> _Command:
         envvar="FHIR_PROBED",
         show_envvar=True,
         expose_value=False,
-        callback=lambda context, _, file: context.meta.update({_PROBED: file}),
+        callback=remember,
         help="What `probe` printed for this server.",
     )
-    return policy(profiles(ig_option(probed(command))))
+    return policy(profiles(ig_option(probed(records_options(command)))))
 
 
 def policed_host(
-    client: "FhirClient", policy: str | None, profiles: Sequence[str], igs: Sequence[str]
+    client: "FhirClient",
+    policy: str | None,
+    profiles: Sequence[str],
+    igs: Sequence[str],
+    *,
+    tokens: bool = True,
 ) -> "Host":
     """A host under the rules that `policy_options` name."""
     from fhir_proposals.proposal.policy import load_policy
@@ -106,12 +153,12 @@ def policed_host(
     definitions, urls = load_profiles(profiles, igs)
     codes = terminology(rules.terminology if rules else None)
     return Host(
-        client,
-        rules,
+        **separated(client, tokens=tokens),
+        policy=rules,
         profiles=tuple(urls),
         definitions=definitions,
         terminology=codes,
-        probe_file=click.get_current_context().meta.get(_PROBED),
+        probe_file=remembered("probed"),
     )
 
 

@@ -108,7 +108,9 @@ def command(
         pages = (url or url_of(listener)).rstrip("/")
         store = server or stack.enter_context(demo.example_store())
         client = stack.enter_context(tokenless(store))
-        host = policed_host(client, policy or (None if server else str(demo.POLICY)), profiles, igs)
+        host = policed_host(
+            client, policy or (None if server else str(demo.POLICY)), profiles, igs, tokens=False
+        )
         app = review_app(
             host,
             sign_in=_sign_in(client_id, pages, scope) if client_id else None,

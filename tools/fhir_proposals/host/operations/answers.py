@@ -23,6 +23,7 @@ from fhir_proposals.review import (
     prepare,
     reject,
     revise,
+    settle,
     submit,
     withdraw,
 )
@@ -99,12 +100,20 @@ def _withdraw(call: OperationCall) -> Iterator[Resource | None]:
     yield parameter("state", valueCode=result.state.value)
 
 
+def _settle(call: OperationCall) -> Iterator[Resource | None]:
+    said = {name: call.arguments[name] for name in ("written", "target", "comment")}
+    result = settle(call.host, call.task, call.caller.reviewer(call.host), **said)
+    yield parameter("state", valueCode=result.state.value)
+    yield from (each for each in _written(result) if each["name"] == "written")
+
+
 ANSWERS: dict[str, Callable[[OperationCall], Iterable[Resource | None]]] = {
     "proposal-plan": _plan_proposal,
     "proposal-submit": _submit,
     "review-plan": _plan_review,
     "review-decide": _decide,
     "review-withdraw": _withdraw,
+    "review-settle": _settle,
 }
 """By the id of the OperationDefinition. Each gives its parameters, with None for an absent one."""
 
@@ -127,7 +136,7 @@ def _proposal(call: OperationCall) -> Resource:
         reason=reason, evidence=evidence, seed=seed, guide=host.guide, definitions=host.definitions
     )
     try:
-        add_changes(builder, changes, host.client)
+        add_changes(builder, changes, host.chart)
         return builder.build()
     except Refused as error:
         raise Refusal("invalid-proposal", str(error)) from None

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide import Guide
 from fhir_proposals.guide.model import HostOperation
+from fhir_proposals.review import Host
 
 LEVELS = ("core", "rebase", "groups", "several-reviewers", "watch")
 """Watch also needs `sweep --watch` to run beside the host."""
@@ -16,8 +16,14 @@ _SMART = {
 }
 
 
-def capability_statement(guide: Guide, operations: Sequence[HostOperation], store: str) -> Resource:
+def levels_of(host: Host) -> tuple[str, ...]:
+    """The guide's levels that this host meets."""
+    return (*LEVELS, "separate-records") if host.chart_server else LEVELS
+
+
+def capability_statement(host: Host, operations: Sequence[HostOperation]) -> Resource:
     """What `/metadata` answers."""
+    guide, store = host.guide, host.client.base_url
     definitions = f"{guide.canonical}/OperationDefinition"
     resources = [
         {
@@ -33,7 +39,9 @@ def capability_statement(guide: Guide, operations: Sequence[HostOperation], stor
     security = {"service": [{"coding": [_SMART]}], "description": f"Send a token for {store}."}
     return {
         "resourceType": "CapabilityStatement",
-        "extension": [{"url": guide.url("conformance-level"), "valueCode": c} for c in LEVELS],
+        "extension": [
+            {"url": guide.url("conformance-level"), "valueCode": c} for c in levels_of(host)
+        ],
         "status": "active",
         "date": guide.date,
         "kind": "instance",

@@ -23,7 +23,7 @@ from fhir_proposals.guide.model import HostOperation
 from fhir_proposals.host.authorization import AuthorizationServer
 from fhir_proposals.host.limits import RateLimit, read_body
 from fhir_proposals.host.operations.answers import ANSWERS, IN_PLACE_OF_A_PROPOSAL, OperationCall
-from fhir_proposals.host.operations.capabilities import capability_statement
+from fhir_proposals.host.operations.capabilities import capability_statement, levels_of
 from fhir_proposals.host.operations.parameters import read_arguments
 from fhir_proposals.host.refusals import Refusal, refusing
 from fhir_proposals.review import Host
@@ -53,8 +53,9 @@ def operations_app(
 class _Operations:
     def __init__(self, host: Host, authorization: AuthorizationServer, rate: RateLimit) -> None:
         self._host, self._authorization, self._rate = host, authorization, rate
-        self._offered = [host.guide.operations[name] for name in ANSWERS]
-        self._metadata = capability_statement(host.guide, self._offered, host.client.base_url)
+        known = (host.guide.operations[name] for name in ANSWERS)
+        self._offered = [each for each in known if each.level in levels_of(host)]
+        self._metadata = capability_statement(host, self._offered)
         self._inputs = _inputs_by_operation(host.guide.canonical)
 
     async def respond(self, request: Request) -> Response:
@@ -69,7 +70,7 @@ class _Operations:
             self._rate.count(bearer[1])
             with refusing():
                 caller = await run_in_threadpool(self._authorization.introspect, bearer[1])
-                host = self._host.under(self._host.client.under(bearer[1]))
+                host = self._host.as_caller(bearer[1])
             body = await read_body(request) if request.method == "POST" else b""
 
             def answered() -> Response:

@@ -39,7 +39,7 @@ class Entrance:
         embedded: bool,
     ) -> None:
         self._host, self._authorization, self._stand_ins = host, authorization, stand_ins
-        self._url, store = sign_in.url.rstrip("/") if sign_in else "", host.client.base_url
+        self._url, store = sign_in.url.rstrip("/") if sign_in else "", host.chart.base_url
         self.launch = AppLaunch(sign_in, authorization) if sign_in else None
         secret = sign_in.session_secret if sign_in else secrets.token_hex()
         self.sealer = Sealer(secret, store)
@@ -117,7 +117,7 @@ class Entrance:
         return response
 
     def _admit(self, request: Request, tokens: Tokens, caller: Caller, then: str) -> Response:
-        host = self._host.under(self._host.client.under(tokens.access))
+        host = self._host.as_caller(tokens.access)
         person = caller.reviewer(host).reference
         path = then if _RETURN_TO.fullmatch(then) else "/"
         response = RedirectResponse(self.root(request) + path, 303)

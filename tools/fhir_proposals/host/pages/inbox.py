@@ -77,5 +77,5 @@ def _patients(host: Host, typed: str) -> dict[str, str]:
     search = urlencode([*(("name", word) for word in words), ("_count", _NAMESAKES)])
     return {
         reference_to(patient): text(patient, "birthDate")
-        for patient in islice(host.client.iter_search(f"Patient?{search}"), _NAMESAKES)
+        for patient in islice(host.chart.iter_search(f"Patient?{search}"), _NAMESAKES)
     }

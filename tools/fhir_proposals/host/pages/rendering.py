@@ -50,7 +50,7 @@ def assets() -> dict[str, str]:
 def names_of(host: Host, references: Iterable[str]) -> dict[str, str]:
     """What to call each person or device: its name if this token may read it, safe to show."""
     local = {reference: host.local(reference) or "" for reference in references}
-    reading = Reading(host.client, host.definitions)
+    reading = Reading(host.chart, host.definitions)
     reading.read(sorted(set(filter(None, local.values()))))
     found = {reference: reading.records.get(name) for reference, name in local.items()}
     return {ref: (r and title(r, {})) or printable(ref) for ref, r in found.items()}

@@ -92,7 +92,7 @@ class _Pages:
         if request.method == "POST" and not hmac.compare_digest(key, session.form_key.encode()):
             raise Refusal("forbidden", _FORGED)
         auth = SessionAuth(session.tokens, entrance.launch.renew if entrance.launch else None)
-        host = self._host.under(self._host.client.under(auth))
+        host = self._host.as_caller(auth)
         root = entrance.root(request)
         visit = Visit(request, form, host, session, root, entrance.sealer, entrance.cookies)
         try:

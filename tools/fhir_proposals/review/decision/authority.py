@@ -41,7 +41,7 @@ def reviewer_for(host: Host, user: str) -> Reviewer:
     Those are a Practitioner's current ones and, for a PractitionerRole in force, its codes too.
     """
     reference = identified(host, Reviewer(user)).reference
-    now, reading = host.clock(), Reading(host.client, host.definitions)
+    now, reading = host.clock(), Reading(host.chart, host.definitions)
     reading.read([reference])
     record, concepts = reading.records.get(reference) or {}, []
     if reference.startswith("PractitionerRole/"):

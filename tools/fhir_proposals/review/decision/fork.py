@@ -55,7 +55,7 @@ def ask_servers(host: Host, review: Review, fork: FhirClient | None = None) -> R
 
 
 def fork_findings(host: Host, fork: FhirClient, entries: Sequence[EntryPlan]) -> Notes:
-    if _is_same_server(host.client, fork):
+    if any(_is_same_server(client, fork) for client in {host.client, host.chart}):
         raise CannotRun("The fork must be a disposable server, not the one that holds the chart.")
     made: list[str] = []
     try:
@@ -93,7 +93,7 @@ def _copy(
     frontier: list[Any] = [[entry.before, entry.after] for entry in entries]
     for _ in range(FORK_DEPTH):
         wanted = {host.local(link) for link in references_in(frontier)} - {None, *records}
-        found = host.client.read_many(sorted(map(str, wanted))) if wanted else {}
+        found = host.chart.read_many(sorted(map(str, wanted))) if wanted else {}
         frontier = [resource for resource in found.values() if resource]
         records.update({name: resource for name, resource in found.items() if resource})
     if not records:

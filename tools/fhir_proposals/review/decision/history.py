@@ -30,8 +30,8 @@ def with_history(host: Host, review: Review) -> Review:
     """The review with its decisions so far, and with earlier rejections of the same changes."""
     task, now = review.task, host.clock()
     searches = [decision_search(host.guide, target=task.reference)] if task else []
-    review.chart.prefetch(queries=[*searches, *rejection_searches(host, review)])
-    own = decisions_on(host, task, review.chart) if task else []
+    review.chart.store.prefetch(queries=[*searches, *rejection_searches(host, review)])
+    own = decisions_on(host, task, review.chart.store) if task else []
     earlier = [decision for decision in earlier_rejections(host, review) if decision not in own]
     names = _names(host, review.chart, [decision.reviewer for decision in (*earlier, *own)])
 

@@ -8,7 +8,6 @@ from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.groups import Selection, select
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.words import element_words, listing
-from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.authority import check_authority, identified
 from fhir_proposals.review.decision.history import with_history
 from fhir_proposals.review.decision.preparing import draft_review, review_of
@@ -21,6 +20,7 @@ from fhir_proposals.review.errors import (
     WrongState,
     issue_lines,
     still_running,
+    write_in_doubt,
 )
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.projection import expiry_of
@@ -95,11 +95,12 @@ def current_task(host: Host, review: Review, chart: Chart) -> ReviewTask | None:
 
 def as_it_is_now(host: Host, review: Review, view: str) -> Review:
     """The review again, from the server as it is now. Refuses unless it is open and as shown."""
-    chart = CachedChart(host.client)
-    chart.prefetch([*filter(None, [review.reference]), *review.chart.read], review.chart.found)
-    task = current_task(host, review, chart)
+    chart = host.cached_chart()
+    chart.store.expect(filter(None, [review.reference]))
+    chart.ask_again(review.chart)
+    task = current_task(host, review, chart.store)
     if task is None or review.stored is None:
-        unfinished_reviews(host, review, chart)
+        unfinished_reviews(host, review, chart.store)
         fresh = draft_review(host, review.proposal, rules_for(host), chart)
     else:
         check_open(host, task)
@@ -181,6 +182,8 @@ def check_decidable(host: Host, task: ReviewTask) -> None:
     name, state = task.reference, task.state
     if is_decidable(host, task):
         return
+    if task.is_in_doubt:
+        raise write_in_doubt(name)
     if state.is_applied:
         raise WrongState(f"{name} has already been {state.words}. It never runs twice.")
     if state.is_under_way:

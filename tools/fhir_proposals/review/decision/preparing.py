@@ -23,7 +23,7 @@ from fhir_proposals.review.host import AUTHOR_TYPES, Host
 from fhir_proposals.review.records.fingerprints import EVIDENCE
 from fhir_proposals.review.records.storage import StoredProposal, identifier_of, load_proposal
 from fhir_proposals.review.records.task import ReviewTask
-from fhir_proposals.review.records.task_store import read_task
+from fhir_proposals.review.records.task_store import check_same_server, read_task
 
 _REMEMBERED_TASKS = 1000
 
@@ -33,7 +33,7 @@ def prepare(host: Host, proposal: Any, *, author: str | None = None) -> Review:
 
     Its summaries are replaced by generated ones, and it takes its targets' security labels.
     """
-    review = draft_review(host, proposal, rules_for(host), CachedChart(host.client), author)
+    review = draft_review(host, proposal, rules_for(host), host.cached_chart(), author)
     return with_history(host, review)
 
 
@@ -65,15 +65,15 @@ def open_review(
     last decided on, or else since the one before. A proposal that has been applied is planned
     against the versions that its author read.
     """
-    chart = CachedChart(host.client)
+    chart = host.cached_chart()
     chart.expect(*host.last_asked.get(reference, ()))
-    task = read_task(host, reference, chart)
+    task = read_task(host, reference, chart.store)
     if task.state.is_applied:
-        review = _as_it_was(host, task, chart)
+        review = as_it_was(host, task, chart)
     else:
         chart.expect(filter(None, [reviewer and host.local(reviewer)]))
         _expect_grounds(host, task, chart)
-        review = review_of(host, task, load_proposal(host, task.focus, chart=chart), chart)
+        review = review_of(host, task, load_proposal(host, task.focus, chart=chart.store), chart)
     review = with_history(host, review)
     if len(host.last_asked) >= _REMEMBERED_TASKS:
         host.last_asked.clear()
@@ -89,7 +89,9 @@ def _expect_grounds(host: Host, task: ReviewTask, chart: CachedChart) -> None:
     chart.expect(filter(None, map(host.local, named)), grounds.keys() - {EVIDENCE})
 
 
-def _as_it_was(host: Host, task: ReviewTask, chart: CachedChart) -> Review:
+def as_it_was(host: Host, task: ReviewTask, chart: CachedChart) -> Review:
+    """A review planned against the versions that its author read."""
+    check_same_server(host, task)
     stored = load_proposal(host, task.focus, task.proposal_version)
     rules = rules_for(host)
     with suppress(OtherRules):  # Nothing is left to decide, so any host may read it.

@@ -24,9 +24,9 @@ _NOT_THE_CHANGE = ("id", "identifier", "meta", "text", "authoredOn", "created", 
 
 def earlier_rejections(host: Host, review: Review) -> list[Decision]:
     """The rejections of this proposal, or of any of its changes, oldest first."""
-    chart, focus = review.chart, review.stored.reference if review.stored else None
+    chart, focus = review.chart.store, review.stored.reference if review.stored else None
     found = trail_of(host, identifier_of(review.proposal, host.guide), focus, chart).decisions
-    tasks = tasks_among(host, search_all(chart, _rejected_search(review)))
+    tasks = tasks_among(host, search_all(chart, _rejected_search(host, review)))
     if repeated := [task.reference for task in _repeated(host, review, tasks)]:
         search = decision_search(host.guide, target=",".join(repeated))
         found += (
@@ -40,16 +40,17 @@ def rejection_searches(host: Host, review: Review) -> list[str]:
     """The searches that `earlier_rejections` starts with, so that they can go in one request."""
     copies = [review.stored.reference] if review.stored else []
     trail = trail_searches(host, identifier_of(review.proposal, host.guide), copies)
-    return [*trail, *_rejected_search(review)]
+    return [*trail, *_rejected_search(host, review)]
 
 
-def _rejected_search(review: Review) -> list[str]:
-    return [task_search("rejected", patient=review.plan.patient)] if review.plan.patient else []
+def _rejected_search(host: Host, review: Review) -> list[str]:
+    patient = review.plan.patient
+    return [task_search("rejected", patient=host.in_chart(patient))] if patient else []
 
 
 def _repeated(host: Host, review: Review, tasks: Sequence[ReviewTask]) -> Iterator[ReviewTask]:
     tasks = [task for task in tasks if task.reference != review.reference]
-    reading = Reading(review.chart, host.definitions)
+    reading = Reading(review.chart.store, host.definitions)
     reading.read(task.focus for task in tasks)
     ours = set(_changes(review.proposal, host.guide)) if tasks else set()
     for task in tasks:

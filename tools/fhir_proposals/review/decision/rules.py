@@ -54,7 +54,7 @@ def rules_for(host: Host, task: ReviewTask | None = None) -> ReviewRules:
     policy, profiles = open_policy(host.policy), host.profiles
     if task is None:
         return ReviewRules(policy, profiles)
-    check_same_server(task)
+    check_same_server(host, task)
     _check_same_policy(host, task)
     for attachment in task.inputs("policy-source"):
         if text(attachment, "contentType") == _SOURCE_TYPE:
@@ -62,6 +62,9 @@ def rules_for(host: Host, task: ReviewTask | None = None) -> ReviewRules:
             policy = policy.held_to(earlier) if earlier else policy
     for item in objects(task.resource, "input"):
         code = type_of(item, host.guide.system("task-input"))
+        if code.startswith("required-") and code not in host.guide.codes("task-input"):
+            message = f"{task.reference} has the demand {code}, which this release does not know."
+            raise OtherRules(message, refusal="unsupported")
         demands = _demands(code, value_in(item), host.guide)
         pin = code == "required-pin" and value_in(item) is True
         if demands or pin:

@@ -25,7 +25,7 @@ _CLAIMED_PROFILE = re.compile(r"\.meta\.profile(\[\d+\])?$")
 def server_findings(host: Host, entries: Sequence[EntryPlan]) -> Notes:
     """What the server's `$validate` says about the results of these entries."""
     try:
-        return host.with_retries(lambda: validation_findings(host.client, entries, "server"))
+        return host.with_retries(lambda: validation_findings(host.chart, entries, "server"))
     except Forbidden:
         unasked = "Your token may not use this server's $validate, so its own rules went unchecked."
         return {None: [Issue("warning", "server", unasked, code="forbidden")]}

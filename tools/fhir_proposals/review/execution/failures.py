@@ -116,7 +116,8 @@ def give_up(
     def returned(current: ReviewTask) -> ReviewTask:
         nonlocal fenced
         fenced = approval.holds(current)
-        return back_to_review(current, failed.issues) if fenced else current
+        # Once its write may have reached a chart server, an approval is never given up.
+        return back_to_review(current.with_write_sent(None), failed.issues) if fenced else current
 
     partly = [issue for issue in failed.issues if issue.rule == "partly-applied"]
     if partly:
@@ -173,4 +174,4 @@ def _audit(host: Host, approval: Approval, result: str) -> None:
     # The Task already holds the outcome, and a fault here must not hide it from the caller.
     with suppress(ServerError):
         if host.probed.get(Ability.AUDIT_EVENTS, True):
-            host.client.create(attempt_event(host, approval.audited, result))
+            host.client.create(host.for_store(attempt_event(host, approval.audited, result)))

@@ -8,6 +8,7 @@ from fhir_proposals.fhir.references import references_in, split_version
 from fhir_proposals.proposal.model import EntryPlan, Plan
 from fhir_proposals.review.errors import UnsafeServer
 from fhir_proposals.review.host import Host
+from fhir_proposals.review.separate.limits import chart_obstacles
 from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.errors import Forbidden, NotFound, PartlyApplied, Rejected, ServerError
 from fhir_proposals.store.probe import transaction_of
@@ -78,6 +79,9 @@ def check_known(host: Host, entries: Sequence[EntryPlan] = ()) -> None:
 
 def obstacles(host: Host, plan: Plan) -> Iterator[tuple[int | None, str]]:
     """Why the server could not apply a plan, by entry, as far as can be told without writing."""
+    if host.chart_server:
+        yield from ((None, str(error)) for error in chart_obstacles(host, plan.writes))
+        return
     yield from _known_obstacles(host, plan.writes)
     try:
         check_size(host, len(plan.writes), plan.patient)

@@ -13,6 +13,7 @@ from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
+from fhir_proposals.review.charts import REFUSALS
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import labels_of
 from fhir_proposals.review.result import ChartWrite
@@ -39,8 +40,7 @@ def read_back(
             different = _differences(expected, relative(now or {}))
             # Someone may have edited it again since, so any version that matches will do.
             if different and all(
-                _differences(expected, relative(old))
-                for old in host.client.history(write.reference)
+                _differences(expected, relative(old)) for old in _history(host, write.reference)
             ):
                 where = f"{write.reference} differs in {', '.join(different)}"
                 issues.append(not_as_approved(entry, where))
@@ -51,6 +51,19 @@ def not_as_approved(entry: EntryPlan, finding: str) -> Issue:
     """The issue for an entry that the server wrote differently."""
     message = f"{finding}, so the server did not write what was approved."
     return entry.issue("read-back", message, hint="Check this record in the chart.")
+
+
+def holds_content(host: Host, record: Resource, approved: Resource) -> bool:
+    """Whether a record in the chart says what was approved."""
+    relative = Reading(host.chart, host.definitions).with_local_references
+    return not _differences(relative(approved), relative(record))
+
+
+def _history(host: Host, reference: str) -> list[Resource]:
+    try:
+        return host.chart.history(reference)
+    except REFUSALS:
+        return []
 
 
 def _differences(expected: Resource, found: Resource) -> list[str]:

@@ -12,6 +12,7 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import Result
+from fhir_proposals.review.separate.doubt import look_again
 
 _INTERRUPTED = Issue(
     "error",
@@ -28,7 +29,7 @@ def reconcile(host: Host, reference: str) -> Result:
     in review: a stored approval is evidence, so running it takes a reviewer's confirmation again.
     """
     task = read_task(host, reference)
-    result = settle(host, task)
+    result = reconcile_task(host, task)
     if not result.applied and (record := trail_of(host, focus=task.focus).applied_as):
         message = (
             f"{task.reference} is {result.state.words}, but {record} records that "
@@ -38,8 +39,10 @@ def reconcile(host: Host, reference: str) -> Result:
     return result
 
 
-def settle(host: Host, task: ReviewTask) -> Result:
+def reconcile_task(host: Host, task: ReviewTask) -> Result:
     """`reconcile`, for a Task that has been read."""
+    if task.is_in_doubt:
+        return look_again(host, task)
     interrupted = _is_interrupted(task)
 
     def fenced(current: ReviewTask) -> ReviewTask:

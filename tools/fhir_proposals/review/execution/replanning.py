@@ -30,12 +30,13 @@ from fhir_proposals.review.records.task import ReviewTask
 def plan_again(host: Host, approval: Approval, task: ReviewTask) -> Replanned:
     """Plan afresh. Raises `CannotExecute` unless the writes still mean what the reviewer saw."""
     seen, stored = approval.review, approval.stored
-    chart = CachedChart(host.client)
+    chart = host.cached_chart()
+    chart.store.expect([stored.reference])
     chart.prefetch(
-        [stored.reference, *filter(None, map(host.local, seen.authors)), *seen.chart.read],
+        [*filter(None, map(host.local, seen.authors)), *seen.chart.read],
         seen.searches,
     )
-    current = load_proposal(host, task.focus, chart=chart)
+    current = load_proposal(host, task.focus, chart=chart.store)
     if (current.reference, current.version) != (stored.reference, stored.version):
         raise CannotExecute("moved", [execution_issue("revised", "The proposal was revised.")])
     if task.is_overdue(host.clock()):
@@ -76,7 +77,7 @@ def written_meanwhile(
     `ours` are the records that the transaction wrote. They are taken as they were before it.
     """
     before = sent.review.chart
-    after = CachedChart(host.client)
+    after = host.cached_chart()
     after.read.update(before.read)
     for query, found in chart.search_many(list(before.found)).items():
         after.found[query] = [

@@ -54,7 +54,7 @@ def _look(
     stored, patient = approval.stored, approval.review.plan.patient
     identifier = identifier_of(stored.bundle, host.guide)
     searches = trail_searches(host, identifier, [stored.reference])
-    running = [task_search("in-progress", patient=patient)] if patient else []
+    running = [task_search("in-progress", patient=host.in_chart(patient))] if patient else []
     waited = 0.0
     while True:
         chart = CachedChart(host.client)

@@ -50,28 +50,37 @@ def build_transaction(
     conditional: bool,
 ) -> Resource:
     """The clinical writes, the Provenance, the AuditEvents and the pinned Task, in that order."""
-    review, chart = approval.review, now.review.chart
-    entries = sorted(now.entries, key=lambda entry: entry.index)
-    authors = list(host.authors(review.authors, chart).values())
-    people = Participants(authors, task.editors, approval.verifiers, chart.read)
-    groups = entries_by_group(review, approval.chosen)
-    provenance = _create(provenance_record(host, approval.stored, entries, groups, people))
-    events = [attempt_event(host, approval.audited, "applied")]
-    for kind, outcome in (("rebase", Outcome.REBASE), ("delete", Outcome.DELETE)):
-        if concerned := [entry for entry in entries if entry.outcome is outcome]:
-            events.append(target_event(host, approval.audited, kind, concerned))
-    done = committed_task(approval, task).with_outputs("provenance", [provenance["fullUrl"]])
-    if not audited:
-        events, done = [], done.with_contained("outcome", to_outcome(audit_facts(approval, now)))
     writes = clinical_entries(host, now.entries)
     for write in () if conditional else writes:
         write["request"].pop("ifNoneExist", None)
+    done = committed_task(approval, task)
+    if not audited:
+        done = done.with_contained("outcome", to_outcome(audit_facts(approval, now)))
+    return transaction_of(*writes, *record_entries(host, approval, done, now, audited=audited))
+
+
+def record_entries(
+    host: Host, approval: Approval, done: ReviewTask, now: Replanned, *, audited: bool
+) -> list[Resource]:
+    """The entries that store the Provenance and the AuditEvents, and make the Task `done`."""
+    review, chart = approval.review, now.review.chart
+    entries = sorted(now.entries, key=lambda entry: entry.index)
+    authors = list(host.authors(review.authors, chart).values())
+    people = Participants(authors, done.editors, approval.verifiers, chart.read)
+    groups = entries_by_group(review, approval.chosen)
+    records = [provenance_record(host, approval.stored, entries, groups, people)]
+    if audited:
+        records.append(attempt_event(host, approval.audited, "applied"))
+        for kind, outcome in (("rebase", Outcome.REBASE), ("delete", Outcome.DELETE)):
+            if concerned := [entry for entry in entries if entry.outcome is outcome]:
+                records.append(target_event(host, approval.audited, kind, concerned))
+    creates = [_create(host.for_store(record)) for record in records]
     commit = {
-        "fullUrl": f"{host.client.base_url}/{task.reference}",
-        "resource": done.body(host.now()),
-        "request": {"method": "PUT", "url": task.reference, "ifMatch": etag(task.version)},
+        "fullUrl": f"{host.client.base_url}/{done.reference}",
+        "resource": done.with_outputs("provenance", [creates[0]["fullUrl"]]).body(host.now()),
+        "request": {"method": "PUT", "url": done.reference, "ifMatch": etag(done.version)},
     }
-    return transaction_of(*writes, provenance, *map(_create, events), commit)
+    return [*creates, commit]
 
 
 def audit_facts(approval: Approval, now: Replanned) -> list[Issue]:

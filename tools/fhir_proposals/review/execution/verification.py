@@ -3,7 +3,7 @@
 The changes are in the chart by now, so nothing here may turn the result into a failure.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import Literal
 
@@ -33,13 +33,12 @@ from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.store.client import written
 
-_ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
+ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
     "POST": "create",
     "PATCH": "update",
     "DELETE": "delete",
 }
 _STATUSES = {"create": "201 Created", "update": "200 OK", "delete": "204 No Content"}
-_NOTHING_TO_WRITE = "Approved, and nothing was written: none of it had any effect on this chart."
 
 
 def verify(
@@ -50,7 +49,7 @@ def verify(
     result = Result(
         task.reference,
         task.state,
-        _applied(task.state) if entries else _NOTHING_TO_WRITE,
+        applied_message(task.state, entries),
         rebased=tuple(entry.target for entry in entries if entry.outcome is Outcome.REBASE),
         decision=task.decisions[-1],
         issues=tuple(notes),
@@ -65,7 +64,7 @@ def verify(
                 else answer
             )
             version = None if entry.method == "DELETE" else made.version
-            writes.append(ChartWrite(entry.index, _ACTIONS[entry.method], made.reference, version))
+            writes.append(ChartWrite(entry.index, ACTIONS[entry.method], made.reference, version))
             if entry.method == "POST" and not made.created:
                 issues.append(not_as_approved(entry, f"{made.reference} was already there"))
         writes.sort(key=lambda write: write.entry)
@@ -76,9 +75,11 @@ def verify(
         issues += read_back(host, {entry.index: entry for entry in entries}, writes, chart)
         issues += written_meanwhile(host, sent, {write.reference for write in writes}, chart)
         result = replace(result, issues=tuple(issues))
-        return _kept(host, read_task(host, task.reference, chart), result, _slimmed(response))
+        return keep_response(
+            host, read_task(host, task.reference, chart), result, _slimmed(response)
+        )
     except (Error, LookupError) as error:
-        return _unfinished(result, error)
+        return unfinished(result, error)
 
 
 def verify_later(
@@ -88,7 +89,7 @@ def verify_later(
     result = Result(
         task.reference,
         task.state,
-        message or _applied(task.state),
+        message or applied_message(task.state),
         issues=task.issues,
         decision=next(reversed(task.decisions), None),
     )
@@ -108,20 +109,18 @@ def verify_later(
         if task.outputs("transaction-response"):
             return result
         plan = rules_for(host).plan(
-            host, stored.bundle, ChartAtVersions(host.client, pinned | bases)
+            host, stored.bundle, ChartAtVersions(host.chart, pinned | bases)
         )
-        issues = read_back(
-            host, {entry.index: entry for entry in plan.entries}, writes, host.client
-        )
+        issues = read_back(host, {entry.index: entry for entry in plan.entries}, writes, host.chart)
         if sent:
-            issues += written_meanwhile(host, sent, {w.reference for w in writes}, host.client)
+            issues += written_meanwhile(host, sent, {w.reference for w in writes}, host.chart)
         issues += (issue for issue in task.issues if issue.rule == AUDIT_ON_TASK)
         result = replace(result, issues=tuple(issues))
         if isinstance(task, DecisionAsTask):
             return result
-        return _kept(host, task, result, _rebuilt(writes), _REBUILT)
+        return keep_response(host, task, result, response_of(writes), _REBUILT)
     except (Error, LookupError, ValueError) as error:
-        return _unfinished(result, error)
+        return unfinished(result, error)
 
 
 _UNRECORDED = Issue(
@@ -138,21 +137,27 @@ _REBUILT = Issue(
 )
 
 
-def _applied(state: ProposalState) -> str:
+def applied_message(state: ProposalState, writes: Sized | None = None) -> str:
+    """What to tell a reviewer whose approval has been carried out."""
+    if writes is not None and not len(writes):
+        return "Approved, and nothing was written: none of it had any effect on this chart."
     return "Applied." if state is ProposalState.APPLIED else "The approved groups were applied."
 
 
-def _unfinished(result: Result, error: Exception) -> Result:
+def unfinished(result: Result, error: Exception) -> Result:
+    """A result whose changes are saved, although its records are not complete."""
     message = (
-        f"{result.message} The changes are saved, but reading them back did not finish: {error}\n"
+        f"{result.message} The changes are saved, but their records are not complete: {error}\n"
         "Reconciling completes the records."
     )
     return replace(result, message=message, next_step=NextStep("reconcile", result.reference))
 
 
-def _kept(
+def keep_response(
     host: Host, task: ReviewTask, result: Result, response: Resource, *notes: Issue
 ) -> Result:
+    """Keep the response, and what the checks found, on the applied Task."""
+
     def completed(current: ReviewTask) -> ReviewTask:
         if current.outputs("transaction-response"):
             return current
@@ -171,7 +176,8 @@ def _slimmed(response: Resource) -> Resource:
     return _response([{key: answer[key] for key in kept if key in answer} for answer in answers])
 
 
-def _rebuilt(writes: Sequence[ChartWrite]) -> Resource:
+def response_of(writes: Sequence[ChartWrite]) -> Resource:
+    """A transaction response for writes that have none."""
     return _response([{"status": _STATUSES[w.action], "location": w.reference} for w in writes])
 
 
@@ -201,7 +207,7 @@ def _traced(
         )
         index = entry_index(target, guide)
         if (index := next(fitting, None) if index is None else index) is not None:
-            writes[index] = ChartWrite(index, _ACTIONS[requests[index]["method"]], name)
+            writes[index] = ChartWrite(index, ACTIONS[requests[index]["method"]], name)
     replaced = [
         e for e in objects(provenance, "entity") if e.get("role") in ("revision", "removal")
     ]

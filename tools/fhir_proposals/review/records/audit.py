@@ -1,12 +1,12 @@
 """The records of what ran: the Provenance of the writes, and the AuditEvents."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extensions, member, objects, text
-from fhir_proposals.fhir.references import versioned
+from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.references import references_in, versioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.review.host import Host, Reviewer
@@ -75,7 +75,7 @@ def provenance_record(
         return [{"url": guide.url("proposal-entry"), "valueUnsignedInt": entry.index}]
 
     targets = [
-        {"extension": position(entry), "reference": entry.target or entry.full_url}
+        {"extension": position(entry), "reference": host.in_chart(entry.target or entry.full_url)}
         for entry in entries
         if entry.method != "DELETE"  # HAPI refuses to delete what a Provenance refers to.
     ]
@@ -105,12 +105,11 @@ def provenance_record(
     )
 
 
-def executed_proposal(host: Host, resource: Resource) -> str | None:
-    """The stored proposal whose writes this is the Provenance of, if it is one."""
-    snapshots = extensions(resource, host.guide.url("proposal-snapshot"))
-    if not snapshots or kind_of(resource, host.guide) != "execution":
-        return None
-    return host.local(str(extension_value(snapshots[0], "proposal")))
+def is_execution_of(host: Host, resource: Resource, copies: Collection[str]) -> bool:
+    """Whether this is the Provenance of the writes of one of these stored proposals."""
+    if kind_of(resource, host.guide) != "execution":
+        return False
+    return any(host.local(name) in copies for name in references_in(objects(resource, "entity")))
 
 
 def entry_index(element: Resource, guide: Guide) -> int | None:

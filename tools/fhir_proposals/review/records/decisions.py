@@ -234,11 +234,13 @@ def store_decision(host: Host, record: Resource, reviewer: Reviewer) -> str:
             if replace(found, reference=ours.reference, stored_at=ours.stored_at) == ours:
                 return found.reference
         sent = True
-        return host.client.create(record).reference
+        return host.client.create(host.for_store(record)).reference
 
     try:
         return host.with_retries(attempt)
     except Rejected:
+        if host.chart_server:
+            raise
         if strangers := host.absent(filter(None, (reviewer.reference, reviewer.on_behalf_of))):
             raise CannotRun(
                 f"There is no {strangers[0]} on this server, and it stores no decision by someone "

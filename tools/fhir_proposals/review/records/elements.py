@@ -9,6 +9,11 @@ from urllib.parse import urlencode
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, extension_values, text
+from fhir_proposals.fhir.references import (
+    parse_relative,
+    references_in,
+    repointed,
+)
 from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
@@ -21,6 +26,17 @@ EARLIEST, LATEST = datetime(1, 1, 3, tzinfo=UTC), datetime(9999, 12, 29, tzinfo=
 
 HOLDERS = ("Bundle", "DocumentReference")
 """The types in which a proposal is stored: as itself, or in an envelope."""
+
+RECORD_TYPES = (*HOLDERS, "Task", "Provenance")
+"""The types of the records of review that others refer to."""
+
+
+def with_chart_base(record: Resource, base: str) -> Resource:
+    """A record of review whose relative references, other than to such records, are absolute."""
+    parsed = {name: parse_relative(name) for name in references_in(record)}
+    in_chart = (name for name, parts in parsed.items() if parts and parts.type not in RECORD_TYPES)
+    absolute: Resource = repointed(record, {name: f"{base}/{name}" for name in in_chart})
+    return absolute
 
 
 def pointed_at(holder: Resource, key: str) -> str:

@@ -32,6 +32,7 @@ _INPUT_KEYS = {
     "required-pin": "valueBoolean",
     "required-profile": "valueCanonical",
     "synchronous": "valueBoolean",
+    "chart": "valueUrl",
 }
 
 

@@ -165,7 +165,8 @@ def _envelope(host: Host, bundle: Resource, patient: str | None) -> Resource:
             "identifier": [bundle["identifier"]] if "identifier" in bundle else None,
             "status": "current",
             "type": host.guide.concept("proposal-record", "envelope"),
-            "subject": patient and (link if host.link_envelopes else by_identifier)(patient),
+            "subject": patient
+            and (link(host.in_chart(patient)) if host.link_envelopes else by_identifier(patient)),
             "date": host.now(),
             "description": read_metadata(bundle, host.guide).summary,
             "content": [{"attachment": {"contentType": "application/fhir+json", "data": data}}],

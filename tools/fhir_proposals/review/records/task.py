@@ -16,7 +16,7 @@ from fhir_proposals.fhir.lookup import extensions, member, objects, text
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import security_labels, version_of
 from fhir_proposals.guide import Guide
-from fhir_proposals.review.errors import WrongState
+from fhir_proposals.review.errors import WrongState, write_in_doubt
 from fhir_proposals.review.records.elements import (
     code_in,
     compact,
@@ -27,6 +27,7 @@ from fhir_proposals.review.records.elements import (
     pointed_at,
     read_instant,
     value_in,
+    with_chart_base,
     without_version,
 )
 from fhir_proposals.review.records.fingerprints import (
@@ -153,8 +154,20 @@ class ReviewTask:
         return self.has_review_code and bool(described)
 
     @property
+    def write_sent(self) -> datetime | None:
+        """When the one write to a chart server was about to be sent."""
+        return read_instant(text(self._of_type("output", "write-sent"), 0, "valueInstant"))
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether a write may have been sent to a chart server, and is not known to be there."""
+        return bool(self._of_type("output", "write-sent")) and not self.state.is_applied
+
+    @property
     def awaits_decision(self) -> bool:
         """Whether its state lets a reviewer decide, with nothing to recover first."""
+        if self.is_in_doubt:
+            return False
         if self.state is ProposalState.DRAFT:
             return self.is_synchronous
         return self.state.is_open and not self.state.is_under_way
@@ -166,6 +179,8 @@ class ReviewTask:
 
     def is_abandoned(self, now: datetime) -> bool:
         """Whether an execution began, and has been silent for too long."""
+        if self.is_in_doubt:
+            return False
         changed = read_instant(self.resource.get("lastModified"))
         if changed and changed <= now:
             return self.state.is_under_way and now - changed >= ABANDONED_AFTER
@@ -199,6 +214,8 @@ class ReviewTask:
 
     def in_state(self, state: ProposalState) -> Self:
         """Set the state with no regard for the last one, as only a new Task may."""
+        if self.is_in_doubt and state is not self.state and not state.is_applied:
+            raise write_in_doubt(self.reference)
         return self.with_elements(
             status=self.guide.lifecycle.states[state].status,
             businessStatus=self.guide.concept("proposal-state", state.value),
@@ -231,6 +248,12 @@ class ReviewTask:
             for reference in references
         ]
         return self.with_elements(output=kept + added)
+
+    def with_write_sent(self, time: str | None) -> Self:
+        """Mark that the write to a chart server is being sent, or with None, that it was not."""
+        kept = objects(self.with_outputs("write-sent", []).resource, "output")
+        mark = {"type": self.guide.concept("task-output", "write-sent"), "valueInstant": time}
+        return self.with_elements(output=[*kept, mark] if time else kept)
 
     def with_decisions(self, *decisions: str) -> Self:
         """List these decisions too. The last of them becomes the Task's last."""
@@ -284,7 +307,8 @@ class ReviewTask:
     def body(self, now: str) -> Resource:
         """The resource to send in an update."""
         task = self.paired() if "businessStatus" in self.resource else self.in_state(self.state)
-        return without_version({**task.resource, "lastModified": now})
+        body = without_version({**task.resource, "lastModified": now})
+        return with_chart_base(body, base) if (base := self.input("chart")) else body
 
     def _of_type(self, element: str, code: str) -> list[Resource]:
         system = self.guide.system(f"task-{element}")

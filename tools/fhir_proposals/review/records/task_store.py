@@ -38,9 +38,7 @@ class Moved(WrongState):
 def as_task(host: Host, resource: Resource) -> ReviewTask | None:
     """A resource as a review, with its references relative. None if it is something else."""
     if absolute := [name for name in references_in(resource) if "://" in name]:
-        resource = repointed(
-            resource, {name: host.client.relative(name) or name for name in absolute}
-        )
+        resource = repointed(resource, {name: host.relative(name) or name for name in absolute})
     if resource["resourceType"] == "Provenance":
         return decision_as_task(resource, host.guide)
     task = ReviewTask(resource, host.guide)
@@ -89,7 +87,7 @@ def create_task(host: Host, task: ReviewTask, unless: str | None = None) -> Revi
 
 def save_task(host: Host, task: ReviewTask) -> ReviewTask:
     """Write a changed Task, pinned to the version that it was made from. Raises `Moved`."""
-    check_same_server(task)
+    check_same_server(host, task)
     task = _hosted(host, task).with_elements(lastModified=(now := host.now()))
     may_have_landed = False
     attempt = 0
@@ -136,11 +134,19 @@ def update_task(
     raise Moved(task)
 
 
-def check_same_server(task: ReviewTask) -> None:
-    """Refuse a review of another server's chart, where no pin of ours could stop a write."""
-    if chart := task.input("chart"):
+def is_for_our_chart(host: Host, task: ReviewTask) -> bool:
+    """Whether a Task names this host's chart server, or names none where it has none."""
+    named = str(task.input("chart") or "").rstrip("/")
+    return named == (host.chart_server.base_url if host.chart_server else "")
+
+
+def check_same_server(host: Host, task: ReviewTask) -> None:
+    """Refuse a review of another server's chart, in which the same ids mean other records."""
+    if not is_for_our_chart(host, task):
+        theirs = task.input("chart") or host.client.base_url
         raise OtherRules(
-            f"{task.reference} is about the chart at {chart}, and this host has only one server.",
+            f"{task.reference} is about the chart at {theirs}, "
+            f"and this host's is at {host.chart.base_url}.",
             refusal="unsupported",
         )
 
@@ -157,4 +163,10 @@ def _hosted(host: Host, task: ReviewTask) -> ReviewTask:
 
 
 def _essence(task: ReviewTask) -> tuple[object, ...]:
-    return task.state, task.decisions, task.digest, read_instant(task.resource.get("lastModified"))
+    return (
+        task.state,
+        task.decisions,
+        task.digest,
+        task.is_in_doubt,
+        read_instant(task.resource.get("lastModified")),
+    )

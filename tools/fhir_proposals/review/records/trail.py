@@ -11,9 +11,9 @@ from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.review.charts import search_all
-from fhir_proposals.review.errors import WrongState, still_running
+from fhir_proposals.review.errors import WrongState, still_running, write_in_doubt
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.audit import executed_proposal
+from fhir_proposals.review.records.audit import is_execution_of
 from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
 from fhir_proposals.review.records.elements import (
     HOLDERS,
@@ -58,7 +58,8 @@ class Trail:
             return f"This proposal has already been applied, as {self.applied_as} records."
         for other in self.tasks:
             given_up = isinstance(other, DecisionAsTask) and other.is_abandoned(now)
-            if other.reference != task.reference and other.state.is_under_way and not given_up:
+            running = other.state.is_under_way or other.is_in_doubt
+            if other.reference != task.reference and running and not given_up:
                 return f"The same proposal may be running now, as {other.reference}."
         return None
 
@@ -89,7 +90,7 @@ def trail_of(
     copies = list(filter(None, [focus and host.local(focus)]))
     found = search_all(chart, trail_searches(host, identifier, copies))
     # Each result is checked, in case the server matched loosely.
-    named = [resource for resource in found if identifier and _carries(resource, identifier)]
+    named = [resource for resource in found if identifier and carries(resource, identifier)]
     held = (reference_to(resource) for resource in named if resource["resourceType"] in HOLDERS)
     others = [name for name in held if name not in copies]
     found += search_all(chart, trail_searches(host, None, others))
@@ -99,9 +100,9 @@ def trail_of(
             task
             for task in tasks_among(host, found)
             if host.local(task.focus) in copies
-            or (identifier and _carries(task.resource, identifier))
+            or (identifier and carries(task.resource, identifier))
         ],
-        [reference_to(r) for r in found if executed_proposal(host, r) in copies],
+        [reference_to(r) for r in found if is_execution_of(host, r, copies)],
         [decision for decision in read_decisions(host, found) if decision.proposal in copies],
     )
 
@@ -116,6 +117,8 @@ def open_reviews(host: Host, identifier: Resource, chart: Chart | None = None) -
             refusal=DUPLICATE,
         )
     for task in trail.tasks:
+        if task.is_in_doubt:
+            raise write_in_doubt(task.reference, DUPLICATE)
         if task.is_synchronous and task.state.is_under_way and not task.is_abandoned(host.clock()):
             raise still_running(task.reference, DUPLICATE)
     return [task for task in trail.tasks if task.state.is_open or task.awaits_decision]
@@ -170,6 +173,7 @@ def _too_late(replaced: str) -> WrongState:
     )
 
 
-def _carries(resource: Resource, identifier: Resource) -> bool:
+def carries(resource: Resource, identifier: Resource) -> bool:
+    """Whether a resource really has an identifier, in case a server matched loosely."""
     carried = [member(resource, "identifier"), *objects(resource, "identifier")]
     return identifier_token(identifier) in map(identifier_token, carried)

@@ -16,7 +16,7 @@ from fhir_proposals.review.records.elements import PAGE, party_in, pointed_at, r
 from fhir_proposals.review.records.projection import expiry_of
 from fhir_proposals.review.records.states import OPEN, ProposalState
 from fhir_proposals.review.records.task import ReviewTask
-from fhir_proposals.review.records.task_store import task_search, tasks_among
+from fhir_proposals.review.records.task_store import is_for_our_chart, task_search, tasks_among
 
 _TASKS_IN_A_SEARCH = 30
 _NEVER = datetime.max.replace(tzinfo=UTC)
@@ -120,7 +120,7 @@ def queue_page(
 
 
 def _patient_names(host: Host, patients: Set[str]) -> dict[str, str]:
-    reading = Reading(host.client, host.definitions)
+    reading = Reading(host.chart, host.definitions)
     reading.read(sorted(patients))
     return {name: patient_name(r) for name in patients if (r := reading.records.get(name))}
 
@@ -149,10 +149,11 @@ def review_tasks(host: Host, states: Iterable[str], **filters: str) -> list[Revi
     if unknown := wanted - table.states.keys():
         raise CannotRun(f'"{min(unknown)}" is not a state. Choose from: {", ".join(table.states)}.')
     statuses = ",".join(sorted({table.states[state].status for state in wanted}))
+    filters = {name: host.in_chart(reference) for name, reference in filters.items()}
     found = tasks_among(
         host, host.client.iter_search(task_search(statuses, _count=PAGE, **filters))
     )
-    tasks = [task for task in found if task.state in wanted]
+    tasks = [task for task in found if task.state in wanted and is_for_our_chart(host, task)]
     # A bare Task is known by what its focus holds. A sweep must not expire other people's Tasks.
     reading = Reading(host.client, host.definitions)
     reading.read(task.focus for task in tasks if not task.has_review_code)

@@ -8,7 +8,6 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import as_resource
 from fhir_proposals.proposal.digest import has_digest
 from fhir_proposals.proposal.metadata import read_metadata
-from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.authority import REVIEWER_TYPES
 from fhir_proposals.review.decision.preparing import draft_review, with_author
 from fhir_proposals.review.decision.review import Review
@@ -91,7 +90,7 @@ def store_revision(
     original = read_metadata(old.bundle, host.guide).author
     if editor and original:
         bundle = with_author(host, bundle, original)
-    review = draft_review(host, bundle, rules_for(host, task), CachedChart(host.client), author)
+    review = draft_review(host, bundle, rules_for(host, task), host.cached_chart(), author)
     review = fit_for_review(host, review, fork)
     if task.patient and host.local(task.patient) != review.plan.patient:
         raise WrongState(

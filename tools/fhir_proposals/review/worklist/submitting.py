@@ -9,7 +9,6 @@ from typing import Any
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.proposal.metadata import is_same_submission
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.fork import ask_servers
 from fhir_proposals.review.decision.history import with_history
 from fhir_proposals.review.decision.preparing import draft_review
@@ -45,6 +44,7 @@ from fhir_proposals.review.records.trail import (
     supersede,
 )
 from fhir_proposals.review.result import Result
+from fhir_proposals.review.separate.limits import writes_to_store
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import Conflict, Forbidden, Rejected
 
@@ -92,7 +92,7 @@ def submit(
             "confirm holds synthetic data alone."
         )
     owner = owner and host.named(owner, "an owner", OWNER_TYPES)
-    review = draft_review(host, proposal, rules_for(host), CachedChart(host.client), author)
+    review = draft_review(host, proposal, rules_for(host), host.cached_chart(), author)
     earlier = open_reviews(host, review.proposal["identifier"])
     if queued := queued_among(host, earlier):
         return _same_as(host, review, queued, canary)
@@ -105,7 +105,7 @@ def submit(
     stored = store_proposal(host, review.proposal, review.plan.patient)
     task = new_task(host, review, stored, expires).with_inputs({"canary": filter(None, [canary])})
     task = task.with_elements(owner=link(owner), basedOn=based_on(replaced))
-    task = _enqueue(host, task, stored, replaced, review.plan.writes)
+    task = _enqueue(host, task, stored, replaced, writes_to_store(host, review.plan.writes))
     if host.local(task.focus) != stored.reference:  # The same proposal, from someone quicker.
         discard_proposal(host, stored)
         return _same_as(host, review, task, canary)
@@ -199,8 +199,10 @@ def fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Revie
         )
     if review.plan.patient is None:
         raise Blocked("A review Task is for one patient, and this proposal names none.", [])
-    check_known(host, review.plan.writes)
-    check_size(host, len(review.plan.writes), review.plan.patient)
+    writes = writes_to_store(host, review.plan.writes)
+    check_known(host, writes)
+    if host.chart_server is None:
+        check_size(host, len(writes), review.plan.patient)
     review = ask_servers(host, review, fork)
     if not review.ok:
         notes = [issue for issues in review.notes.values() for issue in issues]

@@ -14,7 +14,7 @@ from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.decision.preparing import review_of
 from fhir_proposals.review.decision.review import Review
-from fhir_proposals.review.execution.recovery import settle
+from fhir_proposals.review.execution.recovery import reconcile_task
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.recording import with_watches
 from fhir_proposals.review.records.elements import is_older, search_token, search_url
@@ -96,6 +96,9 @@ def _sweep_one(host: Host, task: ReviewTask, chart: Chart, grace: timedelta) -> 
     name, patient = task.reference, task.patient
     if task.state.is_under_way and not is_older(task.resource, grace, host.clock()):
         return Swept(name, "unchanged", patient=patient)
+    if task.is_in_doubt:
+        reconcile_task(host, task)
+        return Swept(name, "applied", "Its write was found in the chart.", patient)
     if task.is_overdue(host.clock()):
         save_task(host, task.returned(ProposalState.EXPIRED))
         return Swept(name, "expired", patient=patient)
@@ -104,10 +107,11 @@ def _sweep_one(host: Host, task: ReviewTask, chart: Chart, grace: timedelta) -> 
     if (paired := task.paired()) is not task:
         task = save_task(host, paired)
     if not task.state.is_waiting:
-        action: Action = "applied" if settle(host, task).applied else "returned"
+        action: Action = "applied" if reconcile_task(host, task).applied else "returned"
         return Swept(name, action, "Its execution was interrupted.", patient)
 
-    review = review_of(host, task, load_proposal(host, task.focus, chart=chart), CachedChart(chart))
+    stored = load_proposal(host, task.focus, chart=chart)
+    review = review_of(host, task, stored, CachedChart(host.chart_server or chart))
     if review.grounds.unchecked or review.grounds.withheld:
         # What cannot be seen must not clear a flag.
         raise CannotRun("The server would not show all of its evidence and watched searches.")
@@ -116,7 +120,7 @@ def _sweep_one(host: Host, task: ReviewTask, chart: Chart, grace: timedelta) -> 
     if flags != task.inputs("grounds-changed"):
         save_task(host, with_watches(task, review).with_inputs({"grounds-changed": flags}))
         action = "flagged" if flags else "cleared"
-    return Swept(name, action, ", ".join(kinds), patient, _watch_set(review))
+    return Swept(name, action, ", ".join(kinds), patient, _watch_set(host, review))
 
 
 def _flags(review: Review) -> tuple[list[str], list[str]]:
@@ -135,12 +139,12 @@ def _flags(review: Review) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(flags)), list(dict.fromkeys(kinds))
 
 
-def _watch_set(review: Review) -> frozenset[str]:
+def _watch_set(host: Host, review: Review) -> frozenset[str]:
     plan = review.plan
     assert review.stored is not None
     return frozenset(
         (
-            review.stored.reference,
+            *(() if host.chart_server else [review.stored.reference]),
             *(entry.target or entry.type for entry in plan.entries),
             *(name for found in review.grounds.found.values() for name in found),
             *(search.partition("?")[0] for search in review.grounds.found if search != EVIDENCE),

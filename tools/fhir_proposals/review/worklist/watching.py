@@ -78,7 +78,10 @@ class _Changes:
                 watchers[name].add(patient)
 
         patients, seen = set(), set()
-        for search, found in host.client.search_many([reviews, *searches]).items():
+        chart = host.cached_chart()
+        chart.expect(queries=searches)
+        changed = {**chart.store.search_many([reviews]), **chart.search_many(searches)}
+        for search, found in changed.items():
             for resource in found:
                 name = reference_to(resource)
                 seen.add(change := (name, version_of(resource)))
@@ -122,7 +125,9 @@ def watch(
             if item.action != "unchanged":
                 report(item)
 
-    with RestHook(host, enabled=subscribe, endpoint=endpoint, port=port) as hook:
+    with RestHook(
+        host, enabled=subscribe and not host.chart_server, endpoint=endpoint, port=port
+    ) as hook:
         while not stop.is_set():
             now = time.monotonic()
             try:

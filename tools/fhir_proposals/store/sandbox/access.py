@@ -14,7 +14,6 @@ from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.messages import StoreError
 from fhir_proposals.fhir.references import (
     parse_reference,
-    parse_relative,
     reference_to,
     references_in,
 )
@@ -36,7 +35,8 @@ class Identity:
     """The `Patient/id` to whom its `patient/` scopes are confined."""
 
     def __post_init__(self) -> None:
-        if not parse_relative(self.reference):
+        # An absolute one names a person on a chart server, where this holds only review records.
+        if not parse_reference(self.reference):
             raise CannotRun("An identity is a reference such as Practitioner/123.")
         if self.patient and _patient_named(self.patient) != self.patient:
             raise CannotRun("A token's patient is a reference such as Patient/123.")

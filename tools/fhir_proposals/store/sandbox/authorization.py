@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urljoin
 
 import httpx
 
@@ -30,6 +31,6 @@ def introspect(request: httpx.Request, tokens: Mapping[str, Identity], base: str
         "active": True,
         "scope": " ".join(identity.scopes),
         "sub": identity.reference,
-        "fhirUser": f"{base}/{identity.reference}",
+        "fhirUser": urljoin(f"{base}/", identity.reference),
         **patient,
     }
