@@ -44,8 +44,8 @@ store-7:
   title: Rewrite internal references
   actors: [store]
   sentence: >-
-    A Store SHALL replace each urn:uuid reference in a transaction with the id that it assigns,
-    inside patches too.
+    A Store SHALL replace each urn:uuid reference to an earlier entry of a transaction with the id
+    that it assigns, inside patches too. It SHOULD do so for a reference to a later one.
   reason: Entries refer to resources that have no id until then.
 
 store-8:
@@ -67,9 +67,12 @@ store-10:
   title: Search afresh
   actors: [store]
   sentence: >-
-    A Store SHALL support the searches that its CapabilityStatement here requires, and answer from
-    current data when asked with Cache-Control: no-cache.
-  reason: Queues and duplicate checks look for what has just been written.
+    A Store SHALL support the searches that its CapabilityStatement here requires, and SHALL
+    reflect writes in them in order and within a minute. It SHOULD answer from current data when
+    asked with Cache-Control: no-cache.
+  reason: >-
+    Queues and duplicate checks look for what has just been written, and an Executor waits for a
+    search that lags.
 
 store-11:
   title: Enforce access on each entry

@@ -13,22 +13,24 @@ from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Identity, Sandbox, running
 from tests.fhir.memory.samples import resource, store_of
 from tests.store.faulty import FaultyServer
+from tests.store.habits import VENDORS, Habits
 
 FAULTS = {
-    "ignores_put_pins": "pin-put pin-race",
+    "ignores_put_pins": "pin-put pin-race lifecycle",
     "ignores_patch_pins": "pin-json-patch pin-fhirpath-patch",
     "ignores_delete_pins": "pin-delete",
-    "is_not_atomic": "atomic",
+    "is_not_atomic": "atomic lifecycle",
     "rounds_decimals": "bundle-kept decimals json-patch fhirpath-patch",
     "strips_versions": "bundle-kept versioned-references",
     "ignores_fhirpath_patch": "pin-fhirpath-patch rewrite-fhirpath-patch fhirpath-patch",
     "leaves_placeholders_in_patches": "rewrite-json-patch rewrite-fhirpath-patch",
-    "leaves_placeholders": "rewrite rewrite-json-patch rewrite-fhirpath-patch",
+    "leaves_placeholders": "rewrite forward-references rewrite-json-patch "
+    "rewrite-fhirpath-patch lifecycle",
     "ignores_conditions": "conditional-create",
     "ignores_search_parameters": "searches",
-    "caches_searches": "fresh-search",
+    "caches_searches": "search-catches-up fresh-search",
     "refuses_bundles": "bundle-kept",
-    "refuses_proposals": "proposal-kept bundle-kept",
+    "refuses_proposals": "proposal-kept bundle-kept lifecycle",
     "runs_stored_bundles": "not-executed",
     "keeps_no_history": "history",
     "lacks_json_patch": "",
@@ -62,6 +64,35 @@ def test_each_fault_fails_its_own_checks_and_other_records_are_untouched(fault):
     before = sandbox.store.resources()
     assert failed(check_store(FaultyServer(fault, sandbox).client())) == FAULTS[fault].split()
     assert sandbox.store.resources() == before
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("vendor", "weaknesses", "words"),
+    [
+        ("google", "fresh-search", "each approval waits"),
+        ("healthlake", "fresh-search", "each approval waits"),
+        ("firely", "bundle-kept large-transaction", "has to be split"),
+        ("medplum", "", "applied exactly once"),
+        ("helios", "audit-events", "kept on each review's Task"),
+        ("aidbox", "forward-references", "in a circle"),
+    ],
+)
+def test_a_server_on_which_the_lifecycle_works_passes_and_is_told_its_limits(
+    vendor, weaknesses, words
+):
+    server = Habits(*VENDORS[vendor], sandbox=with_bystanders())
+    before = server.store.resources()
+    report = check_store(server.client())
+    assert (report.passed, failed(report)) == (True, weaknesses.split())
+    assert words in report.text().splitlines()[-1]
+    assert server.store.resources() == before
+
+
+def test_a_server_that_takes_only_single_writes_is_pointed_to_separate_records():
+    report = check_store(Habits("single_writes").client())
+    assert not report.passed
+    assert "Separate records" in report.text().splitlines()[-1]
 
 
 def test_records_that_cannot_be_deleted_fail_the_run_and_are_named_only_on_the_terminal():

@@ -1,6 +1,7 @@
 """The runs behind the site's matrix of implementations.
 
-`python -m tests.interop.conformance_reports [NAME...]` runs them and rewrites the reports.
+`python -m tests.interop.conformance_reports [NAME...]` runs them and rewrites the reports. That
+of Helios is run only by its name, `store-helios`.
 """
 
 import shlex
@@ -22,7 +23,12 @@ from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox, running
 from tests.interop.harness import installed
 from tests.interop.harness.hl7 import hl7_validator
-from tests.interop.harness.servers import hapi_server, medplum_server
+from tests.interop.harness.servers import (
+    atomic_medplum_server,
+    hapi_server,
+    helios_server,
+    medplum_server,
+)
 
 HAPI = "HAPI JPA 8.8.0"
 _VALIDATION_ARTIFACTS = ("CodeSystem", "ValueSet", "StructureDefinition")
@@ -43,7 +49,15 @@ def store_hapi(hapi):
 
 
 def store_medplum(medplum):
-    return _store(medplum, "Medplum 5.2 router, in memory")
+    return _store(medplum, "Medplum 5.2 router, transactions off")
+
+
+def store_atomic_medplum(medplum):
+    return _store(medplum, "Medplum 5.2 router, transactions on")
+
+
+def store_helios(helios):
+    return _store(helios, "Helios 0.2.7")
 
 
 def validator_ours():
@@ -104,12 +118,14 @@ def main():
             "store-sandbox": store_sandbox,
             "store-hapi": lambda: store_hapi(started(hapi_server)),
             "store-medplum": lambda: store_medplum(started(medplum_server)),
+            "store-medplum-atomic": lambda: store_atomic_medplum(started(atomic_medplum_server)),
+            "store-helios": lambda: store_helios(started(helios_server)),
             "validator-fhir-proposals": validator_ours,
             "validator-hapi": lambda: validator_hapi(started(hapi_server)),
             "validator-hl7": lambda: validator_hl7(started(hl7_validator), package()),
             "validator-medplum": lambda: validator_medplum(folder),
         }
-        for name in sys.argv[1:] or runs:
+        for name in sys.argv[1:] or sorted(runs.keys() - {"store-helios"}):
             report = runs[name]()
             print(report.text())
             (PUBLISHED / f"{name}.json").write_text(report.json(), encoding="utf-8")

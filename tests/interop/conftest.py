@@ -6,7 +6,7 @@ from fhir_proposals.guide import load
 from fhir_proposals.publish.package import package_bytes
 from tests.interop.harness import installed
 from tests.interop.harness.hl7 import hl7_validator
-from tests.interop.harness.servers import hapi_server, medplum_server
+from tests.interop.harness.servers import atomic_medplum_server, hapi_server, medplum_server
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +20,13 @@ def hapi():
 def medplum():
     """The base URL of Medplum's router, which all tests share."""
     with medplum_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def atomic_medplum():
+    """The same router with transactions on."""
+    with atomic_medplum_server() as url:
         yield url
 
 

@@ -41,11 +41,25 @@ def test_hapi_can_host_proposals_and_its_known_faults_are_found(hapi):
     assert "patch/replace-dose" in failed["fhirpath-patch"].detail
 
 
-def test_medplums_router_cannot_host_proposals_because_it_never_rolls_back(medplum):
+def test_medplums_router_can_host_proposals_with_transactions_on(atomic_medplum):
+    report = runs.store_atomic_medplum(atomic_medplum)
+    failed = failures("store-medplum-atomic", report)
+    assert report.passed
+    assert [*failed] == ["bundle-kept", "decimals", "json-patch", "fhirpath-patch"]
+
+
+def test_with_transactions_off_it_cannot_because_it_never_rolls_back(medplum):
     report = runs.store_medplum(medplum)
     failed = failures("store-medplum", report)
     assert not report.passed
-    assert [*failed] == ["bundle-kept", "decimals", "atomic", "json-patch", "fhirpath-patch"]
+    assert [*failed] == [
+        "bundle-kept",
+        "decimals",
+        "atomic",
+        "json-patch",
+        "fhirpath-patch",
+        "lifecycle",
+    ]
     assert "patch/add-backbone" in failed["fhirpath-patch"].detail
     assert "patch/replace-dose" in failed["fhirpath-patch"].detail
 

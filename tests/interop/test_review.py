@@ -9,11 +9,11 @@ import httpx
 import pytest
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.review import Reviewer, WrongState, approve, ask_servers, prepare
+from fhir_proposals.review import Reviewer, UnsafeServer, WrongState, approve, ask_servers, prepare
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.everything import everything_written
-from tests.review.suite import Applying, RefusingAll, RefusingDeletes, Reviewing
+from tests.review.suite import Applying, Deleting, RefusingAll, RefusingDeletes, Reviewing
 from tests.review.ward import Ward
 from tests.review.watcher import flags_a_new_allergy
 from tests.review.wire import is_commit
@@ -105,13 +105,27 @@ class TestOnHapi(OnARealServer, Reviewing, Applying, RefusingDeletes):
         assert len(ward.found("ServiceRequest")) == 1
 
 
-class TestOnMedplum(OnARealServer, Reviewing, RefusingAll):
+class TestOnMedplumWithoutTransactions(OnARealServer, RefusingAll):
     @pytest.fixture
     def url(self, medplum):
         return medplum
 
+
+class TestOnMedplum(OnARealServer, Reviewing, Applying, Deleting):
+    @pytest.fixture
+    def url(self, atomic_medplum):
+        return atomic_medplum
+
     def test_a_watcher_polls_as_no_subscription_becomes_active(self, ward):
         flags_a_new_allergy(ward, "by polling")
+
+    def test_ten_lab_orders_in_one_proposal_are_applied(self, ward):
+        result = ward.approve(ward.submit(ward.lab_orders(10)))
+        assert (result.applied, result.issues, len(ward.found("ServiceRequest"))) == (True, (), 10)
+
+    def test_more_updates_than_it_takes_are_refused_at_submission(self, ward):
+        with pytest.raises(UnsafeServer, match="too large"):
+            ward.submit(ward.many_updates(50))
 
 
 def test_everything_that_review_writes_passes_hl7s_validator(hl7, package):

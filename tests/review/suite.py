@@ -58,7 +58,7 @@ class Reviewing:
         before, builder = ward.chart(), ward.builder()
         earlier = f"{ward.reading}/_history/{ward.read(ward.reading)['meta']['versionId']}"
         builder.create({**ward.observation(Number("1.50")), "derivedFrom": [link(earlier)]})
-        submitted = submit(ward.host, builder.build())
+        submitted = submit(ward.trusting_host(), builder.build())
         stored = ward.look(submitted.task).proposal
         assert digest(stored) == submitted.digest
         assert '"value":1.50' in dumps(stored)
@@ -125,7 +125,7 @@ class Reviewing:
 
     def test_a_revision_that_the_server_would_alter_is_still_kept_exactly(self, ward):
         task = ward.submit()
-        revised = revise(ward.host, task, ward.titration(Number("2.50")))
+        revised = revise(ward.trusting_host(), task, ward.titration(Number("2.50")))
         assert ward.look(task).digest == revised.digest
         assert "2.50" in dumps(ward.look(task).proposal["entry"])
 
@@ -226,7 +226,7 @@ class Applying:
     def test_an_approved_proposal_of_several_entries_is_applied_with_its_records(self, ward):
         task = ward.submit()
         result = ward.approve(task)
-        assert (result.state, result.failure, result.issues) == ("applied", None, ())
+        assert (result.state, result.failure, ward.faults(result)) == ("applied", None, ())
         assert result.message == "Applied."
         (lab,) = ward.found("ServiceRequest")
         assert ward.dose == 20
@@ -239,7 +239,7 @@ class Applying:
         marker = read_task(ward.host, task)
         assert marker.outputs("provenance") == [f"Provenance/{provenance['id']}"]
         assert marker.contained("transaction-response")["type"] == "transaction-response"
-        assert codes(ward.audit_events(task)) == ["execute"]
+        assert codes(ward.audit_events(task)) == ward.events(["execute"])
 
     def test_nothing_makes_an_applied_proposal_run_again(self, ward):
         proposal = ward.creates()
@@ -274,9 +274,9 @@ class Applying:
         ward.add_note()
         review = ward.look(task)
         result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
-        assert (result.applied, result.rebased, result.issues) == (True, (ward.order,), ())
+        assert (result.applied, result.rebased, ward.faults(result)) == (True, (ward.order,), ())
         assert (ward.dose, len(ward.read(ward.order)["note"])) == (20, 1)
-        assert codes(ward.audit_events(task)) == ["execute", "rebase"]
+        assert codes(ward.audit_events(task)) == ward.events(["execute", "rebase"])
 
     def test_one_group_can_be_approved_and_the_rest_never_runs(self, ward):
         task = ward.submit()
@@ -290,22 +290,22 @@ class Applying:
         task = ward.submit()
         theirs = ward.add(**ward.lab_order())
         assert ward.look(task).plan.entries[1].outcome == "exists"
-        assert ward.approve(task).issues == ()
+        assert ward.faults(ward.approve(task)) == ()
         assert len(ward.found("ServiceRequest")) == 1
         assert ward.read(ward.goal)["addresses"] == [link(theirs)]
 
     def test_a_patch_leaves_an_untouched_decimal_as_it_was(self, ward):
         ward.edit(ward.order, lambda order: dose_of(order).update(value=Number("1.50")))
-        builder = ward.builder()
+        kept, builder = str(ward.dose), ward.builder()
         ward.update(builder, ward.order, lambda order: order.update(priority="urgent"))
-        assert ward.approve(ward.submit(builder.build())).issues == ()
-        assert (ward.read(ward.order)["priority"], str(ward.dose)) == ("urgent", "1.50")
+        assert ward.faults(ward.approve(ward.submit(builder.build()))) == ()
+        assert (ward.read(ward.order)["priority"], str(ward.dose)) == ("urgent", kept)
 
     def test_an_exponent_is_written_only_where_its_precision_survives(self, ward):
-        assert ward.approve(ward.submit(ward.creates(Number("1e-05")))).issues == ()
-        task = ward.submit(ward.creates(Number("1.2e6")))
+        assert ward.faults(ward.approve(ward.submit(ward.creates(Number("1e-05"))))) == ()
+        task = ward.submit_unprobed(ward.creates(Number("1.2e6")))
         with suppress(UnsafeServer):
-            assert ward.approve(task).issues == ()
+            assert ward.faults(ward.approve(task)) == ()
         values = [item["valueQuantity"]["value"] for item in ward.found("Observation")]
         large = [str(value) for value in values if value == 1_200_000]
         assert large == (["1.2e6"] if ward.state(task) == "applied" else [])
@@ -315,7 +315,7 @@ class Applying:
         shown = ward.clock()
         ward.later = timedelta(seconds=40)
         result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view, shown_at=shown)
-        assert (result.message, result.issues, ward.dose) == ("Applied.", (), 20)
+        assert (result.message, ward.faults(result), ward.dose) == ("Applied.", (), 20)
         assert all(
             version["status"] != "requested" for version in ward.client.history(result.reference)
         )
@@ -337,7 +337,7 @@ class Applying:
         )
         ward.edit(ward.order, lambda order: dose_of(order).update(value=5))
         result = reconcile(ward.host, task)
-        assert (result.applied, result.issues, result.rebased) == (True, (), (ward.order,))
+        assert (result.applied, ward.faults(result), result.rebased) == (True, (), (ward.order,))
         assert [(w.entry, w.action, w.reference) for w in result.written] == [
             (w.entry, w.action, w.reference) for w in first.written
         ]
@@ -358,10 +358,12 @@ class Deleting:
 
     def test_a_delete_is_applied_and_audited(self, ward):
         task = ward.submit(ward.titration(delete=True))
-        assert ward.approve(task).issues == ()
+        assert ward.faults(ward.approve(task)) == ()
         assert ward.found("Flag") == []
-        assert codes(ward.audit_events(task)) == ["delete", "execute"]
-        assert codes(ward.client.search(f"AuditEvent?entity-name:exact={ward.flag}")) == ["delete"]
+        assert codes(ward.audit_events(task)) == ward.events(["delete", "execute"])
+        assert codes(
+            ward.client.search(f"AuditEvent?entity-name:exact={ward.flag}")
+        ) == ward.events(["delete"])
 
 
 class RefusingDeletes:

@@ -19,7 +19,7 @@ from fhir_proposals.review import (
 )
 from tests.review.simulation import random_run
 from tests.review.suite import Applying, Deleting, Reviewing
-from tests.review.ward import Ward, link
+from tests.review.ward import Ward
 from tests.store.habits import COMBINATIONS, Habits
 
 FHIR_JSON = {"Content-Type": "application/fhir+json"}
@@ -29,7 +29,7 @@ class WardBehind(Ward):
     """The host goes through the proxy. The test itself sees the server as it really is."""
 
     def __init__(self, *habits):
-        self.server = Habits(*habits)
+        self.server, self.takes_audit_events = Habits(*habits), "no_audit_events" not in habits
         super().__init__(self.server.sandbox.client())
         self.host = Host(self.server.client(), clock=self.clock, sleep=self.server.sleep)
         self.server.catch_up()
@@ -61,13 +61,6 @@ def test_seeded_faults_and_races_break_nothing(name):
     first = 1000 + 20 * list(COMBINATIONS).index(name)
     outcomes = {random_run(seed, COMBINATIONS[name])[1] for seed in range(first, first + 20)}
     assert outcomes == {True, False}
-
-
-def lab_orders(ward, count):
-    builder = ward.builder()
-    for number in range(count):
-        builder.create({**ward.lab_order(), "code": {"text": f"Test {number}"}})
-    return builder.build()
 
 
 @pytest.mark.parametrize("habit", ["lags", "lags_but_for_identifiers"])
@@ -114,7 +107,7 @@ def test_where_search_lags_a_server_that_keeps_part_of_a_failed_transaction_is_f
 
 def test_ten_orders_apply_where_a_condition_limits_a_transaction_to_eight_entries():
     ward = WardBehind("few_entries_with_a_condition")
-    result = ward.approve(ward.submit(lab_orders(ward, 10)))
+    result = ward.approve(ward.submit(ward.lab_orders(10)))
     assert (result.applied, result.issues, len(ward.found("ServiceRequest"))) == (True, (), 10)
 
 
@@ -129,22 +122,12 @@ def test_where_audit_events_are_refused_their_facts_are_on_the_task_and_in_the_r
     assert [issue.message for issue in reconcile(ward.host, task).issues] == said
 
 
-def many_updates(ward, count):
-    builder = ward.builder()
-    for number in range(count):
-        flag = ward.add(
-            "Flag", status="active", code={"text": f"{number}"}, subject=link(ward.patient)
-        )
-        ward.update(builder, flag, lambda record: record.update(status="inactive"))
-    return builder.build()
-
-
 @pytest.mark.parametrize(
     ("habit", "draft", "why"),
     [
-        ("hundred_and_fifty_entries", lambda w: lab_orders(w, 150), "too large.*Split it"),
-        ("fifty_updates", lambda w: many_updates(w, 50), "too large.*51 updates.*Split it"),
-        ("single_writes", lambda w: lab_orders(w, 1), "no transactions.*Separate records"),
+        ("hundred_and_fifty_entries", lambda w: w.lab_orders(150), "too large.*Split it"),
+        ("fifty_updates", lambda w: w.many_updates(50), "too large.*51 updates.*Split it"),
+        ("single_writes", lambda w: w.lab_orders(1), "no transactions.*Separate records"),
     ],
 )
 def test_what_could_never_be_applied_is_refused_at_submission(habit, draft, why):
@@ -158,12 +141,12 @@ def test_what_could_never_be_applied_is_refused_at_submission(habit, draft, why)
 
 def test_a_proposal_just_within_the_limits_is_applied():
     ward = WardBehind("fifty_updates", "hundred_and_fifty_entries")
-    assert len(ward.approve(ward.submit(many_updates(ward, 49))).written) == 49
+    assert len(ward.approve(ward.submit(ward.many_updates(49))).written) == 49
 
 
 def test_one_that_someone_else_queued_is_shown_as_too_large():
     ward = WardBehind()
-    task = ward.submit(lab_orders(ward, 150))
+    task = ward.submit(ward.lab_orders(150))
     ward.server.habits.add("hundred_and_fifty_entries")
     host = ward.host_with()
     review = ask_servers(host, ward.look(task, host))

@@ -28,6 +28,8 @@ def dose_of(order):
 class Ward:
     """One patient, with an order, a goal, a flag and a reading, and the people around them."""
 
+    takes_audit_events = True
+
     def __init__(self, client):
         self.client = client
         self.later = timedelta()
@@ -162,14 +164,32 @@ class Ward:
             del entry["request"]["ifNoneExist"]
         return proposal
 
+    def lab_orders(self, count):
+        builder = self.builder()
+        for number in range(count):
+            builder.create({**self.lab_order(), "code": {"text": f"Test {number}"}})
+        return builder.build()
+
+    def many_updates(self, count):
+        builder = self.builder()
+        for number in range(count):
+            flag = self.add(
+                "Flag", status="active", code={"text": f"{number}"}, subject=link(self.patient)
+            )
+            self.update(builder, flag, lambda record: record.update(status="inactive"))
+        return builder.build()
+
     def submit(self, proposal=None, **options):
         return submit(self.host, proposal or self.titration(), **options).task
 
-    def submit_unprobed(self, proposal):
-        """Queue a proposal as software does that takes the server on trust."""
+    def trusting_host(self):
+        """A host that takes the server on trust, as other software may."""
         trusting = replace(self.host)
         trusting.probed.update(dict.fromkeys(set(Ability) - {Ability.INERT_STORAGE}, True))
-        return submit(trusting, proposal).task
+        return trusting
+
+    def submit_unprobed(self, proposal):
+        return submit(self.trusting_host(), proposal).task
 
     def look(self, task, host=None):
         return open_review(host or self.host, task)
@@ -185,6 +205,16 @@ class Ward:
     def provenances(self, kind, target):
         system = self.host.guide.system("proposal-record")
         return self.client.search(f"Provenance?_tag={system}|{kind}&target={target}")
+
+    def events(self, codes):
+        """The AuditEvents to expect of this server."""
+        return codes if self.takes_audit_events else []
+
+    def faults(self, result):
+        """A result's issues, but for the facts that stand in for AuditEvents."""
+        facts = [issue for issue in result.issues if issue.rule == "audit-on-task"]
+        assert bool(facts) != self.takes_audit_events
+        return tuple(issue for issue in result.issues if issue not in facts)
 
     def audit_events(self, task):
         return self.client.search(f"AuditEvent?entity={self.read(task)['focus']['reference']}")

@@ -156,7 +156,7 @@ class Habits:
         if has("single_writes") and method != "GET" and unkept:
             return refuse(404, "There is no such interaction.")
         if has("no_audit_events") and method != "GET" and kind == "AuditEvent":
-            return refuse(405, "AuditEvents are written by the server alone.")
+            return refuse(422, "Only the server writes this type.")
         if has("short_pages") and int(httpx.URL(url).params.get("_count", 0)) > 100:
             return refuse(400, "_count is at most 100.")
         wide = httpx.QueryParams(condition).keys() - {"identifier"}

@@ -48,6 +48,11 @@ def node_modules() -> Path:
     return _installed("node/node_modules")
 
 
+def helios() -> Path:
+    """Helios's server."""
+    return _installed("helios/bin/hfs")
+
+
 def home() -> Path:
     """A home folder whose FHIR package cache lets SUSHI and HL7's validator work offline."""
     return _installed("home")

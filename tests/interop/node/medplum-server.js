@@ -1,5 +1,7 @@
 // Medplum's FHIR router and in-memory repository on a free loopback port.
 // It prints its base URL and ends when standard input closes.
+// With --transactions the router is told what the real server tells it for a project that has the
+// feature `transaction-bundles`. That server rolls back in PostgreSQL; here a snapshot stands in.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { allOk, badRequest, getResourceTypes, getStatus, isOk } from '@medplum/core';
@@ -9,7 +11,26 @@ import { indexSearchParameters, indexTypes } from './medplum-definitions.js';
 indexTypes();
 indexSearchParameters();
 const router = new FhirRouter();
-const repository = new MemoryRepository();
+const transactions = process.argv.includes('--transactions');
+
+class RollingBack extends MemoryRepository {
+  async withTransaction(callback) {
+    const copy = (byType, copyOf) =>
+      new Map([...byType].map(([type, byId]) => [type, new Map([...byId].map(copyOf))]));
+    const resources = copy(this.resources, (pair) => pair);
+    const history = copy(this.history, ([id, versions]) => [id, [...versions]]);
+    try {
+      return await callback(this);
+    } catch (error) {
+      Object.assign(this, { resources, history });
+      throw error;
+    }
+  }
+}
+const repository = transactions ? new RollingBack() : new MemoryRepository();
+// One request at a time, or a rollback would undo another's writes.
+let last = Promise.resolve();
+const inTurn = (work) => (last = last.then(work, work));
 
 // The router has no /metadata of its own, so this one lists the routes that it does have.
 const interactions = (...codes) => codes.map((code) => ({ code }));
@@ -44,10 +65,8 @@ async function route(request) {
   if (url.split('?')[0] === 'metadata') return [allOk, capabilities];
   const { method, headers } = request;
   const body = ['POST', 'PUT', 'PATCH'].includes(method) ? await json(request) : undefined;
-  return router.handleRequest(
-    { method, url, headers, body, pathname: '', params: {}, query: {} },
-    repository,
-  );
+  const asked = { method, url, headers, body, pathname: '', params: {}, query: {} };
+  return inTurn(() => router.handleRequest({ ...asked, config: { transactions } }, repository));
 }
 
 const server = createServer(async (request, response) => {

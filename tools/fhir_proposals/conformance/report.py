@@ -79,6 +79,8 @@ class Report:
     """What a run can test, but this one failed or left out."""
     verdicts: Mapping[str, str] = field(default_factory=dict)
     """Verdicts on parts of the suite, where it gives them apart."""
+    outlook: tuple[str, ...] = ()
+    """What will work with this implementation, in plain words."""
 
     def counts_against(self, check: Check) -> bool:
         """Whether a check fails the run. One at the level `should` does so only if `strict`."""
@@ -110,6 +112,7 @@ class Report:
             "generatedAt": self.generated_at,
             "status": "pass" if self.passed else "fail",
             **({"verdicts": dict(self.verdicts)} if self.verdicts else {}),
+            **({"outlook": list(self.outlook)} if self.outlook else {}),
             "checks": checks,
             "attestations": [statement._asdict() for statement in self.attestations],
             "notProved": [statement._asdict() for statement in self.not_proved],
@@ -130,6 +133,7 @@ class Report:
             tuple(Statement(**each) for each in read["attestations"]),
             tuple(Statement(**each) for each in read["notProved"]),
             read.get("verdicts", {}),
+            tuple(read.get("outlook", ())),
         )
 
     def junit(self) -> str:
@@ -191,7 +195,7 @@ class Report:
         )
         if self.passed and total["fail"]:
             lines.append("What failed is at the level `should`, which counts only in a strict run.")
-        return "\n".join(lines) + "\n"
+        return "\n".join((*lines, *self.outlook)) + "\n"
 
 
 def _tally(passed: int, failed: int, skipped: int) -> str:

@@ -103,7 +103,7 @@ class FhirClient:
             sleep=sleep,
             allow_http=allow_http,
         )
-        self.base_url = self._connection.base_url
+        self.base_url, self.sleep = self._connection.base_url, sleep
         self._capabilities: Resource = {}  # Filled in place, since `under` shares it.
         self._capabilities_lock = threading.Lock()
         self._learned = _Learned()

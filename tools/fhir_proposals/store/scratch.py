@@ -1,13 +1,14 @@
 """Disposable records to probe a server with. They are about nobody, and are deleted again."""
 
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Self
 
 from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.store.client import FhirClient, Written
 from fhir_proposals.store.errors import BadResponse, Gone, NotFound, ServerError
@@ -16,6 +17,9 @@ from fhir_proposals.store.replies import is_a
 PROBE_SYSTEM = "urn:fhir-change-proposals:probe"
 PROBE_TAG = {"system": PROBE_SYSTEM, "code": "probe"}
 """On every scratch record, so that those of a killed process can be found."""
+
+LONGEST_LAG = 60.0
+"""Seconds for which a server's search may be waited for, to catch up with its writes."""
 
 _PATIENCE = 3
 # A run is marked by a tag only where it must be: servers keep every tag they have seen for ever.
@@ -37,8 +41,10 @@ class Aged(NamedTuple):
 class Scratch:
     """A context manager that makes records, and on leaving deletes those and no others."""
 
-    def __init__(self, client: FhirClient) -> None:
+    def __init__(self, client: FhirClient, *, lags: bool = False) -> None:
         self.client = client
+        self.lags = lags
+        """Whether the server's search is known to lag, so that each has to be waited for."""
         self.leftovers: list[str] = []
         """What could not be deleted: references, or a search for what may have been made."""
         self._run = uuid.uuid4().hex
@@ -121,6 +127,7 @@ class Scratch:
 
     def find(self, resource_type: str, name: str = "") -> list[str]:
         """This run's resources of a type. Each is checked, in case the server matched loosely."""
+        self.catch_up()
         identifier, tag = self.identifier(name), self._tag()
         references = (
             self.client.relative(f"{resource_type}/{found.get('id', '')}")
@@ -131,6 +138,24 @@ class Scratch:
         )
         return [reference for reference in references if reference]
 
+    def catch_up(self) -> None:
+        """Where search lags, wait until it has found all that was written so far."""
+        if self.lags:
+            self.seconds_until_found()
+
+    def seconds_until_found(self) -> float | None:
+        """How long a new record takes to be found by its code. None if over `LONGEST_LAG`."""
+        draft, code = self.draft(), uuid.uuid4().hex
+        draft["code"]["coding"].append({"system": PROBE_SYSTEM, "code": code})
+        query = f"Basic?code={PROBE_SYSTEM}|{code}"
+        self.client.search(query)  # A cache of searches now holds the empty answer.
+        made = self.create(draft).reference
+        for waited in lag_waits(self.client.sleep):
+            if made in map(reference_to, self.client.search(query)):
+                return waited
+        self.lags = False  # It is no use waiting again.
+        return None
+
     def _tag(self) -> Resource:
         return {"system": PROBE_SYSTEM, "code": self._run}
 
@@ -140,6 +165,8 @@ class Scratch:
         return f"{resource_type}?{self.query(name)}"
 
     def _clean_up(self) -> None:
+        self._try(self.catch_up)
+        self.lags = False
         for resource_type in sorted(self._types):
             self._try(partial(self._collect, resource_type))
         # One record may refer to another, and so keep it from being deleted until the next round.
@@ -166,6 +193,15 @@ class Scratch:
         with suppress(NotFound, Gone):
             self.client.delete(reference)
         del self._made[reference]
+
+
+def lag_waits(sleep: Callable[[float], None]) -> Iterator[float]:
+    """The seconds waited so far, once before each look at a search that may lag."""
+    waited = 0.0
+    yield waited
+    while waited < LONGEST_LAG:
+        sleep(pause := min(max(waited, 0.25), 4.0))
+        yield (waited := waited + pause)
 
 
 def fresh_text() -> str:

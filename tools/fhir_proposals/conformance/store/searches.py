@@ -1,7 +1,5 @@
 """Can a queue, a decision and the result of a write be found again?"""
 
-import uuid
-
 from fhir_proposals.conformance.running import require
 from fhir_proposals.store import probe
 from fhir_proposals.store.scratch import PROBE_SYSTEM, PROBE_TAG, Scratch
@@ -42,6 +40,7 @@ def required(scratch: Scratch) -> None:
         ("Provenance", "target", focus, other),
         ("Provenance", "_tag", ours, absent),
     )
+    scratch.catch_up()
     wrong = [
         f"{kind}?{name}"
         for kind, name, hit, miss in searches
@@ -64,11 +63,14 @@ def _tells_apart(scratch: Scratch, reference: str, hit: str, miss: str) -> bool:
         return False
 
 
+def catches_up(scratch: Scratch) -> None:
+    """A search that is repeated after a write comes to see it. Later checks wait as long."""
+    waited = scratch.seconds_until_found()
+    scratch.lags = bool(waited)
+    detail = "A search with Cache-Control: no-cache still missed a write after a minute."
+    require(waited is not None, detail)
+
+
 def fresh(scratch: Scratch) -> None:
-    """A search that is repeated after a write sees it."""
-    name = uuid.uuid4().hex
-    for count in (1, 2):
-        scratch.find("Basic", name)
-        scratch.create(scratch.draft(name))
-        detail = "A search with Cache-Control: no-cache missed what had just been written."
-        require(len(scratch.find("Basic", name)) == count, detail)
+    """It does so at once."""
+    require(scratch.seconds_until_found() == 0, "A search missed what had just been written.")

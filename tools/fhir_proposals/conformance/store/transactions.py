@@ -3,13 +3,15 @@
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
-from fhir_proposals.conformance.running import require
-from fhir_proposals.fhir.lookup import member
+from fhir_proposals.conformance.running import Skipped, require
+from fhir_proposals.fhir.lookup import at
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import UnknownOutcome
 from fhir_proposals.store.scratch import Scratch, edited, required_version
 
 _RACERS = 4
+_LARGE = 200
 
 
 def atomic(scratch: Scratch) -> None:
@@ -51,17 +53,34 @@ def race(scratch: Scratch) -> None:
 
 
 def rewriting(scratch: Scratch) -> None:
-    """A PUT and a POST may each refer to a POST, even to one that comes later."""
+    """A PUT and a POST may each refer to an earlier POST."""
     in_put = probe.rewrites_uuid(scratch, "PUT", lambda record, link: {**record, "subject": link})
     require(in_put, "It does not rewrite a urn:uuid in a PUT.")
-    source, target = uuid.uuid4().hex, uuid.uuid4().hex
-    later = probe.entry("POST", "Basic", scratch.draft(target))
-    referring = {**scratch.draft(source), "subject": {"reference": later["fullUrl"]}}
-    probe.transact(scratch, probe.entry("POST", "Basic", referring), later)
-    stored = [scratch.client.read(reference) for reference in scratch.find("Basic", source)]
-    links = [scratch.client.relative(str(member(r, "subject").get("reference"))) for r in stored]
-    detail = "It does not rewrite a urn:uuid in a POST."
-    require(links and links == scratch.find("Basic", target), detail)
+    require(_links_creates(scratch, forwards=False), "It does not rewrite a urn:uuid in a POST.")
+
+
+def forward_references(scratch: Scratch) -> None:
+    """A POST may refer to one that comes later."""
+    require(
+        _links_creates(scratch, forwards=True), "It does not take a reference to a later entry."
+    )
+
+
+def _links_creates(scratch: Scratch, *, forwards: bool) -> bool:
+    name, target = uuid.uuid4().hex, probe.entry("POST", "Basic", scratch.draft())
+    referring = {**scratch.draft(name), "subject": {"reference": target["fullUrl"]}}
+    source = probe.entry("POST", "Basic", referring)
+    probe.transact(scratch, *((source, target) if forwards else (target, source)))
+    stored = map(scratch.client.read, scratch.find("Basic", name))
+    return any(probe.is_link_to(scratch, at(r, "subject", "reference"), target) for r in stored)
+
+
+def large(scratch: Scratch) -> None:
+    """A transaction may be as long as a long proposal. This one only reads."""
+    read = {"request": {"method": "GET", "url": reference_to(scratch.record("witness"))}}
+    if not probe.transact(scratch, read, read):
+        raise Skipped("It does not read in a transaction, so its limit cannot be found harmlessly.")
+    require(probe.transact(scratch, *[read] * _LARGE), f"It refuses {_LARGE} entries at once.")
 
 
 def conditional(scratch: Scratch) -> None:
@@ -69,8 +88,11 @@ def conditional(scratch: Scratch) -> None:
     name = uuid.uuid4().hex
     create = probe.entry("POST", "Basic", scratch.draft(name))
     create["request"]["ifNoneExist"] = scratch.query(name)
-    accepted = [probe.transact(scratch, create) for _ in range(2)]
-    require(all(accepted), "It refuses a conditional create, or its replay.")
+    first = probe.transact(scratch, create)
+    scratch.catch_up()
+    require(
+        first and probe.transact(scratch, create), "It refuses a conditional create, or its replay."
+    )
     require(
         len(scratch.find("Basic", name)) == 1, "A create and its replay did not make one record."
     )

@@ -15,9 +15,7 @@ from fhir_proposals.review.records.storage import identifier_of, load_proposal
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, task_search, tasks_among
 from fhir_proposals.review.records.trail import DUPLICATE, Trail, trail_of, trail_searches
-
-LONGEST_LAG = 60.0
-"""Seconds for which a server's search may be waited for, to catch up with its writes."""
+from fhir_proposals.store.scratch import LONGEST_LAG, lag_waits
 
 
 def check_rivals(host: Host, approval: Approval, task: ReviewTask) -> CachedChart:
@@ -55,8 +53,7 @@ def _look(
     identifier = identifier_of(stored.bundle, host.guide)
     searches = trail_searches(host, identifier, [stored.reference])
     running = [task_search("in-progress", patient=host.in_chart(patient))] if patient else []
-    waited = 0.0
-    while True:
+    for _ in lag_waits(host.sleep):
         chart = CachedChart(host.client)
         chart.prefetch(queries=[*searches, *running, *witness_searches(host, task)])
         # The first is by focus. Some servers answer a search by identifier sooner than any other.
@@ -67,14 +64,11 @@ def _look(
             return chart, trail_of(host, identifier, stored.reference, chart), neighbours
         if not approval.holds(read_task(host, task.reference)):
             raise CannotExecute("moved", [])
-        if waited >= LONGEST_LAG:
-            message = (
-                f"A search for Tasks by focus did not find {task.reference} as it now is, within "
-                f"{LONGEST_LAG:.0f} s. So it could also miss a duplicate or a new allergy."
-            )
-            raise CannotExecute("transient", [execution_issue("search-lags", message)])
-        host.sleep(pause := min(max(waited, 0.25), 4.0))
-        waited += pause
+    message = (
+        f"A search for Tasks by focus did not find {task.reference} as it now is, within "
+        f"{LONGEST_LAG:.0f} s. So it could also miss a duplicate or a new allergy."
+    )
+    raise CannotExecute("transient", [execution_issue("search-lags", message)])
 
 
 def _may_clash(host: Host, approval: Approval, other: ReviewTask) -> bool:

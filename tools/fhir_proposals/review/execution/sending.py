@@ -11,7 +11,7 @@ from fhir_proposals.review.execution.transaction import audit_facts, build_trans
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.store.abilities import Ability
-from fhir_proposals.store.errors import Forbidden, NotFound, Rejected
+from fhir_proposals.store.errors import Forbidden, NotFound, Rejected, ServerError
 
 
 class Committed(NamedTuple):
@@ -24,6 +24,7 @@ class Committed(NamedTuple):
 def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Committed:
     """Commit. It is sent again only after a refusal, which wrote nothing, for a cause now gone."""
     audited, conditional = host.probed.get(Ability.AUDIT_EVENTS, True), True
+    for_everyone = False  # Whether AuditEvents were refused, and not just to this token.
     while True:
         transaction = build_transaction(
             host, approval, task, now, audited=audited, conditional=conditional
@@ -33,21 +34,25 @@ def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Co
         except (Forbidden, NotFound, Rejected) as error:
             entries = transaction["entry"]
             events = [e for e in entries if e["request"]["url"] == "AuditEvent"]
-            if events and _is_refused_for(host, task, events[:1]):
+            if events and _may_be_for_audit(host, task, events[0], error):
                 audited = False
-                if not isinstance(error, Forbidden):  # That may be true of this token alone.
-                    host.probed[Ability.AUDIT_EVENTS] = False
+                for_everyone = not isinstance(error, Forbidden)
             elif isinstance(error, Rejected) and _is_too_long_for_conditions(host, task, entries):
                 # The plan has just run those searches, and the Task's pin stops a replay.
                 conditional = False
             else:
                 raise
         else:
+            if for_everyone:
+                host.probed[Ability.AUDIT_EVENTS] = False
             return Committed(response, [] if audited else audit_facts(approval, now))
 
 
-def _is_refused_for(host: Host, task: ReviewTask, entries: list[Resource]) -> bool:
-    return not would_accept(host, task, entries) and would_accept(host, task, [])
+def _may_be_for_audit(host: Host, task: ReviewTask, event: Resource, error: ServerError) -> bool:
+    # A server that checks pins first never gets as far as the event in a test transaction.
+    if error.status == 405 or "AuditEvent" in str(error):
+        return True
+    return not would_accept(host, task, [event]) and would_accept(host, task, [])
 
 
 def _is_too_long_for_conditions(host: Host, task: ReviewTask, entries: list[Resource]) -> bool:
