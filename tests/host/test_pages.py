@@ -50,7 +50,7 @@ def test_a_high_risk_change_is_applied_only_once_confirmed(clinic, titration):
     assert clinic.dose() == 10
     result = titration.send("approve", confirmed="0")
     assert "4 changes saved to the chart" in result.text
-    assert "(MedicationRequest/lisinopril)" in result.text
+    assert "saved to the chart 1. Lisinopril: dose 10 mg → 20 mg" in result.text
     assert (clinic.dose(), result.form("approve")) == (20, None)
 
 
@@ -98,7 +98,7 @@ def test_a_reviewer_amends_a_dose_and_a_time_and_drops_an_entry(clinic, doctor, 
     form = form.send("amend", **typed)
     assert ("is a number" in form.text, form.form("amend").fields["drop"]) == (True, ["3"])
     plan = form.send("amend", **{DOSE: "15"})
-    assert "Revised since version 1" in plan.text
+    assert "dose: 20 mg → 15 mg" in plan.text.partition("Revised since version 1")[2]
     assert "3 changes saved" in plan.send("approve", confirmed="0").text
     (booked,) = clinic.client.search("Appointment")
     assert (clinic.dose(), booked["start"][10:]) == (15, "T06:05:00-04:00")

@@ -4,7 +4,6 @@ Set FHIR_PROPOSALS_SCREENSHOTS to a folder to keep a picture of each page that a
 """
 
 import os
-from itertools import product
 
 import pytest
 from playwright.sync_api import expect
@@ -27,14 +26,17 @@ def demo():
 def audit(page, node_modules):
     """Check a page with axe, wide and narrow and in both themes."""
     axe = (node_modules / "axe-core/axe.min.js").read_text("utf-8")
+    folder = os.environ.get("FHIR_PROPOSALS_SCREENSHOTS")
+    # No colour depends on the width, so two views cover the four.
+    views = [*[(375, "light"), (1280, "dark")] * bool(folder), (375, "dark"), (1280, "light")]
 
     def check(name):
         page.wait_for_load_state()
         page.evaluate(axe)
-        for width, theme in product((375, 1280), ("dark", "light")):
+        for width, theme in views:
             page.set_viewport_size({"width": width, "height": 800})
             page.emulate_media(color_scheme=theme)
-            if folder := os.environ.get("FHIR_PROPOSALS_SCREENSHOTS"):
+            if folder:
                 path = f"{folder}/{name}-{width}-{theme}.png"
                 page.screenshot(path=path, full_page=True, caret="initial")
             found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")

@@ -21,7 +21,6 @@ _TITLES = {
     "throttled": "Too many requests",
     "store-unavailable": "The chart is not answering",
 }
-_DONE = {"create": "Added", "update": "Changed", "delete": "Deleted"}
 _OVERTAKEN = ("stale-view", "wrong-state", "blocked", "duplicate-review", "outcome-unknown")
 
 NOT_KNOWN = Notice(
@@ -64,10 +63,7 @@ def notice_of_result(result: Result, review: Review) -> Notice:
         printable(issue.message) for issue in result.issues if issue.severity != "information"
     ]
     entries = review.shown.entries
-    written = [
-        f"{_DONE[write.action]}: {entries[write.entry].kind} ({write.reference})"
-        for write in result.written
-    ]
+    written = [f"{write.entry + 1}. {entries[write.entry].line}" for write in result.written]
     title = f"{counted(len(written), 'change')} saved to the chart"
     if doubts:
         return Notice("check", f"{title}. Please check the chart", [*doubts, *written])

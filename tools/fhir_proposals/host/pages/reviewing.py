@@ -1,6 +1,7 @@
 """The page of one review: the view, its evidence, and what this reviewer may do."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -8,10 +9,12 @@ from starlette.responses import Response
 
 from fhir_proposals.fhir.text import printable
 from fhir_proposals.host.pages.notices import brought_up_to_date
+from fhir_proposals.host.pages.rendering import names_of
 from fhir_proposals.host.pages.showing import sealed_showing
 from fhir_proposals.host.pages.visit import Notice, Visit
 from fhir_proposals.proposal.groups import select
-from fhir_proposals.proposal.view import EntryView, render_fragment
+from fhir_proposals.proposal.view import EntryView, View, render_fragment
+from fhir_proposals.proposal.view.quoting import without_isolates
 from fhir_proposals.review import (
     Blocked,
     ProposalState,
@@ -53,7 +56,7 @@ def review_page(visit: Visit, review: Review, notice: Notice | None, status: int
         status,
         notice=brought_up_to_date(notice, review),
         review=review,
-        fragment=render_fragment(view, evidence=False),
+        fragment=render_fragment(_naming_owner(visit, view), evidence=False),
         path=visit.review_path,
         other_patient=in_context and review.plan.patient != f"Patient/{in_context}",
         can_decide=can_decide,
@@ -64,6 +67,13 @@ def review_page(visit: Visit, review: Review, notice: Notice | None, status: int
         showing=can_decide and sealed_showing(visit, review),
         sent=visit.form,
     )
+
+
+def _naming_owner(visit: Visit, view: View) -> View:
+    if not (view.standing and (owner := view.standing.owner)):
+        return view
+    name = without_isolates(names_of(visit.host, [owner])[owner])
+    return replace(view, standing=replace(view.standing, owner=name))
 
 
 def _choices(visit: Visit, review: Review) -> tuple[str, list[GroupChoice]]:
@@ -89,5 +99,5 @@ def _why_not(check: Callable[[], object], visit: Visit) -> str:
         causes = " ".join(dict.fromkeys(issue.message for issue in error.issues[:3]))
         return printable(f"It cannot be approved as it stands. {causes}")
     except ReviewError as error:
-        return printable(str(error).replace(visit.user or "", visit.session.name))
+        return printable(str(error).replace(str(visit.user), visit.session.name))
     return ""

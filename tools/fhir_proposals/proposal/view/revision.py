@@ -1,10 +1,12 @@
 """What changed between two versions, as lines that are safe for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.patch import apply_patch
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import read_metadata, text_of
@@ -25,8 +27,13 @@ _NAMED = (
 )
 
 
-def describe_revision(old: Resource, new: Resource, context: Context) -> list[str]:
-    """What a revision changed in a proposal, entry by entry, apart from its summaries."""
+def describe_revision(
+    old: Resource, new: Resource, context: Context, pinned: Mapping[int, Resource] | None = None
+) -> list[str]:
+    """What a revision changed in a proposal, entry by entry, apart from its summaries.
+
+    Given the `pinned` record that an entry of `new` patches, its patch is told by its result.
+    """
     earlier, later = objects(old, "entry"), objects(new, "entry")
     partners = _partners(earlier, later)
     lines = _section("The proposal itself changed:", _heading_rows(old, new, context))
@@ -36,7 +43,7 @@ def describe_revision(old: Resource, new: Resource, context: Context) -> list[st
             continue
         if partners[now] != now:
             lines.append(f"Change {now + 1} was change {partners[now] + 1}.")
-        rows = _entry_rows(earlier[partners[now]], entry, context)
+        rows = _entry_rows(earlier[partners[now]], entry, (pinned or {}).get(now), context)
         lines += _section(f"Change {now + 1} was revised: {_called(entry, context)}", rows)
     kept = set(partners.values())
     return lines + [
@@ -84,7 +91,9 @@ def _without_derived_identifier(bundle: Resource, context: Context) -> Resource:
     return {key: value for key, value in bundle.items() if key != "identifier" or not derived}
 
 
-def _entry_rows(old: Resource, new: Resource, context: Context) -> list[Row]:
+def _entry_rows(
+    old: Resource, new: Resource, pinned: Resource | None, context: Context
+) -> list[Row]:
     rows = [
         *_named_row(
             "Group",
@@ -97,9 +106,20 @@ def _entry_rows(old: Resource, new: Resource, context: Context) -> list[Row]:
     if isinstance(before, dict) and isinstance(after, dict):
         del was["resource"], now["resource"]
         is_patch = after.get("resourceType") == "Parameters"
-        operations = _operation_changes(before, after, context) if is_patch else []
+        same_start = is_patch and old.get("request") == new.get("request")
+        effects = _effect_changes(before, after, pinned, context) if same_start and pinned else []
+        operations = effects or (_operation_changes(before, after, context) if is_patch else [])
         rows += operations or _rows(before, after, "", context)
     return [*rows, *_rows(was, now, "Bundle.entry", context)]
+
+
+def _effect_changes(old: Resource, new: Resource, pinned: Resource, context: Context) -> list[Row]:
+    """How the results of two patches differ, if both apply."""
+    try:
+        was, now = (apply_patch(pinned, patch, context.definitions) for patch in (old, new))
+    except Error:
+        return []
+    return _rows(was, now, "", context)
 
 
 def _operation_changes(old: Resource, new: Resource, context: Context) -> list[Row]:

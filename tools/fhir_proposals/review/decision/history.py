@@ -85,7 +85,9 @@ def revised_since(
     if version is None:
         return None
     earlier = load_proposal(host, focus, version)
-    return Revision(version, tuple(describe_revision(earlier.bundle, stored.bundle, host.context)))
+    pinned = {entry.index: entry.pinned for entry in review.plan.entries if entry.pinned}
+    changes = describe_revision(earlier.bundle, stored.bundle, host.context, pinned)
+    return Revision(version, tuple(changes))
 
 
 def groups_of(review: Review, entries: Collection[int]) -> tuple[str, ...]:
