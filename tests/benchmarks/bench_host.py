@@ -137,11 +137,10 @@ def by_operation(http, task):
 
 def by_page(browser, task):
     page = visit(browser, task.replace("Task/", "/reviews/"))
-    page = page.send("approve") if page.form("approve") else page
     assert page.response.status_code == 200, page.text
-    assert re.search("saved to the chart|: applied|sent to the chart|moved on", page.text), (
-        page.text
-    )
+    if page.form("approve"):  # Otherwise another reviewer has been quicker.
+        said = page.send("approve").text
+        assert re.search("saved to the chart|sent to the chart", said.split("changes for")[0]), said
 
 
 def load(client):
