@@ -50,6 +50,23 @@ class Clinic:
         self.requests.append(request)
         return self.meddle(request) or self.sandbox.respond(request)
 
+    def introspect_as(self, **said):
+        """Have the authorization server say this of every token."""
+        self.meddle = lambda request: (
+            httpx.Response(200, json=said) if request.url.path.endswith("introspect") else None
+        )
+
+    def expire_at_the_commit(self, token, move_the_clock):
+        earlier = self.meddle
+
+        def meddle(request):
+            if is_commit(request):
+                self.tokens.pop(token, None)
+                move_the_clock()
+            return earlier(request)
+
+        self.meddle = meddle
+
     def go_silent_after_the_commit(self):
         def meddle(request):
             if is_commit(request):

@@ -3,7 +3,6 @@
 import base64
 import time
 
-import httpx
 import pytest
 from starlette.testclient import TestClient
 
@@ -16,7 +15,7 @@ from fhir_proposals.host.limits import MAX_BODY
 from fhir_proposals.proposal.digest import plan_digest
 from fhir_proposals.store import Identity
 from tests.conftest import EXAMPLES
-from tests.host.clinic import CLINIC_POLICY, example, is_commit
+from tests.host.clinic import CLINIC_POLICY, example
 
 GUIDE = open_context().guide
 TYPES = {"verdict": "valueCode", "reason": "valueCode", "shown": "valueInstant"}
@@ -143,13 +142,6 @@ def test_an_edit_after_the_view_makes_it_stale(api, clinic):
     assert clinic.dose() == 10
 
 
-def introspecting(clinic, **said):
-    """Have the authorization server say this of every token."""
-    clinic.meddle = lambda request: (
-        httpx.Response(200, json=said) if request.url.path.endswith("introspect") else None
-    )
-
-
 def test_some_groups_can_be_approved(api, clinic):
     decided = answer(api.approve(clinic.submit(), group="2"))
     assert (value(decided, "state"), clinic.dose()) == ("partially-applied", 10)
@@ -213,26 +205,18 @@ def test_only_an_active_answer_admits_a_caller(api, clinic):
         ("doctor", {"active": True}, "not-a-person"),
         ("doctor", {"active": True, "fhirUser": f"https://other.example/{doctor}"}, "not-a-person"),
     ):
-        introspecting(clinic, **said)
+        clinic.introspect_as(**said)
         assert refusal(api.approve(task, token, view="any")) == code
 
 
 def test_a_token_that_runs_out_during_an_approval_is_named_as_the_cause(api, clinic, monkeypatch):
-    task, now = clinic.submit(), time.time()
-    view = value(api.plan(task), "view")
-    introspecting(clinic, active=True, fhirUser="Practitioner/dr-lindqvist", exp=now + 60)
-    vouch = clinic.meddle
-
-    def expire_at_the_commit(request):
-        if is_commit(request):
-            del clinic.tokens["doctor"]
-            monkeypatch.setattr(time, "time", lambda: now + 61)
-        return vouch(request)
-
-    clinic.meddle = expire_at_the_commit
-    assert refusal(api.approve(task, view=view)) == "token-expired"
-    clinic.tokens["doctor"] = clinic.tokens["nurse"]
-    assert clinic.dose() == 10
+    task, now = clinic.submit("follow-up"), time.time()
+    clinic.introspect_as(active=True, fhirUser="Practitioner/nurse-baptiste", exp=now + 60)
+    clinic.expire_at_the_commit(
+        "nurse", lambda: monkeypatch.setattr(time, "time", lambda: now + 61)
+    )
+    assert refusal(api.approve(task, "nurse")) == "token-expired"
+    assert clinic.executions() == []
 
 
 def test_a_commit_whose_answer_is_lost_is_not_called_a_failure(api, clinic):

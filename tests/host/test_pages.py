@@ -1,5 +1,6 @@
 """The pages, without a browser. tests/interop/host has them in one."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
@@ -10,11 +11,13 @@ from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from fhir_proposals import Builder
-from fhir_proposals.host import review_app
+from fhir_proposals.host import SignIn, review_app
 from fhir_proposals.host.pages import inbox
 from fhir_proposals.review import Host, revise, stats
 from tests.host.browsing import visit
 from tests.host.clinic import CLINIC_POLICY, example, is_commit
+
+pytestmark = pytest.mark.slow
 
 DOSE = "0.dosageInstruction.0.doseAndRate.0.doseQuantity.value"
 
@@ -236,6 +239,38 @@ def test_only_a_person_with_a_live_token_gets_in(clinic, app, titration):
     refused = titration.send("approve", confirmed="0")
     assert (refused.response.status_code, "Please sign in" in refused.text) == (401, True)
     assert refused.send("sign-in", token="nurse").form("approve")
+
+
+def test_a_token_longer_than_a_cookie_is_kept_and_forgotten(clinic, app):
+    clinic.tokens[token := "t" * 7000] = clinic.tokens["doctor"]
+    client = signed_in(app, token)
+    assert max(len(cookie.value) for cookie in client.cookies.jar) < 4000
+    visit(client, "/").send("sign-out")
+    assert list(client.cookies.jar) == []
+
+
+def test_a_sign_in_that_runs_out_at_the_commit_is_named_as_the_cause(clinic, app, monkeypatch):
+    now, path = time.time(), path_of(clinic.submit("follow-up"))
+    clinic.introspect_as(active=True, fhirUser="Practitioner/nurse-baptiste", exp=now + 60)
+    page = visit(signed_in(app, "nurse"), path)
+    clinic.expire_at_the_commit(
+        "nurse", lambda: monkeypatch.setattr(time, "time", lambda: now + 61)
+    )
+    assert "sign-in has expired. Your decision was not taken" in page.send("approve").text
+    assert clinic.executions() == []
+    page.send("sign-out")
+    assert list(page.client.cookies.jar) == []
+
+
+def test_over_https_an_ehr_may_frame_the_pages(clinic):
+    sign_in = SignIn("review", "https://review.example.org", "s" * 32)
+    app = review_app(clinic.host(), sign_in=sign_in, frame_origins=["https://ehr.example.org"])
+    found = {"authorization_endpoint": "https://auth.example.org/authorize"}
+    clinic.meddle = lambda request: httpx.Response(200, json=found)
+    sent = TestClient(app, base_url=sign_in.url, follow_redirects=False).get("/launch").headers
+    assert sent["content-security-policy"].endswith("frame-ancestors https://ehr.example.org")
+    assert sent["set-cookie"].startswith("__Host-")
+    assert sent["set-cookie"].endswith("HttpOnly; SameSite=None; Partitioned; Secure")
 
 
 def test_it_can_be_mounted_below_a_path(clinic, app):

@@ -1,5 +1,6 @@
 """Put the host on a port."""
 
+import gc
 import socket
 
 import uvicorn
@@ -24,4 +25,8 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
         timeout_keep_alive=120,
         timeout_graceful_shutdown=30,
     )
+    # httpx leaves cycles behind, and the thresholds of a short command would let them pile up.
+    # Full collections are cheap once everything that was loaded at the start is left out of them.
+    gc.freeze()
+    gc.set_threshold(50_000, 1, 1)
     uvicorn.Server(config).run([listener])

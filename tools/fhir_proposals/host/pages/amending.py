@@ -9,7 +9,7 @@ from fhir_proposals.host.pages.deciding import indexes_in, looking_again
 from fhir_proposals.host.pages.notices import notice_of_refusal
 from fhir_proposals.host.pages.showing import sealed_showing, showing_in
 from fhir_proposals.host.pages.visit import Notice, Visit
-from fhir_proposals.host.refusals import SIGNED_OUT, Refusal, refusing
+from fhir_proposals.host.refusals import SIGNED_OUT, Refusal
 from fhir_proposals.review import AmendableValue, Review, amend, amendable_values, open_review
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -53,7 +53,7 @@ def save(visit: Visit) -> Response:
         if field.value.key in visit.form and field.value.entry not in dropped
     }
     try:
-        with refusing():
+        with visit.refusing():
             amended = amend(host, review, reviewer, view=showing.view, values=values, drop=dropped)
     except Refusal as refusal:
         if refusal.code in SIGNED_OUT:

@@ -14,7 +14,7 @@ from fhir_proposals.host.pages.notices import (
 from fhir_proposals.host.pages.reviewing import review_page
 from fhir_proposals.host.pages.showing import Showing, showing_in
 from fhir_proposals.host.pages.visit import Notice, Visit
-from fhir_proposals.host.refusals import SIGNED_OUT, Refusal, refusing, took_effect
+from fhir_proposals.host.refusals import SIGNED_OUT, Refusal, took_effect
 from fhir_proposals.review import approve, open_review, reconcile, reject
 from fhir_proposals.store.errors import ServerError
 
@@ -28,7 +28,7 @@ def approve_shown(visit: Visit) -> Response:
         return visit.to_review(Notice("stop", "Choose at least one change to approve"))
     reviewer, review = visit.session.caller.reviewer(host), open_review(host, visit.task)
     try:
-        with refusing():
+        with visit.refusing():
             result = took_effect(
                 approve(
                     host,
@@ -55,7 +55,7 @@ def reject_shown(visit: Visit) -> Response:
     reviewer, review = visit.session.caller.reviewer(host), open_review(host, visit.task)
     reason, comment = visit.form.get("reason", ""), visit.form.get("comment", "")
     try:
-        with refusing():
+        with visit.refusing():
             result = reject(
                 host,
                 review,

@@ -19,7 +19,7 @@ from fhir_proposals.host.pages.notices import notice_of_refusal
 from fhir_proposals.host.pages.rendering import assets, page, private_headers
 from fhir_proposals.host.pages.visit import Visit
 from fhir_proposals.host.refusals import SIGNED_OUT, Refusal, refusing
-from fhir_proposals.host.sign_in.session import SessionAuth
+from fhir_proposals.host.sign_in.session import Session, SessionAuth
 from fhir_proposals.review import Host
 from fhir_proposals.store.connection import is_loopback
 
@@ -45,13 +45,17 @@ def page_routes(
         ("GET", "/reviews/{id}/amend", amending.show),
         ("POST", "/reviews/{id}/amend", amending.save),
         ("GET", "/statistics", statistics.show),
-        ("POST", "/sign-out", lambda visit: entrance.leave(visit.request, visit.session)),
     ]
     handlers: list[tuple[str, str, _Handler]] = [
         *((method, path, partial(pages.visit, show)) for method, path, show in for_reviewers),
         ("GET", "/launch", entrance.begin),
         ("GET", "/callback", entrance.finish),
         ("POST", "/sign-in", entrance.take_token),
+        (
+            "POST",
+            "/sign-out",
+            lambda request, form: entrance.leave(request, _sender(request, form)),
+        ),
         ("GET", "/{other:path}", _no_such_page),
     ]
     return [
@@ -83,20 +87,18 @@ class _Pages:
     def visit(
         self, show: Callable[[Visit], Response], request: Request, form: QueryParams
     ) -> Response:
-        entrance, session = self._entrance, request.state.review_session
+        entrance = self._entrance
+        session = (
+            _sender(request, form) if request.method == "POST" else request.state.review_session
+        )
         if session is None:
-            if request.method == "POST":
-                raise Refusal("unauthenticated", "You are not signed in.")
             return entrance.invitation(request)
-        key = form.get("key", "").encode()
-        if request.method == "POST" and not hmac.compare_digest(key, session.form_key.encode()):
-            raise Refusal("forbidden", _FORGED)
         auth = SessionAuth(session.tokens, entrance.launch.renew if entrance.launch else None)
         host = self._host.as_caller(auth)
         root = entrance.root(request)
-        visit = Visit(request, form, host, session, root, entrance.sealer, entrance.cookies)
+        visit = Visit(request, form, host, session, auth, root, entrance.sealer, entrance.cookies)
         try:
-            with refusing(lambda: auth.tokens.expires):
+            with visit.refusing():
                 auth.current()
                 if (auth.tokens.expires or float("inf")) <= time.time():
                     raise Refusal("token-expired", _EXPIRED)
@@ -108,7 +110,7 @@ class _Pages:
                 response = visit.page("problem", notice=notice, cause=str(refusal), path=path)
             else:
                 response = self._refused(request, refusal)
-        if auth.tokens != session.tokens and not request.url.path.endswith("/sign-out"):
+        if auth.tokens != session.tokens:
             entrance.keep(request, response, session._replace(tokens=auth.tokens))
         return response
 
@@ -135,6 +137,16 @@ class _Pages:
             response = page("problem", status, root=root, reviewer=reviewer, notice=notice)
         response.headers.update(refusal.headers)
         return response
+
+
+def _sender(request: Request, form: QueryParams) -> Session:
+    """The session that a form was made for."""
+    session: Session | None = request.state.review_session
+    if session is None:
+        raise Refusal("unauthenticated", "You are not signed in.")
+    if not hmac.compare_digest(form.get("key", "").encode(), session.form_key.encode()):
+        raise Refusal("forbidden", _FORGED)
+    return session
 
 
 def _is_from_elsewhere(request: Request) -> bool:

@@ -1,6 +1,7 @@
 """One request for a page by a signed-in reviewer."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -9,8 +10,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from fhir_proposals.host.pages.rendering import page
+from fhir_proposals.host.refusals import refusing
 from fhir_proposals.host.sign_in.sealing import SealedCookies, Sealer
-from fhir_proposals.host.sign_in.session import Session
+from fhir_proposals.host.sign_in.session import Session, SessionAuth
 from fhir_proposals.review import Host
 
 _NOTICE = "notice"
@@ -36,6 +38,7 @@ class Visit:
     form: QueryParams
     host: Host
     session: Session
+    auth: SessionAuth
     root: str
     sealer: Sealer
     cookies: SealedCookies
@@ -54,6 +57,10 @@ class Visit:
     def user(self) -> str | None:
         """The reviewer, as `Type/id`."""
         return self.host.local(self.session.user)
+
+    def refusing(self) -> AbstractContextManager[None]:
+        """Raise errors as a `Refusal`, which names the token's expiry if that is the cause."""
+        return refusing(lambda: self.auth.tokens.expires)
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         """A page, with the reviewer's name above it. Showing it uses up any notice."""
