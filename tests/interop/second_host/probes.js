@@ -1,0 +1,42 @@
+// Proof that the Store gives the guarantees on which an execution relies. A pass is remembered.
+import { randomUUID } from "node:crypto";
+import { searchDecisions } from "./approvals.js";
+import { same } from "./json.js";
+import { nameOf } from "./records.js";
+import { refuse } from "./refusal.js";
+import { ignoring, pinOf } from "./store.js";
+
+const PARTIAL = ["SUBSETTED", "REDACTED", "MASKED", "ABSTRED", "AGGRED", "ANONYED", "PSEUDED", "MAPPED"];
+const proved = { transactions: false, deletes: false };
+
+const failsOnPin = async (store, entries) => !(await store.transact(entries).catch(ignoring(409, 412)));
+
+async function isAtomicAndPinned(store, task, decision) {
+  const refused = await failsOnPin(store, [
+    { fullUrl: `urn:uuid:${randomUUID()}`, resource: decision, request: { method: "POST", url: "Provenance" } },
+    { resource: task, request: { method: "PUT", url: nameOf(task), ifMatch: 'W/"0"' } },
+  ]);
+  return refused && !(await searchDecisions(store, task)).some((each) => each.recorded === decision.recorded && same(each.agent, decision.agent));
+}
+
+async function pinsDeletes(store) {
+  const first = await store.create({ resourceType: "Basic", code: { text: "Probe" } });
+  try {
+    await store.update({ ...first, code: { text: "Probe, changed" } });
+    return await failsOnPin(store, [{ request: { method: "DELETE", url: nameOf(first), ifMatch: pinOf(first) } }]);
+  } finally {
+    await store.send("DELETE", nameOf(first)).catch(ignoring(404, 410));
+  }
+}
+
+export async function checkStoreIsSafe(store, { task, entries }, decision) {
+  const isPartial = ({ meta }) => [...(meta.tag ?? []), ...(meta.security ?? [])].some(({ code }) => PARTIAL.includes(code));
+  if (entries.some(({ outcome, before }) => outcome === "update" && isPartial(before))) {
+    refuse("unsafe-store", "The Store shows only part of a target, and this host writes whole records.");
+  }
+  proved.transactions ||= await isAtomicAndPinned(store, task, decision);
+  if (!proved.transactions) refuse("unsafe-store", "The Store's transactions are not atomic, or ignore pins.");
+  if (!entries.some(({ outcome }) => outcome === "delete")) return;
+  proved.deletes ||= await pinsDeletes(store).catch(ignoring(403));
+  if (!proved.deletes) refuse("unsafe-store", "The Store is not known to honour the pin of a DELETE. Change a status instead.");
+}
