@@ -374,14 +374,15 @@ resources:
   CapabilityStatement/store:
     name: Store
     description: The FHIR server that holds the chart, the proposals and the records
-      of their review. It needs to know nothing of this guide. Each type of the chart
-      needs read, search, create and a pinned update.
+      of their review. It need know this guide only to protect decisions, and for
+      patient/ scopes. Each type of the chart needs read, search, create and a pinned
+      update.
     exampleBoolean: false
   CapabilityStatement/mcp-server:
     name: MCP server
     description: A Review host and Executor that offers tools to an agent, over the
-      Model Context Protocol, in place of the operations. It meets their other requirements,
-      and asks the same of the Store.
+      Model Context Protocol, in place of the operations. It meets their requirements
+      apart from operation-1 to operation-4, and asks the same of the Store.
     exampleBoolean: false
   Bundle/dose-titration:
     name: Dose titration

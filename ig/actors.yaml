@@ -38,7 +38,7 @@ review-host:
     It shows the element to the reviewer or acts on it, fills it in on the records that it writes,
     and keeps it when it updates a record.
   client:
-    security: It acts under the caller's token, and has no access to the chart of its own.
+    security: In an operation it acts under the caller's token. Only a process that watches has read access of its own.
     resources:
       Bundle:
         expectation: SHALL
@@ -112,8 +112,8 @@ executor:
 store:
   title: Store
   description: >-
-    The FHIR server that holds the chart, the proposals and the records of their review. It needs
-    to know nothing of this guide. Each type of the chart needs read, search, create and a pinned update.
+    The FHIR server that holds the chart, the proposals and the records of their review. It need
+    know this guide only to protect decisions, and for patient/ scopes. Each type of the chart needs read, search, create and a pinned update.
   must-support: It stores the element and gives it back unchanged.
   server:
     security: It enforces SMART scopes on each entry of a transaction. Its authorization server offers token introspection.
@@ -169,7 +169,8 @@ mcp-server:
   title: MCP server
   description: >-
     A Review host and Executor that offers tools to an agent, over the Model Context Protocol, in
-    place of the operations. It meets their other requirements, and asks the same of the Store.
+    place of the operations. It meets their requirements apart from operation-1 to operation-4,
+    and asks the same of the Store.
   must-support: It does what a Review host and an Executor do.
   client:
     security: It acts under the token of the person at the MCP client, and never gives that to the agent.

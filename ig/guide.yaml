@@ -29,8 +29,8 @@ description: >-
 conformance: >-
   Software conforms as one or more actors, at Core and any options that it declares. It does so by
   meeting every SHALL of the numbered requirements of those levels that name those actors, and by writing
-  only resources that conform. Where a requirement refers to a procedure of this guide, that procedure is
-  part of it. A resource conforms to its profile when it is valid against it, and breaks none of its rules
+  only resources that conform. The procedures on the normative pages bind the actors that carry
+  them out. A resource conforms to its profile when it is valid against it, and breaks none of its rules
   whose severity is error. It need not say so in meta.profile. SHALL, SHOULD and MAY have the meanings
   that FHIR gives them.
 

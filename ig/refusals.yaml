@@ -57,7 +57,7 @@ codes:
     display: Stale view
     status: 409
     issue: conflict
-    definition: The proposal, a target or the grounds changed after the view, up to the moment of the commit. Plan again.
+    definition: The proposal, a target or the grounds changed after the view. A target is checked up to the commit, and the rest up to step 5. Plan again.
   duplicate-review:
     display: Duplicate review
     status: 409

@@ -42,7 +42,7 @@
   requirements: [separate-1, separate-2, separate-3]
 
 - reason: It rests on how people and programs are authenticated, which differs in each deployment.
-  requirements: [store-11, store-12, store-13]
+  requirements: [store-11, store-12, store-13, store-14]
 
 - reason: It concerns how a tool is written and worded, which a scripted client sees only in part.
   requirements: [agent-8, agent-9]

@@ -3,8 +3,8 @@ safety-1:
   actors: [review-host, executor]
   sentence: >-
     A decision SHALL be bound to one version of a proposal, to its digest, and to the view that was
-    shown. Only that content SHALL be executed. An approval SHALL NOT go ahead if the target of a
-    medium- or high-risk entry has been edited since the view, other than in its bookkeeping.
+    shown. Only that content SHALL be executed. An approval SHALL NOT go ahead if a target has been
+    edited since the view, except as the Rebase option allows.
   reason: A proposal can change between being shown and being run, and so can the record around it.
 
 safety-2:
@@ -35,15 +35,16 @@ safety-5:
   title: Doing nothing is never silent
   actors: [review-host, executor]
   sentence: >-
-    An entry that would have no effect SHALL be shown as such. If it loses its effect after
-    approval, the proposal SHALL go back to review.
+    An entry that would have no effect SHALL be shown as such. If it has lost its effect when
+    it is planned again, the proposal SHALL go back to review.
   reason: The server reports success, and the reviewer believes that something was done.
 
 safety-6:
   title: Exactly once, and all or nothing
   actors: [author, review-host, executor]
   sentence: >-
-    The approved entries SHALL be written in one transaction that also makes a pinned update of the
+    An approval SHALL follow this guide's seven steps. The approved entries SHALL be written in one
+    transaction that also makes a pinned update of the
     Task, or as the Separate records option specifies. Whatever revises or ends a proposal SHALL
     make a pinned update of the same Task.
   reason: Replies get lost and Executors race, but only one update of a version can win.
@@ -72,6 +73,6 @@ safety-9:
   actors: [author, review-host, executor]
   sentence: >-
     Decimals, time zones and the extensions of primitives SHALL survive as written. Patient data
-    SHALL stay out of logs, and a token SHALL be sent only to its own Store. Chart text SHALL be
+    SHALL stay out of logs, and a token SHALL be sent only to the servers that it is for. Chart text SHALL be
     shown as text.
   reason: 1.50 says more than 1.5, and a draft is as private as its chart.

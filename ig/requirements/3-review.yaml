@@ -160,7 +160,8 @@ view-6:
   title: Show the grounds
   actors: [review-host]
   sentence: >-
-    The view SHOULD show the evidence beside the diff, and the reason, marked as the author's claim.
+    The view SHOULD show the evidence, and what the searches of the grounds find, beside the diff. It
+    SHOULD show the reason, marked as the author's claim.
   reason: A misreading, or a planted instruction, shows only in the source.
 
 view-7:
@@ -185,6 +186,7 @@ view-9:
   sentence: >-
     A Review host SHALL read the evidence and run the searches that a Task lists, and warn of each
     record that differs from the Task's grounds.
+    Of a search that its own policy does not ask for, it SHALL leave out other patients' records.
   reason: >-
     A new allergy must be seen, whichever host the reviewer uses.
 

@@ -179,7 +179,8 @@ human-1:
   title: Match friction to risk
   actors: [review-host]
   sentence: >-
-    A Review host SHOULD ask for more deliberate confirmation as the risk tier rises. It SHALL NOT
+    A Review host SHOULD ask for more deliberate confirmation as the risk tier rises, and repeat an
+    entry's warnings when it does. It SHALL NOT
     approve by default, or because time has passed.
   reason: One click for everything teaches people to click.
 

@@ -99,3 +99,11 @@ store-13:
   reason: >-
     R4's Patient compartment does not, so an application that was launched for one patient could not
     review.
+
+store-14:
+  title: Say whose a token is
+  actors: [store]
+  sentence: >-
+    A Store's authorization server SHALL offer SMART token introspection, and SHALL give fhirUser for
+    a token that was issued to a person with that scope.
+  reason: SMART only recommends both, and without them a host cannot know who is deciding.

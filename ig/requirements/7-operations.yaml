@@ -37,7 +37,7 @@ operation-5:
   title: Act under the caller's token
   actors: [review-host, executor]
   sentence: >-
-    A Review host SHALL refuse an operation that has no active token, and SHALL read and write the
-    chart only with the caller's own.
+    A Review host SHALL refuse an operation that has no active token, and in an operation SHALL
+    read and write the chart only with the caller's own.
   reason: >-
     A plan repeats the chart, so a host with access of its own would disclose it to anyone.

@@ -42,7 +42,7 @@ separate-3:
   level: separate-records
   actors: [review-host, executor]
   sentence: >-
-    A Task whose write is in doubt SHALL stay executing until the write is found or a person settles
-    it. A Review host SHOULD offer $settle for that.
+    A Task whose write is in doubt SHALL stay executing until the write is found or a person settles it,
+    and SHALL NOT be settled as not written within five minutes of its mark. A Review host SHOULD offer $settle for that.
   reason: >-
     A write that cannot be found yet may still arrive.

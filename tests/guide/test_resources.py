@@ -2,6 +2,7 @@
 
 import re
 
+from fhir_proposals.guide.tables import tables
 from fhir_proposals.proposal.validation import validate
 
 
@@ -62,3 +63,11 @@ def test_the_implementation_guide_lists_every_artifact_and_valid_example(full):
         *(example.reference for example in full.examples if not example.breaks),
     ]
     assert len(set(listed)) == len(listed)
+
+
+def test_the_tables_of_the_two_plan_operations_together_give_every_output(full):
+    made = tables(full)
+    rows = made["out-proposal-plan"] + made["more-review-plan"]
+    [definition] = [r for r in of_type(full, "OperationDefinition") if r["id"] == "review-plan"]
+    listed = re.findall(r"(?m)^\| `([a-z-]+)` ", rows)
+    assert listed == [parameter["name"] for parameter in definition["parameter"]]

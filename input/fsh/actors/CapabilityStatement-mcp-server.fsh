@@ -12,7 +12,7 @@ Usage: #definition
 * experimental = false
 * date = "2027-01-04"
 * publisher = "The fhir-change-proposals project"
-* description = "A Review host and Executor that offers tools to an agent, over the Model Context Protocol, in place of the operations. It meets their other requirements, and asks the same of the Store."
+* description = "A Review host and Executor that offers tools to an agent, over the Model Context Protocol, in place of the operations. It meets their requirements apart from operation-1 to operation-4, and asks the same of the Store."
 * kind = #requirements
 * fhirVersion = #4.0.1
 * format[0] = #json

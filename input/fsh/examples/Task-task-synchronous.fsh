@@ -46,6 +46,9 @@ Usage: #example
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#decision "Decision"
   * valueReference.reference = "Provenance/decision-synchronous"
 * output[1]
+  * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#provenance "Provenance"
+  * valueReference.reference = "Provenance/provenance-copilot"
+* output[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#transaction-response "Transaction response"
   * valueReference.reference = "#response"
 

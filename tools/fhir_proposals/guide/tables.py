@@ -75,7 +75,7 @@ def _parameter_rows(parameters: Iterable[Resource], owner: str) -> Iterator[Sequ
 def tables(guide: Guide) -> dict[str, str]:
     """Each table by its name.
 
-    An operation has `in-ID` and `out-ID`, and `more-ID` for the outputs that no earlier one has.
+    An operation has `in-ID` and `out-ID`, and `more-ID` for the outputs that its namesake lacks.
     """
     made = {
         "guarded": _guarded(guide),
@@ -84,13 +84,12 @@ def tables(guide: Guide) -> dict[str, str]:
         "must-support": _must_support(guide),
         "refusals": _refusals(guide),
     }
-    earlier: list[Resource] = []
+    first_outputs: dict[str, list[Resource]] = {}
     for operation in (r for r in guide.resources if r["resourceType"] == "OperationDefinition"):
         inputs = [each for each in operation["parameter"] if each["use"] == "in"]
         outputs = [each for each in operation["parameter"] if each["use"] == "out"]
         made[f"in-{operation['id']}"] = _parameters("Input", inputs)
         made[f"out-{operation['id']}"] = _parameters("Output", outputs)
-        more = (each for each in outputs if each not in earlier)
-        made[f"more-{operation['id']}"] = _parameters("Output", more)
-        earlier += outputs
+        shared = first_outputs.setdefault(operation["code"], outputs)
+        made[f"more-{operation['id']}"] = _parameters("Output", outputs[len(shared) :])
     return made

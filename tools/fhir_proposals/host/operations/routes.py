@@ -138,6 +138,6 @@ def _response(
         form = wanted_format(httpx.Request("GET", "/", params=asked, headers=request.headers.raw))
     except StoreError:
         form = "json"
-    headers = refusal.headers if refusal else None
+    headers = {"Cache-Control": "no-store", **(refusal.headers if refusal else {})}
     sent = reply(status, resource, form, headers, pretty=query.get("_pretty") == "true")
     return Response(sent.content, status, sent.headers)

@@ -169,7 +169,8 @@ def _classified(
             entry, reason="makes-duplicate", existing=tuple(twins.values())[:MOST_SHOWN]
         )
         return entry.noting([entry.issue(entry.reason, message)], Outcome.CONFLICT)
-    if existing := matches or identical:
+    # Sorted, so that every host names the same record and gets the same plan digest.
+    if existing := sorted(matches or identical, key=lambda record: str(record.get("id"))):
         drift = classify_create(thing, matches, identical)
         issue = entry.issue(
             drift.reason, drift.message, "error" if drift.outcome.blocks else "warning"

@@ -13,6 +13,10 @@ from fhir_proposals.publish.includes import Include, WrittenPages
 
 _CONFORMANCE = "conformance"
 _MENUS = {"spec": "Specification", "guidance": "Guidance"}
+_STANDING = {
+    "spec": "*This page is normative.*\n\n",
+    "guidance": "*This page is informative, and adds no requirement.*\n\n",
+}
 
 _CODE = r"^ *(?P<fence>`{3,}).*\n(?s:.*?)^ *(?P=fence) *$"
 _HEADING = re.compile(_CODE + r"|^(?P<level>#{2,5}) ", re.MULTILINE)
@@ -63,8 +67,8 @@ def page_files(guide: Guide, root: Path, examples: Mapping[str, Resource]) -> di
         text = pages.expand(root / "ig/pages" / f"{name}.md", write)
         return _BOX.sub(_quoted, text.partition("\n")[2].strip() + "\n")
 
-    texts = {page.name: converted(page.name) for page in guide.pages}
-    texts[_CONFORMANCE] = conformance(guide)
+    texts = {p.name: _STANDING.get(p.section, "") + converted(p.name) for p in guide.pages}
+    texts[_CONFORMANCE] = _STANDING["spec"] + conformance(guide)
     return diagrams | {
         f"pagecontent/{name}.md": _LINK.sub(linked, _HEADING.sub(_lowered, text))
         for name, text in texts.items()
