@@ -1,5 +1,6 @@
 """The reference host in a thread, as it is or with a fault between it and its Store."""
 
+import socket
 import time
 from contextlib import contextmanager
 
@@ -12,6 +13,11 @@ from tests.conftest import ROOT
 from tests.host.processes import in_a_thread
 
 POLICY = ROOT / "examples/policies/conformance.yaml"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 class Tampering(httpx.HTTPTransport):

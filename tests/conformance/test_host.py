@@ -18,15 +18,10 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.guide import bundled
 from fhir_proposals.store.sandbox import Sandbox, running
-from tests.conformance.hosting import POLICY, reference_host
+from tests.conformance.hosting import POLICY, free_port, reference_host
 from tests.conformance.test_validator import REPORT_SCHEMA, ids
 
 GUIDE = bundled()
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def test_most_of_what_a_host_shall_do_is_tested_and_not_attested():

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from fhir_proposals.conformance import reference
+from fhir_proposals.conformance import check_host, host_command, reference
 from fhir_proposals.conformance.agent import check_agent, load_manifest
 from fhir_proposals.conformance.report import PUBLISHED
 from fhir_proposals.conformance.store import check_store
@@ -21,8 +21,10 @@ from fhir_proposals.guide import home, load
 from fhir_proposals.publish.package import package_bytes
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox, running
+from tests.conformance.hosting import POLICY, free_port
 from tests.interop.harness import installed
 from tests.interop.harness.hl7 import hl7_validator
+from tests.interop.harness.second import second_host_command
 from tests.interop.harness.servers import (
     atomic_medplum_server,
     hapi_server,
@@ -101,6 +103,22 @@ def agent_ours():
     return check_agent(server, tools, name="fhir-proposals mcp", strict=True, timeout=120)
 
 
+def _host(arguments, name):
+    port = free_port()
+    start = f'exec {shlex.join(arguments)} --port {port} --server "$FHIR_BASE_URL"'
+    started = host_command(start, f"http://127.0.0.1:{port}/fhir")
+    return check_host(started, name=name, strict=True, timeout=120)
+
+
+def host_ours():
+    ours = [sys.executable, "-m", "fhir_proposals", "host", "--policy", str(POLICY)]
+    return _host(ours, "fhir-proposals host")
+
+
+def host_second(package, folder):
+    return _host(second_host_command(package, folder), "This project's second host, in JavaScript")
+
+
 def main():
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -115,6 +133,8 @@ def main():
 
         runs = {
             "agent-fhir-proposals": agent_ours,
+            "host-fhir-proposals": host_ours,
+            "host-second": lambda: host_second(package(), folder),
             "store-sandbox": store_sandbox,
             "store-hapi": lambda: store_hapi(started(hapi_server)),
             "store-medplum": lambda: store_medplum(started(medplum_server)),

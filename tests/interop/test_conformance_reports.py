@@ -84,3 +84,16 @@ def test_medplums_library_is_caught_ignoring_a_dose_change_and_rounding_a_decima
     failed = failures("validator-medplum", runs.validator_medplum(tmp_path))
     assert {"patch/replace-dose", "patch/value-exact"} <= {*failed}
     assert "patch/add-element" not in failed
+
+
+def test_our_host_passes_every_check_of_every_level_that_it_declares():
+    report = runs.host_ours()
+    assert failures("host-fhir-proposals", report) == {}
+    assert {check.status for check in report.checks} == {"pass"}
+    assert report.not_proved == ()
+
+
+def test_the_second_host_passes_at_core_with_several_reviewers(package, tmp_path):
+    report = runs.host_second(package, tmp_path)
+    assert failures("host-second", report) == {}
+    assert report.verdicts["core"] == report.verdicts["several-reviewers"] == "pass"

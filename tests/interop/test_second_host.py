@@ -1,10 +1,8 @@
-"""A host that was written from the guide alone conforms, and shares a queue with ours."""
+"""A host that was written from the guide alone shares a queue with ours."""
 
 import itertools
 import json
 import re
-import shlex
-import socket
 import sys
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -190,21 +188,6 @@ def assert_applied_once(clinic, task, proposal):
             assert clinic.read(request["url"])["meta"]["versionId"] == str(pinned + 1)
         else:
             assert clinic.send("store", "doctor", "GET", request["url"]).status_code == 410
-
-
-def test_it_passes_the_suite_for_hosts(second_host, run, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = f'exec {shlex.join(second_host)} --port {port} --server "$FHIR_BASE_URL"'
-    url, report = f"http://127.0.0.1:{port}/fhir", tmp_path / "report.json"
-
-    result = run("conform", "host", url, "--command", command, "--strict", "--report", report)
-
-    assert result.exit_code == 0, result.output
-    assert "core: pass" in result.output
-    assert "several-reviewers: pass" in result.output
-    skipped = [c["id"] for c in json.loads(report.read_text())["checks"] if c["status"] != "pass"]
-    assert all(re.search("rebase|groups|watch|separate-records", name) for name in skipped), skipped
 
 
 @both_ways

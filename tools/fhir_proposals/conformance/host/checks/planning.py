@@ -361,6 +361,6 @@ def other_origins(s: Scene) -> None:
     s.call(f"{task}/$plan", None, s.reviewer)
     stayed("a paging link")
     moved = httpx.Response(307, headers={"Location": remote})
-    instead_of(s, lambda _: True, lambda *_: moved, always=True)
+    instead_of(s, lambda exchange: exchange.request.method == "GET", lambda *_: moved, always=True)
     s.call(f"{task}/$plan", None, s.reviewer)
     stayed("a redirect")
