@@ -12,11 +12,9 @@ export const reviewerOf = (decision) => decision.agent[0].who.reference;
 export const indexesOf = (decision) =>
   extensions(decision, "approved-group").flatMap((group) => partValues(group, "entry")).map(({ text }) => Number(text)).sort((a, b) => a - b);
 
-export const searchDecisions = (store, task) => store.find("Provenance", { target: nameOf(task), _tag: `${TAG.system}|${TAG.code}` });
-
 /** The valid decisions on a Task, oldest first. */
 export async function decisionsOn(store, task) {
-  const found = await searchDecisions(store, task);
+  const found = await store.find("Provenance", { target: nameOf(task), _tag: `${TAG.system}|${TAG.code}` });
   for (const name of outputs(task, "decision").map(({ reference }) => store.local(reference))) {
     if (name && !found.some((each) => each && nameOf(each) === name)) found.push(await store.read(name));
   }

@@ -10,18 +10,19 @@ import { Refusal, refuse } from "./refusal.js";
 import { settings } from "./settings.js";
 import { repeating } from "./store.js";
 import { hosted, listing, readReview, returnToReview } from "./stored.js";
-import { checkHostFits, checkNotBlocked, demandsOn, labelsOf, viewOf } from "./view.js";
+import { checkHostFits, checkNotBlocked, checkOneServer, demandsOn, labelsOf, viewOf } from "./view.js";
 
 const RECOVERY_MILLISECONDS = 5 * 60_000;
 
 export const isAbandoned = (task) =>
   RUNNING.includes(stateOf(task)) && Date.now() - new Date(task.lastModified ?? task.meta.lastUpdated) >= RECOVERY_MILLISECONDS;
 
-/** Step 1: the view on which the caller may give this answer now. */
-async function check(store, id, caller, qualifications, answer) {
+/** Step 1: the view on which the caller may give this answer now. A rejection that is `recorded` stops a running attempt. */
+async function check(store, id, caller, qualifications, answer, recorded) {
   const review = await readReview(store, id);
-  if (answer.verdict === "approve" || inputs(review.task, "chart").length) checkHostFits(review.task);
-  if (isAbandoned(review.task)) {
+  checkHostFits(review.task);
+  const overtaken = recorded && answer.verdict === "reject" && RUNNING.includes(stateOf(review.task));
+  if (overtaken || isAbandoned(review.task)) {
     review.task = await returnToReview(store, hosted(review), new Refusal("store-unavailable", "An attempt was interrupted.").outcome);
   }
   const state = stateOf(review.task);
@@ -57,18 +58,18 @@ export async function decide({ store, caller }, id, answer) {
   const qualifications = await qualificationsOf(store, caller);
   let decision;
   const { view, approvals } = await repeating(async () => {
-    const view = await check(store, id, caller, qualifications, answer);
+    const view = await check(store, id, caller, qualifications, answer, decision);
     answer.view = view.hash;
     if (answer.verdict === "approve") {
       if (view.demands.reviewers > 1 && !settings["decisions-protected"]) refuse("unsafe-store", "The Store is not known to protect decisions.");
-      if (!inputs(view.task, "canary").length) await checkStoreIsSafe(store, view, decisionOf(view, caller, qualifications, answer));
+      if (!inputs(view.task, "canary").length) await checkStoreIsSafe(store, view, caller);
     }
     decision ??= await store.create(decisionOf(view, caller, qualifications, answer));
     const { task, approvals } = await conclude(store, view, caller, decision, answer);
     const updated = await store.update(task).catch(async (error) => {
       // The update may have been made, and its reply lost.
       const current = error.code === "store-unavailable" && (await store.get(nameOf(task)));
-      return current && endsWith(store, current, decision) ? current : Promise.reject(error);
+      return current && endsWith(store, current, decision) ? current : Promise.reject(Object.assign(error, { repeatable: Boolean(current) }));
     });
     return { view: { ...view, task: updated }, approvals };
   });
@@ -81,7 +82,7 @@ export const withdraw = (store, id, comment) =>
     const review = await readReview(store, id);
     const state = stateOf(review.task);
     if (state === "withdrawn") return;
-    if (inputs(review.task, "chart").length) checkHostFits(review.task);
+    checkOneServer(review.task);
     if (state !== "draft" && !isOpen(review.task)) refuse("wrong-state", `The Task is ${state}.`);
     await store.update({ ...inState(hosted(review), "withdrawn"), statusReason: comment && { text: comment } });
   });

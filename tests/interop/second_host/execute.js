@@ -1,9 +1,10 @@
 // From the claim to the commit and its verification: steps 4 to 7 of an approval.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { same, withoutBookkeeping, write, parse } from "./json.js";
+import { parse, same, withoutBookkeeping, write } from "./json.js";
 import { writes } from "./plan.js";
 import { duplicatesOf } from "./policy.js";
+import { checkProbeLeftNothing } from "./probes.js";
 import { attemptAudit, deletionAudits, provenanceOf } from "./provenance.js";
 import { adding, APPLIED, coding, containing, extensionValues, finding, inState, isOverdue, nameOf, now, outputs, RUNNING, stateOf } from "./records.js";
 import { Refusal, refuse } from "./refusal.js";
@@ -12,7 +13,8 @@ import { identifierOf, readReview, returnToReview, tasksOf } from "./stored.js";
 import { checkNotBlocked, viewOf } from "./view.js";
 
 const ATTEMPTS = 4;
-const RESULTS = { "store-rejected": "invalid", forbidden: "forbidden", unauthenticated: "forbidden", "store-unavailable": "transient" };
+const RESULTS = { "store-rejected": "invalid", forbidden: "forbidden", unauthenticated: "forbidden", "store-unavailable": "transient",
+  "unsafe-store": "unsafe-store", "outcome-unknown": "unsafe-store" };
 const outcomeOf = (findings) => ({
   resourceType: "OperationOutcome",
   issue: findings.map(({ severity, text }) => ({ severity, code: "informational", details: { text } })),
@@ -29,7 +31,7 @@ async function checkNoRival(store, { task, stored, proposal }) {
       const rival = tasks.some((each) => each.id !== task.id && [...RUNNING, ...APPLIED].includes(stateOf(each)));
       return (rival || executions.length) && refuse("duplicate-review", "The proposal has run, or is running, under another Task.");
     }
-    if (pinOf(await store.get(nameOf(task))) !== pinOf(task)) refuse("wrong-state", "Someone else moved the Task.");
+    if (pinOf(await store.get(nameOf(task))) !== pinOf(task)) throw new StoreError(409);
     await sleep(wait);
   }
   return refuse("store-unavailable", "The Store's searches do not catch up with its writes.");
@@ -95,60 +97,52 @@ async function verify(store, view, response, findings) {
   return { state: "applied", written, findings };
 }
 
+/** What the Task's outcome has to say where the Store refuses AuditEvents. */
+const auditFindings = ({ entries }) => [
+  "The Store refuses AuditEvents. The result is applied.",
+  ...entries.filter(({ outcome }) => outcome === "delete").map(({ target, before }) => `${target} was deleted at version ${before.meta.versionId}.`),
+].map((text) => finding("information", text));
+
+const succeeded = (response) => response.entry?.every((entry) => /^2/.test(entry.response?.status));
+
 /** Execute the view of a Task that has just been claimed. The last of the approvals is the caller's. */
 export async function execute(store, view, caller, approvals) {
-  let [audited, inDoubt] = [true, false];
-  const facts = () => audited ? [] : [
-    "The Store refuses AuditEvents. The result is applied.",
-    ...view.entries.filter(({ outcome }) => outcome === "delete").map(({ target, before }) => `${target} was deleted at version ${before.meta.versionId}.`),
-  ].map((text) => finding("information", text));
+  let [audited, sent, returning, perhapsReturned] = [true, false, false, false];
+  let response, failure;
+  const unreachable = (error) => (sent ? refuse("outcome-unknown", "The changes were sent. The Task will tell whether they were made.") : Promise.reject(error));
+  const committed = () => verify(store, view, response, audited ? [] : auditFindings(view));
 
   async function attempt() {
     await checkNoRival(store, view);
+    await checkProbeLeftNothing(store, view.task);
     const current = await planAgain(store, view);
     const audits = audited ? [attemptAudit(view, caller, "applied"), ...deletionAudits(current, caller)] : [];
-    return store.transact(transactionOf(store, current, approvals, audits)).catch((error) => {
-      inDoubt ||= error.code === "store-unavailable" && ![429, 503].includes(error.answer);
-      throw error;
-    });
+    sent = true;
+    response = await store.transact(transactionOf(store, current, approvals, audits));
+    if (!succeeded(response)) refuse("outcome-unknown", "The Store accepted the transaction, but not each of its entries.");
   }
 
-  for (let tries = 1; ; tries++) {
-    let response, failure;
-    try {
-      response = await attempt();
-      if (response.entry?.every((entry) => /^2/.test(entry.response?.status))) return verify(store, view, response, facts());
-      [inDoubt, failure] = [true, new Refusal("outcome-unknown", "The Store accepted the transaction, but not each of its entries.")];
-    } catch (error) {
-      failure = error instanceof Refusal ? error : refuse("outcome-unknown", "The host failed while it was executing.");
+  for (let tries = 1; tries <= 2 * ATTEMPTS; tries++) {
+    if (!returning) {
+      failure = await attempt().catch((error) => (error instanceof Refusal ? error : unreachable(error)));
+      if (!failure) return committed();
     }
-    const unreachable = (error) => (inDoubt ? refuse("outcome-unknown", "The changes were sent. The Task will tell whether they were made.") : Promise.reject(error));
-    const task = await store.get(nameOf(view.task)).catch(unreachable);
-    if (stateOf(task) === "applied" && endsWith(store, task, approvals.at(-1))) return verify(store, view, response, facts());
-    const result = failure.answer === 0 || response ? "unknown" : (RESULTS[failure.code] ?? "conflict");
-    // A failed attempt is also told on the Task, so its audit may be lost.
-    const audit = () => store.create(attemptAudit(view, caller, result)).then(() => true, () => false);
-    if (pinOf(task) !== pinOf(view.task)) {
-      await audit();
-      refuse("wrong-state", "Someone else moved the Task.");
+    view.task = await store.get(nameOf(view.task)).catch(unreachable);
+    const state = endsWith(store, view.task, approvals.at(-1)) && stateOf(view.task);
+    if (state === "applied") return committed();
+    if (!returning) {
+      const result = failure.answer === 0 ? "unknown" : (RESULTS[failure.code] ?? "conflict");
+      // The failure is also told on the Task, so its audit may be lost.
+      const recorded = await store.create(attemptAudit(view, caller, result)).then(() => true, () => false);
+      const refused = ["invalid", "forbidden"].includes(result);
+      // Perhaps it was only the AuditEvents that the Store refused.
+      if (refused && audited && !recorded) audited = false;
+      else returning = refused || !(failure instanceof StoreError) || tries >= ATTEMPTS;
+      if (result === "conflict" && returning && failure instanceof StoreError) failure = new Refusal("stale-view", "The Store keeps finding a conflict.");
     }
-    const refused = ["invalid", "forbidden"].includes(result);
-    if (failure instanceof StoreError && !refused && tries < ATTEMPTS) {
-      await Promise.all([audit(), failure.wait()]);
-      continue;
-    }
-    // Perhaps it was only the AuditEvents that the Store refused.
-    if (!(await audit()) && audited && refused) {
-      audited = false;
-      continue;
-    }
-    try {
-      await returnToReview(store, task, failure.outcome);
-    } catch (error) {
-      const moved = await store.get(nameOf(task)).catch(unreachable);
-      if (stateOf(moved) === "applied" && endsWith(store, moved, approvals.at(-1))) return verify(store, view, response, facts());
-      if (pinOf(moved) === pinOf(task)) await unreachable(error);
-    }
-    throw result === "conflict" && failure instanceof StoreError ? new Refusal("stale-view", "The Store keeps finding a conflict.") : failure;
+    if (state !== "executing") throw response || perhapsReturned ? failure : new Refusal("wrong-state", "Someone else moved the Task.");
+    if (!returning) await failure.wait();
+    else if (await returnToReview(store, view.task, failure.outcome).catch((error) => void (perhapsReturned = error.answer === 0))) throw failure;
   }
+  return unreachable(failure);
 }

@@ -115,6 +115,11 @@ function pointAtExisting({ after }, entries) {
   }
 }
 
+function contradicts(identifier, record) {
+  const own = [record.identifier ?? []].flat().filter(({ system }) => system && system === identifier?.system);
+  return own.length > 0 && own.every(({ value }) => value !== identifier.value);
+}
+
 async function checkLinks(store, planned, entries, patients) {
   const present = planned.before ? linksIn(planned.before).map(({ value }) => value) : [];
   for (const node of linksIn(planned.after).filter(({ value }) => !present.includes(value))) {
@@ -128,6 +133,7 @@ async function checkLinks(store, planned, entries, patients) {
     const record = !deleted && (await store.read(name).catch((error) => (error.answer === 403 ? WITHHELD : Promise.reject(error))));
     if (!record) block(planned, "invalid", `${name} will not exist.`);
     else if (record === WITHHELD) planned.findings.push(finding("warning", `${name} cannot be read, so it was not checked.`));
+    else if (contradicts(node.parent.value.identifier, record)) block(planned, "invalid", `${name} has another identifier.`);
     else if (record.resourceType !== "Patient" && (await ownersOf(store, record)).patients.some((each) => !patients.includes(each))) {
       block(planned, "invalid", `${name} is another patient's.`);
     }

@@ -4,13 +4,13 @@ import { parse, write } from "./json.js";
 import { nameOf, now } from "./records.js";
 import { Refusal } from "./refusal.js";
 
-const REFUSALS = { 400: "store-rejected", 401: "unauthenticated", 403: "forbidden", 404: "not-found", 405: "store-rejected",
-  409: "wrong-state", 410: "not-found", 412: "wrong-state", 422: "store-rejected" };
+const REFUSALS = { 401: "unauthenticated", 403: "forbidden", 404: "not-found", 409: "wrong-state", 410: "not-found", 412: "wrong-state" };
+const refusalFor = (answer) => REFUSALS[answer] ?? (answer >= 400 && answer < 500 && answer !== 429 ? "store-rejected" : "store-unavailable");
 
 /** `answer` is the Store's HTTP status, or 0 if there was none that could be read. */
 export class StoreError extends Refusal {
   constructor(answer, retryAfter) {
-    super(REFUSALS[answer] ?? "store-unavailable", answer ? `The Store answered ${answer}.` : "The Store gave no answer.");
+    super(refusalFor(answer), answer ? `The Store answered ${answer}.` : "The Store gave no answer.");
     Object.assign(this, { answer, retryAfter });
   }
   wait() {
@@ -85,8 +85,8 @@ export class Store {
     return this.search(`${type}?${new URLSearchParams(parameters)}`);
   }
 
-  create(resource) {
-    return this.send("POST", resource.resourceType, resource);
+  create(resource, unless) {
+    return this.send("POST", resource.resourceType, resource, unless && { "If-None-Exist": `${new URLSearchParams(unless)}` });
   }
 
   /** Update under the pin of the version that was read. */
@@ -100,12 +100,12 @@ export class Store {
   }
 }
 
-/** Run a step that reads a record and updates it, and run it again if it loses on its pin. */
+/** Run a step that reads a record and updates it, and run it again if it loses on its pin or says that it is `repeatable`. */
 export async function repeating(step, tries = 5) {
   try {
     return await step();
   } catch (error) {
-    if (![409, 412].includes(error.answer) || tries === 1) throw error;
+    if (!([409, 412].includes(error.answer) || error.repeatable) || tries === 1) throw error;
     return repeating(step, tries - 1);
   }
 }

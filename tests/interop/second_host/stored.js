@@ -1,6 +1,6 @@
 // Proposals and their Tasks on the Store.
 import { distinct, isObject, parse, proposalDigest, some, write } from "./json.js";
-import { adding, concept, containing, coding, extensionValues, FULFILL, GUIDE, inputs, inState, nameOf, sameCode, withItems } from "./records.js";
+import { adding, APPLIED, concept, containing, coding, extensionValues, FULFILL, GUIDE, inputs, inState, nameOf, sameCode, stateOf, withItems } from "./records.js";
 import { refuse } from "./refusal.js";
 import { ignoring } from "./store.js";
 
@@ -20,7 +20,8 @@ export function proposalIn(stored) {
 
 export async function readFocus(store, task) {
   const focus = store.local(task?.focus?.reference);
-  return /^(Bundle|DocumentReference)\//.test(focus) ? store.read(focus) : undefined;
+  const [applied] = task && APPLIED.includes(stateOf(task)) ? inputs(task, "proposal-version") : [];
+  return /^(Bundle|DocumentReference)\//.test(focus) ? store.read(applied ? `${focus}/_history/${encodeURIComponent(applied)}` : focus) : undefined;
 }
 
 export async function readReview(store, id) {
@@ -30,9 +31,10 @@ export async function readReview(store, id) {
   return { task, stored, proposal };
 }
 
-export async function tasksOf(store, { system = "", value }, focus) {
-  const token = [system, value].map((text) => `${text}`.replace(/[\\|,$]/g, "\\$&")).join("|");
-  const found = await Promise.all([store.find("Task", { identifier: token }), focus ? store.find("Task", { focus }) : []]);
+export const tokenOf = ({ system = "", value }) => [system, value].map((text) => `${text}`.replace(/[\\|,$]/g, "\\$&")).join("|");
+
+export async function tasksOf(store, identifier, focus) {
+  const found = await Promise.all([store.find("Task", { identifier: tokenOf(identifier) }), focus ? store.find("Task", { focus }) : []]);
   return distinct(found.flat()).filter(({ intent }) => intent === "proposal");
 }
 

@@ -5,11 +5,11 @@ import { proposalDigest, some } from "./json.js";
 import { isPerson } from "./people.js";
 import { dryRun, formFaults } from "./plan.js";
 import { DAYS_TO_EXPIRY, withDemands } from "./policy.js";
-import { adding, APPLIED, coding, extensionValues, inState, isOpen, isOverdue, now, referTo, stateOf, withExtensions, withItems } from "./records.js";
+import { adding, APPLIED, coding, extensionValues, inputs, inState, isOpen, isOverdue, now, referTo, RUNNING, stateOf, withExtensions, withItems } from "./records.js";
 import { Refusal, refuse } from "./refusal.js";
 import { repeating } from "./store.js";
-import { hosted, identifierOf, proposalIn, readFocus, readReview, returnToReview, storeProposal, tasksOf } from "./stored.js";
-import { checkHostFits, checkNotBlocked, labelsOf, viewOf } from "./view.js";
+import { hosted, identifierOf, proposalIn, readFocus, readReview, returnToReview, storeProposal, tasksOf, tokenOf } from "./stored.js";
+import { checkHostFits, checkNotBlocked, checkOneServer, labelsOf, viewOf } from "./view.js";
 
 /** The view of a proposal as it would be stored. */
 export async function prepare(store, { id, ...received }, task) {
@@ -57,11 +57,12 @@ async function predecessorsOf(store, { proposal, patient }) {
   return tasks.filter(isOpen);
 }
 
-const supersede = (store, { id }) =>
+const close = (store, { id }, state) =>
   repeating(async () => {
     const review = await readReview(store, id);
+    checkOneServer(review.task);
     if (APPLIED.includes(stateOf(review.task))) refuse("wrong-state", "The proposal that it replaces has been applied.");
-    if (isOpen(review.task)) await store.update(inState(hosted(review), "superseded"));
+    if (isOpen(review.task)) await store.update(inState(hosted(review), state));
   });
 
 /** The digest without what each host adds in its own way. */
@@ -71,20 +72,27 @@ const substanceOf = ({ meta, entry = [], ...rest }) => proposalDigest({
   entry: entry.map((each) => withExtensions(each, "entry-intent", [])),
 });
 
+/** The answer for a Task that is already there, if it is of the same proposal. */
+async function alreadyQueued(store, task, proposal) {
+  const stored = await readFocus(store, task);
+  const queued = proposalIn(stored);
+  if (!queued || substanceOf(queued) !== substanceOf(proposal)) refuse("duplicate-review", "The proposal is in the queue with other content.");
+  return { task, stored, digest: proposalDigest(queued) };
+}
+
 export async function submit({ store, caller }, received, owner) {
   const view = await prepare(store, received);
   const { proposal } = view;
   const tasks = await tasksOf(store, proposal.identifier);
-  if (tasks.some((task) => APPLIED.includes(stateOf(task)))) refuse("duplicate-review", "The proposal has been applied.");
-  const open = tasks.find((task) => isOpen(task) && !isOverdue(task));
-  if (open) {
-    const stored = await readFocus(store, open);
-    const queued = proposalIn(stored);
-    if (!queued || substanceOf(queued) !== substanceOf(proposal)) refuse("duplicate-review", "The proposal is in the queue with other content.");
-    return { task: open, stored, digest: proposalDigest(queued) };
+  const isSynchronous = (task) => inputs(task, "synchronous").includes(true);
+  if (tasks.some((task) => APPLIED.includes(stateOf(task)) || (isSynchronous(task) && RUNNING.includes(stateOf(task))))) {
+    refuse("duplicate-review", "The proposal has been applied, or is running.");
   }
+  const queued = tasks.find((task) => isOpen(task) && !isOverdue(task) && !isSynchronous(task));
+  if (queued) return alreadyQueued(store, queued, proposal);
   checkSubmittable(view);
   const predecessors = await predecessorsOf(store, view);
+  for (const task of tasks.filter(isOpen)) await close(store, task, isOverdue(task) ? "expired" : "superseded");
   const stored = await storeProposal(store, proposal, view.patient);
   const author = extensionValues(proposal.meta, "proposal-author")[0] ?? caller;
   const bare = {
@@ -92,10 +100,11 @@ export async function submit({ store, caller }, received, owner) {
     requester: author && { reference: author }, owner, authoredOn: now(), lastModified: now(),
   };
   const described = describing(store, crediting(crediting(bare, "author", author), "author", caller), stored, view);
-  let task = await store.create(inState(described, predecessors.length ? "draft" : "pending-review"));
-  for (const predecessor of predecessors) await supersede(store, predecessor);
-  if (predecessors.length) task = await store.update(inState(task, "pending-review"));
-  return { task, stored, digest: view.digest };
+  const unless = { identifier: tokenOf(proposal.identifier), status: "draft,requested,accepted,in-progress" };
+  const task = await store.create(inState(described, predecessors.length ? "draft" : "pending-review"), unless);
+  const answer = await alreadyQueued(store, task, proposal);
+  for (const predecessor of predecessors) await close(store, predecessor, "superseded");
+  return stateOf(task) === "draft" ? { ...answer, task: await store.update(inState(task, "pending-review")) } : answer;
 }
 
 export async function revise({ store, caller }, received, owner, id) {
@@ -110,9 +119,11 @@ export async function revise({ store, caller }, received, owner, id) {
   const view = await prepare(store, received, earlier.task);
   checkSubmittable(view);
   if (view.patient !== store.local(earlier.task.for?.reference)) refuse("blocked", "A revision is for the same patient.");
+  const predecessors = (await predecessorsOf(store, view)).filter((task) => task.id !== id);
   // A running attempt is fenced off first, or it could commit after the new version is stored.
   if (stateOf(earlier.task) === "executing") await returnToReview(store, earlier.task, new Refusal("stale-view", "It is being revised.").outcome);
   const stored = await storeProposal(store, view.proposal, view.patient, earlier.stored);
+  for (const predecessor of predecessors) await close(store, predecessor, "superseded");
   const authors = authorsOf(store, earlier);
   const role = isPerson(caller) && !(await isAmong(store, caller, authors)) ? "editor" : "author";
   const task = await repeating(async () => {
@@ -120,7 +131,8 @@ export async function revise({ store, caller }, received, owner, id) {
     // The earlier version's author stays one, even if the new version names another.
     const credited = crediting(authors.reduce((each, author) => crediting(each, "author", author), current), role, caller);
     const revised = withItems(describing(store, credited, stored, view), "output", "decision", []);
-    return store.update({ ...inState(revised, "content-revised"), statusReason: undefined, owner: owner ?? current.owner });
+    const basedOn = some([...(current.basedOn ?? []), ...predecessors.map(referTo)]);
+    return store.update({ ...inState(revised, "content-revised"), basedOn, statusReason: undefined, owner: owner ?? current.owner });
   });
   return { task, stored, digest: view.digest };
 }

@@ -10,6 +10,7 @@ import { identifierOf, proposalIn, readFocus } from "./stored.js";
 import { profileFaults } from "./validate.js";
 
 const TIERS = ["low", "medium", "high"];
+const DEMANDS = /^required-(risk-tier|reviewers|qualification|non-editor|pin|profile)$/;
 const highest = (tiers) => TIERS.findLast((tier) => tiers.includes(tier)) ?? "high";
 
 /** The values of a Task's demands of one kind on any of these entries. */
@@ -25,8 +26,14 @@ export const demandsOn = (task, entries) => ({
   nonEditor: demanded(task, "required-non-editor", entries).includes(true),
 });
 
-export function checkHostFits(task) {
+export function checkOneServer(task) {
   if (inputs(task, "chart").length) refuse("unsupported", "This host has no separate chart server.");
+}
+
+export function checkHostFits(task) {
+  checkOneServer(task);
+  const unknown = task.input?.map(({ type }) => codeIn(type, "task-input")).find((code) => code?.startsWith("required-") && !DEMANDS.test(code));
+  if (unknown) refuse("unsupported", `This host does not know the demand ${unknown}.`);
   const [policy] = inputs(task, "policy");
   if (policy && policy.split("|")[0] !== settings.policy?.split("|")[0]) refuse("other-policy", "The Task is under another policy.");
   if (inputs(task, "required-profile").length) refuse("other-policy", "This host has no profiles of the chart.");
