@@ -14,6 +14,7 @@ from tests.host.processes import serving
 from tests.review.ward import Ward
 
 APPROVE = "Approve and save to the chart"
+FOCUSED_TEXT = "(e => e ? (e.labels?.[0] ?? e).innerText : '')(document.querySelector(':focus'))"
 
 
 @pytest.fixture
@@ -109,10 +110,7 @@ def test_a_newcomer_applies_a_change_with_the_keyboard_alone(page, demo):
     def reach(text, key="Enter"):
         for _ in range(40):
             page.keyboard.press("Tab")
-            focused = "(e => (e.labels?.[0] ?? e).innerText)(document.activeElement)"
-            if page.evaluate("document.activeElement.tagName") != "BODY" and text in page.evaluate(
-                focused
-            ):
+            if text in page.evaluate(FOCUSED_TEXT):
                 return page.keyboard.press(key)
         return pytest.fail(f"Tab never reaches {text}.")
 
@@ -120,7 +118,7 @@ def test_a_newcomer_applies_a_change_with_the_keyboard_alone(page, demo):
     with page.expect_navigation():
         reach("Lindqvist")
     with page.expect_navigation():
-        reach("lisinopril")
+        reach("Lisinopril")
     reach("open to confirm")
     reach("I have checked", "Space")
     reach(APPROVE)
