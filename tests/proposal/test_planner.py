@@ -107,7 +107,7 @@ def test_round_trips_do_not_grow_with_the_entries(size):
     patches = [{**titrate(), "request": patch(f"MedicationRequest/{id}")["request"]} for id in ids]
     creates = [post(lab(requester={"reference": "Practitioner/doc"}), id) for id in ids]
     assert plan(proposal(*patches, *creates), store).ok
-    assert len(store.calls) == 4
+    assert len(store.calls) == 5
 
 
 def test_nothing_but_plain_local_references_is_ever_read():

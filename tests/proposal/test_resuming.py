@@ -60,7 +60,8 @@ def test_a_patch_that_makes_a_duplicate_is_a_conflict(record, change):
 def test_a_duplicate_that_is_already_there_can_still_be_corrected(change):
     twin = order(id="twin")
     result = planned(edit(twin, **change), records=[twin])
-    assert (outcomes(result), warnings(result)) == (["update"], set())
+    assert outcomes(result) == ["update"]
+    assert warnings(result) == ({"same-substance"} if "dosageInstruction" in change else set())
 
 
 def test_an_order_may_be_resumed_together_with_the_stop_of_its_twin():

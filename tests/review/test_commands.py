@@ -108,6 +108,12 @@ def test_friction_rises_with_risk(do, ward, terminal, risk, typed, approved):
     assert (stats(ward.host).overall.seconds_looking is not None) == approved
 
 
+def test_a_warning_is_repeated_at_the_question(do, ward, terminal):
+    task = ward.submit(ward.titration(0))
+    result = do("approve", task, "--reviewer", ward.doctor, input="n\n")
+    assert "high-risk change:\n  ! Change 1: The dose is 0 mg." in result.stderr
+
+
 def test_a_partial_approval_says_what_will_never_run(do, ward, terminal):
     words = ("--reviewer", ward.doctor, "--group", "2")
     result = do("approve", ward.submit(), *words, input="approve\n")

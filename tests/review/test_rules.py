@@ -3,6 +3,7 @@
 import pytest
 
 from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.validation import CodeVerdict
 from fhir_proposals.guide import load
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.policy import parse_policy
@@ -152,3 +153,16 @@ def test_under_another_canonical_the_author_still_cannot_approve(ward):
     result = ward.approve(task, ward.pharmacist, host=host)
     written = [ward.read(name) for name in (task, result.decision, result.provenance)]
     assert ward.host.guide.canonical not in dumps(written)
+
+
+def test_a_revision_that_drops_the_terminology_server_cannot_review_what_waits(ward):
+    class Unsure:
+        def validate_code(self, coding, value_set):
+            return CodeVerdict(None, "")
+
+    text = "version: 1\nextends: starter\nterminology: https://tx.clinic.test/r4"
+    checking = ward.host_with(policy=parse_policy(text, "hospital.yaml"), terminology=Unsure())
+    task = submit(checking, ward.titration()).task
+    with pytest.raises(OtherRules, match="terminology server"):
+        ward.approve(task, host=under(ward))
+    assert ward.approve(task, host=checking).applied

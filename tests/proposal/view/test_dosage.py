@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from fhir_proposals.fhir.jsonio import Number
 from fhir_proposals.proposal.view.dosage_check import dosage_flags
+from fhir_proposals.proposal.view.dosage_text import strength_in
 from tests.proposal.clinic import amount, dosage, drug, order
 from tests.proposal.view.support import created, edited, flagged
 
@@ -15,7 +16,7 @@ AGREES, DIFFERS, UNKNOWN = [], ["dose-text"], ["dose-text-unchecked"]
 def verdict(text, structured, name="", siblings=()):
     whole = {"text": text, **structured}
     others = [{"text": text, **other} for other in siblings]
-    return [flag.rule for flag in dosage_flags(whole, [whole, *others], name)]
+    return [flag.rule for flag in dosage_flags(whole, [whole, *others], strength_in(name))]
 
 
 def timed(value=10, unit="mg", **repeat):

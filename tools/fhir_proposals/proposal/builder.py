@@ -21,7 +21,7 @@ from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.narrative import false_statement
 from fhir_proposals.proposal.planning.standards import Standards
-from fhir_proposals.proposal.view.summaries import drafted_line, joined
+from fhir_proposals.proposal.view.summaries import drafted_line, joined, ranked
 
 
 class BuildError(Refused):
@@ -84,6 +84,7 @@ class Builder:
         self._reserved = 0
         self._entries: list[Resource] = []
         self._edits: dict[int, tuple[Resource, Resource]] = {}
+        self._sketches: list[EntryPlan] = []
         self._lines: list[str] = []
         self._targets: set[str] = set()
         self._group: str | None = None
@@ -185,9 +186,8 @@ class Builder:
         """The proposal, validated against the guide. Planning checks it against a chart."""
         if not self._entries:
             raise BuildError("A proposal needs at least one create, update or delete.")
-        summary = extension(
-            "proposal-summary", self._guide, valueString=self._summary or joined(self._lines)
-        )
+        generated = joined(ranked(self._sketches, self._lines))
+        summary = extension("proposal-summary", self._guide, valueString=self._summary or generated)
         bundle: Resource = clone({
             "resourceType": "Bundle",
             "meta": {
@@ -255,6 +255,7 @@ class Builder:
         self._entries.append(
             {"extension": extensions, "fullUrl": full_url, **resource, "request": request}
         )
+        self._sketches.append(sketch)
         self._lines.append(line)
         if before is not None:
             self._targets.add(request["url"])

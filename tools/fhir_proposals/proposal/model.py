@@ -150,6 +150,8 @@ class Plan:
     """References that the chart would not let the plan read."""
     localised: Callable[[Resource], Resource] = field(default=dict, compare=False, repr=False)
     """Gives a record whose references to the chart are all relative."""
+    watched: Mapping[str, tuple[Resource, ...]] = field(default_factory=dict)
+    """What each of `watches` finds, by its search. One that the chart would not run is missing."""
 
     @property
     def writes(self) -> list[EntryPlan]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -28,10 +29,11 @@ from fhir_proposals.proposal.planning.kept_extensions import with_kept_extension
 from fhir_proposals.proposal.planning.patients import Patients, attachment_urls
 from fhir_proposals.proposal.planning.permission import with_policy
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.planning.referrers import with_referrers
+from fhir_proposals.proposal.planning.referrers import referrer_searches, with_referrers
 from fhir_proposals.proposal.planning.slots import with_slots
 from fhir_proposals.proposal.planning.standards import Standards, with_valid_results
 from fhir_proposals.proposal.planning.targets import with_targets
+from fhir_proposals.proposal.planning.watched import with_watched
 from fhir_proposals.proposal.policy import Policy, open_policy
 from fhir_proposals.proposal.words import listing
 
@@ -52,7 +54,7 @@ def plan(
     """Work out what a proposal would do to a chart as it stands.
 
     `policy` is the starter policy unless given. Each of `profiles` is checked on every resulting
-    resource of its type. However many entries there are, the chart gets at most five
+    resource of its type. However many entries there are, the chart gets at most six
     `read_many` calls and two `search_many`, unless it refuses one, and one more of each to find
     Questionnaires and Measures. A faulty proposal raises nothing: its plan says why.
     """
@@ -89,7 +91,16 @@ def plan(
         issues = [*(issue for issue in issues if issue.rule != "terminology-unchecked"), *unchecked]
 
     entries, watches = with_policy(entries, policy, patient, context)
-    entries = with_referrers(entries, reading, patient, context.guide)
+    searches = [watch.search for watch in watches]
+    found = reading.search([*searches, *referrer_searches(entries, patient)], optional=True)
+    own = {watch.search for watch in watches if not watch.borrowed}
+    watched = {
+        search: tuple(r for r in found[search] if search in own or patient in patients.of(r))
+        for search in searches
+        if search in found
+    }
+    entries = with_watched(entries, chain.from_iterable(watched.values()), reading)
+    entries = with_referrers(entries, found, reading, patient, context.guide)
     if has_errors(issues) and not any(entry.outcome.blocks for entry in entries):
         # The fault is no one entry's, and outcomes alone must not say that all is well.
         entries = [replace(entry, outcome=Outcome.INVALID) for entry in entries]
@@ -116,6 +127,7 @@ def plan(
         },
         security_labels=_labels(entries, sources),
         watches=watches,
+        watched=watched,
         withheld=frozenset(reading.withheld),
         localised=reading.with_local_references,
     )

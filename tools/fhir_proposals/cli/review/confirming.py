@@ -14,7 +14,10 @@ from fhir_proposals.cli.review.reviewing import forked
 from fhir_proposals.fhir.errors import CannotRun
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from fhir_proposals.proposal.groups import Selection
+    from fhir_proposals.proposal.view.model import Flag
     from fhir_proposals.review import Host, Review, Reviewer
 
 
@@ -158,6 +161,12 @@ def _warn_of_a_stranger(host: "Host", review: "Review", reviewer: "Reviewer") ->
         say(f"warning: There is no {name} on this server. Check --reviewer.")
 
 
+def _warn(flags: "Iterable[Flag]", lead: str) -> None:
+    for flag in flags:
+        if flag.severity == "warning":
+            say(f"  ! {lead}{flag.text}")
+
+
 def _confirmed(review: "Review", chosen: "Selection") -> bool:
     from fhir_proposals.review import to_confirm
 
@@ -171,12 +180,19 @@ def _confirmed(review: "Review", chosen: "Selection") -> bool:
         say("These will never run:")
         say("\n".join(f"  {line}" for index, line in lines.items() if index not in picked))
         say()
+    # The view may have scrolled out of sight, so each question comes with its warnings.
+    one_by_one = to_confirm(chosen)
+    _warn((*view.flags, *view.notes), "")
+    for entry in (view.entries[e.index] for e in chosen.entries if e.index not in one_by_one):
+        _warn(entry.all_flags, f"Change {entry.number}: ")
     if chosen.demands.risk == "low":
         return click.confirm(f"Approve for {view.patient}?", err=True)
     if chosen.demands.risk == "high":
         say("Confirm each high-risk change:")
-        if not all(click.confirm(f"  {lines[i]}", err=True) for i in to_confirm(chosen)):
-            return False
+        for index in one_by_one:
+            _warn(view.entries[index].all_flags, f"Change {index + 1}: ")
+            if not click.confirm(f"  {lines[index]}", err=True):
+                return False
     question = f'To approve for {view.patient}, type "approve"'
     answer: str = click.prompt(question, default="", show_default=False, err=True)
     return answer.strip().lower() == "approve"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from fhir_proposals.fhir.issues import Issue
+from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.patients import Patients, attachment_urls
@@ -31,7 +32,7 @@ class Integrity:
         """An entry, blocked if it strays from the patient or leaves a reference dangling."""
         entry = self._without_strangers(entry).noting(self._subject_issues(entry))
         if entry.proposed is not None and entry.outcome is not Outcome.EXISTS:
-            entry = entry.noting(self._link_issues(entry))
+            entry = entry.noting([*self._link_issues(entry), *self._identifier_issues(entry)])
         return entry.noting(self._other_people(entry))
 
     def with_needs(self, entries: Sequence[EntryPlan]) -> list[EntryPlan]:
@@ -127,6 +128,25 @@ class Integrity:
                     yield entry.issue("refers-to-deleted", message)
                 if link not in known:
                     yield from check(entry, link)
+
+    def _identifier_issues(self, entry: EntryPlan) -> Iterator[Issue]:
+        """A reference can name one patient by its URL, and another by a record number."""
+        written = {
+            id(after): after
+            for change in entry.changes
+            if "identifier" in change.names or change.names[-1] == "reference"
+            for _, after in change.holders[1:]
+            if "identifier" in after and "reference" in after
+        }
+        for reference in written.values():
+            link, claimed = text(reference, "reference"), member(reference, "identifier")
+            held = objects(self._reading.records.get(link), "identifier")
+            values = [
+                each.get("value") for each in held if each.get("system") == claimed.get("system")
+            ]
+            if values and "system" in claimed and claimed.get("value") not in (None, *values):
+                message = f"This refers to {link} by an identifier that is not that record's."
+                yield entry.issue("identifier-differs", message, hint="Check which one is meant.")
 
     def _attachment(self, entry: EntryPlan, url: str) -> Iterator[Issue]:
         if url in self._patients.created:

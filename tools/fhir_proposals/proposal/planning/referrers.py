@@ -5,9 +5,10 @@ such as an order's reason, have no search parameter. So the patient's plans, ord
 are read whole, and the types of which a chart holds thousands are asked by their usual links.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import parse_relative, reference_to, references_in, unversioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.model import EntryPlan, Outcome
@@ -38,19 +39,25 @@ _TARGETS_PER_SEARCH = 20
 
 
 def with_referrers(
-    entries: Sequence[EntryPlan], reading: Reading, patient: str | None, guide: Guide
+    entries: Sequence[EntryPlan],
+    results: Mapping[str, Sequence[Resource]],
+    reading: Reading,
+    patient: str | None,
+    guide: Guide,
 ) -> list[EntryPlan]:
-    """The entries, each delete flagged if records outside the proposal refer to its target."""
+    """The entries, each delete flagged if records outside the proposal refer to its target.
+
+    `results` has what the chart answered to the `referrer_searches`.
+    """
     deletes = [entry for entry in entries if entry.outcome is Outcome.DELETE]
     if not deletes:
         return list(entries)
-    queries = list(_searches(deletes, patient))
-    results = reading.search(queries, optional=True)
+    queries = list(referrer_searches(entries, patient))
     unsearched = [noun(query.partition("?")[0]) for query in queries if query not in results]
 
     targets = {entry.target for entry in entries}
     referrers: dict[str, set[str]] = {entry.target: set() for entry in deletes}
-    for record in (record for found in results.values() for record in found):
+    for record in (record for query in queries for record in results.get(query, ())):
         # The dry run has checked the proposal's own targets. Its Task comes and goes with review.
         if reference_to(record) not in targets and not fitting_profile(record, guide):
             for reference in references_in(record):
@@ -64,8 +71,10 @@ def with_referrers(
     ]
 
 
-def _searches(deletes: Sequence[EntryPlan], patient: str | None) -> Iterator[str]:
-    if patient and parse_relative(patient):
+def referrer_searches(entries: Sequence[EntryPlan], patient: str | None) -> Iterator[str]:
+    """The searches that could find what refers to the records that are deleted."""
+    deletes = [entry for entry in entries if entry.outcome is Outcome.DELETE]
+    if deletes and patient and parse_relative(patient):
         yield from (f"{name}?patient={quote(patient, safe='')}" for name in _READ_WHOLE)
     for type_name, links in _LINKS_TO.items():
         targets = [entry.target for entry in deletes if entry.type == type_name]

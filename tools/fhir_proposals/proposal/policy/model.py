@@ -243,6 +243,7 @@ class Policy:
             completeness=(*self.completeness, *other.completeness),
             watch=(*self.watch, *(replace(rule, borrowed=True) for rule in other.watch)),
             profiles=(*self.profiles, *other.profiles),
+            terminology=self.terminology or other.terminology,
             expiry=min(self.expiry, other.expiry),
         )
 

@@ -117,8 +117,43 @@ risk:
     when: >-
       'entered-in-error' in
       (children().ofType(code) | children().ofType(CodeableConcept).coding.code)
+  # So do ruling out a diagnosis and taking down an alert.
+  - tier: high
+    actions: [update]
+    paths: [Condition.verificationStatus]
+    when: "%after.verificationStatus.coding.where(code = 'refuted').exists()"
+  - tier: high
+    actions: [update]
+    paths: [Flag.status, Flag.code, Flag.period]
+    when: "%before.status = 'active'"
+  # Others have acted on a result that was released.
+  - tier: high
+    actions: [update]
+    paths:
+      - Observation.status
+      - Observation.code
+      - Observation.value
+      - Observation.component
+      - Observation.effective
+      - Observation.interpretation
+      - DiagnosticReport.status
+      - DiagnosticReport.result
+      - DiagnosticReport.conclusion
+      - DiagnosticReport.conclusionCode
+    when: "%before.status in ('final' | 'amended' | 'corrected' | 'appended')"
   - tier: low
     types: [Appointment, Communication, CommunicationRequest, Goal, Task]
+  # What is urgent, and what calls off a follow-up, deserve more than one key.
+  - tier: medium
+    types: [Communication, CommunicationRequest, Task]
+    when: priority.where($this != 'routine').exists()
+  - tier: medium
+    actions: [update]
+    paths: [Appointment.status, CommunicationRequest.status, Task.status]
+    when: "%after.status in ('cancelled' | 'revoked' | 'rejected' | 'failed')"
+  - tier: medium
+    actions: [update]
+    paths: [Communication.payload]
   - tier: low
     actions: [update]
     paths: [note]
@@ -212,11 +247,11 @@ completeness:
     reason: A slot is taken only if it is free, and together with the appointment that takes it.
 
 watch:
-  - types: [MedicationRequest, Immunization, NutritionOrder]
+  - types: [AllergyIntolerance, Immunization, MedicationRequest, NutritionOrder]
     actions: [create, update]
     search: AllergyIntolerance?patient={%patient}
     reason: An allergy was recorded or changed.
-  - types: [MedicationRequest]
+  - types: [AllergyIntolerance, MedicationRequest]
     actions: [create, update]
     search: MedicationRequest?subject={%patient}&status=active
     reason: The active medication orders changed.

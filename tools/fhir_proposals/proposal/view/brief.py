@@ -23,6 +23,8 @@ EVENTS = {
     "AC": "before meals", "ACM": "before breakfast", "ACD": "before lunch", "ACV": "before dinner",
     "PC": "after meals", "PCM": "after breakfast", "PCD": "after lunch", "PCV": "after dinner",
 }  # fmt: skip
+_BY_MOUTH = re.compile(r"\b(?:oral(?:ly)?|by mouth|po|26643006)\b", re.IGNORECASE)
+"""The route that goes without saying."""
 _LONGEST_NAME = 160
 """A drug's name has its strength and form at the end."""
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
@@ -146,6 +148,7 @@ def dosage_words(dosage: Resource) -> str:
     said = text(dosage, "text")
     parts = (
         *(doses or [said and quoted_short(said)]),
+        "" if _BY_MOUTH.search(route := brief(dosage.get("route"))) else route,
         timing_words(member(dosage, "timing")),
         "as needed" if is_as_needed(dosage) else "",
     )

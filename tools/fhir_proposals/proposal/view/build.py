@@ -1,7 +1,8 @@
 """Put a plan into words."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
 from functools import cache
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.changes import content
 from fhir_proposals.proposal.metadata import text_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
+from fhir_proposals.proposal.substances import Records
 from fhir_proposals.proposal.view.brief import brief
 from fhir_proposals.proposal.view.claims import looks_generated, stale_summary
 from fhir_proposals.proposal.view.findings import issue_flags
@@ -34,9 +36,11 @@ from fhir_proposals.proposal.view.quoting import (
     quoted,
     quoted_lines,
     safe,
+    with_inert_quotes,
     without_isolates,
 )
 from fhir_proposals.proposal.view.rows import fields_of, operation_rows, rows_of
+from fhir_proposals.proposal.view.slips import date_flags, slip_flags, standing_notes
 from fhir_proposals.proposal.view.stale_text import stale_texts
 from fhir_proposals.proposal.view.standing import Standing
 from fhir_proposals.proposal.view.summaries import (
@@ -48,11 +52,13 @@ from fhir_proposals.proposal.view.summaries import (
     stable_records,
     summarise,
 )
-from fhir_proposals.proposal.view.titles import Records, described, name_of, patient_name, title
+from fhir_proposals.proposal.view.titles import described, name_of, patient_name, title
 from fhir_proposals.proposal.view.values import Wording
 from fhir_proposals.proposal.words import capitalised, listing, noun
 
 _T = TypeVar("_T")
+_WATCHED = {"AllergyIntolerance": "Allergies", "MedicationRequest": "Medication"}
+_MOST_WATCHED = 30
 _OUTDATED = warning("stale-summary", "The stored summary no longer matches the changes.")
 
 
@@ -65,6 +71,7 @@ def build_view(
     notes: Mapping[int | None, Sequence[Issue]] | None = None,
     grounds: Sequence[str] = (),
     standing: Standing | None = None,
+    today: date | None = None,
 ) -> View:
     """The view of a plan.
 
@@ -75,14 +82,22 @@ def build_view(
     """
     records = stable_records(plan)
     wording = chart_wording(plan, records)
-    writer = _Writer(records, wording, summariser, renderer, notes or {})
+    patient = records.get(plan.patient or "")
+    writer = _Writer(
+        patient,
+        today or datetime.now(UTC).date(),
+        records,
+        wording,
+        summariser,
+        renderer,
+        notes or {},
+    )
     entries = tuple(map(writer.entry, plan.entries))
     lines = [entry.line for entry in entries]
     summary = joined(ranked(plan.entries, lines))
     plain = [without_isolates(line) for line in lines]
     ours = (joined(ranked(plan.entries, plain)), joined(plain))
     stated = "" if plan.metadata.summary in ours else plan.metadata.summary
-    patient = records.get(plan.patient or "")
     flags = [
         *(warning("notice", printable(notice)) for notice in notices),
         *patient_flags(patient or {}),
@@ -94,7 +109,7 @@ def build_view(
         patient=patient_name(patient or {}) or safe(plan.patient or "No patient"),
         patient_details=", ".join(filter(None, _identity(patient or {}, plan.patient))),
         summary=summary,
-        facts=tuple(_facts(plan, stated, wording)),
+        facts=(*_facts(plan, stated, wording), *_watched(plan, records)),
         evidence=tuple(writer.evidence(reference) for reference in plan.metadata.evidence),
         groups=tuple(_groups(plan)),
         flags=tuple(flags),
@@ -122,16 +137,19 @@ def chart_wording(plan: Plan, records: Records) -> Wording:
 
 
 def _in_quotes(title: str) -> str:
-    return "“" + title.replace("”", "\\”") + "”"
+    return f"“{with_inert_quotes(title)}”"
 
 
 @dataclass(frozen=True)
 class _Writer:
+    patient: Resource | None
+    today: date
     records: Records
     wording: Wording
     summariser: Summariser | None
     renderer: Renderer | None
     notes: Mapping[int | None, Sequence[Issue]]
+    dosage_flags: dict[str, list[Flag]] = field(default_factory=dict)
 
     def entry(self, entry: EntryPlan) -> EntryView:
         # The rebase's own note must stay out of the hash, and it is the only such issue.
@@ -139,7 +157,8 @@ class _Writer:
         guide = self.wording.context.guide
         flags = [
             *issue_flags((i for i in entry.issues if i not in rebase), guide),
-            *content_flags(entry, self.records),
+            *content_flags(entry, self.records, self.dosage_flags),
+            *dict.fromkeys(slip_flags(entry, self.records)),
         ]
         generated = summarise(entry, self.records)
         custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
@@ -166,7 +185,12 @@ class _Writer:
             existing=tuple(self._record(reference_to(record), record) for record in entry.existing),
             flags=tuple(flags),
             meanwhile=rows_of(entry.rebased, self.wording),
-            notes=(*stale, *issue_flags((*self.notes.get(entry.index, ()), *rebase), guide)),
+            notes=(
+                *stale,
+                *date_flags(entry, self.patient, self.today),
+                *standing_notes(entry),
+                *issue_flags((*self.notes.get(entry.index, ()), *rebase), guide),
+            ),
         )
 
     def evidence(self, reference: str) -> Record:
@@ -263,6 +287,20 @@ def _facts(plan: Plan, stated: str, wording: Wording) -> Iterator[tuple[str, str
         yield "Replaces", wording.value(replaced, "uri")
     if labels:
         yield "Labels", ", ".join(dict.fromkeys(sorted(map(_label, labels))))
+
+
+def _watched(plan: Plan, records: Records) -> Iterator[tuple[str, str]]:
+    """What policy watches, such as the allergies. No order can be judged without them."""
+    for search in dict.fromkeys(watch.search for watch in plan.watches):
+        type_name = search.partition("?")[0]
+        found = [records.get(reference_to(r)) or r for r in plan.watched.get(search, ())]
+        lines = sorted(described(r, records) or safe(reference_to(r)) for r in found)
+        if len(lines) > _MOST_WATCHED:
+            lines[_MOST_WATCHED:] = [f"and {len(lines) - _MOST_WATCHED} more"]
+        nothing = (
+            "None recorded for this patient" if search in plan.watched else "Could not be read"
+        )
+        yield _WATCHED.get(type_name) or capitalised(noun(type_name)), " · ".join(lines) or nothing
 
 
 def _label(coding: Resource) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from fhir_proposals.fhir.jsonio import dumps
+from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.proposal.narrative import narrative_text
 from fhir_proposals.proposal.view.brief import brief
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.quoting import safe
@@ -18,6 +19,7 @@ _ARROW = re.compile(
     rf"|from ({NUMBER.pattern}) ?(?:{_UNITS})? to ({NUMBER.pattern}) ?(?:{_UNITS})\b"
     r"|\b([a-z-]{1,30}) (?:→|->) ([a-z-]{1,30})\b"
 )
+_WHERE_DOSES_ARE = ("dosage", "medication", "contained", "dispenseRequest", "note")
 _GENERATED = re.compile(r"(New|Delete) [A-Za-z ()-]+: ")
 
 
@@ -26,10 +28,19 @@ def stale_summary(stated: str, entries: Sequence[EntryPlan]) -> Iterator[Flag]:
 
     Prose cannot be proved true. This catches the wrong dose, and the wrong "before → after".
     """
-    claim = _unfounded_dose(stated, entries) or _unfounded_step(stated, entries)
+    written = [[entry.basis, entry.entry.get("resource")] for entry in entries]
+    claim = _unfounded_dose(stated, written) or _unfounded_step(stated, entries)
     if claim:
         text = f"The stored summary says {safe(claim)}, but the changes do not."
         yield warning("stale-summary", text)
+
+
+def narrative_flags(resource: Resource) -> Iterator[Flag]:
+    """Flag a narrative that gives a dose which is nowhere in its order's data."""
+    if "dosageInstruction" in resource:
+        data = {key: resource.get(key) for key in resource if key.startswith(_WHERE_DOSES_ARE)}
+        if claim := _unfounded_dose(narrative_text(resource), data):
+            yield warning("dose-text", f"The narrative says {safe(claim)}, but the order does not.")
 
 
 def looks_generated(line: str) -> bool:
@@ -37,10 +48,10 @@ def looks_generated(line: str) -> bool:
     return _GENERATED.match(line) is not None
 
 
-def _unfounded_dose(stated: str, entries: Sequence[EntryPlan]) -> str | None:
+def _unfounded_dose(stated: str, data: object) -> str | None:
     doses = {Decimal(match[1]): match[0] for match in _DOSE.finditer(stated)}
     if doses:
-        known = _numbers(dumps([[e.basis, e.entry.get("resource")] for e in entries]))
+        known = _numbers(dumps(data))
         return next((words for dose, words in doses.items() if dose not in known), None)
     return None
 

@@ -20,6 +20,7 @@ from fhir_proposals.proposal.words import element_words, listing
 _USUAL_CLAUSES = 3
 _MOST_CLAUSES = 10
 _STRIKING_FACTOR = 5
+_EXACT = Fraction(1, 10**9)
 _AROUND = 14
 """Characters on each side of a change in a long text: room for a unit, or a "not"."""
 _SPEAKS_FOR_ITSELF = frozenset(
@@ -54,19 +55,24 @@ class _Clause(NamedTuple):
     words: str
 
 
-def patch_words(changes: Sequence[Change]) -> str:
-    """The changes that matter most, and the names of the others."""
+def patch_words(changes: Sequence[Change], daily: str = "") -> str:
+    """The changes that matter most, and the names of the others.
+
+    `daily` is the factor by which a day's amount changes, in words.
+    """
     runs = [list(run) for _, run in groupby(changes, lambda c: (c.kind, _outermost(c).steps))]
     structured = {change.steps[0] for change in changes if not _restates(change)}
     runs.sort(key=lambda run: all(change.steps[-1].type in _PROSE for change in run))
     clauses = sorted((_clause(run, structured) for run in runs), key=lambda clause: clause.weight)
     weighty = sum(clause.weight <= Weight.CLINICAL for clause in clauses)
     kept = min(max(weighty, _USUAL_CLAUSES - 1), _MOST_CLAUSES)
-    if len(clauses) <= kept + 1:
-        return "; ".join(clause.words for clause in clauses)
-    rest = clauses[kept:]
-    others = f"and {counted(len(rest), 'more change')} ({listing(c.label for c in rest)})"
-    return "; ".join((*(clause.words for clause in clauses[:kept]), others))
+    kept += len(clauses) == kept + 1
+    said = [clause.words for clause in clauses[:kept]]
+    if daily and not any(f"({daily})" in words for words in said):
+        said.append(f"{daily} a day")
+    if rest := clauses[kept:]:
+        said.append(f"and {counted(len(rest), 'more change')} ({listing(c.label for c in rest)})")
+    return "; ".join(said)
 
 
 def weight_of(change: Change) -> Weight:
@@ -161,12 +167,17 @@ def _rewording(old: str, new: str) -> str:
 def _factor(old: Any, new: Any) -> str:
     """A slipped decimal point or unit is easier to see as a multiple."""
     both = isinstance(old, dict) and isinstance(new, dict)
-    times = ratio(as_dose(new), as_dose(old)) if both else None
+    words = factor_words(ratio(as_dose(new), as_dose(old)) if both else None)
+    return words and f" ({words})"
+
+
+def factor_words(times: Fraction | None) -> str:
+    """ "10 times as much", or "" for a factor that is not striking."""
     if not times or times < 0 or Fraction(1, _STRIKING_FACTOR) < times < _STRIKING_FACTOR:
         return ""
     multiple = max(times, 1 / times)
-    about = "" if multiple.denominator == 1 else "about "
-    return f" ({about}{round(multiple):,} times {'as much' if times > 1 else 'less'})"
+    about = "" if abs(multiple - round(multiple)) < _EXACT else "about "
+    return f"{about}{round(multiple):,} times {'as much' if times > 1 else 'less'}"
 
 
 def _gist(outer: Change, run: Sequence[Change]) -> str:

@@ -57,11 +57,22 @@ def names_another(concept: Resource) -> str:
     """The name of a drug's code, if that and its text each have a word or strength of their own."""
     said = _words(text(concept, "text")) - _FORM
     for coding in objects(concept, "coding"):
+        if coding.get("display") == concept.get("text"):
+            continue
         coded = _words(text(coding, "display")) - _FORM
         for kind in (str.isalpha, lambda word: not word.isalpha()):
             if any(map(kind, said - coded)) and any(map(kind, coded - said)):
                 return text(coding, "display")
     return ""
+
+
+def renamed_from(concept: Resource, earlier: Resource) -> str:
+    """The name of a code that an edit keeps, if the new text has no word in common with it."""
+    codings = objects(concept, "coding")
+    names = [name for coding in codings if (name := text(coding, "display"))]
+    if not names or codings != earlier.get("coding"):
+        return ""
+    return names[0] if _words(text(concept, "text")).isdisjoint(_words(" ".join(names))) else ""
 
 
 def untagged(name: str) -> str:

@@ -10,16 +10,24 @@ from typing import Any
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text, texts
 from fhir_proposals.fhir.ucum.units import in_common_unit
-from fhir_proposals.proposal.view.brief import brief, doses_of, occasion_words, timing_words
+from fhir_proposals.proposal.view.brief import (
+    brief,
+    doses_of,
+    is_as_needed,
+    occasion_words,
+    timing_words,
+)
 from fhir_proposals.proposal.view.dosage_text import (
     LONGEST_READ,
     Amount,
     Frequency,
     amounts_in,
+    courses_in,
     days_in,
     doses_a_day,
     frequencies_in,
-    strength_in,
+    routes_in,
+    says_as_needed,
     times_of_day,
 )
 from fhir_proposals.proposal.view.model import Flag, warning
@@ -32,7 +40,9 @@ _SLACK = Decimal("1.1")
 _MOST_SIBLINGS = 12
 
 
-def dosage_flags(dosage: Resource, siblings: Sequence[Resource], drug: str) -> Iterator[Flag]:
+def dosage_flags(
+    dosage: Resource, siblings: Sequence[Resource], strength: Resource | None
+) -> Iterator[Flag]:
     """Where a dosage's words and data disagree, and what of them could not be compared.
 
     `siblings` are all of the record's dosages, since each often carries the text of them all.
@@ -45,10 +55,11 @@ def dosage_flags(dosage: Resource, siblings: Sequence[Resource], drug: str) -> I
         name = f"{which} {name}".strip()
         sharing = [other for other in siblings if other.get(key) == said]
         findings = {
-            "dose": _amount_fault(said, dosage, sharing, strength_in(drug)),
+            "dose": _amount_fault(said, dosage, sharing, strength),
             "timing": _timing_fault(said, dosage, sharing),
         }
-        yield from (warning("dose-text", f"The {name} {f}.") for f in findings.values() if f)
+        faults = (*findings.values(), *(_other_faults(said, dosage) if len(sharing) < 2 else ()))
+        yield from (warning("dose-text", f"The {name} {fault}.") for fault in faults if fault)
         unknown = " or the ".join(
             part
             for part, fault in findings.items()
@@ -59,16 +70,32 @@ def dosage_flags(dosage: Resource, siblings: Sequence[Resource], drug: str) -> I
             yield Flag("information", "dose-text-unchecked", words)
 
 
+def _other_faults(said: str, dosage: Resource) -> Iterator[str]:
+    """Where a text gives another route or length of course, or alone says "as needed"."""
+    route = brief(dosage.get("route"))
+    if (coded := routes_in(route)) and (stated := routes_in(said)) and coded.isdisjoint(stated):
+        yield f"says {min(stated)}, but the route is {route}"
+    timing = member(dosage, "timing")
+    if says_as_needed(said) and timing and not is_as_needed(dosage):
+        yield "says as needed, but the dosage is regular"
+    course = member(member(timing, "repeat"), "boundsDuration")
+    length = _positive(course.get("value"))
+    days = days_in(length, text(course, "code")) if length else None
+    courses = courses_in(said) if days else {}
+    if days and courses and not any(1 / _SLACK <= each / days <= _SLACK for each in courses):
+        yield f"says {short(next(iter(courses.values())))}, but the course is {brief(course)}"
+
+
 def _amount_fault(
     said: str, dosage: Resource, sharing: Sequence[Resource], strength: Resource | None
 ) -> str | None:
     """What is wrong, "" if nothing is, and None if that cannot be told."""
-    doses = _doses(dosage)
+    doses = doses_in(dosage)
     amounts = list(_single_doses(said, dosage, doses))
     verdicts = [(amount, _agrees(amount, doses, strength)) for amount in amounts]
     wrong = [amount for amount, agrees in verdicts if agrees is False]
     if any(agrees for _, agrees in verdicts):
-        others = [dose for other in sharing if wrong for dose in _doses(other)]
+        others = [dose for other in sharing if wrong for dose in doses_in(other)]
         wrong = [amount for amount in wrong if not _agrees(amount, others, strength)]
         if not wrong:
             return ""
@@ -80,7 +107,8 @@ def _amount_fault(
     return None if doses or amounts else ""
 
 
-def _doses(dosage: Resource) -> list[Amount]:
+def doses_in(dosage: Resource) -> list[Amount]:
+    """The doses and rates of a dosage that have a number."""
     found = []
     for dose in doses_of(dosage):
         low = as_dose(
@@ -94,7 +122,7 @@ def _doses(dosage: Resource) -> list[Amount]:
 
 def _single_doses(said: str, dosage: Resource, doses: Sequence[Amount]) -> Iterator[Amount]:
     """The amounts in a text, with a day's total divided into its doses."""
-    often, divided = _frequency(member(dosage, "timing")), doses_a_day(said)
+    often, divided = frequency_of(member(dosage, "timing")), doses_a_day(said)
     rates = [dose.low["code"] for dose in doses]
     for amount in amounts_in(said):
         code = amount.low["code"]
@@ -142,7 +170,7 @@ def _same(one: Amount, other: Amount) -> bool | None:
 
 def _timing_fault(said: str, dosage: Resource, sharing: Sequence[Resource]) -> str | None:
     timing = member(dosage, "timing")
-    often, stated = _frequency(timing), frequencies_in(said)
+    often, stated = frequency_of(timing), frequencies_in(said)
     coded = _parts_of_day(occasion_words(timing))
     at_another_time = coded and (times := _parts_of_day(said)) and times.isdisjoint(coded)
     if at_another_time or (often and stated and not _keeps_pace(stated, often, sharing)):
@@ -159,7 +187,9 @@ def _keeps_pace(stated: Sequence[Frequency], often: Frequency, sharing: Sequence
     """Whether a text gives this dosage's frequency, and none that no dosage has."""
     if all(_overlap(each, often) for each in stated):
         return True
-    shared = [each for other in sharing if (each := _frequency(member(other, "timing")))] or [often]
+    shared = [each for other in sharing if (each := frequency_of(member(other, "timing")))] or [
+        often
+    ]
     total = Frequency("", Decimal(sum(f.low for f in shared)), Decimal(sum(f.high for f in shared)))
     ours = any(_overlap(each, often) or _overlap(each, total) for each in stated)
     theirs = all(any(_overlap(each, other) for other in (*shared, total)) for each in stated)
@@ -170,7 +200,7 @@ def _overlap(one: Frequency, other: Frequency) -> bool:
     return one.low <= other.high * _SLACK and other.low <= one.high * _SLACK
 
 
-def _frequency(timing: Resource) -> Frequency | None:
+def frequency_of(timing: Resource) -> Frequency | None:
     """How many times a day a Timing comes round."""
     repeat = member(timing, "repeat")
     events = texts(repeat, "when")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.proposal.view.units import COUNT, SPELLINGS, quantity, ratio, spelt_unit
+from fhir_proposals.proposal.view.units import COUNT, SPELLINGS, quantity, spelt_unit
 
 LONGEST_READ = 2000
 _NUMBER_WORDS = {
@@ -27,6 +27,10 @@ _FORM = rf"(?:{SPELLINGS[COUNT]})(?![a-z])"
 _AMOUNT = re.compile(
     rf"{_RANGE}(?: \(\d+\))?(?: of)?(?: an?)?[ -]?(?P<unit>{'|'.join(SPELLINGS.values())})(?![a-z])"
     r"(?P<per>(?: ?/ ?[\d.]* ?[a-z]+\^?2?| per (?:kg|kilo\w*|m2|hour|minute|[\d.]* ?ml))*)"
+)
+_MASS = re.compile(
+    rf"(?<![a-z\d.,])({_THOUSANDS}|\d{{1,9}}(?:[.,]\d{{1,9}})?) ?"
+    rf"({'|'.join(SPELLINGS[unit] for unit in ('ug', 'mg', 'g'))})(?![a-z])"
 )
 _LIMIT = re.compile(
     r"\b(?:max(?:imum)?\b\.?|exceed|(?:no|not|never)(?: \w+)? more than|(?:daily )?total\b"
@@ -79,16 +83,23 @@ _PLAINLY = [
         rf"({_NUMBER})[ -]hourly": r"every \1 hours",
     }.items()
 ]
-_TIMES_OF_DAY = {
-    "morning": r"morning|breakfast|waking",
-    "midday": r"noon|midday|lunch(?:time)?|afternoon",
-    "evening": r"evening|dinner|supper",
-    "night": r"night|nightly|bed(?:time)?",
-}
+_TIMES_OF_DAY = re.compile(
+    r"\b(?:(?P<morning>morning|breakfast|waking)|(?P<midday>noon|midday|lunch(?:time)?|afternoon)"
+    r"|(?P<evening>evening|dinner|supper)|(?P<night>night|nightly|bed(?:time)?))s?\b"
+)
 _WEEKDAY = re.compile(
     r"\b(?<!the )(mon|tue|wed|thu|fri|sat|sun)(?:days?|s|sdays?|nesdays?|rsdays?|urdays?)?\b"
 )
 _SOME_DAYS = re.compile(r"\bexcept\b|days? ?(?:to|through|-) ?\w+days?\b")
+_ROUTES = re.compile(
+    r"\b(?:(?P<oral>oral(?:ly)?|by mouth|po)|(?P<intravenous>intravenous(?:ly)?|iv)"
+    r"|(?P<intramuscular>intramuscular(?:ly)?|im)|(?P<intrathecal>intrathecal(?:ly)?)"
+    r"|(?P<subcutaneous>subcutaneous(?:ly)?|subcut|sc|under the skin)|(?P<rectal>rectal(?:ly)?)"
+    r"|(?P<topical>topical(?:ly)?))\b"
+)
+_AS_NEEDED = re.compile(r"\b(?:prn|(?:as|when|if) (?:needed|required|necessary))\b")
+_BESIDES = re.compile(r"\b(?:extra|another|additional|repeat|increase|adjust|titrate|not)\b")
+_COURSE = re.compile(rf"\bfor (?P<count>{_NUMBER}) (?P<unit>day|week|month)s?\b")
 
 
 class Amount(NamedTuple):
@@ -147,9 +158,12 @@ def amounts_in(text: str) -> Iterator[Amount]:
 
 def strength_in(name: str) -> Resource | None:
     """How much one tablet or capsule holds, if a drug's name says so plainly."""
-    amounts = [] if "/" in name or not re.search("(?i)tablet|capsule", name) else amounts_in(name)
-    masses = [amount.low for amount in amounts if ratio(amount.low, quantity(1, "mg"))]
-    return masses[0] if masses and all(mass == masses[0] for mass in masses) else None
+    name = _normalised(name)
+    if "/" in name or not ("tablet" in name or "capsule" in name):
+        return None
+    masses = {(_number(number), spelt_unit(unit)) for number, unit in _MASS.findall(name)}
+    number, unit = masses.pop() if len(masses) == 1 else (0, None)
+    return quantity(number, unit) if number and unit else None
 
 
 def doses_a_day(text: str) -> Decimal | None:
@@ -181,7 +195,26 @@ def frequencies_in(text: str) -> list[Frequency]:
 def times_of_day(text: str) -> set[str]:
     """Which of morning, midday, evening and night a text names."""
     text = text[:LONGEST_READ].lower()
-    return {time for time, words in _TIMES_OF_DAY.items() if re.search(rf"\b(?:{words})s?\b", text)}
+    return {str(match.lastgroup) for match in _TIMES_OF_DAY.finditer(text)}
+
+
+def routes_in(text: str) -> set[str]:
+    """The common routes that a text names."""
+    return {str(match.lastgroup) for match in _ROUTES.finditer(text[:LONGEST_READ].lower())}
+
+
+def says_as_needed(text: str) -> bool:
+    """Whether a text says so of its dose, and not of an extra one."""
+    text = text[:LONGEST_READ].lower()
+    return bool(_AS_NEEDED.search(text)) and not _BESIDES.search(text)
+
+
+def courses_in(text: str) -> dict[Decimal, str]:
+    """Each "for 7 days" in a text, by its length in days."""
+    days = {"day": 1, "week": 7, "month": 30}
+    return {
+        _number(m["count"]) * days[m["unit"]]: m[0] for m in _COURSE.finditer(_normalised(text))
+    }
 
 
 def days_in(period: Decimal, unit: str) -> Decimal | None:

@@ -19,7 +19,8 @@ from fhir_proposals.fhir.text import (
 LONGEST = 70
 """Characters of one string in a summary."""
 
-_AMBIGUOUS = re.compile(r"[\\”␣⇥]|<(?=U\+)")
+_AMBIGUOUS = re.compile(r"[\\␣⇥]|<(?=U\+)")
+_PAIRED = re.compile(r"[^“”]*(?:“[^“”]*”[^“”]*)*")
 _LINE_BREAK = re.compile(r"\r?\n")
 _EXTRA_SPACE = re.compile(r"(?<= )(?<![.:!?] ) ")
 _INDENTATION = re.compile(r" {0,8}")
@@ -86,8 +87,15 @@ def without_isolates(text: str) -> str:
     return text.replace(ISOLATE, "").replace(END_ISOLATE, "")
 
 
+def with_inert_quotes(text: str) -> str:
+    """Text that cannot close a quotation around it. Marks that pair up are left as they are."""
+    if ("“" not in text and "”" not in text) or _PAIRED.fullmatch(text):
+        return text
+    return text.replace("“", "\\“").replace("”", "\\”")
+
+
 def _escaped(text: str) -> str:
-    return _AMBIGUOUS.sub(r"\\\g<0>", text)
+    return with_inert_quotes(_AMBIGUOUS.sub(r"\\\g<0>", text) if _AMBIGUOUS.search(text) else text)
 
 
 def _spelt(match: re.Match[str]) -> str:

@@ -130,28 +130,32 @@ def _text_remark(coding: Change, said: Change, row: Row) -> str:
 def _field(change: Change, whole: bool) -> str:
     """A field's name. No two fields of a resource share one."""
     words = []
-    for depth, word in _step_words(change.steps, whole):
-        step = change.steps[depth]
-        # A whole item's own rows say what it is, unless they are mere numbers.
-        obvious = step.type not in _NAMED_WHEN_WHOLE and any(
-            s.whole for s in change.steps[: depth + 1]
-        )
-        name = "" if obvious or step.position is None else item_at(change, depth).name
+    for depth, word, is_named in _step_words(change.steps, whole):
+        name = item_at(change, depth).name if is_named else ""
         words.append(f"{word} ({name})" if name else word)
     return capitalised(LEVEL.join(words))
 
 
 @lru_cache(maxsize=4096)
-def _step_words(steps: tuple[Step, ...], whole: bool) -> list[tuple[int, str]]:
-    """Words for each step that needs any. A value that is shown `whole` makes its type evident."""
+def _step_words(steps: tuple[Step, ...], whole: bool) -> list[tuple[int, str, bool]]:
+    """Words for each step that needs any, and whether its item needs a name too.
+
+    A value that is shown `whole` makes its type evident.
+    """
     words = []
     for depth, step in enumerate(steps):
         following = steps[depth + 1].name if depth + 1 < len(steps) else None
         evident = whole and following is None
         inside = following not in (None, "id", "extension")
         if not (step.name in _WRAPPERS and step.type and not step.siblings and (evident or inside)):
-            words.append((depth, _step_word(step, evident)))
-    return words or [(len(steps) - 1, _step_word(steps[-1], whole))]
+            # A whole item's own rows say what it is, unless they are mere numbers.
+            obvious = step.type not in _NAMED_WHEN_WHOLE and any(
+                s.whole for s in steps[: depth + 1]
+            )
+            words.append(
+                (depth, _step_word(step, evident), not obvious and step.position is not None)
+            )
+    return words or [(len(steps) - 1, _step_word(steps[-1], whole), False)]
 
 
 def _step_word(step: Step, evident: bool) -> str:

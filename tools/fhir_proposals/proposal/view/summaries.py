@@ -7,14 +7,25 @@ from fhir_proposals.fhir.jsonio import Resource, clone
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.model import EntryPlan, Plan
-from fhir_proposals.proposal.view.clauses import Weight, patch_words, weight_of
+from fhir_proposals.proposal.substances import Records, ingredients_in
+from fhir_proposals.proposal.view.clauses import Weight, factor_words, patch_words, weight_of
 from fhir_proposals.proposal.view.model import Summariser
 from fhir_proposals.proposal.view.quoting import safe, without_isolates
-from fhir_proposals.proposal.view.titles import Records, described, negation, title, title_key
+from fhir_proposals.proposal.view.titles import (
+    described,
+    dosages_of,
+    ending,
+    negation,
+    title,
+    title_key,
+)
 from fhir_proposals.proposal.words import capitalised, noun
 
 _T = TypeVar("_T")
 _MOST_LINES = 6
+_RECOGNISABLE = 20
+_LEADING = ("AllergyIntolerance", "MedicationRequest")
+_TRAILING = ("Appointment", "Communication", "CommunicationRequest", "Goal", "Slot", "Task")
 
 
 def stable_records(plan: Plan) -> Records:
@@ -39,9 +50,7 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
     if entry.method == "DELETE" and entry.basis is not None:
         return _labelled(f"Delete {thing}", described(entry.basis, records))
     if entry.method == "PATCH" and entry.basis is not None and entry.proposed is not None:
-        renamed = title_key(entry.basis) in {change.steps[0].key for change in entry.changes}
-        name = "" if renamed or entry.type == "Patient" else title(entry.basis, records)
-        return _labelled(name or thing, patch_words(entry.changes) or "no change")
+        return _edit(thing, entry, entry.basis, entry.proposed, records)
     return None
 
 
@@ -123,12 +132,54 @@ def _addition(thing: str, resource: Resource, records: Records) -> str:
     return _labelled(f"New {thing}", described(resource, records, negated=False))
 
 
+def _edit(thing: str, entry: EntryPlan, old: Resource, new: Resource, records: Records) -> str:
+    name, new_name = title(old, records), title(new, records)
+    words = patch_words(entry.changes, _daily(old, name, new, new_name)) or "no change"
+    if entry.type == "Patient":
+        return _labelled(thing, words)
+    if title_key(old) in {change.steps[0].key for change in entry.changes}:
+        # A change of code or reference alone would name neither drug.
+        if "medicationReference" in new and new_name.lower() not in (name + words).lower():
+            words += f"; now {new_name}"
+        name = "" if name.lower()[:_RECOGNISABLE] in words.lower() else name
+    if ending(old) and ending(old) == ending(new):
+        name = f"{name or thing} ({ending(old)})"
+    return _labelled(name or thing, words)
+
+
+def _daily(old: Resource, name: str, new: Resource, new_name: str) -> str:
+    """How a day's amount changes, if strikingly: dose, frequency and strength multiply."""
+    before, after = dosages_of(old), dosages_of(new)
+    unchanged = not before or (before, name) == (after, new_name)
+    if unchanged or ingredients_in(name) != ingredients_in(new_name):
+        return ""
+    # Imported here, since its patterns are slow to compile and most proposals need none.
+    from fhir_proposals.proposal.view.amounts import daily_factor
+
+    return factor_words(daily_factor(before, name, after, new_name))
+
+
 def _labelled(label: str, details: str) -> str:
     return capitalised(f"{label}: {details}" if details else label)
 
 
-def _importance(entry: EntryPlan) -> tuple[bool, bool]:
-    """Sorts medicines and allergies first, and slight edits last. No policy can reorder it."""
-    slight = all(weight_of(change) > Weight.CLINICAL for change in entry.changes)
-    slight = slight and entry.method == "PATCH"
-    return slight, not entry.type.startswith(("Medication", "Allergy"))
+def _importance(entry: EntryPlan) -> tuple[bool, ...]:
+    """An entry's place in a summary, which may be cut short. No policy can reorder it.
+
+    Allergies and changes of dosage lead, then other medicines and deletes. Slight edits come last.
+    """
+    is_patch = entry.method == "PATCH"
+    weights = set(map(weight_of, entry.changes)) if is_patch else set()
+    redoses = is_patch and any(change.names[0] == "dosageInstruction" for change in entry.changes)
+    return (
+        is_patch and min(weights, default=Weight.CLERICAL) > Weight.CLINICAL,
+        entry.type in _TRAILING and entry.method != "DELETE",
+        not (
+            entry.type.startswith("Medication")
+            or entry.type in _LEADING
+            or entry.method == "DELETE"
+        ),
+        entry.type not in _LEADING,
+        entry.type != "AllergyIntolerance" and not redoses,
+        entry.method == "POST",
+    )

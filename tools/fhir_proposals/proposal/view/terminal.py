@@ -182,14 +182,15 @@ class _Screen:
             if width > column:
                 yield from self.wrapped(f"{indent}{mark} ", row.field, colour, colour)
                 lead = " " * (len(indent) + column + 4)
-            yield from self.values(row, lead, colour)
+            if row.before and row.after:
+                yield from self.sides(row, lead, colour)
+            else:
+                yield from self.wrapped(lead, (row.before or row.after) + _remark(row), colour)
 
-    def values(self, row: Row, lead: str, colour: str) -> Iterator[str]:
+    def sides(self, row: Row, lead: str, colour: str) -> Iterator[str]:
         remark = _remark(row)
         both = f"{row.before} → {row.after}{remark}"
-        if not (row.before and row.after):
-            yield from self.wrapped(lead, (row.before or row.after) + remark, colour)
-        elif passages := row.passages:
+        if passages := row.passages:
             yield from self.wrapped(lead, _marked(passages) + remark, colour)
         elif columns(lead + both) <= self.width and "\n" not in both and not is_right_to_left(both):
             yield f"{self.paint(lead, colour)}{row.before} → {self.paint(row.after, _BOLD)}{remark}"
@@ -211,6 +212,9 @@ class _Screen:
         self, lead: str, text: str, lead_style: str = "", style: str = "", hang: int = 0
     ) -> Iterator[str]:
         indent = columns(lead)
+        if "\n" not in text and indent + columns(text) <= self.width:
+            yield self.paint(lead, lead_style) + self.paint(text, style)
+            return
         margin = " " * (hang or indent)
         room = max(self.width - len(margin), 10)
         line, *further = text.split("\n")

@@ -1,13 +1,12 @@
 """A record in a few words, for the lines that label a diff."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, member, objects, text
+from fhir_proposals.proposal.substances import Records, medication_of
 from fhir_proposals.proposal.view.brief import brief, concept_words, dosage_words
 from fhir_proposals.proposal.words import listing, noun
-
-Records = Mapping[str, Resource | None]
 
 _TITLES = (
     "medicationCodeableConcept", "medicationReference", "vaccineCode", "name", "deviceName",
@@ -21,6 +20,7 @@ _DATES = (
 _STATUSES = ("status", "clinicalStatus", "verificationStatus")
 _ORDINARY = ("active", "final", "current", "completed", "finished", "requested", "confirmed")
 _NEGATING = ("refuted", "entered-in-error", "not-done", "not-taken", "cancelled", "revoked")
+_ENDED = ("stopped", "completed", "cancelled", "revoked", "entered-in-error")
 _MOST_ITEMS = 4
 
 
@@ -39,8 +39,8 @@ def title_key(resource: Resource) -> str | None:
 def title(resource: Resource, records: Records) -> str:
     """What a record is called: "Lisinopril". It is "" for one that has no name."""
     key = title_key(resource)
-    if key == "medicationReference" and (drug := _drug(resource, records)):
-        return title(drug, {}) or brief(resource[key])
+    if key == "medicationReference" and (drug := medication_of(resource, records)):
+        return _with_ingredients(title(drug, {}), drug) or brief(resource[key])
     if key and names_a_drug(resource, key):
         return concept_words(member(resource, key), drug=True) or brief(resource[key])
     return brief(resource[key]) if key else ""
@@ -53,8 +53,21 @@ def names_a_drug(resource: Resource, key: str) -> bool:
 
 
 def patient_name(patient: Resource) -> str:
-    """A person's official name, safe to show, or "" if they have none."""
-    return brief(patient.get("name"))
+    """A person's official name, safe to show, or "". It says so if they have died."""
+    name = brief(patient.get("name"))
+    return f"{name} (deceased)" if name and is_deceased(patient) else name
+
+
+def is_deceased(patient: Resource) -> bool:
+    """Whether a patient is recorded as having died."""
+    return bool(patient.get("deceasedBoolean")) or "deceasedDateTime" in patient
+
+
+def ending(order: Resource) -> str:
+    """The status of an order that is over, such as "stopped", or ""."""
+    status = text(order, "status")
+    is_order = text(order, "resourceType").endswith(("Request", "Order"))
+    return status if is_order and status in _ENDED else ""
 
 
 def name_of(resource: Resource, records: Records) -> str:
@@ -86,10 +99,12 @@ def described(resource: Resource, records: Records, *, negated: bool = True) -> 
     return ", ".join(filter(None, parts))
 
 
-def _drug(resource: Resource, records: Records) -> Resource | None:
-    reference = text(resource, "medicationReference", "reference")
-    contained = {f"#{inner.get('id')}": inner for inner in objects(resource, "contained")}
-    return contained.get(reference) or records.get(reference)
+def _with_ingredients(name: str, drug: Resource) -> str:
+    """A Medication's name, and in brackets the active ingredients that it does not mention."""
+    active = (each for each in objects(drug, "ingredient") if each.get("isActive") is not False)
+    named = (brief(each.get("itemCodeableConcept")) for each in active)
+    unsaid = listing(each for each in named if each.lower() not in name.lower())
+    return f"{name} [{unsaid}]" if name and unsaid else name or unsaid
 
 
 def _statuses(resource: Resource) -> Iterator[str]:

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.text import END_ISOLATE, ISOLATE
 
-_NOT_NARROW = re.compile("[^ -~“”]")
+_NOT_NARROW = re.compile("[^ -~“”·→\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}]")
 _WORD = re.compile(r" *[^ ]+| +")
 _RIGHT_TO_LEFT, _LEFT_TO_RIGHT = "\N{RIGHT-TO-LEFT ISOLATE}", "\N{LEFT-TO-RIGHT ISOLATE}"
 
 
 def columns(text: str) -> int:
     """How wide a text is on a terminal."""
-    return len(text) + sum(_columns(c) - 1 for c in _NOT_NARROW.findall(text))
+    others = () if text.isascii() else _NOT_NARROW.findall(text)
+    return len(text) + sum(map(_columns, others)) - len(others) if others else len(text)
 
 
 def wrap(line: str, first: int, rest: int) -> list[str]:

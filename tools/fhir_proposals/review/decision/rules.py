@@ -60,6 +60,12 @@ def rules_for(host: Host, task: ReviewTask | None = None) -> ReviewRules:
         if text(attachment, "contentType") == _SOURCE_TYPE:
             earlier = _parsed(text(attachment, "data"), text(attachment, "title"))
             policy = policy.held_to(earlier) if earlier else policy
+    if policy.terminology and host.terminology is None:
+        # Whoever can write a Task could put any URL on it, so the host never calls that one.
+        raise OtherRules(
+            f"{task.reference} was submitted under a policy that has a terminology server check "
+            "its codes, and this revision names none. Name one, or withdraw it and submit it again."
+        )
     for item in objects(task.resource, "input"):
         code = type_of(item, host.guide.system("task-input"))
         if code.startswith("required-") and code not in host.guide.codes("task-input"):
