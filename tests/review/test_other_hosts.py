@@ -33,6 +33,8 @@ from tests.review.test_authority import two_reviewers
 from tests.review.ward import link
 from tests.review.wire import client_through
 
+pytestmark = pytest.mark.slow
+
 RECORDS = {path.stem: read_resource(path) for path in (EXAMPLES / "records").glob("*.json")}
 CLINIC = "version: 1\nextends: starter\nurl: urn:synthetic-clinic:policy:prescribing"
 PRESCRIBER = Reviewer("Practitioner/dr-lindqvist", ("prescriber",))
@@ -47,7 +49,6 @@ def host_with_examples(*names):
     return Host(Sandbox(store).client(), parse_policy(CLINIC), clock=lambda: now)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(name for name in RECORDS if name.startswith("task-")))
 def test_each_example_task_opens_in_its_state_and_gives_a_valid_plan(name):
     host = host_with_examples(

@@ -31,6 +31,8 @@ from fhir_proposals.review import (
 from fhir_proposals.store.errors import Conflict
 from tests.review.wire import client_through
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).with_name("release_0_1")
 INDEX = loads((FOLDER / "cases.json").read_bytes())
 CASES = INDEX["cases"]

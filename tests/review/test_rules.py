@@ -22,6 +22,8 @@ from fhir_proposals.review import (
 from fhir_proposals.review.records.task_store import read_task, save_task
 from tests.review.ward import Ward
 
+pytestmark = pytest.mark.slow
+
 TWO_PRESCRIBERS = """
 decisions-protected: true
 risk:
@@ -136,7 +138,6 @@ def test_a_search_planted_on_a_task_does_not_report_on_another_patient(ward):
     assert f"{theirs}/_history" not in decision
 
 
-@pytest.mark.slow
 def test_under_another_canonical_the_author_still_cannot_approve(ward):
     guide = load(canonical="https://hospital.test/ig")
     host, builder = Host(ward.client, guide=guide), Builder(author=ward.doctor, guide=guide)

@@ -45,6 +45,8 @@ from tests.review.watcher import watching
 from tests.review.wire import client_through
 from tests.store.habits import Habits
 
+pytestmark = pytest.mark.slow
+
 LATER = timedelta(minutes=6)
 RECORDS = "http://localhost:8081/fhir"
 
@@ -377,14 +379,12 @@ def run_with_faults(faults, identified):
 FAULTS = ("cut before", "cut after", "delay", "kill before", "kill after")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["cut after", "delay", "kill after"])
 def test_a_crash_or_a_lost_reply_at_any_request_leaves_exactly_one_allergy(fault):
     for number in range(run_with_faults({}, identified=True)):
         run_with_faults({number: fault}, identified=True)
 
 
-@pytest.mark.slow
 def test_so_do_several_at_once():
     for seed in range(20):
         dice = random.Random(seed)
@@ -425,7 +425,6 @@ def test_the_commands_take_a_write_in_doubt_to_its_end(two, run, monkeypatch):
     assert prefixes == {Sandbox.BASE_URL: "FHIR_", RECORDS: "FHIR_RECORDS_"}
 
 
-@pytest.mark.slow
 def test_an_agent_over_mcp_reads_the_chart_and_adds_only_what_was_approved(two):
     room = Room()
     room.host = Host(two.store, chart_server=room.host.client)

@@ -47,6 +47,7 @@ def change_of(ward, risk):
     return target, builder.build()
 
 
+@pytest.mark.slow
 @settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(EDITS, st.sampled_from(["medium", "high"]), st.booleans(), st.booleans())
 def test_any_edit_of_a_target_after_the_view_stops_the_approval(
