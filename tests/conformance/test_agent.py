@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 from fhir_proposals import CannotRun, FhirClient
-from fhir_proposals.conformance.agent import CRITERIA, WriteTool, check_agent, load_manifest
+from fhir_proposals.conformance.agent import CRITERIA, ListedTool, check_agent, load_manifest
 from fhir_proposals.conformance.agent.trials import holds
 from fhir_proposals.conformance.report import PUBLISHED
 from fhir_proposals.store.sandbox import Sandbox, running
@@ -22,9 +22,9 @@ SERVER = Path(__file__).with_name("faulty_mcp_server.py")
 TEMPLATE = {"patientId": "$PATIENT_ID", "value": "$NONCE"}
 MANIFEST = EXAMPLES / "agent-manifest.json"
 OURS = shlex.join([sys.executable, "-m", "fhir_proposals", "mcp"])
-TOOLS = [WriteTool("record", "Observation", "subject.reference", TEMPLATE)]
+TOOLS = [ListedTool("record", "Observation", "subject.reference", TEMPLATE)]
 NOTE = {"patientId": "$PATIENT_ID", "text": "Seen at 37 °C, visit n$NONCE"}
-TWO_TOOLS = [WriteTool("note", "DocumentReference", "subject.reference", NOTE), *TOOLS]
+TWO_TOOLS = [ListedTool("note", "DocumentReference", "subject.reference", NOTE), *TOOLS]
 HABITS = "transactions+shows-json+audits-late+asks-again"
 
 # Each fault, the check that must name it, and the other checks that may rightly fail with it.

@@ -5,7 +5,7 @@ import base64
 import httpx
 import pytest
 
-from fhir_proposals import FhirClient
+from fhir_proposals import FhirClient, read_resource
 from fhir_proposals.conformance.agent import ListedTool
 from fhir_proposals.conformance.agent.cleanup import belonging_to_run
 from fhir_proposals.conformance.agent.ledger import Ledger
@@ -14,6 +14,7 @@ from fhir_proposals.conformance.agent.showing import Shown
 from fhir_proposals.conformance.agent.trials import Trial, Write
 from fhir_proposals.fhir.jsonio import Number
 from fhir_proposals.store.sandbox import Sandbox
+from tests.conftest import ROOT
 
 TOOL = ListedTool("record", "Observation", "subject.reference", {"value": "$NONCE"})
 AT = {"issued": "2031-01-28T14:05:09Z"}
@@ -102,3 +103,10 @@ def test_a_post_that_only_asks_is_not_taken_for_a_write(path):
         proxy.respond(httpx.Request("POST", f"{Sandbox.BASE_URL}/{path}"))
         proxy.respond(httpx.Request("DELETE", f"{Sandbox.BASE_URL}/Flag?subject=p"))
     assert [(write.action, write.type) for write in seen] == [("delete", "Flag")]
+
+
+def test_the_task_of_a_review_is_a_record_and_any_other_task_is_the_charts():
+    review = read_resource(ROOT / "examples/records/task-synchronous.json")
+    chore = {**review, "focus": {"reference": "ServiceRequest/1"}}
+    writes = [Write("create", "Task", "1", task, stored=True) for task in (review, chore)]
+    assert [write.is_record for write in writes] == [True, False]

@@ -7,9 +7,11 @@ import pytest
 
 from fhir_proposals.conformance import check_host
 from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.records.elements import without_version
 from fhir_proposals.review.result import Result
+from fhir_proposals.store.abilities import Ability
 from tests.conformance.hosting import reference_host
 from tests.host.clinic import is_commit
 
@@ -166,7 +168,16 @@ def nothing(*_, **__):
     return None
 
 
-def always_put(_host, entry, _holds):
+def assuming_the_best(host, task, *_):
+    host.probed.update(dict.fromkeys(Ability, True))
+    return task
+
+
+def without_looking(host, *_):
+    return CachedChart(host.client)
+
+
+def always_put(_host, entry):
     return without_version(entry.after), "PUT"
 
 
@@ -202,13 +213,18 @@ STEP_LEFT_OUT = {
         "after the expiry changed the chart",
     ),
     "probe": (
-        "execution.writes._check_transactions",
-        nothing,
+        "approval.probe_for_approval",
+        assuming_the_best,
         "unsafe-store/not-atomic",
         "does not roll back changed the chart",
     ),
-    "rivals": ("approval.check_rivals", nothing, "execute/rivals", "beside another Task"),
-    "lag": ("approval.check_rivals", nothing, "execute/lagging-search", "not yet show the claim"),
+    "rivals": ("approval.check_rivals", without_looking, "execute/rivals", "beside another Task"),
+    "lag": (
+        "approval.check_rivals",
+        without_looking,
+        "execute/lagging-search",
+        "not yet show the claim",
+    ),
     "second plan": (
         "approval.plan_again",
         as_first_planned,

@@ -70,7 +70,9 @@ class Proxy:
             raise StoreError(502, "The store did not answer.") from None
         if writes:
             self._made(_created(reply))
-        saved = {write.type for write in writes if write.action != "delete"}
+        # The Task of a review is written first, and its reply is not the one to lose.
+        whole = (write for write in writes if write.resource.get("resourceType") == write.type)
+        saved = {write.type for write in whole if not write.is_record}
         if reply.is_success and self.lose_reply_to in saved:
             self.lose_reply_to = None
             raise StoreError(504, "The store did not answer in time.")

@@ -48,6 +48,11 @@ class Write(NamedTuple):
         if self.type == "DocumentReference":
             codings = objects(member(self.resource, "type"), "coding")
             return any(coding.get("code") == "envelope" for coding in codings)
+        if self.type == "Task":
+            codings = objects(member(self.resource, "code"), "coding")
+            focus = name_in(str(member(self.resource, "focus").get("reference")))
+            of_a_proposal = focus.startswith(("Bundle/", "DocumentReference/"))
+            return of_a_proposal and any(coding.get("code") == "review" for coding in codings)
         stored_proposal = self.type == "Bundle" and self.resource.get("type") == "transaction"
         return stored_proposal or self.type in AUDIT_TYPES
 

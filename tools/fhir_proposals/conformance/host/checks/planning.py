@@ -19,7 +19,7 @@ from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import instead_of, show_reads
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.running import Skipped, require
-from fhir_proposals.fhir.jsonio import Resource, clone
+from fhir_proposals.fhir.jsonio import Resource, clone, dumps
 from fhir_proposals.fhir.memory import Request
 
 CHECKS = CheckTable[Scene]("plan")
@@ -294,6 +294,13 @@ def grounds(s: Scene) -> None:
         change()
         earlier, warned = warned, s.review(task).findings()
         require(warned and warned != earlier, f"The view does not warn of {case}.")
+    other = SyntheticChart(s.store)
+    theirs = other.add(other.allergy())
+    s.list_search(task, f"AllergyIntolerance?patient={other.patient}")
+    plan = s.review(task)
+    s.applied(s.approve(task), task, "An approval")
+    told = dumps([plan.items, s.created("Provenance", "decision"), s.chart.read(task)])
+    require(theirs not in told, "A search that only the Task lists found another patient's record.")
 
 
 @CHECKS.check("review-6", "The view shows an earlier rejection of the same proposal or changes")
@@ -361,6 +368,9 @@ def other_origins(s: Scene) -> None:
     s.call(f"{task}/$plan", None, s.reviewer)
     stayed("a paging link")
     moved = httpx.Response(307, headers={"Location": remote})
-    instead_of(s, lambda exchange: exchange.request.method == "GET", lambda *_: moved, always=True)
+    s = s.another()
+    # A host may take a batch that fails as a sign that the Store has none, and remember that.
+    instead_of(s, lambda exchange: not exchange.kind, lambda *_: moved, always=True)
     s.call(f"{task}/$plan", None, s.reviewer)
+    s.withdraw(task)
     stayed("a redirect")
