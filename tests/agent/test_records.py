@@ -8,6 +8,7 @@ from fhir_proposals import dumps
 from fhir_proposals.review import Reviewer, approve, open_review, reject
 from tests.agent.room import YES, Room
 
+HL7 = "http://terminology.hl7.org/CodeSystem/"
 AMARA = {"reference": "Patient/amara"}
 DOCTOR = Reviewer("Practitioner/dr-lindqvist")
 WHY = {"patientId": "amara", "reason": "From the visit."}
@@ -29,6 +30,13 @@ def test_new_and_edited_records_are_applied_together(room):
     assert room.store.read(said["written"][0])["meta"]["security"][0]["code"] == "AIAST"
     assert room.store.read("Goal/bp-goal")["lifecycleStatus"] == "on-hold"
     assert "As the agent wrote it" not in room.shown[0]
+
+
+def test_the_person_is_told_that_a_new_allergy_is_to_a_drug_on_order(room):
+    active = {"system": f"{HL7}allergyintolerance-clinical", "code": "active"}
+    allergy = {"resourceType": "AllergyIntolerance", "clinicalStatus": {"coding": [active]}}
+    propose(room, {**allergy, "code": {"text": "Lisinopril"}, "patient": AMARA})
+    assert "Check: The patient has an order for “Lisinopril”" in room.shown[0]
 
 
 def test_a_record_sent_as_text_keeps_its_digits(room):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from fhir_proposals import Number
 from fhir_proposals.fhir.patch import diff
 from fhir_proposals.proposal import select
 from fhir_proposals.proposal.view import build_view, render_html, render_text
@@ -185,6 +186,21 @@ COURSE = {"frequency": 1, "period": 1, "periodUnit": "d", "boundsDuration": amou
 )
 def test_a_dosage_is_checked_against_its_tablet_its_limits_and_its_text(given, rule):
     assert rules(adding(ordering(AMLODIPINE, given))) == {rule} - {None}
+
+
+@pytest.mark.parametrize("number", ["9e999999", "1e-999999"])
+def test_an_extreme_number_is_shown_as_it_was_written(number):
+    extreme = {"value": Number(number)}
+    limit = {"numerator": extreme, "denominator": amount(Number(number), "d")}
+    given = [dosage(50) | {"maxDosePerPeriod": limit}, tablets(Number(number))]
+    text = render_text(build_view(planned(adding(ordering(AMLODIPINE, *given)))))
+    assert number in text
+    assert len(text) < 5000
+
+
+def test_milligrams_written_as_a_bare_dose_are_said_to_be_a_count():
+    entry = created(ordering(TABLET, tablets(20) | {"text": "20 mg daily"}))
+    assert flagged(entry, "dose-text")[0].endswith("the dose is 20 with no unit, so a count.")
 
 
 def test_a_new_orders_line_gives_any_route_but_the_mouth():

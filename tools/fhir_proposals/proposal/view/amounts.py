@@ -9,11 +9,12 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
 from fhir_proposals.proposal.view.brief import brief, is_as_needed
 from fhir_proposals.proposal.view.dosage_check import dosage_flags, doses_in, frequency_of
-from fhir_proposals.proposal.view.dosage_text import days_in, strength_in
+from fhir_proposals.proposal.view.dosage_text import strength_in
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.units import COUNT, as_dose, quantity, ratio
 
 _MANY_TABLETS = 10
+_OVER = Fraction(1001, 1000)
 _LEAST_TABLET = Fraction(1, 4)
 
 
@@ -65,23 +66,19 @@ def _amount_flags(dosage: Resource, strength: Resource | None) -> Iterator[Flag]
             words = f"A dose of {dose.words} is {float(tablets):,.6g} tablets or capsules"
             yield warning("dose-unusual", f"{words} of {brief(strength)}.")
         limit = member(dosage, "maxDosePerAdministration")
-        if _exceeds(dose.high, limit, strength):
+        if _share(dose.high, limit, strength) > _OVER:
             yield warning("dose-unusual", f"The dose is over its own limit of {brief(limit)}.")
     limit = member(dosage, "maxDosePerPeriod")
-    period = member(limit, "denominator")
-    days = days_in(Decimal(1), str(period.get("code"))) if "value" in period else None
+    days = ratio(as_dose(member(limit, "denominator")), quantity(1, "d"))
     # What is taken as needed has such a limit because its timing alone would allow more.
-    if days and not is_as_needed(dosage) and (daily := _a_day(dosage, strength)):
-        total = quantity(daily["value"] * days * Decimal(str(period["value"])), daily["code"])
-        if _exceeds(total, member(limit, "numerator"), strength):
-            yield warning(
-                "dose-unusual", f"The doses add up to more than {brief(limit)}, the limit."
-            )
+    daily = _a_day(dosage, strength) if days and not is_as_needed(dosage) else None
+    if days and daily and days * _share(daily, member(limit, "numerator"), strength) > _OVER:
+        yield warning("dose-unusual", f"The doses add up to more than {brief(limit)}, the limit.")
 
 
-def _exceeds(amount: Resource, limit: Resource, strength: Resource | None) -> bool:
-    times = ratio(_weighed(amount, strength), _weighed(as_dose(limit), strength)) if limit else None
-    return times is not None and times > Fraction(1001, 1000)
+def _share(amount: Resource, limit: Resource, strength: Resource | None) -> Fraction:
+    """How much of a limit an amount takes, or 0 if they cannot be compared."""
+    return ratio(_weighed(amount, strength), _weighed(as_dose(limit), strength)) or Fraction()
 
 
 def _a_day(dosage: Resource, strength: Resource | None) -> Resource | None:
@@ -93,6 +90,6 @@ def _a_day(dosage: Resource, strength: Resource | None) -> Resource | None:
 
 
 def _weighed(dose: Resource, strength: Resource | None) -> Resource:
-    if strength is None or dose["code"] != COUNT or not isinstance(dose["value"], int | Decimal):
+    if strength is None or dose["code"] != COUNT or not ratio(dose, quantity(1, COUNT)):
         return dose
     return quantity(dose["value"] * strength["value"], strength["code"])

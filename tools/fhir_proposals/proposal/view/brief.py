@@ -25,6 +25,7 @@ EVENTS = {
 }  # fmt: skip
 _BY_MOUTH = re.compile(r"\b(?:oral(?:ly)?|by mouth|po|26643006)\b", re.IGNORECASE)
 """The route that goes without saying."""
+_MOST_ZEROS = 30
 _LONGEST_NAME = 160
 """A drug's name has its strength and form at the end."""
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
@@ -83,7 +84,8 @@ def concept_words(concept: Resource, *, drug: bool = False) -> str:
 def number_words(number: object) -> str:
     """A number as it was written. An exponent is spelt out first: 1e2 is easily misread."""
     written = str(number)
-    spelt_out = isinstance(number, Decimal) and "e" in written.lower()
+    has_exponent = isinstance(number, Decimal) and "e" in written.lower()
+    spelt_out = has_exponent and abs(Decimal(written).adjusted()) <= _MOST_ZEROS
     return f"{number:f} (written {written})" if spelt_out else written
 
 

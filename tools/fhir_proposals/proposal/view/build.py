@@ -98,6 +98,7 @@ def build_view(
     plain = [without_isolates(line) for line in lines]
     ours = (joined(ranked(plan.entries, plain)), joined(plain))
     stated = "" if plan.metadata.summary in ours else plan.metadata.summary
+    is_applied = standing is not None and standing.applied is not None
     flags = [
         *(warning("notice", printable(notice)) for notice in notices),
         *patient_flags(patient or {}),
@@ -109,7 +110,7 @@ def build_view(
         patient=patient_name(patient or {}) or safe(plan.patient or "No patient"),
         patient_details=", ".join(filter(None, _identity(patient or {}, plan.patient))),
         summary=summary,
-        facts=(*_facts(plan, stated, wording), *_watched(plan, records)),
+        facts=(*_facts(plan, stated, wording), *(() if is_applied else _watched(plan, records))),
         evidence=tuple(writer.evidence(reference) for reference in plan.metadata.evidence),
         groups=tuple(_groups(plan)),
         flags=tuple(flags),

@@ -103,7 +103,9 @@ def _amount_fault(
     numbers = [dose.low["value"] for dose in doses if dose.low["code"] != COUNT]
     wrong += [a for a in amounts if a.low["code"] != COUNT and a.low["value"] in numbers]
     if wrong:
-        return f"says {short(wrong[0].words)}, but the dose is {doses[0].words}"
+        is_bare = doses[0].low["code"] == COUNT and doses[0].words[-1:].isdigit()
+        counts = " with no unit, so a count" if is_bare else ""
+        return f"says {short(wrong[0].words)}, but the dose is {doses[0].words}{counts}"
     return None if doses or amounts else ""
 
 
