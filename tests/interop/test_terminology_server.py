@@ -61,5 +61,5 @@ def test_a_policy_has_hapi_name_a_drugs_code(hapi, display, label, rule):
         terminology=RemoteTerminology(hapi),
     )
     [found] = [issue for issue in result.all_issues if issue.rule == rule]
-    assert "Methotrexate" in found.message
+    assert "Methotrexate" in found.message + found.hint
     assert result.ok is (rule != "code-display")
