@@ -10,6 +10,7 @@ from importlib.metadata import packages_distributions
 
 import pytest
 
+from fhir_proposals.fhir import errors
 from tests.conftest import ROOT
 
 SOURCE = ROOT / "tools"
@@ -68,3 +69,18 @@ def test_no_two_public_classes_share_a_name(nodes):
         if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
             homes[node.name].append(module)
     assert {name: modules for name, modules in homes.items() if modules[1:]} == {}
+
+
+def test_the_drawing_of_the_exceptions_is_the_real_tree(nodes):
+    drawn, above = {}, {}
+    for line in errors.__doc__.partition("\nError\n")[2].splitlines():
+        depth = len(line) - len(line.lstrip())
+        for name in line.strip().partition("  ")[0].replace("*", "").split(", "):
+            drawn[name], above[depth] = above.get(depth - 2, "Error"), name
+    bases = {
+        node.name: [ast.unparse(base) for base in node.bases]
+        for _, node in nodes
+        if isinstance(node, ast.ClassDef) and node.name[0] != "_" and node.name != "ReviewError"
+    }
+    real = {name: found[-1] for name, found in bases.items() if {*found} & {"Error", *drawn}}
+    assert drawn == real

@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from fhir_proposals.cli.servers.conform import command as conform
 from fhir_proposals.conformance import check_host, host_command
-from fhir_proposals.conformance.coverage import HOST_ACTORS, Uncovered, coverage, host_shalls
-from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.conformance.coverage import HOST_ACTORS, coverage, host_shalls
+from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.guide import bundled
 from fhir_proposals.store.sandbox import Sandbox, running
@@ -44,7 +44,7 @@ def test_a_shall_counts_only_if_a_host_check_covers_it_and_nobody_has_to_attest_
 
 def test_an_attested_clause_that_the_guide_no_longer_has_stops_the_build():
     reworded = GUIDE.requirements["safety-9"]._replace(sentence="Data SHALL be exact.")
-    with pytest.raises(Uncovered, match="which safety-9 does not say"):
+    with pytest.raises(Refused, match="which safety-9 does not say"):
         coverage(replace(GUIDE, requirements={**GUIDE.requirements, "safety-9": reworded}))
 
 

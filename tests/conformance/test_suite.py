@@ -6,10 +6,11 @@ import pytest
 
 from fhir_proposals.conformance import reference
 from fhir_proposals.conformance.cases import KINDS, load_cases
-from fhir_proposals.conformance.coverage import ATTESTED, Uncovered, coverage
+from fhir_proposals.conformance.coverage import ATTESTED, coverage
 from fhir_proposals.conformance.judging import judge
 from fhir_proposals.conformance.running import Failed
 from fhir_proposals.conformance.suite import suite_files
+from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.guide import bundled, load
 from fhir_proposals.proposal.validation import validate
@@ -96,9 +97,9 @@ def test_every_requirement_has_cases_a_live_check_or_a_reason_for_having_none():
 
 def test_a_requirement_or_a_rule_with_nothing_behind_it_stops_the_build():
     requirements = {**GUIDE.requirements, "new-1": GUIDE.requirements["safety-1"]}
-    with pytest.raises(Uncovered, match="covers the requirement new-1"):
+    with pytest.raises(Refused, match="covers the requirement new-1"):
         suite_files(replace(GUIDE, requirements=requirements))
-    with pytest.raises(Uncovered, match="breaks the rule cp-new"):
+    with pytest.raises(Refused, match="breaks the rule cp-new"):
         coverage(replace(GUIDE, rules={**GUIDE.rules, "cp-new": GUIDE.rules["cp-pin"]}))
 
 
@@ -107,7 +108,7 @@ def test_an_attestation_of_a_requirement_that_has_gone_stops_the_build(tmp_path)
         shutil.copytree(ROOT / folder, tmp_path / folder)
     with (tmp_path / ATTESTED).open("a") as file:
         file.write("- {reason: Old., requirements: [gone-1]}\n")
-    with pytest.raises(Uncovered, match="cites gone-1"):
+    with pytest.raises(Refused, match="cites gone-1"):
         coverage(GUIDE, tmp_path)
 
 

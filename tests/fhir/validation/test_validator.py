@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Number, clone
-from fhir_proposals.fhir.validation import CodeVerdict, Coding, UnknownProfile, Validator
+from fhir_proposals.fhir.validation import CodeVerdict, Coding, Validator
 from fhir_proposals.fhir.validation.run import MAX_ERRORS
 from tests.fhir.validation.scenarios import SCENARIOS, codes, profiles, slicing
 from tests.fhir.validation.scenarios.making import (
@@ -118,7 +118,7 @@ def test_a_missing_function_is_named():
 
 
 def test_an_unknown_profile_cannot_be_run():
-    with pytest.raises(UnknownProfile, match=r"Did you mean .*vitalsigns"):
+    with pytest.raises(CannotRun, match=r"Did you mean .*vitalsigns"):
         VALIDATOR.validate(patient(), [R4 + "vitalsign"])
 
 

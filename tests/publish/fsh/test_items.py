@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fhir_proposals.fhir.definitions import core
+from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Number
-from fhir_proposals.publish.fsh import NotExpressible, to_fsh
+from fhir_proposals.publish.fsh import to_fsh
 from fhir_proposals.publish.fsh.syntax import string
 
 
@@ -57,5 +58,5 @@ def test_an_instance_uses_the_short_forms_and_keeps_a_decimal_as_written():
 
 
 def test_an_element_that_r4_lacks_is_refused_and_not_dropped():
-    with pytest.raises(NotExpressible, match=r"Patient\.colour"):
+    with pytest.raises(Refused, match=r"Patient\.colour"):
         to_fsh({"resourceType": "Patient", "colour": "blue"}, core())

@@ -29,10 +29,6 @@ _PROVED_BY_CASES = {"patch-1", "patch-2", "version-1", "safety-4", "drift-2"}
 """These only define a function. Any other that has live checks takes more than its cases."""
 
 
-class Uncovered(Refused):
-    """The guide and the suite do not match."""
-
-
 class Coverage(NamedTuple):
     """What stands behind one requirement."""
 
@@ -56,7 +52,7 @@ class _Attestation(NamedTuple):
 def coverage(
     guide: Guide, root: Path | None = None, actors: Collection[str] = ()
 ) -> dict[str, Coverage]:
-    """Each requirement's coverage. Raises `Uncovered` for a requirement or rule that has none.
+    """Each requirement's coverage. Raises `Refused` for a requirement or rule that has none.
 
     With `actors`, what only other actors have to attest is left out.
     """
@@ -66,7 +62,7 @@ def coverage(
     def left_to_attest(name: str) -> tuple[str, tuple[str, ...]]:
         sentence, listed = guide.requirements[name].sentence, attested.get(name, [])
         if misquoted := [each.words for each in listed if each.words not in sentence]:
-            raise Uncovered(f"{ATTESTED} quotes {misquoted[0]!r}, which {name} does not say.")
+            raise Refused(f"{ATTESTED} quotes {misquoted[0]!r}, which {name} does not say.")
         own = [a for a in listed if not (actors and a.actors) or set(a.actors) & set(actors)]
         reasons = " ".join(dict.fromkeys(each.reason for each in own))
         return reasons, tuple(dict.fromkeys(each.words or sentence for each in own))
@@ -80,16 +76,16 @@ def coverage(
         for name in guide.requirements
     }
     if bare := [name for name, ways in covered.items() if not any(ways) and name not in attested]:
-        raise Uncovered(
+        raise Refused(
             f"No case or live check covers the requirement {', '.join(bare)}. Add one, or say why "
             f"there can be none in {ATTESTED}."
         )
     criteria = [*(case.criterion for case in cases), *live.values()]
     cited = {name for each in criteria for name in each.requirements} | attested.keys()
     if unknown := sorted(cited - covered.keys()):
-        raise Uncovered(f"The suite cites {', '.join(unknown)}, which the guide does not require.")
+        raise Refused(f"The suite cites {', '.join(unknown)}, which the guide does not require.")
     if unbroken := sorted(guide.rules.keys() - {case.expect.get("rule") for case in cases}):
-        raise Uncovered(f"No example breaks the rule {', '.join(unbroken)}.")
+        raise Refused(f"No example breaks the rule {', '.join(unbroken)}.")
     return covered
 
 

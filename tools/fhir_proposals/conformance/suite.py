@@ -13,7 +13,7 @@ _FIXED_FILES = Path(__file__).with_name("download")
 
 
 def suite_files(guide: Guide, root: Path | None = None) -> dict[str, bytes]:
-    """The download, by path. Raises `Uncovered` if a requirement has nothing behind it."""
+    """The download, by path. Raises `Refused` if a requirement has nothing behind it."""
     heading = {"schemaVersion": SCHEMA_VERSION, "spec": f"{guide.package_id}#{guide.version}"}
     requirements = [
         {

@@ -1,4 +1,36 @@
-"""The errors that callers handle. Each message is written for a person and names the cause."""
+"""The errors that callers handle. Each message is written for a person and names the cause.
+
+This is the whole tree. Those marked * are also a `ReviewError`, which has the guide's refusal code.
+
+Error
+  CannotRun                   there is no answer; a command exits 2
+    PolicyError
+    SnapshotError
+    ServerError               one request failed, and wrote nothing, unless it is an UnknownOutcome
+      BadResponse, Conflict, Forbidden, Gone, NotFound, Rejected, Unauthorized
+      Unavailable
+        Unreachable
+      UnknownOutcome          a write got no verdict. A review settles that itself if it can
+        PartlyApplied
+    Interrupted*, NoSuchReview*, NotAPerson*, OtherRules*
+    OutcomeUnknown*           it could not: the approval may or may not have been applied
+      WriteInDoubt
+  Refused                     the answer is no; a command exits 1
+    CannotDraft, NotRepresentable, ParseError, PatchError, RuleFailed, SourceError
+    BuildError
+      NoDifference
+    FhirPathError
+      FhirPathLimitError, FhirPathSyntaxError, FhirPathTypeError, FhirPathUnavailable
+    PatternError
+      PatternLimitError
+    StoreError                the in-memory store's, which become a sandbox's HTTP statuses
+      UnsupportedSearch
+    NotAllowed*, StaleView*, Unconfirmed*, UnsafeServer*
+    Blocked*
+      Invalid
+    WrongState*
+      Moved
+"""
 
 
 class Error(Exception):

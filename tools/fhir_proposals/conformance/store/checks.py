@@ -10,11 +10,11 @@ from fhir_proposals.conformance.running import run_checks
 from fhir_proposals.conformance.store import patches, searches, storage, transactions
 from fhir_proposals.conformance.store.outlook import outlook
 from fhir_proposals.conformance.store.rehearsal import Rehearsal
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.scratch import Scratch
 
-_CHECKS: tuple[tuple[str, Level, str, Callable[[Scratch], None], str], ...] = (
+_CHECKS: tuple[tuple[str, Level, str, Callable[..., None], str], ...] = (
     ("search-catches-up", "must", "store-10", searches.catches_up, "A search comes to see a write"),
     ("fresh-search", "should", "store-10", searches.fresh, "It does so at once"),
     ("versions", "must", "store-4", storage.versions, "Each change makes a new version"),
@@ -70,6 +70,7 @@ _CHECKS: tuple[tuple[str, Level, str, Callable[[Scratch], None], str], ...] = (
     ("searches", "must", "store-10", searches.required, "The required searches work"),
     ("large-transaction", "should", "store-3", transactions.large, "A long transaction is taken"),
 )
+_USE_THE_GUIDE = (storage.not_executed, storage.kept, storage.kept_as_bundle)
 _LIFECYCLE = Criterion("lifecycle", "must", "A proposal is reviewed and applied", ("store-3",))
 _AUDIT = Criterion("audit-events", "should", "It takes a review's AuditEvents")
 _CLEANUP = Criterion("cleanup", "hygiene", "All that the suite created was deleted")
@@ -78,14 +79,23 @@ _RUNS = {Criterion(name, level, label, (cited,)): run for name, level, cited, ru
 CRITERIA = (*_RUNS, _LIFECYCLE, _AUDIT, _CLEANUP)
 
 
-def check_store(client: FhirClient, *, name: str = "The server", strict: bool = False) -> Report:
+def check_store(
+    client: FhirClient,
+    *,
+    name: str = "The server",
+    strict: bool = False,
+    guide: Guide | None = None,
+) -> Report:
     """Test a server that holds only synthetic data.
 
     This creates records, changes those and no others, and deletes them, even if it is interrupted.
     """
-    guide = bundled()
+    guide = guide or bundled()
     rehearsal = Rehearsal(guide)
-    runs = {**_RUNS, _LIFECYCLE: rehearsal.lifecycle, _AUDIT: rehearsal.audit_events}
+    runs = {
+        each: partial(run, guide) if run in _USE_THE_GUIDE else run for each, run in _RUNS.items()
+    }
+    runs |= {_LIFECYCLE: rehearsal.lifecycle, _AUDIT: rehearsal.audit_events}
     with Scratch(client) as scratch:
         checks = list(run_checks((each, partial(run, scratch)) for each, run in runs.items()))
     if scratch.leftovers:

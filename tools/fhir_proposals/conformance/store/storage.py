@@ -8,7 +8,7 @@ from fhir_proposals.conformance.running import Failed, require
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import reference_to, versioned
-from fhir_proposals.guide import bundled
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.store import probe
@@ -37,25 +37,27 @@ def history(scratch: Scratch) -> None:
     require(text_of(earlier) != text_of(current), "It gave the current version as the earlier one.")
 
 
-def not_executed(scratch: Scratch) -> None:
+def not_executed(guide: Guide, scratch: Scratch) -> None:
     """Creating or updating a Bundle runs nothing. Refusing to store it is allowed."""
     name = uuid.uuid4().hex
     with suppress(*probe.REFUSALS):
-        made = scratch.create(_proposal(scratch, name))
-        scratch.client.update({**_proposal(scratch, name), "id": made.reference.partition("/")[2]})
+        made = scratch.create(_proposal(guide, scratch, name))
+        scratch.client.update(
+            {**_proposal(guide, scratch, name), "id": made.reference.partition("/")[2]}
+        )
     require(not scratch.find("Basic", name), "It ran a transaction that was sent to be stored.")
 
 
-def kept(scratch: Scratch) -> None:
+def kept(guide: Guide, scratch: Scratch) -> None:
     """A proposal survives as a Bundle, or else in an envelope."""
     try:
-        kept_as_bundle(scratch)
+        kept_as_bundle(guide, scratch)
     except Failed:
-        data = base64.b64encode(dumps(_proposal(scratch)).encode()).decode()
+        data = base64.b64encode(dumps(_proposal(guide, scratch)).encode()).decode()
         envelope = {
             "resourceType": "DocumentReference",
             "status": "current",
-            "type": bundled().concept("proposal-record", "envelope"),
+            "type": guide.concept("proposal-record", "envelope"),
             "content": [{"attachment": {"contentType": "application/fhir+json", "data": data}}],
         }
         stored = scratch.client.read(scratch.create(scratch.mark(envelope)).reference)
@@ -65,9 +67,9 @@ def kept(scratch: Scratch) -> None:
         require(found == [data], "It alters a proposal both as a Bundle and in an envelope.")
 
 
-def kept_as_bundle(scratch: Scratch) -> None:
+def kept_as_bundle(guide: Guide, scratch: Scratch) -> None:
     """A proposal that is stored as a Bundle has the same digest when it is read."""
-    proposal = _proposal(scratch)
+    proposal = _proposal(guide, scratch)
     try:
         made = scratch.create(proposal)
     except probe.REFUSALS as error:
@@ -86,7 +88,7 @@ def references(scratch: Scratch) -> None:
     require(probe.keeps_versioned_references(scratch), "It strips the version from a reference.")
 
 
-def _proposal(scratch: Scratch, name: str = "") -> Resource:
+def _proposal(guide: Guide, scratch: Scratch, name: str = "") -> Resource:
     """A proposal with all that servers like to alter. If it is run, it makes a scratch record."""
     target = scratch.record("history")
     record = {
@@ -98,12 +100,12 @@ def _proposal(scratch: Scratch, name: str = "") -> Resource:
     proposal = {
         "resourceType": "Bundle",
         "meta": {
-            "extension": [extension("proposal-summary", bundled(), valueString="A test. Zoë's ½.")]
+            "extension": [extension("proposal-summary", guide, valueString="A test. Zoë's ½.")]
         },
         "type": "transaction",
         "timestamp": "2030-01-02T03:04:05+00:00",
         "entry": [
-            {"extension": [extension("entry-intent", bundled(), valueString="A test.")], **create}
+            {"extension": [extension("entry-intent", guide, valueString="A test.")], **create}
         ],
     }
     return scratch.mark(proposal)

@@ -12,7 +12,7 @@ Start at `validator`. Each line here imports only from those below it:
 
 from fhir_proposals.fhir.validation.rules import RULES, BuiltInRule
 from fhir_proposals.fhir.validation.schema.codes import CodeVerdict, Coding, TerminologyServer
-from fhir_proposals.fhir.validation.validator import UnknownProfile, Validator
+from fhir_proposals.fhir.validation.validator import Validator
 
 __all__ = [
     "RULES",
@@ -20,6 +20,5 @@ __all__ = [
     "CodeVerdict",
     "Coding",
     "TerminologyServer",
-    "UnknownProfile",
     "Validator",
 ]

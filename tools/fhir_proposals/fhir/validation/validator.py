@@ -26,10 +26,6 @@ from fhir_proposals.fhir.validation.wording import quoted, suggestion
 _MALFORMED = ("json-type", "primitive", "empty", "ele-1", "required", "unknown-element")
 
 
-class UnknownProfile(CannotRun):
-    """The caller asked for a profile or a type that the definitions do not hold."""
-
-
 class Validator:
     """Checks resources against R4 and against profiles.
 
@@ -84,7 +80,7 @@ class Validator:
         profile = self._catalog.profile(canonical)
         if profile is None:
             hint = suggestion(canonical, self.definitions.urls("StructureDefinition"), 0.9)
-            raise UnknownProfile(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
+            raise CannotRun(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
         return profile.root
 
     def _run(self, node: Node, profiles: Sequence[str]) -> list[Issue]:

@@ -2,6 +2,5 @@
 
 from fhir_proposals.publish.fsh.items import to_fsh
 from fhir_proposals.publish.fsh.project import project_files, write_project
-from fhir_proposals.publish.fsh.values import NotExpressible
 
-__all__ = ["NotExpressible", "project_files", "to_fsh", "write_project"]
+__all__ = ["project_files", "to_fsh", "write_project"]

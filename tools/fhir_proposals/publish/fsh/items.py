@@ -16,6 +16,6 @@ _WRITERS = {
 def to_fsh(resource: Resource, definitions: Definitions) -> str:
     """An artifact or an example as FSH that needs no alias.
 
-    Raises `NotExpressible` for a resource that has elements which R4 lacks.
+    Raises `Refused` for a resource that has elements which R4 lacks.
     """
     return _WRITERS.get(resource["resourceType"], instance_fsh)(resource, definitions)

@@ -14,10 +14,6 @@ from fhir_proposals.publish.fsh.syntax import FshRule, code, flattened, nested, 
 UCUM = "http://unitsofmeasure.org"
 
 
-class NotExpressible(Refused):
-    """The resource is not sound R4, so no FSH compiles to it."""
-
-
 @dataclass(frozen=True)
 class Assigner:
     """Writes the rules of one item, and collects the resources nested in it."""
@@ -33,12 +29,12 @@ class Assigner:
         """A rule for each child of a complex value, but for the keys in `without`."""
         known = self.definitions.type(type_name)
         if known is None or not isinstance(value, Mapping):
-            raise NotExpressible(f"FSH cannot express this value of type {type_name}.")
+            raise Refused(f"FSH cannot express this value of type {type_name}.")
         for key in dict.fromkeys(key.removeprefix("_") for key in value):
             if key in without or key == "resourceType":
                 continue
             if key not in known.keys:
-                raise NotExpressible(f"FSH cannot express {type_name}.{key}, which R4 lacks.")
+                raise Refused(f"FSH cannot express {type_name}.{key}, which R4 lacks.")
             child, child_type = known.keys[key]
             if not child.repeats:
                 yield from self.assign(key, value.get(key), child_type, value.get("_" + key))
