@@ -78,6 +78,12 @@ def test_every_link_that_a_message_can_hold_resolves(site):
     assert broken_links(site, CANONICAL, links) == []
 
 
+def test_the_page_of_checks_has_its_written_sections_and_each_rules_fix(site):
+    page = text_of(site / "manual/checks.html")
+    assert "What is not checked" in page
+    assert RULES["unit"].hint in page
+
+
 def test_a_rule_shows_the_message_that_the_command_gives_for_its_example(site, run, monkeypatch):
     monkeypatch.chdir(ROOT / "examples")
     said = run("validate", "invalid/cp-pin.json").stdout.replace(GUIDE.canonical, CANONICAL)

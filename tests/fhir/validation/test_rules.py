@@ -3,6 +3,7 @@
 After changing the table, write the page again with `python -m tests.fhir.validation.test_rules`.
 """
 
+import re
 from itertools import groupby
 
 from fhir_proposals.fhir.definitions import core
@@ -12,14 +13,21 @@ from tests.fhir.validation.scenarios import SCENARIOS
 
 PAGE = ROOT / "site" / "manual" / "checks.md"
 MARK = "<!-- The rest of this page is written from the table in fhir/validation/rules.py. -->\n"
+HEAD = "| Rule | Severity | What must be so | Usual fix |"
+
+
+def plain(hint):
+    """A hint is written for a terminal, so nothing in it is Markdown."""
+    return re.sub(r"[<&|*_\[\]{}]", lambda mark: f"&#{ord(mark[0])};", hint)
 
 
 def page():
     lines = []
     for topic, rules in groupby(RULES.values(), key=lambda rule: rule.topic):
-        lines += ["", f"## {topic}", "", "| Rule | Severity | What must be so |", "|---|---|---|"]
+        lines += ["", f"## {topic}", "", HEAD, "|---|---|---|---|"]
         lines += (
-            f'| <code id="{r.id}">{r.id}</code> | {r.severity} | {r.summary} |' for r in rules
+            f'| <code id="{r.id}">{r.id}</code> | {r.severity} | {r.summary} | {plain(r.hint)} |'
+            for r in rules
         )
     introduction = PAGE.read_text(encoding="utf-8").partition(MARK)[0]
     return introduction + MARK + "\n".join(lines) + "\n"

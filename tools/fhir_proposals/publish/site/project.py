@@ -10,7 +10,6 @@ import yaml
 from jinja2 import Environment, TemplateError
 
 from fhir_proposals.fhir.jsonio import Resource, dumps
-from fhir_proposals.fhir.validation import RULES
 from fhir_proposals.fhir.xmlio import to_xml
 from fhir_proposals.guide import SourceError
 from fhir_proposals.publish.archives import files_under, zip_bytes
@@ -84,9 +83,8 @@ def _generated_pages(
         f"{name}.md": environment.get_template(f"{name}.md").render(explained=explained)
         for name in _GENERATED
     }
-    checks = environment.get_template("checks.md").render(checks=RULES.values())
     reference = environment.get_template("reference.md").render(modules=public_api())
-    return pages | {"manual/checks.md": checks, "manual/reference.md": reference}
+    return pages | {"manual/reference.md": reference}
 
 
 def _resource_pages(content: SiteContent, environment: Environment) -> dict[str, str]:
