@@ -30,6 +30,19 @@ SCENARIOS = [
     case("a unit has its case", measured("Kg"), "unit", unlike_hl7=OFFLINE),
     case("a unit is well formed", measured("mg//dL"), "unit", unlike_hl7=OFFLINE),
     case(
+        "a unit is UCUM's in an order too",
+        {
+            "resourceType": "MedicationRequest",
+            "status": "active",
+            "intent": "order",
+            "medicationCodeableConcept": {"text": "Levothyroxine"},
+            "subject": to("Patient/1"),
+            "dispenseRequest": {"quantity": quantity(75, "mcg")},
+        },
+        "unit",
+        unlike_hl7=OFFLINE,
+    ),
+    case(
         "an age is in a unit of UCUM",
         {"resourceType": "Condition", "subject": to("Patient/1"), "onsetAge": quantity(5, "yr")},
         "unit",

@@ -183,9 +183,7 @@ code-display error code-invalid
   > Use the code system's display, or leave it out.
 
 unit error code-invalid
-  A code of UCUM keeps to its grammar and its table of units, in the right case. Where example
-  URLs are allowed, this is a warning in a Claim, a MedicationDispense, a MedicationRequest and a
-  VisionPrescription, since R4's own examples of those break it.
+  A code of UCUM keeps to its grammar and its table of units, in the right case.
   > Write the unit as UCUM does, such as mg/dL, mm[Hg] or {tablet}, and put other wording in unit.
 
 code-without-system warning code-invalid

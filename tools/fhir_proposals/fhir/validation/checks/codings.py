@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.checks.code_hints import same_code
@@ -13,8 +12,6 @@ from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.codes import Coding, System
 from fhir_proposals.fhir.validation.wording import quoted
 
-# R4's own examples of these give "ea", "drop" or "mcg" as UCUM, and sample data follows them.
-_LOOSE_UNITS = ("Claim", "MedicationDispense", "MedicationRequest", "VisionPrescription")
 _IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
 
 
@@ -75,10 +72,7 @@ def check_unit(run: Run, node: Node) -> None:
     code = node.value.get("code")
     if type(code) is str and code and node.value.get("system") == UCUM and not read_unit(code):
         hint = f"Did you mean {quoted(meant)}?" if (meant := respelt(code)) else ""
-        is_tolerated = run.catalog.allow_example_urls and run.scope.root.type in _LOOSE_UNITS
-        severity: Severity = "warning" if is_tolerated else "error"
-        message = f"{quoted(code)} is not a unit of UCUM."
-        run.report("unit", at(node, "code"), message, hint, severity)
+        run.report("unit", at(node, "code"), f"{quoted(code)} is not a unit of UCUM.", hint)
 
 
 def _report_system(run: Run, node: Node, system: System, is_bound: bool) -> None:
