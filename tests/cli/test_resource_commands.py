@@ -48,6 +48,36 @@ def test_a_mistyped_expression_is_an_error_and_not_an_empty_result(run, expressi
     assert words in result.stderr
 
 
+GENDERS = "'http://hl7.org/fhir/ValueSet/administrative-gender'"
+IS_PATIENT = "conformsTo('http://hl7.org/fhir/StructureDefinition/Patient')"
+
+
+def narrative(inner):
+    return {"text": {"div": f'<div xmlns="http://www.w3.org/1999/xhtml">{inner}</div>'}}
+
+
+@pytest.mark.parametrize(
+    ("expression", "sound", "faulty"),
+    [
+        (f"gender.memberOf({GENDERS})", {"gender": "female"}, {"gender": "femail"}),
+        (IS_PATIENT, {"gender": "female"}, {"gender": "femail"}),
+        ("text.`div`.htmlChecks()", narrative("Ada"), narrative("<script>a</script>")),
+    ],
+)
+def test_fhirpath_has_the_functions_that_need_a_validator(run, expression, sound, faulty):
+    patients = (dumps({"resourceType": "Patient", **each}) for each in (sound, faulty))
+    answers = [run("fhirpath", expression, "-", input=each).stdout for each in patients]
+    assert answers == ["true\n", "false\n"]
+
+
+def test_fhirpath_needs_a_profile_loaded_to_say_what_conforms_to_it(run, tmp_path):
+    (file := tmp_path / "named.json").write_text(dumps(NAMED))
+    asking = ("fhirpath", f"conformsTo('{NAMED['url']}')", "-")
+    nameless = dumps({"resourceType": "Patient"})
+    assert run(*asking, input=nameless).exit_code == 1
+    assert run(*asking, "--ig", file, input=nameless).stdout == "false\n"
+
+
 def test_convert_goes_to_the_other_format_and_back_with_every_digit(run):
     file = EXAMPLES / "proposals/dose-titration.json"
     xml = run("convert", file).stdout

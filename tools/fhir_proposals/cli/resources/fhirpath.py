@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, ig_option
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.fhirpath import PathNode
@@ -21,16 +21,25 @@ if TYPE_CHECKING:
     metavar="NAME=TEXT",
     help="Define %NAME as a string. May be repeated.",
 )
+@ig_option
 @format_option("text", "json")
-def command(expression: str, file: str, assignments: tuple[str, ...], output_format: str) -> None:
+def command(
+    expression: str,
+    file: str,
+    assignments: tuple[str, ...],
+    igs: tuple[str, ...],
+    output_format: str,
+) -> None:
     """Evaluate a FHIRPath expression on a resource.
 
     FILE is JSON or XML, or - for standard input. Text has a line for each result, and JSON gives
-    its type and place too. A name that the resource's type lacks is an error.
+    its type and place too. A name that the resource's type lacks is an error. memberOf() and
+    conformsTo() know R4, the guide, and what --ig loads.
     """
     from fhir_proposals.fhir.documents import read_resource
-    from fhir_proposals.fhir.fhirpath import Environment, Hooks, compile_path
+    from fhir_proposals.fhir.fhirpath import Environment, compile_path
     from fhir_proposals.fhir.jsonio import dumps
+    from fhir_proposals.proposal.validation import Checker
 
     if not all("=" in each for each in assignments):
         raise click.BadParameter("Write NAME=TEXT.", param_hint="--var")
@@ -38,7 +47,8 @@ def command(expression: str, file: str, assignments: tuple[str, ...], output_for
     resource = read_resource(file)
     path = compile_path(expression)
     path.check(resource["resourceType"], dict.fromkeys(variables))
-    found = path.evaluate(resource, Environment(variables=variables, hooks=Hooks(trace=_trace)))
+    hooks = Checker(None, igs).validator.hooks(resource)._replace(trace=_trace)
+    found = path.evaluate(resource, Environment(variables=variables, hooks=hooks))
     if output_format == "json":
         click.echo(dumps(list(map(_described, found)), indent=2))
     else:

@@ -112,13 +112,14 @@ class Run:
         What is wrong with the value as plain R4 is left out. The walk reports that where it
         arises, and it says nothing of which profile or slice the value was meant for.
         """
-        found = self._trial(node, element)
+        found = self.trial(node, element)
         if not found:
             return found
-        plain = {(issue.pointer, issue.message) for issue in self._trial(node, None)}
+        plain = {(issue.pointer, issue.message) for issue in self.trial(node, None)}
         return [issue for issue in found if (issue.pointer, issue.message) not in plain]
 
-    def _trial(self, node: Node, element: Element | None) -> list[Issue]:
+    def trial(self, node: Node, element: Element | None) -> list[Issue]:
+        """All the errors in a value, under its type and any definition, without reporting them."""
         key = (id(node.value), element)
         if key in self._trials and isinstance(node.value, dict):
             return self._trials[key]

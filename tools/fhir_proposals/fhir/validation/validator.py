@@ -5,9 +5,11 @@ from functools import partial
 
 from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.fhirpath import FhirPathLimitError, Hooks
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import visible
+from fhir_proposals.fhir.validation.checks import expressions
 from fhir_proposals.fhir.validation.nodes import Node, each, root_node
 from fhir_proposals.fhir.validation.run import (
     MAX_ERRORS,
@@ -54,10 +56,24 @@ class Validator:
         It is checked against its type, the canonical URLs in `profiles`, and its `meta.profile`.
         So is each resource inside it, but for `profiles`.
         """
+        return self._run(self._node_of(resource), profiles)
+
+    def hooks(self, resource: object) -> Hooks:
+        """Answers to FHIRPath's `memberOf()`, `conformsTo()` and `htmlChecks()` on one resource."""
+        run = Run(self._catalog, ResourceScope(self._node_of(resource)), self._visit)
+
+        def errors_in(node: Node, element: Element) -> list[Issue]:
+            try:
+                return run.trial(node, element)
+            except TooManyErrors:
+                raise FhirPathLimitError(f"Checking stopped after {MAX_ERRORS} errors.") from None
+
+        return expressions.hooks(run, errors_in)
+
+    def _node_of(self, resource: object) -> Node:
         name = text(resource, "resourceType")
         known = name in self.definitions.resource_types
-        node = root_node(resource, name if known else "Resource", self.definitions)
-        return self._run(node, profiles)
+        return root_node(resource, name if known else "Resource", self.definitions)
 
     def _blame_definitions(self) -> None:
         """Raise `CannotRun` for the loaded definitions that are malformed.
