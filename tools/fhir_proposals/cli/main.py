@@ -1,5 +1,6 @@
 """The `fhir-proposals` command. A subcommand's module is imported only when it is used."""
 
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -94,4 +95,6 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Parsed JSON has no cycles, and the default would scan it all again every 700 objects.
     gc.set_threshold(100_000)
+    # Python would also scan everything as it exits, only to free what the system is about to.
+    atexit.register(gc.freeze)
     cli(prog_name="fhir-proposals")
