@@ -16,7 +16,7 @@ from fhir_proposals.fhir.patch.operations import Operation
 from fhir_proposals.fhir.spelling import did_you_mean
 
 _NEED_A_VALIDATOR = frozenset({"memberOf", "conformsTo", "htmlChecks"})
-_PLAIN_STRING = re.compile(r"'[^']*'")
+PLAIN_STRING = re.compile(r"'[^']*'")
 # With any of these a quote may not start a string, or a string's content decides the check.
 _NEEDS_ITS_TEXT = re.compile(r"[`\\/%]|matches|Matches")
 
@@ -64,7 +64,7 @@ def outline_of(path: str) -> str:
     """A path with its strings blanked, if that is safe. Many paths share one, and so one check."""
     if "'" not in path or len(path) > MAX_EXPRESSION or "\\" in path:
         return path
-    outline = _PLAIN_STRING.sub("''", path)
+    outline = PLAIN_STRING.sub("''", path)
     return path if _NEEDS_ITS_TEXT.search(outline) else outline
 
 

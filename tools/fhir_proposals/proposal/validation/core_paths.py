@@ -2,10 +2,11 @@
 
 from decimal import Decimal
 from functools import lru_cache
+from itertools import count
 
 from fhir_proposals.fhir.fhirpath import FhirPathError
 from fhir_proposals.fhir.fhirpath.syntax import Expr, parse
-from fhir_proposals.fhir.patch.targets import outline_of
+from fhir_proposals.fhir.patch.targets import PLAIN_STRING, outline_of
 
 
 def beyond_core(path: str) -> str:
@@ -14,7 +15,19 @@ def beyond_core(path: str) -> str:
     A path that cannot be parsed gives "" too, since another rule reports that.
     """
     # A large proposal's paths differ mostly in their strings, and each outline is parsed once.
-    return _first_fault(outline_of(path)) and _first_fault(path)
+    if (outline := outline_of(path)) == path:
+        return _first_fault(path)
+    if not (fault := _outline_fault(outline)):
+        return ""
+    strings = PLAIN_STRING.findall(path)
+    return PLAIN_STRING.sub(lambda number: strings[int(number[0][1:-1])], fault)
+
+
+@lru_cache(maxsize=1024)
+def _outline_fault(outline: str) -> str:
+    """The first fault, in which each string is its own number among the path's strings."""
+    numbers = count()
+    return _first_fault(PLAIN_STRING.sub(lambda _: f"'{next(numbers)}'", outline))
 
 
 @lru_cache(maxsize=1024)
