@@ -45,10 +45,9 @@ class MedplumValidator:
         reply = self.lines.ask(content=dumps(resource))
         return reply["issues"], reply["seconds"]
 
-    def seconds_from_text(self, text: str) -> float:
-        """The seconds that parsing and validating took inside Node."""
-        reply = self.lines.ask(content=text)
-        return reply["parseSeconds"] + reply["seconds"]
+    def seconds_from_bytes(self, contents: list[bytes]) -> list[float]:
+        """The seconds that parsing and validating each took inside Node, one after the other."""
+        return self.lines.ask(contents=[each.decode() for each in contents])["seconds"]
 
 
 @contextmanager
