@@ -55,6 +55,7 @@ _FORMS = {
     "uuid": (UUID, "A uuid is urn:uuid: and a UUID in lower case."),
 }
 _BASE64 = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
+_ORDINARY_ASCII = b"\t\n\r" + bytes(range(0x20, 0x7F))
 _LEAST_INTEGER = {"integer": -(2**31), "unsignedInt": 0, "positiveInt": 1}
 _GREATEST_INTEGER = 2**31 - 1
 _PLAIN_TEXT = rf"[^\s{_HIDDEN}][^{_HIDDEN}]{{0,{MAX_STRING - 1}}}"
@@ -117,7 +118,8 @@ def text_oddity(value: str) -> str | None:
     if value.isspace():
         return "This text is only white space."
     # Searching is slow, and a long text such as a narrative seldom has anything to find.
-    if value.replace("\n", "").replace("\t", "").replace("\r", "").isprintable():
+    unusual = value.encode(errors="surrogatepass").translate(None, _ORDINARY_ASCII)
+    if unusual.decode(errors="surrogatepass").isprintable():
         return None
     if hidden := re.search(f"[{_HIDDEN}]", value):
         return f"This text holds the invisible character U+{ord(hidden[0]):04X}."

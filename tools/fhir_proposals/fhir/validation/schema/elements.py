@@ -8,6 +8,14 @@ from fhir_proposals.fhir.jsonio import Resource
 
 UNBOUNDED = 2**31
 
+# The keys of an ElementDefinition that ask nothing of a single value, or that are looked into.
+_UNDEMANDING = frozenset({
+    "id", "path", "base", "min", "max", "condition", "isModifier", "isModifierReason", "isSummary",
+    "type", "binding", "constraint",
+})  # fmt: skip
+_BARE_TYPE = frozenset({"code"})
+_EXAMPLE = {"strength": "example"}
+
 
 class Profile:
     """A StructureDefinition: a base type, an extension, or a profile of either."""
@@ -79,6 +87,19 @@ class Element:
         """Whether this stands for the whole of its type."""
         return self is self.profile.root
 
+    @property
+    def only_names_a_type(self) -> bool:
+        """Whether this is an element of R4 that asks nothing of a value but to be of its type."""
+        definition = self.definition
+        return (
+            self.profile.is_base
+            and not self.children
+            and _UNDEMANDING.issuperset(definition)
+            and definition.get("binding", _EXAMPLE).get("strength") == "example"
+            and all(each.get("key") == "ele-1" for each in definition.get("constraint", ()))
+            and all(map(_BARE_TYPE.issuperset, definition.get("type", ())))
+        )
+
     def types(self) -> Iterator[tuple[str, Mapping[str, Any]]]:
         """Each type that this allows: its name, and its entry in `type`."""
         for declared in self.definition.get("type", ()):
@@ -90,5 +111,7 @@ class Element:
 
         Entries of `type` are alternatives, so one that lists nothing lifts the restriction.
         """
+        if not any(key in declared for declared in self.definition.get("type", ())):
+            return []
         lists = [declared.get(key, ()) for name, declared in self.types() if name in lineage]
         return [item for items in lists for item in items] if all(lists) else []

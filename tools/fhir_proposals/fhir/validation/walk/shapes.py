@@ -33,6 +33,8 @@ from fhir_proposals.fhir.validation.walk.memory import Memory
 _MAX_LAYOUTS = 512
 # Input also chooses which profiles meet on one value.
 _MAX_SHAPES = 50_000
+# Which extensions are allowed depends on the place, so shapes share nothing under these keys.
+_EXTENDING = frozenset({"extension", "modifierExtension"})
 _NAMING = ("Coding.system", "Quantity.system", "Identifier.system", "Extension.url", "Meta.profile")
 
 
@@ -65,6 +67,18 @@ class Shape(Subject):
         self._fields: dict[str, Field[Shape]] = {}
 
     @cached_property
+    def plain(self) -> "Shape":
+        """The shape of the type alone, if that has the same checks, and otherwise this one.
+
+        Most of R4's elements only name a type, so they need not each be compiled. What a URI may
+        be always depends on its place.
+        """
+        placed = self.elements[1:]
+        if placed and "uri" not in self.type.lineage and all(e.only_names_a_type for e in placed):
+            return self.shapes.of(self.type.name)
+        return self
+
+    @cached_property
     def value_checks(self) -> tuple[Check, ...]:
         """The checks whose verdict depends on the value alone."""
         return (*values.exact_checks(self), *bindings.checks(self))
@@ -73,7 +87,7 @@ class Shape(Subject):
     def is_coded(self) -> bool:
         """Whether the values are few, so that it pays to remember those that were flawless."""
         if self.is_primitive:
-            return bool(self.value_checks) or self.base_path in _NAMING
+            return bool(self.plain.value_checks) or self.base_path in _NAMING
         # The codings of a CodeableConcept are remembered with it.
         names = ("Coding", "CodeableConcept")
         return self.type.name in names and self.base_path != "CodeableConcept.coding"
@@ -103,6 +117,8 @@ class Shape(Subject):
     @cached_property
     def quick_test(self) -> tuple[tuple[type, ...], Accepts]:
         """A test that passes only primitives in which the full check would find nothing."""
+        if self.plain is not self:
+            return self.plain.quick_test
         if self.placed_checks or self.value_checks or self.invariants or self.sibling_faults:
             return (), bool
         return ((str,), urls.quick_test(self)) if self.url_check else quick_test(self.type.name)
@@ -128,12 +144,15 @@ class Shape(Subject):
 
     def field(self, key: str) -> "Field[Shape]":
         """The field of a key that the type has."""
-        return self._fields.get(key) or self._fields.setdefault(
-            key, Field(self, key, self.elements_of(self.type.keys[key][0], key), self.shapes.of)
-        )
+        return self._fields.get(key) or self._fields.setdefault(key, self.shapes.field(self, key))
 
     def layout(self, keys: tuple[str, ...]) -> Layout:
         """Work out how to check an object with these keys, and remember it."""
+        if self.plain is not self and _EXTENDING.isdisjoint(keys):
+            layout = self.plain.layouts.get(keys) or self.plain.layout(keys)
+            if keys in self.plain.layouts:
+                self.layouts[keys] = layout
+            return layout
         fields = {key: self._field_key(key) for key in keys}
         known = dict.fromkeys(filter(None, fields.values()))
         unknown = [key for key, field in fields.items() if not field and not self._is_label(key)]
@@ -217,6 +236,20 @@ class Shapes:
         self.catalog = catalog
         self.memory = Memory()
         self._shapes: dict[tuple[str, tuple[Element, ...]], Shape] = {}
+        self._fields: dict[tuple[str, str, tuple[Element, ...]], Field[Shape]] = {}
+
+    def field(self, owner: Shape, key: str) -> Field[Shape]:
+        """The field of a key, shared by the shapes of a type that define the key alike.
+
+        So `Identifier.system` is compiled once, and not for each place that holds an Identifier.
+        """
+        elements = owner.elements_of(owner.type.keys[key][0], key)
+        if key in _EXTENDING or len(self._fields) > _MAX_SHAPES:
+            return Field(owner, key, elements, self.of)
+        identity = (owner.type.name, key, elements)
+        return self._fields.get(identity) or self._fields.setdefault(
+            identity, Field(owner, key, elements, self.of)
+        )
 
     def of(self, type_name: str, elements: tuple[Element, ...] = ()) -> Shape:
         """All that these definitions together demand of a value of one type."""
