@@ -228,6 +228,14 @@ def test_a_file_in_a_record_does_not_reach_the_model(room):
     assert read["photo"] == [{"title": "Face", "data": "(too long to show)"}]
 
 
+def test_a_gated_tool_that_creates_a_task_leaves_only_that_task_and_the_other_records(room):
+    before = room.store.search("Task")
+    said = room.call("create_task", {"patientId": "amara", "description": "Call her."})
+    assert [task["id"] for task in room.store.search("Task") if task not in before] == [said["id"]]
+    assert len(room.store.search("Provenance?_tag=decision,execution")) == 2
+    assert stats(room.host).overall.approved == 1
+
+
 def test_a_combined_proposal_is_applied_whole(room):
     said = room.call("propose_changes", TITRATION, mode="proposals")
     assert "dose 10 mg → 20 mg" in room.shown[0]

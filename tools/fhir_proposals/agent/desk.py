@@ -37,7 +37,7 @@ from fhir_proposals.review import (
     revise,
     submit,
 )
-from fhir_proposals.store.errors import Gone, NotFound
+from fhir_proposals.store.errors import Gone, NotFound, ServerError
 
 Decision = Literal["approve", "decline", "dismiss", "defer"]
 
@@ -129,11 +129,22 @@ class Desk:
         )
         if result.applied:
             written = [write.reference for write in result.written]
+            if self.mode == "gated" and not (result.issues or result.next_step):
+                self._leave_one_task(result.reference, written)
             return outcomes.saved(written, result.issues)
         _LOG.warning("%s was not applied: %s.", result.reference, result.failure)
         if any(issue.rule == "partly-applied" for issue in result.issues):
             return outcomes.unknown()
         return not_saved(_FAILURES.get(result.failure, "failed"))
+
+    def _leave_one_task(self, review_task: str, written: list[str]) -> None:
+        """The gated protocol promises one new resource of a tool's type, even if that is Task.
+
+        The decision and the Provenance remain, and the latter is enough to stop a second run.
+        """
+        if self.host.client is self.host.chart and any(n.startswith("Task/") for n in written):
+            with suppress(ServerError):
+                self.host.client.delete(review_task)
 
     def _defer(self, review: Review) -> Answer:
         stand_ins.store_stand_ins(self.host, (self.author,))
