@@ -102,10 +102,12 @@ def _faults(item: Checked, guide: Guide) -> Iterator[str]:
 
 def _unlisted_faults(folder: Path, listed: Container[str], checker: Checker) -> Iterator[str]:
     """The whole folder is published, so a stray resource in it could be a real patient's."""
+    guide = checker.guide
     for path, data in files_under(folder).items():
         if path in listed or not path.lower().endswith(SUFFIXES):
             continue
-        verdict = checker.check_text(data, f"examples/{path}", [CORE])
+        moved = data.replace(guide.written_canonical.encode(), guide.canonical.encode())
+        verdict = checker.check_text(moved, f"examples/{path}", [CORE])
         version = _EARLIER_VERSION.fullmatch(path)
         # Those for neighbouring guides need other packages, so they stay out of ours.
         if path.startswith("neighbours/") or (version and f"{version[1]}.json" in listed):
