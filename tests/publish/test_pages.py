@@ -16,6 +16,7 @@ from fhir_proposals.publish.site.content import SiteContent
 from fhir_proposals.publish.site.downloads import requirements_csv
 from fhir_proposals.publish.site.listings import code, excerpts, listing
 from fhir_proposals.publish.site.markup import against, expand, prose, templates
+from fhir_proposals.publish.site.navigation import navigation
 from fhir_proposals.publish.site.project import site_project
 from fhir_proposals.publish.site.trees import trees
 from tests.conftest import ROOT
@@ -215,3 +216,11 @@ def test_the_trees_nest_and_each_holds_the_one_before(guide):
     assert "Task.location" not in rows["Key elements"]
     end = rows["Differential"]["Task.restriction.period.end"]
     assert (end.name, end.depth, end.rails, end.kind) == ("end", 3, (1,), "primitive")
+
+
+def test_the_side_bar_of_the_manual_follows_the_headings_of_its_index(content):
+    index = "# M\n\n## Do\n[b](b.md#x) [a](a.md)\n\n## Notes\n[a](a.md) [gone](gone.md)\n"
+    pages = {"manual/c.md": "", "manual/a.md": "", "manual/b.md": "", "manual/index.md": index}
+    assert {
+        "Tooling": ["manual/index.md", {"Do": ["manual/b.md", "manual/a.md"]}, "manual/c.md"]
+    } in navigation(content, pages)

@@ -38,7 +38,8 @@ def command(context: click.Context) -> None:
     "kinds",
     multiple=True,
     metavar="KIND",
-    help="Run only validation, patch, digest, drift, task or lifecycle. May be repeated.",
+    help="Run only validation, patch, digest, plan-digest, drift, task or lifecycle. "
+    "May be repeated.",
 )
 @timeout_option
 @report_options

@@ -1,7 +1,7 @@
 """The site's tabs and side bars."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fhir_proposals.publish.includes import example_stem, stem
@@ -39,7 +39,18 @@ def navigation(content: SiteContent, pages: Mapping[str, str]) -> Entries:
 
 
 def _manual(pages: Mapping[str, str]) -> Entries:
-    """In the order in which the manual's index links to them, and then the rest."""
-    linked = re.findall(r"\]\(([\w-]+\.md)", pages.get("manual/index.md", ""))
-    ordered = dict.fromkeys([*(f"manual/{name}" for name in ("index.md", *linked)), *pages])
-    return [name for name in ordered if name in pages and name.startswith("manual/")]
+    """A section for each heading of the manual's index that lists pages, and then the rest."""
+    rest = dict.fromkeys(name for name in pages if name.startswith("manual/"))
+
+    def take(names: Iterable[str]) -> Entries:
+        taken = [name for name in dict.fromkeys(names) if name in rest]
+        for name in taken:
+            del rest[name]
+        return taken
+
+    entries = take(["manual/index.md"])
+    for section in pages.get("manual/index.md", "").split("\n## ")[1:]:
+        heading, _, text = section.partition("\n")
+        if listed := take(f"manual/{name}" for name in re.findall(r"\]\(([\w-]+\.md)", text)):
+            entries.append({heading: listed})
+    return [*entries, *rest]
