@@ -54,6 +54,7 @@ def test_the_sandbox_passes_and_only_what_needs_a_second_token_is_left_to_attest
         "store-11",
         "store-12",
         "store-13",
+        "store-14",
     }
 
 
