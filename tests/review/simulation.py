@@ -208,7 +208,9 @@ class Simulation:
             "the records misstate the chart"
         )
         issues = [issue for result in results for issue in result.issues]
-        assert all(i.rule == "audit-on-task" for i in issues), "a false alarm on reading back"
+        # A second Task of the proposal rightly says that the first has run.
+        expected = {"audit-on-task", *["duplicate-review"] * (applied and len(results) > 1)}
+        assert {issue.rule for issue in issues} <= expected, "a false alarm on reading back"
         undecided = ("pending-review", "content-revised") if self.task else ("draft", "failed")
         waiting = [r.reference for r in results if r.state in undecided]
         assert all(

@@ -28,7 +28,7 @@ from fhir_proposals.review.records.task_store import read_task
 from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.sandbox import Sandbox
 from tests.review.ward import Ward, dose_of, link
-from tests.review.wire import client_through, is_commit, is_write
+from tests.review.wire import client_through, entries_of, is_commit, is_write
 from tests.store.faulty import FaultyServer
 
 
@@ -471,7 +471,28 @@ def test_a_token_that_runs_out_leaves_a_way_back(ward, tap):
     with pytest.raises(CannotRun, match="Nothing was changed") as stopped:
         ward.approve(task, host=ward.host_with(client=client_through(respond)))
     assert stopped.value.next_step == ("reconcile", task)
+    assert (stopped.value.refusal, "reviewer" in str(stopped.value)) == ("unauthenticated", False)
     assert reconcile(ward.host, task).state == "pending-review"
+
+
+def test_a_token_that_is_refused_only_at_the_commit_is_named_as_the_cause(ward, tap):
+    task, tap.at_commit = ward.submit(), [lambda request: httpx.Response(401)]
+    result = ward.approve(task)
+    assert (result.refusal, result.state) == ("unauthenticated", "pending-review")
+    assert "token has expired" in result.message
+
+
+def test_reconciling_a_transaction_that_ran_in_part_never_says_that_nothing_was(ward, tap):
+    def in_part(request):
+        statuses = ["201"] + ["500"] * (len(entries_of(request)) - 1)
+        entries = [{"response": {"status": status}} for status in statuses]
+        return httpx.Response(200, json={"resourceType": "Bundle", "entry": entries})
+
+    task, tap.at_commit = ward.submit(ward.creates()), [in_part]
+    assert ward.approve(task).refusal == "outcome-unknown"
+    result = reconcile(ward.host, task)
+    assert "Nothing has been applied" not in result.message
+    assert [issue.rule for issue in result.issues] == ["partly-applied"]
 
 
 @pytest.mark.parametrize("answer", [refusal(503, **{"Retry-After": "1"}), refusal(412)])

@@ -21,6 +21,7 @@ from fhir_proposals.review import (
     Reviewer,
     UnsafeServer,
     WrongState,
+    approval,
     approve,
     ask_servers,
     open_review,
@@ -36,6 +37,7 @@ from fhir_proposals.review import (
 from fhir_proposals.review.records.task_store import read_task
 from fhir_proposals.review.separate import doubt
 from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.errors import Unavailable
 from fhir_proposals.store.sandbox import Sandbox
 from tests.agent.room import Room
 from tests.agent.test_records import WHY
@@ -43,7 +45,7 @@ from tests.review.simulation import Killed
 from tests.review.ward import Ward, dose_of, link
 from tests.review.watcher import watching
 from tests.review.wire import client_through
-from tests.store.habits import Habits
+from tests.store.habits import LAG, Habits
 
 pytestmark = pytest.mark.slow
 
@@ -57,15 +59,15 @@ class TwoServers:
     `meddle` sees each request to either server, with a function that would answer it.
     """
 
-    def __init__(self, methods=("POST",), **options):
-        self.ehr, self.records, self.methods = Habits("single_writes"), Sandbox(), methods
+    def __init__(self, methods=("POST",), habits=(), **options):
+        self.ehr, self.records, self.methods = Habits("single_writes", *habits), Sandbox(), methods
         self.sent, self.meddle = [], lambda request, answer: answer()
         self.ward = ward = Ward(self.ehr.sandbox.client())
         self.store = self.store_client()
         ward.host = Host(
             self.store,
             clock=ward.clock,
-            sleep=ward.waits.append,
+            sleep=self.ehr.sleep,
             chart_server=self.chart_client(),
             **options,
         )
@@ -329,6 +331,68 @@ def test_a_rejection_and_a_new_allergy_are_seen_across_the_two_servers():
         wait_for(lambda event: "by polling" in str(event))
         ward.add_allergy()
         assert wait_for(lambda event: getattr(event, "reference", None) == task).action == "flagged"
+
+
+@pytest.mark.parametrize("habit", ["lags", "lags_but_for_identifiers"])
+def test_where_the_chart_s_search_lags_two_proposals_of_one_order_make_one(habit):
+    two = TwoServers(habits=[habit])
+    ward, tasks = two.ward, []
+    for _ in range(2):
+        (builder := ward.builder()).create(ward.lab_order())
+        tasks.append(ward.submit(builder.build()))
+    hosts = [ward.host_with(), ward.host_with()]
+    results = [ward.approve(task, host=host) for task, host in zip(tasks, hosts, strict=True)]
+    assert ([len(result.written) for result in results], two.sent) == ([1, 0], ["POST"])
+
+
+@pytest.mark.parametrize("known", ["stated", "seen", "no"])
+def test_where_the_chart_s_search_lags_an_allergy_recorded_after_the_view_is_found(known):
+    two = TwoServers(("POST", "PUT"), ["lags"], chart_pins=["update"])
+    ward = two.ward
+    if known == "stated":
+        ward.host = ward.host_with(chart_lag=LAG)
+    elif known == "seen":
+        ward.approve(ward.submit(ward.lab_orders(1)))
+    two.ehr.catch_up()
+    review = ward.look(ward.submit(change(ward, "update")))
+    ward.add_allergy()
+    result = approve(ward.host, review, Reviewer(ward.doctor), view=review.view)
+    if known == "no":  # Only a write can show the lag, so the reviewer is told afterwards.
+        assert [issue.rule for issue in result.issues] == ["written-meanwhile"]
+    else:
+        assert (result.failure, ward.dose) == ("drift", 10)
+
+
+def test_a_write_that_no_search_ever_finds_is_applied_with_a_warning():
+    two = TwoServers(habits=["lags"])
+    host = two.ward.host_with(sleep=lambda _: None)
+    result = two.ward.approve(two.ward.submit(two.allergy()), host=host)
+    assert (result.applied, [issue.rule for issue in result.issues]) == (True, ["search-lags"])
+
+
+def test_a_write_for_which_no_token_can_be_had_is_not_in_doubt(two):
+    def token():
+        if read_task(two.ward.host, task).write_sent:
+            raise Unavailable("Cannot get a token.")
+        return "secret"
+
+    task = two.ward.submit(two.allergy())
+    host = two.ward.host_with(chart_server=two.chart_client().under(token))
+    result = two.ward.approve(task, host=host)
+    assert (result.failure, result.state, two.sent) == ("transient", "pending-review", [])
+
+
+def test_an_approval_with_nothing_to_write_does_not_undo_a_withdrawal(two, monkeypatch):
+    ward, proposal = two.ward, two.allergy()
+    task, plan_again = ward.submit(proposal), approval.plan_again
+    ward.client.create(proposal["entry"][0]["resource"])
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            approval, "plan_again", lambda *given: withdraw(ward.host, task) and plan_again(*given)
+        )
+        assert (ward.approve(task).failure, two.state(task)) == ("moved", "withdrawn")
+    result = ward.approve(ward.submit(proposal))
+    assert (result.applied, result.written, result.issues, two.sent) == (True, (), (), [])
 
 
 def run_with_faults(faults, identified):

@@ -1,5 +1,6 @@
 import logging
 import socket
+import time
 import traceback
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -100,6 +101,18 @@ def test_reads_go_singly_where_a_batch_is_refused(status):
     assert client.read_many(["Patient/1", "Patient/9"])["Patient/9"] is None
     assert ids(client.search_many(["Patient?_id=1", "Patient?_id=2"])["Patient?_id=2"]) == ["2"]
     assert sum(request.method == "POST" for request in sent) == 1
+
+
+@pytest.mark.parametrize(("status", "seconds"), [(307, 0), (200, 0), (400, 61)])
+def test_a_batch_that_failed_once_is_tried_again(status, seconds, monkeypatch):
+    sandbox, faults = patients(3), [httpx.Response(status, text=HTML if status == 200 else "")]
+    client, sent = client_of(lambda request: faults.pop() if faults else sandbox.respond(request))
+    assert all(client.read_many(["Patient/1", "Patient/2"]).values())
+    sent.clear()
+    later = time.monotonic() + seconds
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert all(client.read_many(["Patient/1", "Patient/2"]).values())
+    assert [request.method for request in sent] == ["POST"]
 
 
 def test_a_client_learns_how_long_a_batch_and_a_page_may_be():

@@ -41,6 +41,7 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task
 from fhir_proposals.review.records.trail import replaced_reviews
 from fhir_proposals.review.result import Result
+from fhir_proposals.review.separate.lag import wait_out_lag
 from fhir_proposals.review.separate.limits import writes_to_store
 from fhir_proposals.review.separate.one_write import write_once
 from fhir_proposals.store.errors import Forbidden
@@ -125,10 +126,12 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
             confirm_atomic(host, task, check_rivals(host, approval, task))
 
             # 5. Plan again.
+            wait_out_lag(host)
             now = plan_again(host, approval, task)
 
             # 6. Send one transaction.
-            if host.chart_server is None:
+            is_separate = host.chart_server is not None and bool(now.entries)
+            if not is_separate:
                 sent = now
                 committed = send(host, approval, task, now)
         except (CannotExecute, Error) as error:
@@ -141,7 +144,7 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
             if sent:
                 audit_retry(host, approval, error, failed)
         else:
-            if host.chart_server:  # It takes no transaction, and nothing may be sent to it twice.
+            if is_separate:  # A chart server takes no transaction, and nothing is sent to it twice.
                 return write_once(host, approval, task, now)
 
             # 7. Verify.

@@ -108,11 +108,12 @@ class Interrupted(ReviewError, CannotRun):
 
     refusal = "store-unavailable"
 
-    def __init__(self, reference: str, cause: object):
+    def __init__(self, reference: str, cause: object, refusal: str = ""):
         super().__init__(
             f"Nothing was changed in the chart, but {reference} may have been left as executing. "
             f"{cause}\nReconciling returns it to review.",
             NextStep("reconcile", reference),
+            refusal=refusal,
         )
 
 

@@ -1,6 +1,7 @@
 """Where a review happens, and who does it."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -30,7 +31,7 @@ from fhir_proposals.store.errors import (
     Unavailable,
     UnknownOutcome,
 )
-from fhir_proposals.store.scratch import Scratch
+from fhir_proposals.store.scratch import LONGEST_LAG, Scratch
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.validation import TerminologyServer
@@ -50,6 +51,7 @@ AUTHOR_TYPES = (
 TRANSIENT = (Unavailable, UnknownOutcome, BadResponse)
 """Faults that say nothing about the request. After the last two, a write may have happened."""
 
+_REMEMBERED_LAGS = 20
 _T = TypeVar("_T")
 
 
@@ -83,7 +85,8 @@ class Host:
 
     With `chart_server`, the chart is on that server, and `client` holds only the records of
     review. An approval then makes one plain write. `chart_pins` has "update" and "delete" if an
-    operator has found that the chart's server honours a version pin on those.
+    operator has found that the chart's server honours a version pin on those. `chart_lag` is the
+    seconds by which its searches may lag behind its writes, which each approval then waits.
     """
 
     client: FhirClient
@@ -97,6 +100,7 @@ class Host:
     sleep: Callable[[float], None]
     chart_server: FhirClient | None
     chart_pins: frozenset[str]
+    chart_lag: float
 
     def __init__(
         self,
@@ -112,12 +116,18 @@ class Host:
         probe_file: Path | str | None = None,
         chart_server: FhirClient | None = None,
         chart_pins: Iterable[str] = (),
+        chart_lag: float = 0,
     ):
         if not isinstance(client, FhirClient):
             raise TypeError(f"`client` is a `FhirClient`, not a {type(client).__name__}.")
         if chart_server and chart_server.base_url == client.base_url:
             raise CannotRun("The records of review and the chart are given as the same server.")
         self.chart_server, self.chart_pins = chart_server, frozenset(chart_pins)
+        if not 0 <= chart_lag <= LONGEST_LAG:
+            raise CannotRun(f"The lag of the chart's search is from 0 to {LONGEST_LAG:.0f} s.")
+        self.chart_lag = chart_lag
+        self.chart_lags_seen: deque[float] = deque(maxlen=_REMEMBERED_LAGS)
+        """How long its search took to find each of this host's last writes."""
         if policy is not None:
             # Imported here, so that `queue` does not pay for the policy's parser.
             from fhir_proposals.proposal.policy import open_policy

@@ -13,6 +13,7 @@ from fhir_proposals.review.decision.preconditions import unfinished_reviews
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import with_rules
 from fhir_proposals.review.errors import UnsafeServer
+from fhir_proposals.review.execution.samples import without_samples
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.decisions import Groups, Seen, decision_record, store_decision
 from fhir_proposals.review.records.elements import link
@@ -119,9 +120,9 @@ def entries_by_group(review: Review, chosen: Selection) -> Groups:
 
 
 def as_decided(review: Review, task: ReviewTask, *decisions: str) -> ReviewTask:
-    """A Task that lists these decisions, and names the version that they are on."""
+    """A Task that lists these decisions, names the version that they are on, and has no samples."""
     assert review.stored is not None
-    return task.describing(review.stored).with_decisions(*decisions)
+    return without_samples(task).describing(review.stored).with_decisions(*decisions)
 
 
 def with_watches(task: ReviewTask, review: Review) -> ReviewTask:

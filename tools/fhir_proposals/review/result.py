@@ -14,6 +14,7 @@ _REFUSALS = {
     "partly-applied": "outcome-unknown",
     "duplicate-review": "duplicate-review",
     "expired": "expired",
+    "unauthenticated": "unauthenticated",
     "revised": "stale-view",
     "concurrent-review": "stale-view",
     "drift": "stale-view",

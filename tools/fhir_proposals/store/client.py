@@ -57,6 +57,7 @@ _TYPE = re.compile(r"[A-Z][A-Za-z]+")
 _COUNT = re.compile(r"(?<=[?&]_count=)[0-9]{1,9}")
 _SHORTER_PAGES = (100, 20)
 _SMALL_BATCH = 20
+_BATCH_LIMIT_SECONDS = 60
 _T = TypeVar("_T")
 
 
@@ -66,6 +67,8 @@ class _Learned:
 
     page_size: int = PAGE_SIZE
     batch_size: int = MAX_ENTRIES
+    batch_size_until: float = 0
+    """When to try more again. The refusal may have been for one caller's token or search."""
 
 
 class FhirClient:
@@ -321,15 +324,20 @@ class FhirClient:
     def _batched(self, urls: list[str]) -> dict[str, Resource]:
         answers: dict[str, Resource] = {}
         learned = self._learned
-        while len(urls) > max(len(answers), 1) and learned.batch_size:
-            part = urls[len(answers) :][: learned.batch_size]
+        if learned.batch_size_until <= time.monotonic():
+            learned.batch_size = MAX_ENTRIES
+        while len(urls) > 1 and (part := urls[len(answers) :][: learned.batch_size]):
             try:
                 entries = self.batch([{"request": {"method": "GET", "url": url}} for url in part])
-            except (Rejected, NotFound, BadResponse):
+            except (Rejected, NotFound, BadResponse, Forbidden) as error:
+                if (error.status or 0) < 400:
+                    break  # A redirect or a page for people says nothing about batches.
+                if isinstance(error, Forbidden):  # Some refuse every POST of a read-only token.
+                    self._learned = learned = replace(learned)
                 # Servers cap a batch's size. One that refuses a small batch has none.
-                learned.batch_size = len(part) // 2 if len(part) > _SMALL_BATCH else 0
-            except Forbidden:  # Some refuse every POST of a read-only token.
-                self._learned = learned = replace(learned, batch_size=0)
+                is_capped = len(part) > _SMALL_BATCH and not isinstance(error, Forbidden)
+                learned.batch_size_until = time.monotonic() + _BATCH_LIMIT_SECONDS
+                learned.batch_size = len(part) // 2 if is_capped else 0
             else:
                 answers.update(zip(part, entries, strict=True))
         return answers

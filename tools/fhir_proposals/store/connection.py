@@ -184,6 +184,9 @@ class Connection:
         except httpx.RequestError as error:
             # httpx's exception holds the request, and so the token.
             raise self._no_reply(error, call, writes) from None
+        except (Unavailable, BadResponse) as error:
+            # No token could be had, so the request was not sent, or only to get a 401.
+            raise Unreachable(str(error)) from None
         for name in self._secret_headers if response.status_code >= 400 else ():
             secret = response.request.headers.get(name, "").rpartition(" ")[2]
             if len(secret) >= _SHORTEST_SECRET:

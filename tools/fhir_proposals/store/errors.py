@@ -56,7 +56,7 @@ class Unavailable(ServerError):
 
 
 class Unreachable(Unavailable):
-    """No connection could be made."""
+    """No connection could be made, or no token could be had. So nothing was sent."""
 
 
 class BadResponse(ServerError):

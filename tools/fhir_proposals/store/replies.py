@@ -101,10 +101,13 @@ def entry_status(entry: Resource) -> int:
     return int(digits[0]) if digits else 0
 
 
-def written(entry: Resource) -> Written:
-    """Where an entry of a transaction-response was written."""
+def written(entry: Resource, target: str = "") -> Written:
+    """Where an entry of a transaction-response was written.
+
+    Some servers give no location for an update, whose `target` is known anyway.
+    """
     response = member(entry, "response")
-    location, tag = str(response.get("location")), str(response.get("etag"))
+    location, tag = str(response.get("location") or target), str(response.get("etag"))
     return located(entry_status(entry), location, tag, member(entry, "resource"))
 
 

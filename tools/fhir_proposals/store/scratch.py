@@ -204,6 +204,11 @@ def lag_waits(sleep: Callable[[float], None]) -> Iterator[float]:
         yield (waited := waited + pause)
 
 
+def is_probe_record(resource: Resource) -> bool:
+    """Whether a resource has the probes' tag. A server may have ignored a search for that."""
+    return any(PROBE_TAG.items() <= tag.items() for tag in objects(resource.get("meta"), "tag"))
+
+
 def fresh_text() -> str:
     """A text for a record that no earlier version had. An unchanged write makes no version."""
     return f"A test of this server. Safe to delete. {uuid.uuid4().hex[:8]}"

@@ -33,6 +33,7 @@ def suggestion(name: str, *words: str) -> str:
     if records := remembered("records"):
         pins = (word for action in remembered("chart_pins") for word in ("--chart-pins", action))
         words += ("--records", records, *pins)
+        words += ("--chart-lag", f"{lag:g}") if (lag := remembered("chart_lag")) else ()
     if name not in ("withdraw", "assign", "queue"):
         words += ("--policy", given["policy"]) if given.get("policy") else ()
         for option, key in (("--profile", "profiles"), ("--ig", "igs")):

@@ -65,7 +65,7 @@ expires_option = click.option(
 
 
 def records_options(command: _Command) -> _Command:
-    """`--records` and `--chart-pins`, which `separated` follows."""
+    """`--records`, `--chart-pins` and `--chart-lag`, which `separated` follows."""
     kept: dict[str, Any] = {"show_envvar": True, "expose_value": False, "callback": remember}
     records = click.option(
         "--records",
@@ -83,18 +83,27 @@ def records_options(command: _Command) -> _Command:
         help="With --records: you have tested that --server honours If-Match on this.",
         **kept,
     )
-    return records(pins(command))
+    lag = click.option(
+        "--chart-lag",
+        type=float,
+        metavar="SECONDS",
+        envvar="FHIR_CHART_LAG",
+        help="With --records: how far the searches of --server may lag behind its writes.",
+        **kept,
+    )
+    return records(pins(lag(command)))
 
 
 def separated(client: "FhirClient", *, tokens: bool = True) -> dict[str, Any]:
     """The arguments that tell a `Host` its servers. Without `tokens`, it acts for its callers."""
+    pins, lag = remembered("chart_pins"), remembered("chart_lag") or 0
     if not (url := remembered("records")):
-        if remembered("chart_pins"):
-            raise click.UsageError("--chart-pins goes with --records.")
+        if pins or lag:
+            raise click.UsageError(f"--chart-{'pins' if pins else 'lag'} goes with --records.")
         return {"client": client}
     store = (connect if tokens else tokenless)(url, "FHIR_RECORDS_")
     click.get_current_context().call_on_close(store.close)
-    return {"client": store, "chart_server": client, "chart_pins": remembered("chart_pins")}
+    return {"client": store, "chart_server": client, "chart_pins": pins, "chart_lag": lag}
 
 
 def on_server(command: _Command) -> _Command:

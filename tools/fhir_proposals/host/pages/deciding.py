@@ -83,6 +83,9 @@ def find_out(visit: Visit) -> Response:
         return visit.to_review(NOT_KNOWN._replace(lines=[*NOT_KNOWN.lines, printable(str(error))]))
     if result.applied:
         return visit.to_review(notice_of_result(result, open_review(visit.host, visit.task)))
+    if result.issues:
+        lines = [printable(issue.message) for issue in result.issues]
+        return visit.to_review(Notice("check", "Please check the chart", lines))
     lines = ["It is certain now, and that attempt can no longer go through.", result.message]
     return visit.to_review(Notice("note", "The changes were not saved", lines))
 

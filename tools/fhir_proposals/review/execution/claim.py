@@ -10,7 +10,6 @@ from fhir_proposals.review.decision.preparing import review_of
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import with_rules
 from fhir_proposals.review.errors import Interrupted
-from fhir_proposals.review.execution.samples import without_samples
 from fhir_proposals.review.host import TRANSIENT, Host, Reviewer
 from fhir_proposals.review.recording import as_decided, with_watches
 from fhir_proposals.review.records.states import ProposalState
@@ -39,7 +38,7 @@ def claim(
             check_view(again, review.view)
             check_authority(host, again, reviewer, select(again.plan, chosen.groups))
         others = other_approvals(host, replace(review, task=task), reviewer, chosen)
-        task = with_rules(host, with_watches(without_samples(task), review), review.plan)
+        task = with_rules(host, with_watches(task, review), review.plan)
         task = as_decided(review, task, *others, decision)
         if task.input("canary"):
             withdrawn = task.returned(ProposalState.WITHDRAWN)

@@ -41,6 +41,10 @@ from fhir_proposals.store.errors import (
 )
 
 _PASSING = (*TRANSIENT, Conflict, NotFound, Gone)
+_SIGNED_OUT = "unauthenticated"
+
+PARTLY_APPLIED = "partly-applied"
+"""The rule of the issue that says that the server ran only part of a transaction."""
 
 # For each failure: its code in an AuditEvent, and what the reviewer is told.
 _FAILURES: Mapping[Failure, tuple[str, str]] = {
@@ -91,10 +95,12 @@ def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecu
             "The server passed the probe, but then ran only part of the transaction. Check each "
             "change against the chart by hand."
         )
-        return CannotExecute("unsafe", [Issue("fatal", "partly-applied", warning), *issues])
+        return CannotExecute("unsafe", [Issue("fatal", PARTLY_APPLIED, warning), *issues])
     if isinstance(error, TRANSIENT):
         return CannotExecute("transient", issues)
-    if isinstance(error, Forbidden | Unauthorized):
+    if isinstance(error, Unauthorized):
+        return CannotExecute("access", [Issue("error", _SIGNED_OUT, str(error), code="login")])
+    if isinstance(error, Forbidden):
         return CannotExecute("access", issues)
     drifted = isinstance(error, Conflict | NotFound | Gone)
     return CannotExecute("drift" if drifted else "validation", issues)
@@ -119,16 +125,19 @@ def give_up(
         # Once its write may have reached a chart server, an approval is never given up.
         return back_to_review(current.with_write_sent(None), failed.issues) if fenced else current
 
-    partly = [issue for issue in failed.issues if issue.rule == "partly-applied"]
+    partly = [issue for issue in failed.issues if issue.rule == PARTLY_APPLIED]
     if partly:
         host.probed[Ability.ATOMIC_TRANSACTIONS] = False
     code, why = _FAILURES[failed.failure]
+    if any(issue.rule == _SIGNED_OUT for issue in failed.issues):
+        why = "The token has expired or been revoked. Sign in again."
     try:
         task = update_task(host, task, returned)
     except Error as error:
         if in_doubt:
             raise OutcomeUnknown(task.reference, error) from None
-        raise Interrupted(task.reference, f"{why} {error}") from None
+        refusal = _SIGNED_OUT if isinstance(error, Unauthorized) else ""
+        raise Interrupted(task.reference, f"{why} {error}", refusal) from None
     if not fenced:
         result = overtaken(host, approval, task, in_doubt)
         return replace(result, issues=(*partly, *result.issues))

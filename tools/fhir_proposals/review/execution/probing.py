@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.errors import UnsafeServer
@@ -28,13 +28,21 @@ from fhir_proposals.review.execution.samples import (
 )
 from fhir_proposals.review.execution.writes import clinical_entries, needs_to_patch
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.elements import link, search_token, search_url
+from fhir_proposals.review.records.elements import link, search_url
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import update_task
 from fhir_proposals.store.abilities import Ability
-from fhir_proposals.store.errors import Conflict, Forbidden, NotFound, PartlyApplied, Rejected
-from fhir_proposals.store.probe import PROBE_TAG, entry, transaction_of
+from fhir_proposals.store.errors import (
+    Conflict,
+    Forbidden,
+    NotFound,
+    PartlyApplied,
+    Rejected,
+    Unavailable,
+)
+from fhir_proposals.store.probe import entry, transaction_of
+from fhir_proposals.store.scratch import PROBE_TAG, is_probe_record
 
 _TRANSACTIONS = (Ability.PINNED_PUT, Ability.ATOMIC_TRANSACTIONS)
 
@@ -86,19 +94,27 @@ def probe_for_approval(
 
 def witness_searches(host: Host, task: ReviewTask) -> list[str]:
     """The search for what a test transaction may have left behind, while that is not known."""
-    if Ability.ATOMIC_TRANSACTIONS in host.probed:
-        return []
-    tag = search_token(PROBE_TAG["system"], PROBE_TAG["code"])
-    return [search_url("Provenance", target=task.reference, _tag=tag)]
+    known = Ability.ATOMIC_TRANSACTIONS in host.probed
+    return [] if known else [search_url("Provenance", target=task.reference)]
 
 
 def confirm_atomic(host: Host, task: ReviewTask, caught_up: Chart) -> None:
-    """Settle atomicity, from a chart whose searches have caught up with the test transaction."""
+    """Settle atomicity, from a chart whose searches have caught up with the claim on `task`.
+
+    Finding nothing left behind counts only if the search finds the decision, which came later.
+    """
     for found in caught_up.search_many(witness_searches(host, task)).values():
-        # The tag is checked, in case the server matched loosely.
-        tags = (tag for record in found for tag in objects(record.get("meta"), "tag"))
-        left = any(PROBE_TAG.items() <= tag.items() for tag in tags)
-        host.probed[Ability.ATOMIC_TRANSACTIONS] = not left
+        if any(map(is_probe_record, found)):
+            host.probed[Ability.ATOMIC_TRANSACTIONS] = False
+        elif task.decisions[-1] in map(reference_to, found):
+            # Another thread may have seen the opposite meanwhile, and that stands.
+            host.probed.setdefault(Ability.ATOMIC_TRANSACTIONS, True)
+        else:
+            raise Unavailable(
+                f"A search under this token does not find {task.decisions[-1]}, so it cannot show "
+                "that the server runs transactions all or nothing. An operator can probe the "
+                "server once, and give the host the result."
+            )
     check_known(host)
 
 

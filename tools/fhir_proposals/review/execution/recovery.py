@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.review.decision.review import Review
-from fhir_proposals.review.execution.failures import back_to_review
+from fhir_proposals.review.execution.attempt import execution_issue
+from fhir_proposals.review.execution.failures import PARTLY_APPLIED, back_to_review
 from fhir_proposals.review.execution.verification import verify_later
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
-from fhir_proposals.review.records.trail import trail_of
+from fhir_proposals.review.records.trail import DUPLICATE, trail_of
 from fhir_proposals.review.result import Result
 from fhir_proposals.review.separate.doubt import look_again
 
@@ -35,7 +36,7 @@ def reconcile(host: Host, reference: str) -> Result:
             f"{task.reference} is {result.state.words}, but {record} records that "
             "its proposal has been applied. It never runs twice."
         )
-        return replace(result, message=message)
+        return replace(result, message=message, issues=(execution_issue(DUPLICATE, message),))
     return result
 
 
@@ -54,6 +55,9 @@ def reconcile_task(host: Host, task: ReviewTask) -> Result:
     if task.state.is_applied:
         state = task.state.words
         return verify_later(host, task, f"It had been {state}, and was not run again.")
+    if partly := tuple(issue for issue in task.issues if issue.rule == PARTLY_APPLIED):
+        message = f"{task.reference} is {task.state.words}, but the chart may have changed."
+        return Result(task.reference, task.state, message, issues=partly)
     message = f"{task.reference} is {task.state.words}. Nothing has been applied."
     if interrupted and task.awaits_decision:
         message = f"{_INTERRUPTED.message} {task.reference} is back in review."

@@ -53,12 +53,16 @@ def _look(
     identifier = identifier_of(stored.bundle, host.guide)
     searches = trail_searches(host, identifier, [stored.reference])
     running = [task_search("in-progress", patient=host.in_chart(patient))] if patient else []
-    for _ in lag_waits(host.sleep):
+    queries = [*searches, *running, *witness_searches(host, task)]
+    for waited in lag_waits(host.sleep):
         chart = CachedChart(host.client)
-        chart.prefetch(queries=[*searches, *running, *witness_searches(host, task)])
+        chart.prefetch(queries=queries)
         # The first is by focus. Some servers answer a search by identifier sooner than any other.
         found = tasks_among(host, search_all(chart, searches[:1]))
         if any(each.reference == task.reference and approval.holds(each) for each in found):
+            if waited:  # The others may have been answered a moment before it caught up.
+                chart = CachedChart(host.client)
+                chart.prefetch(queries=queries)
             others = tasks_among(host, search_all(chart, running))
             neighbours = [other for other in others if other.reference != task.reference]
             return chart, trail_of(host, identifier, stored.reference, chart), neighbours

@@ -14,8 +14,9 @@ from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.store.abilities import Ability
-from fhir_proposals.store.errors import Conflict, NotFound, Rejected, ServerError
+from fhir_proposals.store.errors import Conflict, Forbidden, NotFound, Rejected, ServerError
 from fhir_proposals.store.probe import entry, transaction_of
+from fhir_proposals.store.replies import Written, written
 
 FIDELITY = {Ability.EXACT_DECIMALS, Ability.EXACT_EXPONENTS, Ability.VERSIONED_REFERENCES}
 """What a plain update of the Task shows."""
@@ -33,23 +34,22 @@ def try_samples(host: Host, task: ReviewTask, wanted: Set[Ability]) -> ReviewTas
     unknown = (wanted & (FIDELITY | _PATCHING if patchable else FIDELITY)) - known.keys()
     if not unknown:
         return task
-    if unknown - {Ability.JSON_PATCH, Ability.PINNED_PATCH}:
+    if sampled := bool(unknown - {Ability.JSON_PATCH, Ability.PINNED_PATCH}):
         task = update_task(host, task, lambda current: _with_samples(host, current))
-    patched = bool(unknown & _PATCHING) and _patch(host, task, task.version)
+    patch = _patch(host, task) if unknown & _PATCHING else None
     now = host.with_retries(lambda: read_task(host, task.reference))
-    kept = _kept(now.resource)
-    if patched:
-        known[Ability.JSON_PATCH] = _PATCHED in _samples(now.resource)
-        if kept:
-            known[Ability.EXACT_DECIMALS_IN_JSON_PATCH] = kept[Ability.EXACT_DECIMALS]
-        if not all(kept[need] for need in unknown & kept.keys()):
-            # The patch may have done that, and so the version before it has to tell.
-            earlier = versioned(task.reference, task.version)
-            kept = _kept(host.client.read_many([earlier])[earlier] or {})
-        else:
-            kept = {ability: True for ability, holds in kept.items() if holds}
+    kept: dict[Ability, bool] = {}
+    if patch and (patched := _at_version(host, now, patch.version or now.version)):
+        before, after = (_samples(each).count(_PATCHED) for each in (task.resource, patched))
+        known[Ability.JSON_PATCH] = after > before
+        if sampled and (shown := _kept(patched)):
+            known[Ability.EXACT_DECIMALS_IN_JSON_PATCH] = shown[Ability.EXACT_DECIMALS]
+            # What has been lost, the patch may have lost.
+            kept = {ability: True for ability, holds in shown.items() if holds}
         if all(known.get(ability, True) for ability in wanted & _PATCHING):
             _try_stale_patch(host, now)
+    if sampled and unknown & FIDELITY - kept.keys():
+        kept = _kept(_at_version(host, now, task.version))
     known.update(kept)
     return now
 
@@ -74,6 +74,16 @@ def stale_version(task: ReviewTask) -> str:
 
 def _samples(task: Resource) -> list[Resource]:
     return [item for item in objects(task, "input") if text(item, "type", "text") == _LABEL]
+
+
+def _at_version(host: Host, now: ReviewTask, version: str) -> Resource:
+    """The Task as a probe's own write left it, since a later version shows someone else's."""
+    if now.version == version:
+        return now.resource
+    earlier = versioned(now.reference, version)
+    with suppress(Forbidden):
+        return host.client.read_many([earlier])[earlier] or {}
+    return {}
 
 
 def _with_samples(host: Host, task: ReviewTask) -> ReviewTask:
@@ -101,7 +111,7 @@ def _kept(task: Resource) -> dict[Ability, bool]:
     return {}
 
 
-def _send_patch(host: Host, task: ReviewTask, version: str) -> None:
+def _send_patch(host: Host, task: ReviewTask, version: str) -> Written:
     inputs = objects(task.resource, "input")
     added = (
         {"path": "/input/-", "value": _PATCHED}
@@ -109,19 +119,18 @@ def _send_patch(host: Host, task: ReviewTask, version: str) -> None:
         else {"path": "/input", "value": [_PATCHED]}
     )
     patch = entry("PATCH", task.reference, [{"op": "add", **added}], version)
-    host.client.transaction(transaction_of(patch))
+    (answer,) = objects(host.client.transaction(transaction_of(patch)), "entry")
+    return written(answer, task.reference)
 
 
-def _patch(host: Host, task: ReviewTask, version: str) -> bool:
-    """Whether the server took a JSON Patch. After a race or a fault, nothing is learned."""
+def _patch(host: Host, task: ReviewTask) -> Written | None:
+    """The JSON Patch, if the server took it. After a race or a fault, nothing is learned."""
     with suppress(ServerError):
         try:
-            _send_patch(host, task, version)
+            return _send_patch(host, task, task.version)
         except (NotFound, Rejected):
             host.probed[Ability.JSON_PATCH] = False
-        else:
-            return True
-    return False
+    return None
 
 
 def _try_stale_patch(host: Host, task: ReviewTask) -> None:

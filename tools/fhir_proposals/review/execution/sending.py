@@ -24,7 +24,7 @@ class Committed(NamedTuple):
 def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Committed:
     """Commit. It is sent again only after a refusal, which wrote nothing, for a cause now gone."""
     audited, conditional = host.probed.get(Ability.AUDIT_EVENTS, True), True
-    for_everyone = False  # Whether AuditEvents were refused, and not just to this token.
+    for_everyone = False  # Whether it takes no AuditEvent at all, of any content or caller.
     while True:
         transaction = build_transaction(
             host, approval, task, now, audited=audited, conditional=conditional
@@ -36,7 +36,7 @@ def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Co
             events = [e for e in entries if e["request"]["url"] == "AuditEvent"]
             if events and _may_be_for_audit(host, task, events[0], error):
                 audited = False
-                for_everyone = not isinstance(error, Forbidden)
+                for_everyone = error.status in (405, 501)
             elif isinstance(error, Rejected) and _is_too_long_for_conditions(host, task, entries):
                 # The plan has just run those searches, and the Task's pin stops a replay.
                 conditional = False

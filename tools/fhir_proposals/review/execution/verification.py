@@ -13,7 +13,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, extensions, member, objects, text
 from fhir_proposals.fhir.references import split_version
 from fhir_proposals.proposal.model import Outcome
-from fhir_proposals.review.charts import CachedChart, ChartAtVersions
+from fhir_proposals.review.charts import ChartAtVersions
 from fhir_proposals.review.decision.preparing import pinned_versions
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import NextStep
@@ -57,12 +57,7 @@ def verify(
     try:
         writes, issues = [], list(notes)
         for entry, answer in zip(entries, response["entry"], strict=False):
-            # Some servers give no location for an update, whose target is known anyway.
-            made = written(
-                {"response": {"location": entry.target, **member(answer, "response")}}
-                if entry.target
-                else answer
-            )
+            made = written(answer, entry.target)
             version = None if entry.method == "DELETE" else made.version
             writes.append(ChartWrite(entry.index, ACTIONS[entry.method], made.reference, version))
             if entry.method == "POST" and not made.created:
@@ -70,13 +65,14 @@ def verify(
         writes.sort(key=lambda write: write.entry)
         provenance = written(response["entry"][len(entries)]).reference
         result = replace(result, written=tuple(writes), provenance=provenance)
-        chart = CachedChart(host.client)
-        chart.prefetch([task.reference, *(w.reference for w in writes)], sent.review.chart.found)
+        chart = host.cached_chart()
+        chart.store.expect([task.reference])
+        chart.prefetch([write.reference for write in writes], sent.review.chart.found)
         issues += read_back(host, {entry.index: entry for entry in entries}, writes, chart)
         issues += written_meanwhile(host, sent, {write.reference for write in writes}, chart)
         result = replace(result, issues=tuple(issues))
         return keep_response(
-            host, read_task(host, task.reference, chart), result, _slimmed(response)
+            host, read_task(host, task.reference, chart.store), result, _slimmed(response)
         )
     except (Error, LookupError) as error:
         return unfinished(result, error)

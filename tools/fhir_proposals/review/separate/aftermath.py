@@ -27,6 +27,7 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import Moved, read_task
 from fhir_proposals.review.records.trail import carries
 from fhir_proposals.review.result import ChartWrite, Result
+from fhir_proposals.review.separate.lag import wait_until_searchable
 from fhir_proposals.store.errors import Conflict
 from fhir_proposals.store.probe import transaction_of
 
@@ -47,7 +48,7 @@ def record_write(
     host: Host,
     approval: Approval,
     now: Replanned,
-    write: ChartWrite | None,
+    write: ChartWrite,
     notes: Sequence[Issue] = (),
 ) -> Result:
     """Store the Provenance, the AuditEvents and the applied Task, and then check the chart.
@@ -55,27 +56,25 @@ def record_write(
     The chart holds the change by now, so nothing here may turn the result into a failure.
     """
     assert approval.review.task is not None
-    writes = [write] if write else []
+    (entry,), writes = now.entries, [write]
     state = ProposalState.PARTIALLY_APPLIED if approval.chosen.partial else ProposalState.APPLIED
     result = Result(
         approval.review.task.reference,
         state,
         applied_message(state, writes),
         written=tuple(writes),
-        rebased=tuple(entry.target for entry in now.entries if entry.outcome is Outcome.REBASE),
+        rebased=(entry.target,) if entry.outcome is Outcome.REBASE else (),
         decision=approval.decision,
     )
+    unseen = wait_until_searchable(host, entry, write)
     # The Provenance names a new record by where it is, since no transaction will fill that in.
-    made = [replace(entry, full_url=write.reference) for entry in now.entries if write]
+    made = [replace(entry, full_url=write.reference)]
     try:
         task, facts = _commit(host, approval, now._replace(entries=made), state, notes)
         provenance = next(filter(None, map(host.local, task.outputs("provenance"))), None)
         result = replace(result, provenance=provenance)
-        issues = [
-            *facts,
-            *read_back(host, {entry.index: entry for entry in now.entries}, writes, host.chart),
-        ]
-        issues += written_meanwhile(host, now, {each.reference for each in writes}, host.chart)
+        issues = [*facts, *unseen, *read_back(host, {entry.index: entry}, writes, host.chart)]
+        issues += written_meanwhile(host, now, {write.reference}, host.chart)
         result = replace(result, issues=tuple(issues))
         return keep_response(host, task, result, response_of(writes), *notes)
     except Error as error:

@@ -24,6 +24,7 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import Moved, save_task
 from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.review.separate.aftermath import look_for, record_write
+from fhir_proposals.review.separate.lag import wait_out_lag
 from fhir_proposals.store.errors import ServerError, Unauthorized, Unreachable
 
 SEND_WITHIN = timedelta(minutes=1)
@@ -32,8 +33,6 @@ SEND_WITHIN = timedelta(minutes=1)
 
 def write_once(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Result:
     """Steps 6 and 7, where the chart is on a server of its own."""
-    if not now.entries:
-        return record_write(host, approval, now, None)
     (entry,) = now.entries
     marked = host.clock()
     try:
@@ -46,12 +45,13 @@ def write_once(host: Host, approval: Approval, task: ReviewTask, now: Replanned)
         slow = execution_issue("slow-store", "The Store took too long to mark the Task.")
         return give_up(host, approval, task, CannotExecute("transient", [slow]), None)
     try:
-        write: ChartWrite | None = _send(host, entry)
+        write = _send(host, entry)
     except Error as error:
         if _wrote_nothing(error):
             return give_up(host, approval, task, classify_failure(error, [entry]), None)
-        if (write := _wait_for(host, entry)) is None:
+        if (found := _wait_for(host, entry)) is None:
             raise WriteInDoubt(task.reference, error) from None
+        write = found
     return record_write(host, approval, now, write)
 
 
@@ -75,6 +75,7 @@ def _wrote_nothing(error: Error) -> bool:
 
 
 def _wait_for(host: Host, entry: EntryPlan) -> ChartWrite | None:
+    wait_out_lag(host)
     for attempt in range(ATTEMPTS):
         with suppress(Error):
             if found := look_for(host, entry):

@@ -20,7 +20,7 @@ def in_lockstep(
 
     A read waits until every thread needs one or has finished, and then all are sent at once.
     """
-    shared = _Rounds(chart, len(items))
+    shared = _Rounds(chart)
 
     def run(item: _Item) -> _Result:
         with shared.turn:  # One works at a time, so the threads share caches safely.
@@ -29,16 +29,21 @@ def in_lockstep(
             finally:
                 shared.leave()
 
-    with ThreadPoolExecutor(max(len(items), 1)) as pool:
-        return [pool.submit(run, item) for item in items]
+    futures = []
+    # None starts until all are counted. After Ctrl-C here, none waits for one that never came.
+    with ThreadPoolExecutor(max(len(items), 1)) as pool, shared.turn:
+        for item in items:
+            futures.append(pool.submit(run, item))
+            shared.join()
+    return futures
 
 
 class _Rounds:
-    def __init__(self, chart: CachedChart, workers: int) -> None:
+    def __init__(self, chart: CachedChart) -> None:
         self.turn = Condition()
         self.relative = chart.relative
         self._chart = chart
-        self._working, self._waiting, self._round = workers, 0, 0
+        self._working, self._waiting, self._round = 0, 0, 0
 
     def read_many(self, refs: Sequence[str]) -> Mapping[str, Resource | None]:
         if any(ref not in self._chart.read for ref in refs):
@@ -50,6 +55,9 @@ class _Rounds:
             self._wait_for((), queries)
         return self._chart.search_many(queries)
 
+    def join(self) -> None:
+        self._working += 1
+
     def leave(self) -> None:
         self._working -= 1
         self.turn.notify()
@@ -58,7 +66,7 @@ class _Rounds:
         self._chart.expect(refs, queries)
         self._waiting += 1
         current = self._round
-        self.turn.wait_for(lambda: self._round > current or self._waiting == self._working)
+        self.turn.wait_for(lambda: self._round > current or self._waiting >= self._working)
         if self._round == current:
             self._round, self._waiting = current + 1, 0
             self.turn.notify_all()

@@ -25,8 +25,8 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import Moved, save_task
 from fhir_proposals.review.worklist.listing import review_tasks
 from fhir_proposals.review.worklist.lockstep import in_lockstep
-from fhir_proposals.store import probe
 from fhir_proposals.store.errors import ServerError
+from fhir_proposals.store.scratch import PROBE_TAG, is_probe_record
 
 GRACE = timedelta(minutes=10)
 """How long an execution is left alone. Ending one early is safe, but wastes an approval."""
@@ -154,13 +154,10 @@ def _watch_set(host: Host, review: Review) -> frozenset[str]:
 
 def _remove_probes(host: Host, grace: timedelta) -> None:
     """Delete what a process left when it was killed during its probe."""
-    tag = search_token(probe.PROBE_TAG["system"], probe.PROBE_TAG["code"])
+    tag = search_token(PROBE_TAG["system"], PROBE_TAG["code"])
     with suppress(ServerError):  # They are inert, and this token need not be able to.
         searches = [search_url(kind, _tag=tag) for kind in ("Basic", "Bundle")]
         for resource in chain(*host.client.search_many(searches).values()):
             # Deleting a probe's record while it runs could turn its verdict.
-            # The tag is checked in case the server ignored it: these could be anyone's records.
-            tags = resource.get("meta", {}).get("tag", [])
-            ours = any(probe.PROBE_TAG.items() <= coding.items() for coding in tags)
-            if ours and is_older(resource, max(grace, GRACE), host.clock()):
+            if is_probe_record(resource) and is_older(resource, max(grace, GRACE), host.clock()):
                 host.client.delete(reference_to(resource))
