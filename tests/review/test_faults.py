@@ -11,6 +11,7 @@ from dataclasses import replace
 import pytest
 
 from fhir_proposals.review import ProposalState, approval
+from fhir_proposals.review.execution import sending
 from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.execution.transaction import in_sending_order
 from fhir_proposals.review.records.trail import Trail
@@ -104,15 +105,15 @@ def test_a_process_killed_at_any_request_leaves_what_apply_or_sweep_can_settle()
 
 
 def without_pins(monkeypatch, unpinned):
-    build = approval.build_transaction
+    build = sending.build_transaction
 
-    def weakened(*arguments):
-        bundle = build(*arguments)
+    def weakened(*arguments, **options):
+        bundle = build(*arguments, **options)
         for entry in filter(unpinned, bundle["entry"]):
             entry["request"].pop("ifMatch", None)
         return bundle
 
-    monkeypatch.setattr(approval, "build_transaction", weakened)
+    monkeypatch.setattr(sending, "build_transaction", weakened)
 
 
 def an_unpinned_marker(monkeypatch):
