@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from fhir_proposals.fhir.jsonio import loads
-from fhir_proposals.store.client import FhirClient, written
+from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import Conflict
+from fhir_proposals.store.replies import written
 from fhir_proposals.store.sandbox import Sandbox, running
 
 PATIENT = {"resourceType": "Patient", "id": "p1"}

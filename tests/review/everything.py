@@ -25,8 +25,8 @@ from fhir_proposals.review import (
 from fhir_proposals.review.worklist.subscriptions import RestHook
 from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.probe import PROBE_TAG
 from fhir_proposals.store.sandbox import Sandbox, running
+from fhir_proposals.store.scratch import PROBE_TAG
 from tests.review.ward import Ward
 from tests.review.wire import Tap, client_through
 

@@ -8,8 +8,8 @@ from fhir_proposals.review import Host, Reviewer, queue, reject, stats, sweep
 from fhir_proposals.review.worklist.subscriptions import RestHook
 from fhir_proposals.review.worklist.watching import Debouncer
 from fhir_proposals.store.client import FhirClient
-from fhir_proposals.store.probe import Scratch
 from fhir_proposals.store.sandbox import Sandbox, running
+from fhir_proposals.store.scratch import Scratch
 from tests.review.ward import Ward
 from tests.review.watcher import flags_a_new_allergy, watching
 

@@ -11,7 +11,8 @@ import pytest
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Number, dumps
 from fhir_proposals.store import connection, errors
-from fhir_proposals.store.client import FhirClient, written
+from fhir_proposals.store.client import FhirClient
+from fhir_proposals.store.replies import written
 from fhir_proposals.store.sandbox import Sandbox
 from tests.fhir.memory.samples import bundle, entry, ids, resource, store_of
 from tests.store.habits import Habits

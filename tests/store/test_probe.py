@@ -7,6 +7,7 @@ from fhir_proposals.store import probe
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import Forbidden, ServerError
 from fhir_proposals.store.sandbox import Identity, Sandbox
+from fhir_proposals.store.scratch import Scratch
 from tests.fhir.memory.samples import ids, resource, store_of
 from tests.store.faulty import FaultyServer
 
@@ -41,7 +42,7 @@ PROBES = {
 )
 def test_each_fault_fails_its_own_probes_and_only_the_scratch_is_deleted(fault, failing):
     server = FaultyServer(fault, Sandbox(store_of(resource("Basic/theirs"))))
-    with probe.Scratch(server.client()) as scratch:
+    with Scratch(server.client()) as scratch:
         failed = [name for name, holds in PROBES.items() if not holds(scratch)]
     assert failed == failing.split()
     assert (ids(server.sandbox.store.resources()), scratch.leftovers) == (["theirs"], [])
@@ -61,13 +62,13 @@ def test_a_write_whose_answer_is_lost_gives_no_verdict_and_is_cleaned_up(at, int
         return response
 
     client = FhirClient(sandbox.BASE_URL, transport=httpx.MockTransport(respond))
-    with pytest.raises((ServerError, KeyboardInterrupt)), probe.Scratch(client) as scratch:
+    with pytest.raises((ServerError, KeyboardInterrupt)), Scratch(client) as scratch:
         probe.is_atomic(scratch)
     assert sandbox.store.resources() == []
 
 
 def test_a_refusal_of_access_is_no_verdict_and_what_cannot_be_deleted_is_listed():
     sandbox = Sandbox(tokens={"t": Identity("Practitioner/a", ("user/*.crus",))})
-    with pytest.raises(Forbidden), probe.Scratch(sandbox.client("t")) as scratch:
+    with pytest.raises(Forbidden), Scratch(sandbox.client("t")) as scratch:
         probe.honours_pin(scratch, "DELETE")
     assert scratch.leftovers == [f"Basic/{each}" for each in ids(sandbox.store.resources())]

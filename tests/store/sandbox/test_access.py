@@ -31,7 +31,7 @@ def agents(*names):
 @pytest.mark.parametrize("token", [None, "unknown"])
 def test_without_a_known_token_only_the_metadata_can_be_read(sandbox, token):
     client = sandbox.client(token)
-    assert client.supports("patch", "Task")
+    assert client.capabilities()["resourceType"] == "CapabilityStatement"
     for call in (lambda: client.read("Goal/g"), lambda: client.validate(resource("Goal"))):
         with pytest.raises(Unauthorized):
             call()

@@ -42,10 +42,7 @@ from fhir_proposals.store.replies import (
     explanation,
     is_a,
     located,
-    written,
 )
-
-__all__ = ["FhirClient", "Written", "written"]
 
 PAGE_SIZE = 500
 CONCURRENT_READS = 8
@@ -143,14 +140,6 @@ class FhirClient:
                     message = f"{self.base_url} has no /metadata. Check the base URL."
                     raise BadResponse(message, error.status, error.outcome) from None
             return self._capabilities
-
-    def supports(self, interaction: str, resource_type: str | None = None) -> bool:
-        """Whether the server declares an interaction: `batch`, or `patch` of a type."""
-        scopes = [r for r in objects(self.capabilities(), "rest") if r.get("mode") == "server"]
-        if resource_type:
-            types = (each for rest in scopes for each in objects(rest, "resource"))
-            scopes = [each for each in types if each.get("type") == resource_type]
-        return any(i.get("code") == interaction for s in scopes for i in objects(s, "interaction"))
 
     def read(self, ref: str) -> Resource:
         """`Type/id` or `Type/id/_history/version`. Raises `NotFound` or `Gone`."""

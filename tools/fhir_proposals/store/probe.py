@@ -11,12 +11,9 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.fhir.lookup import at, member
-from fhir_proposals.fhir.memory.entries import json_patch_binary
 from fhir_proposals.fhir.references import reference_to, versioned
-from fhir_proposals.fhir.versions import etag
 from fhir_proposals.store.errors import Conflict, Gone, NotFound, PartlyApplied, Rejected
 from fhir_proposals.store.scratch import (
-    PROBE_TAG,
     Scratch,
     edited,
     fresh_text,
@@ -24,19 +21,7 @@ from fhir_proposals.store.scratch import (
     required_version,
     text_of,
 )
-
-__all__ = [
-    "PROBE_TAG",
-    "Scratch",
-    "applies_json_patch",
-    "honours_pin",
-    "is_atomic",
-    "json_patch_keeps_decimals",
-    "keeps_decimals",
-    "keeps_versioned_references",
-    "rewrites_uuid_in_json_patch",
-    "stores_inertly",
-]
+from fhir_proposals.store.transactions import entry, transaction_of
 
 REFUSALS = (Conflict, Rejected, NotFound, Gone, PartlyApplied)
 """The errors that are a server's considered answer."""
@@ -170,22 +155,6 @@ def is_link_to(scratch: Scratch, reference: object, create: Resource) -> bool:
     found = scratch.client.read_many([local])[local]
     scratch.adopt([local] if (ours := text_of(found) == text_of(create["resource"])) else [])
     return ours
-
-
-def entry(method: str, url: str, body: Any = None, version: str | None = None) -> Resource:
-    """An entry of a transaction. A body that is a list is a JSON Patch."""
-    request = {"method": method, "url": url, **({"ifMatch": etag(version)} if version else {})}
-    resource = json_patch_binary(body) if isinstance(body, list) else body
-    return {
-        "fullUrl": uuid.uuid4().urn,
-        **({"resource": resource} if resource else {}),
-        "request": request,
-    }
-
-
-def transaction_of(*entries: Resource) -> Resource:
-    """A transaction Bundle."""
-    return {"resourceType": "Bundle", "type": "transaction", "entry": list(entries)}
 
 
 def transact(scratch: Scratch, *entries: Resource) -> bool:

@@ -10,9 +10,9 @@ from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
-from fhir_proposals.store.client import FhirClient, Written
+from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import BadResponse, Gone, NotFound, ServerError
-from fhir_proposals.store.replies import is_a
+from fhir_proposals.store.replies import Written, is_a
 
 PROBE_SYSTEM = "urn:fhir-change-proposals:probe"
 PROBE_TAG = {"system": PROBE_SYSTEM, "code": "probe"}

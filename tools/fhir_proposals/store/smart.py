@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import httpx2
@@ -53,6 +54,20 @@ def http_options(url: str) -> dict[str, Any]:
     return {"timeout": _TIMEOUT, "trust_env": not local}
 
 
+@contextmanager
+def asking_for_tokens(url: str) -> Iterator[None]:
+    """Raise what goes wrong at an authorization server's endpoint as a `ServerError`."""
+    try:
+        yield
+    except AuthlibBaseError as error:
+        said = visible(f"{error.error}. {error.description or ''}".strip())[:300]
+        raise Unauthorized(f"{url} gave no token: {said}", 401) from None
+    except httpx2.HTTPError:
+        raise Unavailable(f"Cannot get a token: {url} is not answering.") from None
+    except (KeyError, TypeError, ValueError):
+        raise BadResponse(f"{url} did not answer with a token.") from None
+
+
 class _Renewing(BearerAuth):
     """Keeps one token for all threads, and gets another when it is old or has been refused."""
 
@@ -79,16 +94,9 @@ class _Renewing(BearerAuth):
     def _renew(self) -> None:
         url = self._token_url = self._token_url or discover(self._base_url)["token_endpoint"]
         asked_at = self._clock()
-        try:
+        with asking_for_tokens(url):
             granted = self._request(url)
             access, lifetime = granted["access_token"], float(granted.get("expires_in") or "inf")
-        except AuthlibBaseError as error:
-            said = visible(f"{error.error}. {error.description or ''}".strip())[:300]
-            raise Unauthorized(f"{url} gave no token: {said}", 401) from None
-        except httpx2.HTTPError:
-            raise Unavailable(f"Cannot get a token: {url} is not answering.") from None
-        except (KeyError, TypeError, ValueError):
-            raise BadResponse(f"{url} did not answer with a token.") from None
         self._access, self._renew_at = access, asked_at + lifetime - min(60.0, lifetime / 4)
 
 

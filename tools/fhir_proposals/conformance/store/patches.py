@@ -10,6 +10,7 @@ from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import UnknownOutcome
 from fhir_proposals.store.scratch import Scratch, fresh_text
+from fhir_proposals.store.transactions import entry
 
 _STALE = "It does not honour the pin."
 _NOT_REWRITTEN = "It does not rewrite the urn:uuid."
@@ -67,7 +68,7 @@ def _answer(scratch: Scratch, case: Case) -> Answer:
     reference = scratch.create(scratch.mark(case.input["resource"])).reference
     before = scratch.client.read(reference)
     try:
-        accepted = probe.transact(scratch, probe.entry("PATCH", reference, case.input["patch"]))
+        accepted = probe.transact(scratch, entry("PATCH", reference, case.input["patch"]))
     except UnknownOutcome as error:
         if error.unanswered:
             raise
@@ -82,7 +83,7 @@ def _answer(scratch: Scratch, case: Case) -> Answer:
 
 def _offered(scratch: Scratch, set_text: Callable[[str], Any]) -> None:
     reference = f"Basic/{scratch.record('dialects')['id']}"
-    if not probe.transact(scratch, probe.entry("PATCH", reference, set_text(fresh_text()))):
+    if not probe.transact(scratch, entry("PATCH", reference, set_text(fresh_text()))):
         raise Skipped("The server does not take this kind of patch in a transaction.")
 
 

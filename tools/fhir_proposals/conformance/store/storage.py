@@ -13,6 +13,7 @@ from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.store import probe
 from fhir_proposals.store.scratch import Scratch, required_version, text_of
+from fhir_proposals.store.transactions import entry
 
 _NOT_ASKED = {
     "url": "http://hl7.org/fhir/StructureDefinition/data-absent-reason",
@@ -96,7 +97,7 @@ def _proposal(guide: Guide, scratch: Scratch, name: str = "") -> Resource:
         "subject": {"reference": versioned(reference_to(target), required_version(target))},
         "_created": {"extension": [_NOT_ASKED]},
     }
-    create = probe.entry("POST", "Basic", record)
+    create = entry("POST", "Basic", record)
     proposal = {
         "resourceType": "Bundle",
         "meta": {

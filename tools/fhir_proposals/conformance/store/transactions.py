@@ -9,6 +9,7 @@ from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.store import probe
 from fhir_proposals.store.errors import UnknownOutcome
 from fhir_proposals.store.scratch import Scratch, edited, required_version
+from fhir_proposals.store.transactions import entry
 
 _RACERS = 4
 _LARGE = 200
@@ -37,9 +38,7 @@ def race(scratch: Scratch) -> None:
     record = scratch.record("race")
 
     def commit(_: int) -> bool:
-        update = probe.entry(
-            "PUT", f"Basic/{record['id']}", edited(record), required_version(record)
-        )
+        update = entry("PUT", f"Basic/{record['id']}", edited(record), required_version(record))
         try:
             return probe.transact(scratch, update)
         except UnknownOutcome as error:
@@ -67,9 +66,9 @@ def forward_references(scratch: Scratch) -> None:
 
 
 def _links_creates(scratch: Scratch, *, forwards: bool) -> bool:
-    name, target = uuid.uuid4().hex, probe.entry("POST", "Basic", scratch.draft())
+    name, target = uuid.uuid4().hex, entry("POST", "Basic", scratch.draft())
     referring = {**scratch.draft(name), "subject": {"reference": target["fullUrl"]}}
-    source = probe.entry("POST", "Basic", referring)
+    source = entry("POST", "Basic", referring)
     probe.transact(scratch, *((source, target) if forwards else (target, source)))
     stored = map(scratch.client.read, scratch.find("Basic", name))
     return any(probe.is_link_to(scratch, at(r, "subject", "reference"), target) for r in stored)
@@ -86,7 +85,7 @@ def large(scratch: Scratch) -> None:
 def conditional(scratch: Scratch) -> None:
     """The same conditional create, sent twice, makes one record."""
     name = uuid.uuid4().hex
-    create = probe.entry("POST", "Basic", scratch.draft(name))
+    create = entry("POST", "Basic", scratch.draft(name))
     create["request"]["ifNoneExist"] = scratch.query(name)
     first = probe.transact(scratch, create)
     scratch.catch_up()

@@ -8,7 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import httpx2
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.httpx_client import OAuth2Client
 from authlib.oidc.core import CodeIDToken
@@ -21,8 +20,8 @@ from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.host.authorization import AuthorizationServer, Caller
 from fhir_proposals.host.sign_in.session import Tokens
-from fhir_proposals.store.errors import BadResponse, Unauthorized, Unavailable
-from fhir_proposals.store.smart import http_options
+from fhir_proposals.store.errors import Unauthorized
+from fhir_proposals.store.smart import asking_for_tokens, http_options
 
 SCOPE = "openid fhirUser online_access user/*.cruds"
 
@@ -144,22 +143,17 @@ class AppLaunch:
     @contextmanager
     def _client(self, name: str) -> Iterator[tuple[OAuth2Client, str]]:
         settings, endpoint = self._settings, self._server.endpoint(name)
-        try:
-            with OAuth2Client(
+        with (
+            asking_for_tokens(endpoint),
+            OAuth2Client(
                 settings.client_id,
                 settings.client_secret,
                 redirect_uri=f"{settings.url.rstrip('/')}/callback",
                 code_challenge_method="S256",
                 **http_options(endpoint),
-            ) as client:
-                yield client, endpoint
-        except AuthlibBaseError as error:
-            said = visible(f"{error.error}. {error.description or ''}".strip())[:300]
-            raise Unauthorized(f"The sign-in service gave no token: {said}", 401) from None
-        except httpx2.HTTPError:
-            raise Unavailable(f"The sign-in service, {endpoint}, is not answering.") from None
-        except (KeyError, TypeError, ValueError):
-            raise BadResponse(f"{endpoint} did not answer with a token.") from None
+            ) as client,
+        ):
+            yield client, endpoint
 
 
 def _tokens(granted: Mapping[str, Any]) -> Tokens:

@@ -20,7 +20,7 @@ from fhir_proposals.review.decision.server_rules import (
 from fhir_proposals.review.execution.obstacles import obstacles
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, without_version
-from fhir_proposals.store.client import FhirClient, written
+from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import (
     Conflict,
     Forbidden,
@@ -30,8 +30,9 @@ from fhir_proposals.store.errors import (
     ServerError,
     UnknownOutcome,
 )
-from fhir_proposals.store.probe import transaction_of
+from fhir_proposals.store.replies import written
 from fhir_proposals.store.scratch import Scratch, text_of
+from fhir_proposals.store.transactions import transaction_of
 
 FORK_DEPTH = 3
 """How many references away from the proposal a record is still copied to the fork."""

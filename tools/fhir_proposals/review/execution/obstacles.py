@@ -11,7 +11,7 @@ from fhir_proposals.review.host import Host
 from fhir_proposals.review.separate.limits import chart_obstacles
 from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.errors import Forbidden, NotFound, PartlyApplied, Rejected, ServerError
-from fhir_proposals.store.probe import transaction_of
+from fhir_proposals.store.transactions import transaction_of
 
 NO_TRANSACTIONS = (
     "This server takes no transactions, so it cannot apply a proposal together with the records "

@@ -41,8 +41,8 @@ from fhir_proposals.store.errors import (
     Rejected,
     Unavailable,
 )
-from fhir_proposals.store.probe import entry, transaction_of
 from fhir_proposals.store.scratch import PROBE_TAG, is_probe_record
+from fhir_proposals.store.transactions import entry, transaction_of
 
 _TRANSACTIONS = (Ability.PINNED_PUT, Ability.ATOMIC_TRANSACTIONS)
 

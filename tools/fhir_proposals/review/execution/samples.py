@@ -15,8 +15,8 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.errors import Conflict, Forbidden, NotFound, Rejected, ServerError
-from fhir_proposals.store.probe import entry, transaction_of
 from fhir_proposals.store.replies import Written, written
+from fhir_proposals.store.transactions import entry, transaction_of
 
 FIDELITY = {Ability.EXACT_DECIMALS, Ability.EXACT_EXPONENTS, Ability.VERSIONED_REFERENCES}
 """What a plain update of the Task shows."""

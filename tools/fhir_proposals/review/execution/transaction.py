@@ -22,7 +22,7 @@ from fhir_proposals.review.records.audit import (
 )
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
-from fhir_proposals.store.probe import transaction_of
+from fhir_proposals.store.transactions import transaction_of
 
 AUDIT_ON_TASK = "audit-on-task"
 

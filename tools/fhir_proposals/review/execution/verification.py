@@ -31,7 +31,7 @@ from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.review.records.trail import trail_of
 from fhir_proposals.review.result import ChartWrite, Result
-from fhir_proposals.store.client import written
+from fhir_proposals.store.replies import written
 
 ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
     "POST": "create",

@@ -1,6 +1,6 @@
 """Turn approved entries into requests that this server has been seen to handle safely."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import json_patch_binary
@@ -12,21 +12,7 @@ from fhir_proposals.proposal.words import listing
 from fhir_proposals.review.execution.obstacles import check_known, decimals_in, needs_of, refusal
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, without_version
-from fhir_proposals.store import probe
 from fhir_proposals.store.abilities import Ability
-
-_PROBES: dict[Ability, Callable[[probe.Scratch], bool]] = {
-    Ability.ATOMIC_TRANSACTIONS: probe.is_atomic,
-    Ability.PINNED_PUT: lambda scratch: probe.honours_pin(scratch, "PUT"),
-    Ability.PINNED_PATCH: lambda scratch: probe.honours_pin(scratch, "PATCH"),
-    Ability.PINNED_DELETE: lambda scratch: probe.honours_pin(scratch, "DELETE"),
-    Ability.JSON_PATCH: probe.applies_json_patch,
-    Ability.EXACT_DECIMALS: probe.keeps_decimals,
-    Ability.EXACT_EXPONENTS: probe.keeps_exponents,
-    Ability.EXACT_DECIMALS_IN_JSON_PATCH: probe.json_patch_keeps_decimals,
-    Ability.VERSIONED_REFERENCES: probe.keeps_versioned_references,
-    Ability.NEW_IDS_IN_JSON_PATCH: probe.rewrites_uuid_in_json_patch,
-}
 
 
 def clinical_entries(host: Host, entries: Sequence[EntryPlan]) -> list[Resource]:

@@ -29,7 +29,7 @@ from fhir_proposals.review.records.trail import carries
 from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.review.separate.lag import wait_until_searchable
 from fhir_proposals.store.errors import Conflict
-from fhir_proposals.store.probe import transaction_of
+from fhir_proposals.store.transactions import transaction_of
 
 
 def look_for(host: Host, entry: EntryPlan) -> ChartWrite | None:
