@@ -284,3 +284,10 @@ def test_only_configured_origins_may_call_from_a_browser(clinic):
     assert refused.headers["access-control-allow-origin"] == "https://app.example.org"
     with pytest.raises(CannotRun, match="not an origin"):
         review_app(clinic.host(), origins=["*"])
+
+
+def test_a_fault_of_ours_after_the_commit_is_an_unknown_outcome(clinic, monkeypatch):
+    monkeypatch.setattr("fhir_proposals.review.approval.verify", lambda *_: 1 / 0)
+    api, task = Api(clinic.host()), clinic.submit()
+    assert refusal(api.approve(task)) == "outcome-unknown"
+    assert clinic.client.read(task)["status"] == "completed"

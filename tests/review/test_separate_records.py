@@ -475,7 +475,8 @@ def test_the_commands_take_a_write_in_doubt_to_its_end(two, run, monkeypatch):
     assert "Ada Testperson" in do("queue").stdout
     view = json.loads(do("show", task, "--format", "json").stdout)["view"]
     two.at_the_write(lose_request)
-    words = (task, "--reviewer", two.ward.doctor)
+    words = (task, "--reviewer", two.ward.doctor, "--chart-lag", "0.01")
+    assert "from 0 to 60 s" in do("queue", "--chart-lag", "-1").stderr
     unknown = do("approve", *words, "--view", view)
     assert (unknown.exit_code, f"settle {task}" in unknown.stderr, RECORDS in unknown.stderr) == (
         2,

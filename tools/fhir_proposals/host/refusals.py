@@ -1,5 +1,6 @@
 """Say why a request was not carried out, in one of the guide's codes."""
 
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,12 @@ from fhir_proposals.review import Blocked, Result, refusal_of
 
 SIGNED_OUT = ("unauthenticated", "token-expired")
 EXPIRED = "The token has expired. Nothing was changed in the chart. Get a new one, and try again."
+
+_NOT_KNOWN = (
+    "This host failed during the approval, so it is not known whether the changes were saved. "
+    "Do not enter them by hand. The Task's state will tell."
+)
+_log = logging.getLogger(__name__)
 
 
 class Refusal(Exception):
@@ -39,6 +46,18 @@ def refusing(expiry: Callable[[], float | None] = lambda: None) -> Iterator[None
         raise _blaming(Refusal(refusal_of(error), str(error), issues), expiry()) from None
     except Refusal as refusal:
         raise _blaming(refusal, expiry()) from None
+
+
+@contextmanager
+def perhaps_committing() -> Iterator[None]:
+    """A fault of ours may come after the commit, and a plain error would read as a failure."""
+    try:
+        yield
+    except (Error, Refusal):
+        raise
+    except Exception:
+        _log.exception("An approval ended unexpectedly.")
+        raise Refusal("outcome-unknown", _NOT_KNOWN) from None
 
 
 def took_effect(result: Result) -> Result:

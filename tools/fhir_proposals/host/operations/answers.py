@@ -8,7 +8,7 @@ from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.host.authorization import Caller
 from fhir_proposals.host.operations.parameters import Arguments
-from fhir_proposals.host.refusals import Refusal, took_effect
+from fhir_proposals.host.refusals import Refusal, perhaps_committing, took_effect
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.conversion import add_changes
 from fhir_proposals.proposal.portable import findings, parameter
@@ -87,7 +87,8 @@ def _decide(call: OperationCall) -> Iterator[Resource | None]:
     reviewer, review = call.caller.reviewer(host), open_review(host, call.task)
     said = {"view": given["view"], "shown_at": given["shown"], "comment": given["comment"] or ""}
     if approving:
-        result = approve(host, review, reviewer, groups=given["group"], **said)
+        with perhaps_committing():
+            result = approve(host, review, reviewer, groups=given["group"], **said)
     else:
         result = reject(host, review, reviewer, reason=given["reason"], **said)
     yield parameter("state", valueCode=took_effect(result).state.value)

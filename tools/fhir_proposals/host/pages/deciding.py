@@ -1,7 +1,5 @@
 """Take a reviewer's decision from the form of a review."""
 
-import logging
-
 from starlette.responses import Response
 
 from fhir_proposals.fhir.text import printable
@@ -14,11 +12,9 @@ from fhir_proposals.host.pages.notices import (
 from fhir_proposals.host.pages.reviewing import review_page
 from fhir_proposals.host.pages.showing import Showing, showing_in
 from fhir_proposals.host.pages.visit import Notice, Visit
-from fhir_proposals.host.refusals import SIGNED_OUT, Refusal, took_effect
+from fhir_proposals.host.refusals import SIGNED_OUT, Refusal, perhaps_committing, took_effect
 from fhir_proposals.review import approve, open_review, reconcile, reject
 from fhir_proposals.store.errors import ServerError
-
-_log = logging.getLogger(__name__)
 
 
 def approve_shown(visit: Visit) -> Response:
@@ -28,7 +24,7 @@ def approve_shown(visit: Visit) -> Response:
         return visit.to_review(Notice("stop", "Choose at least one change to approve"))
     reviewer, review = visit.session.caller.reviewer(host), open_review(host, visit.task)
     try:
-        with visit.refusing():
+        with visit.refusing(), perhaps_committing():
             result = took_effect(
                 approve(
                     host,
@@ -42,10 +38,6 @@ def approve_shown(visit: Visit) -> Response:
             )
     except Refusal as refusal:
         return _not_approved(visit, showing, refusal)
-    except Exception:
-        # A fault of ours may have come after the commit, and an error page would read as failure.
-        _log.exception("An approval ended unexpectedly.")
-        return visit.to_review(NOT_KNOWN)
     return visit.to_review(notice_of_result(result, review))
 
 
