@@ -14,6 +14,7 @@ WEIGHED = profile("weighed", element("Observation.value[x]", binding=WEIGHT))
 @pytest.mark.parametrize(
     ("wrong", "code"),
     [
+        ("femail", "female"),
         ("Final", "final"),
         ("entered_in_error", "entered-in-error"),
         ("inProgress", "in-progress"),

@@ -139,10 +139,12 @@ def _digest_cases(root: Path) -> Iterator[Case]:
     for kind, key, requirement in kinds:
         for number, vector in enumerate(_listed(root / "ig/digest-vectors.json", key), 1):
             question = {"text": vector["input"]}
-            if vector["digest"].startswith(FIRST_PREFIX):
+            # Only software that meets records of release 0.1 has such a digest to verify.
+            if first := vector["digest"].startswith(FIRST_PREFIX):
                 question["prefix"] = FIRST_PREFIX
             expect = {"digest": vector["digest"], "canonical": vector["canonical"]}
-            yield Case(f"{kind}/{number}", vector["name"], "must", (requirement,), question, expect)
+            level: Level = "should" if first else "must"
+            yield Case(f"{kind}/{number}", vector["name"], level, (requirement,), question, expect)
 
 
 def _drift_cases(guide: Guide, root: Path) -> Iterator[Case]:

@@ -19,7 +19,7 @@ def same_code(wrong: str, codes: Collection[str]) -> str:
 
 
 def _is_slip(word: str, code: str) -> bool:
-    """One letter is left out, added or swapped with the next.
+    """One letter is left out, added or swapped with the next, or a silent e is spelt otherwise.
 
     Another first letter (atypical), another letter inside (ilium) or another numeral (stage-ii)
     makes another word.
@@ -32,7 +32,7 @@ def _is_slip(word: str, code: str) -> bool:
     if len(short) < len(long):
         return any(long[:n] + long[n + 1 :] == short for n in range(len(long)))
     swaps = (word[:n] + word[n + 1] + word[n] + word[n + 2 :] for n in range(len(word) - 1))
-    return code in swaps
+    return code in swaps or code == re.sub("(?<=[aeo])[ia]([^aeiou])$", r"\1e", word)
 
 
 def unit_among(wrong: str, codes: Collection[str]) -> str:
