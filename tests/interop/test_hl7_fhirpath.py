@@ -8,13 +8,8 @@ import pytest
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.documents import parse
-from fhir_proposals.fhir.fhirpath import (
-    Environment,
-    FhirPathError,
-    Hooks,
-    Moment,
-    compile_path,
-)
+from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, compile_path
+from fhir_proposals.fhir.fhirpath.moments import Moment
 
 _NO_BOUND = "The function is newer than R4, and the value that the case expects is not a bound: "
 SKIPPED = {

@@ -9,14 +9,9 @@ from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.patch import PatchError, apply_patch, diff
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.planner import plan
-from fhir_proposals.proposal.policy import (
-    STARTER,
-    Demands,
-    PolicyError,
-    load_policy,
-    parse_policy,
-    starter_policy,
-)
+from fhir_proposals.proposal.policy import STARTER, PolicyError, load_policy, parse_policy
+from fhir_proposals.proposal.policy.demands import Demands
+from fhir_proposals.proposal.policy.loader import starter_policy
 from tests.conftest import ROOT
 from tests.proposal.clinic import (
     ADA,

@@ -2,7 +2,9 @@ import pytest
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.proposal.planner import plan
-from fhir_proposals.proposal.policy import Demands, PolicyError, binding_content, parse_policy
+from fhir_proposals.proposal.policy import PolicyError, parse_policy
+from fhir_proposals.proposal.policy.demands import Demands
+from fhir_proposals.proposal.policy.staleness import binding_content
 from tests.proposal.clinic import (
     RESTRICTED,
     chart,

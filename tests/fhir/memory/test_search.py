@@ -2,7 +2,8 @@ import pytest
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.fhirpath import compile_path
-from fhir_proposals.fhir.memory import Request, StoreError, UnsupportedSearch, paging, search_index
+from fhir_proposals.fhir.memory import Request, StoreError, paging, search_index
+from fhir_proposals.fhir.memory.messages import UnsupportedSearch
 from fhir_proposals.fhir.memory.query import supported_parameters
 from fhir_proposals.fhir.memory.spans import PREFIXES
 from tests.fhir.memory.samples import ids, resource, store_of

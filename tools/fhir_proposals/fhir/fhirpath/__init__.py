@@ -10,8 +10,6 @@ from fhir_proposals.fhir.fhirpath.errors import (
     FhirPathUnavailable,
 )
 from fhir_proposals.fhir.fhirpath.items import PathNode
-from fhir_proposals.fhir.fhirpath.moments import Moment
-from fhir_proposals.fhir.fhirpath.quantities import Quantity
 from fhir_proposals.fhir.fhirpath.tokens import quote
 
 __all__ = [
@@ -22,10 +20,8 @@ __all__ = [
     "FhirPathTypeError",
     "FhirPathUnavailable",
     "Hooks",
-    "Moment",
     "Path",
     "PathNode",
-    "Quantity",
     "Screen",
     "compile_path",
     "evaluate",

@@ -1,22 +1,7 @@
 """A versioned FHIR store in memory: under folder charts, the dry run and the sandbox."""
 
-from fhir_proposals.fhir.memory.entries import json_patch_binary, response_entry
-from fhir_proposals.fhir.memory.messages import (
-    Guard,
-    Request,
-    Response,
-    StoreError,
-    UnsupportedSearch,
-)
+from fhir_proposals.fhir.memory.entries import json_patch_binary
+from fhir_proposals.fhir.memory.messages import Guard, Request, Response, StoreError
 from fhir_proposals.fhir.memory.store import MemoryStore
 
-__all__ = [
-    "Guard",
-    "MemoryStore",
-    "Request",
-    "Response",
-    "StoreError",
-    "UnsupportedSearch",
-    "json_patch_binary",
-    "response_entry",
-]
+__all__ = ["Guard", "MemoryStore", "Request", "Response", "StoreError", "json_patch_binary"]

@@ -10,15 +10,8 @@ Start at `validator`. Each line here imports only from those below it:
     nodes, primitives, rules, wording
 """
 
-from fhir_proposals.fhir.validation.rules import RULES, BuiltInRule
+from fhir_proposals.fhir.validation.rules import RULES
 from fhir_proposals.fhir.validation.schema.codes import CodeVerdict, Coding, TerminologyServer
 from fhir_proposals.fhir.validation.validator import Validator
 
-__all__ = [
-    "RULES",
-    "BuiltInRule",
-    "CodeVerdict",
-    "Coding",
-    "TerminologyServer",
-    "Validator",
-]
+__all__ = ["RULES", "CodeVerdict", "Coding", "TerminologyServer", "Validator"]

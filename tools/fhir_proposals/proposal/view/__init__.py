@@ -2,7 +2,7 @@
 
 from fhir_proposals.proposal.view.build import build_view
 from fhir_proposals.proposal.view.data import render_json
-from fhir_proposals.proposal.view.model import EntryView, Renderer, Summariser, View
+from fhir_proposals.proposal.view.model import EntryView, View
 from fhir_proposals.proposal.view.page import render_fragment, render_html, stylesheet
 from fhir_proposals.proposal.view.revision import describe_revision
 from fhir_proposals.proposal.view.standing import DecisionLine, Revision, Standing
@@ -13,10 +13,8 @@ from fhir_proposals.proposal.view.titles import patient_name
 __all__ = [
     "DecisionLine",
     "EntryView",
-    "Renderer",
     "Revision",
     "Standing",
-    "Summariser",
     "View",
     "build_view",
     "describe_revision",

@@ -6,7 +6,7 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import clone
 from fhir_proposals.proposal.changes import Change
-from fhir_proposals.proposal.policy import Demands
+from fhir_proposals.proposal.policy.demands import Demands
 from fhir_proposals.proposal.view.model import EntryView, Flag, Record, Row, View
 from fhir_proposals.proposal.view.standing import DecisionLine, Standing
 from fhir_proposals.proposal.view.state import is_left_out, status, verdict

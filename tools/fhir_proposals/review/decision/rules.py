@@ -14,8 +14,9 @@ from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import EntryPlan, Plan
 from fhir_proposals.proposal.planner import plan as plan_proposal
-from fhir_proposals.proposal.policy import Policy, PolicyError, is_pinned, open_policy, parse_policy
+from fhir_proposals.proposal.policy import Policy, PolicyError, open_policy, parse_policy
 from fhir_proposals.proposal.policy.demands import TIERS, Demands
+from fhir_proposals.proposal.policy.judge import is_pinned
 from fhir_proposals.proposal.validation.recognise import CORE, profile_url
 from fhir_proposals.review.errors import OtherRules
 from fhir_proposals.review.host import Host

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
-from fhir_proposals.fhir.fhirpath import FhirPathError, PathNode, Quantity
+from fhir_proposals.fhir.fhirpath import FhirPathError, PathNode
+from fhir_proposals.fhir.fhirpath.quantities import Quantity
 from fhir_proposals.fhir.lookup import choice, extension_values, text
 from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.checks.expressions import truth
