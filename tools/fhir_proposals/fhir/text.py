@@ -79,9 +79,9 @@ def code_point(character: str) -> str:
     return _SHORT.get(character) or f"<U+{ord(character):04X}>"
 
 
-def counted(count: int, singular: str, plural: str = "") -> str:
+def counted(count: int, singular: str) -> str:
     """ "1 change", "2 changes"."""
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+    return f"{count:,} {singular if count == 1 else singular + 's'}"
 
 
 def _spell(match: re.Match[str]) -> str:

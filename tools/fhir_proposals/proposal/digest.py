@@ -74,8 +74,7 @@ def _entry_content(entry: Resource) -> Resource:
     # A new tag alone turns an update into a rebase, and must not void an approval.
     content: Resource = {"outcome": "update" if outcome == "rebase" else outcome}
     for side in SIDES.get(outcome, ()):
-        if isinstance(resource := member(parts.get(side), "resource"), dict):
-            content[side] = _with_only(resource, ("security",))
+        content[side] = _with_only(member(parts.get(side), "resource"), ("security",))
     return content
 
 

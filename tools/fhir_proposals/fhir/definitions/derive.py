@@ -48,7 +48,7 @@ _MORE_CONTEXTS = {
 Sections = dict[str, dict[str, Any]]
 
 
-def derive(packages: Path, target: Path = CORE_INDEX) -> None:
+def derive(packages: Path) -> None:
     """Write the index from the packages in a folder."""
     sections: Sections = defaultdict(dict)
     sections["about"]["kinds"] = {}
@@ -67,7 +67,7 @@ def derive(packages: Path, target: Path = CORE_INDEX) -> None:
             sections["versions"][version] = {
                 path: _in_version(about) for path, about in paths.items() if isinstance(about, dict)
             }
-    write_index(target, sections)
+    write_index(CORE_INDEX, sections)
 
 
 def _in_version(about: Resource) -> Resource:

@@ -71,12 +71,12 @@ class Reader:
             raise StoreError(410, f"{name} has been deleted.")
         return found
 
-    def matches(self, search: str, base: str = "") -> list[Version]:
+    def matches(self, search: str) -> list[Version]:
         """Every match of `Type?name=value`."""
         resource_type, _, text = search.partition("?")
         if resource_type not in self._definitions.resource_types:
             raise UnsupportedSearch(f"A search starts with a resource type, not {resource_type!r}.")
-        return self._index.matches(parse_query(resource_type, text, self._definitions, base))
+        return self._index.matches(parse_query(resource_type, text, self._definitions))
 
     def only_match(self, search: str, base: str, guard: Guard) -> Version | None:
         """What the search of a conditional create or reference finds."""

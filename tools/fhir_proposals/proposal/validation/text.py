@@ -50,10 +50,10 @@ def format_group(group: IssueGroup, *, colour: bool = False) -> str:
     return f"{written}\n  {times}. Also at {places}{f' and {unlisted:,} more' if unlisted else ''}."
 
 
-def format_verdict(verdict: Verdict, *, colour: bool = False) -> str:
+def format_verdict(verdict: Verdict) -> str:
     """Each issue, and then a line with the verdict and the profiles that were applied."""
-    issues = (format_issue(issue, verdict.name, colour=colour) for issue in verdict.issues)
-    return "\n".join((*issues, _conclusion(verdict, colour)))
+    issues = (format_issue(issue, verdict.name) for issue in verdict.issues)
+    return "\n".join((*issues, _conclusion(verdict, colour=False)))
 
 
 def _judgement(verdict: Verdict, colour: bool) -> str:

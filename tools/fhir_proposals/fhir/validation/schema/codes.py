@@ -61,7 +61,6 @@ class System(NamedTuple):
     """Why this cannot be the `system` of any code."""
     meant: str = ""
     """The well-known system of which this is a near miss."""
-    is_supplement: bool = False
     is_loaded: bool = False
     """Whether it comes from a guide, and not from R4 or HL7 Terminology."""
 
@@ -121,7 +120,7 @@ class Terminology:
             return System({}, fault=self._fault(canonical), meant=self._meant(canonical))
         if held.get("content") == "supplement" or "supplements" in held:
             fault = f"{quoted(canonical)} is a supplement, which defines no codes."
-            return System({}, fault=fault, is_supplement=True)
+            return System({}, fault=fault)
         displays = {
             text(concept, "code"): _names(concept)
             for concept in flatten(objects(held, "concept"), "concept")
