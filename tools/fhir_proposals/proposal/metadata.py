@@ -1,5 +1,6 @@
 """Read and write the guide's extensions on a proposal. Reading tolerates any JSON."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,10 +56,13 @@ def extension(name: str, guide: Guide, **value: Any) -> Resource:
 def with_text(holder: Resource, name: str, text: str, guide: Guide) -> Resource:
     """A shallow copy of an element in which a string extension says `text`."""
     written = extension(name, guide, valueString=text)
-    others = [
-        item for item in lookup.objects(holder, "extension") if item.get("url") != written["url"]
-    ]
-    return {**holder, "extension": [written, *others]}
+    return {**holder, "extension": [written, *other_extensions(holder, [name], guide)]}
+
+
+def other_extensions(holder: Any, names: Iterable[str], guide: Guide) -> list[Resource]:
+    """An element's extensions, apart from these of the guide's."""
+    urls = [guide.url(name) for name in names]
+    return [item for item in lookup.objects(holder, "extension") if item.get("url") not in urls]
 
 
 def _values(holder: Any, name: str, key: str, guide: Guide) -> tuple[str, ...]:
@@ -68,24 +72,13 @@ def _values(holder: Any, name: str, key: str, guide: Guide) -> tuple[str, ...]:
 
 def is_same_submission(one: Resource, other: Resource, guide: Guide) -> bool:
     """Whether two proposals differ only in what each host writes in its own way on submission."""
-    generated = {
-        guide.url(name) for name in ("proposal-summary", "proposal-author", "entry-intent")
-    }
+    generated = ("proposal-summary", "proposal-author", "entry-intent")
 
-    def as_sent(holder: Any) -> Resource:
-        kept = [
-            item for item in lookup.objects(holder, "extension") if item.get("url") not in generated
-        ]
-        return {**(holder if isinstance(holder, dict) else {}), "extension": kept}
+    def as_sent(holder: Resource) -> Resource:
+        return {**holder, "extension": other_extensions(holder, generated, guide)}
 
-    digests = {
-        digest(
-            {
-                **b,
-                "meta": as_sent(b.get("meta")),
-                "entry": [*map(as_sent, lookup.objects(b, "entry"))],
-            }
-        )
-        for b in (one, other)
-    }
-    return len(digests) == 1
+    def digest_as_sent(bundle: Resource) -> str:
+        entries = [as_sent(entry) for entry in lookup.objects(bundle, "entry")]
+        return digest({**bundle, "meta": as_sent(lookup.member(bundle, "meta")), "entry": entries})
+
+    return digest_as_sent(one) == digest_as_sent(other)

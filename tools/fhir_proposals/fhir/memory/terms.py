@@ -10,6 +10,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, PathNode, compile_path
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.memory.spans import TimeSpan, period_span, span_of
 from fhir_proposals.fhir.references import parse_relative, unversioned
 
@@ -98,8 +99,7 @@ def _strings(node: PathNode, _: Definitions) -> Iterator[Hashable]:
 def _dates(node: PathNode, _: Definitions) -> Iterator[Hashable]:
     value = node.value
     if node.type == "Timing" and isinstance(value, dict):
-        repeat = value.get("repeat")
-        bounds = period_span(repeat.get("boundsPeriod")) if isinstance(repeat, dict) else None
+        bounds = period_span(at(value, "repeat", "boundsPeriod"))
         spans = [span for span in (*map(span_of, _listed(value.get("event"))), bounds) if span]
         if spans:
             yield TimeSpan(min(span.start for span in spans), max(span.end for span in spans))

@@ -129,7 +129,7 @@ def to_suggestion(plan: Plan) -> dict[str, Any]:
     if not plan.ok:
         causes = (issue.message for issue in plan.all_issues if issue.is_error)
         raise Refused("\n".join(("This proposal cannot be carried out.", *causes)))
-    entries = [entry for entry in plan.entries if entry.outcome.writes]
+    entries = plan.writes
     if not entries:
         raise Refused("This proposal would change nothing, so there is nothing to suggest.")
     guide, definitions = plan.context

@@ -9,6 +9,7 @@ from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.fhir.references import unversioned
 from fhir_proposals.fhir.versions import pinned_version
 from fhir_proposals.proposal.changes import compare
@@ -49,7 +50,7 @@ def _intention(
     index: int, written: Any, issues: list[Issue], definitions: Definitions
 ) -> EntryPlan:
     entry = written if isinstance(written, dict) else {}
-    request = entry["request"] if isinstance(entry.get("request"), dict) else {}
+    request = member(entry, "request")
     method, url = str(request.get("method")), str(request.get("url"))
     unplanned = EntryPlan(
         index, entry, Outcome.INVALID, full_url=str(entry.get("fullUrl")), issues=tuple(issues)

@@ -6,7 +6,7 @@ from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
 from fhir_proposals.fhir.definitions.numbering import version_order
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import at, extensions, indexed, text
+from fhir_proposals.fhir.lookup import extensions, indexed, objects, text, texts
 from fhir_proposals.fhir.references import parse_reference
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Guide
@@ -37,11 +37,10 @@ def fitting_profile(resource: Resource, guide: Guide) -> str | None:
         case "Bundle" if _describes_a_proposal(resource, guide):
             return BUNDLE
         case "Parameters":
-            parts = (
-                part for _, p in indexed(resource, "parameter") for _, part in indexed(p, "part")
-            )
+            parameters = objects(resource, "parameter")
+            parts = (part for parameter in parameters for part in objects(parameter, "part"))
             operations = {"type", "path"} <= {text(part, "name") for part in parts}
-            names = {text(parameter, "name") for _, parameter in indexed(resource, "parameter")}
+            names = {text(parameter, "name") for parameter in parameters}
             if names & {"plan-digest", "approvable"}:
                 return PLAN
             return PATCH if names == {"operation"} or operations else None
@@ -70,12 +69,8 @@ def _describes_a_proposal(bundle: Resource, guide: Guide) -> bool:
 
 def claimed_profiles(resource: Resource, definitions: Definitions) -> list[str]:
     """The profiles in `meta.profile` that are loaded."""
-    claimed = at(resource, "meta", "profile")
-    return [
-        url
-        for url in (claimed if isinstance(claimed, list) else ())
-        if isinstance(url, str) and definitions.resource("StructureDefinition", url)
-    ]
+    claimed = texts(resource.get("meta"), "profile")
+    return [url for url in claimed if definitions.resource("StructureDefinition", url)]
 
 
 def ancestry(urls: Iterable[str], definitions: Definitions) -> set[str]:

@@ -5,11 +5,11 @@ from typing import Any
 
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.fhir.patch import apply_patch
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import compare, content
-from fhir_proposals.proposal.metadata import read_metadata, text_of
+from fhir_proposals.proposal.metadata import other_extensions, read_metadata, text_of
 from fhir_proposals.proposal.view.model import Row
 from fhir_proposals.proposal.view.quoting import quoted, safe
 from fhir_proposals.proposal.view.rows import operation_rows, rows_of, shown
@@ -143,8 +143,7 @@ def _named_row(field: str, old: Sequence[str], new: Sequence[str]) -> Iterator[R
 
 def _unnamed(holder: Any, context: Context) -> Resource:
     """A copy of an element without the extensions that are described by name, or not at all."""
-    ours = [context.guide.url(name) for name in (*_GENERATED, *_NAMED)]
-    others = [item for item in objects(holder, "extension") if item.get("url") not in ours]
+    others = other_extensions(holder, (*_GENERATED, *_NAMED), context.guide)
     rest = {k: v for k, v in holder.items() if k != "extension"} if isinstance(holder, dict) else {}
     return {**rest, "extension": others} if others else rest
 
@@ -158,7 +157,7 @@ def _full_url(entry: Resource) -> str:
 
 
 def _address(entry: Resource) -> str:
-    request = entry["request"] if isinstance(entry.get("request"), dict) else {}
+    request = member(entry, "request")
     return f"{request.get('method')} {request.get('url')}"
 
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import at
 from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.narrative import find_mention, narrative_text
 from fhir_proposals.proposal.view.model import Flag, warning
@@ -63,17 +64,13 @@ def _unchanged_labels(change: Change) -> Iterator[str]:
 def _mention(value: Any, other: Any) -> str:
     """How prose would state a value, as against the one that it replaces or is replaced by."""
     if isinstance(value, dict):
-        differs = (k for k in ("value", "unit", "display") if value.get(k) != _get(other, k))
+        differs = (k for k in ("value", "unit", "display") if value.get(k) != at(other, k))
         value = value.get(next(differs, ""))
     if isinstance(value, Decimal):
         return f"{value.normalize():f}"
     if isinstance(value, str):
         return value if 1 < len(value) < 200 else ""
     return str(value) if type(value) is int else ""
-
-
-def _get(value: Any, key: str) -> Any:
-    return value.get(key) if isinstance(value, dict) else None
 
 
 def _states(text: str, mention: str) -> bool:
@@ -92,7 +89,7 @@ def _descriptions(result: Resource) -> Iterator[_Prose]:
     description = result.get("description")
     if isinstance(description, str):
         yield _Prose("description", "description", description)
-    elif isinstance(text := _get(description, "text"), str):
+    elif isinstance(text := at(description, "text"), str):
         yield _Prose("description.text", "description", text)
 
 
@@ -104,8 +101,8 @@ def _prose_around(change: Change, result: Resource) -> Iterator[_Prose]:
     for depth, step in enumerate(change.steps[:-1], 1):
         holder = holder[step.key] if step.position is None else holder[step.key][step.position]
         place = change._replace(steps=change.steps[:depth]).location
-        if isinstance(text := _get(holder, "text"), str):
+        if isinstance(text := at(holder, "text"), str):
             restated = step.type in _RESTATED and change.steps[depth].name not in _NOT_RESTATED
             yield _Prose(f"{place}.text", f"{element_words(step.name)} text", text, restated)
-        if isinstance(text := _get(holder, "patientInstruction"), str):
+        if isinstance(text := at(holder, "patientInstruction"), str):
             yield _Prose(f"{place}.patientInstruction", "patient instruction", text)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from fhir_proposals.fhir.jsonio import Resource, clone
+from fhir_proposals.fhir.lookup import member
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.model import EntryPlan, Plan
@@ -61,9 +62,9 @@ def drafted_line(entry: EntryPlan) -> str:
 
 def plain_line(entry: EntryPlan) -> str:
     """All that can be said of an entry that has no dry run."""
-    thing, written = safe(noun(entry.type)), entry.entry.get("resource")
+    thing = safe(noun(entry.type))
     if entry.method == "POST":
-        return _addition(thing, written if isinstance(written, dict) else {}, {})
+        return _addition(thing, member(entry.entry, "resource"), {})
     verb = {"PATCH": "Change", "DELETE": "Delete"}.get(entry.method)
     name = title(entry.before or {}, {})
     return (
@@ -114,13 +115,11 @@ def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource
         for entry in plan.entries
     ]
     bundle: Resource = clone(plan.bundle)
-    meta = bundle["meta"] if isinstance(bundle.get("meta"), dict) else {}
-    bundle["meta"] = with_text(
-        meta, "proposal-summary", joined(ranked(plan.entries, lines)), plan.context.guide
-    )
+    summary, guide = joined(ranked(plan.entries, lines)), plan.context.guide
+    bundle["meta"] = with_text(member(bundle, "meta"), "proposal-summary", summary, guide)
     for index, line in enumerate(lines):
         if isinstance(entry := bundle["entry"][index], dict):
-            bundle["entry"][index] = with_text(entry, "entry-intent", line, plan.context.guide)
+            bundle["entry"][index] = with_text(entry, "entry-intent", line, guide)
     return bundle
 
 

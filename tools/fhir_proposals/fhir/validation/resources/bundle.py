@@ -102,12 +102,8 @@ def _check_search_results(run: Run, bundle: Node) -> None:
 
 
 def _searched_types(run: Run, bundle: Node) -> list[str]:
-    urls = [
-        text(link, "url")
-        for link in objects(bundle.value, "link")
-        if link.get("relation") == "self"
-    ]
-    path, _, query = next(iter(urls), "").partition("?")
+    own = (link for link in objects(bundle.value, "link") if link.get("relation") == "self")
+    path, _, query = text(next(own, None), "url").partition("?")
     names = [path.rstrip("/").rpartition("/")[2]]
     if names[0] not in run.definitions.resource_types:
         lists = (
