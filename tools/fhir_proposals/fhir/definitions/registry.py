@@ -112,6 +112,12 @@ class Definitions:
         """An R4 type by name (`string`, `Quantity`, `Patient`) or path (`Patient.contact`)."""
         return self._types.get(name) or self._r4.type(name)
 
+    def known_type(self, name: str) -> Type:
+        """A type that is known to exist, because a definition names it."""
+        found = self._types.get(name) or self._r4.type(name)
+        assert found is not None, name
+        return found
+
     @cached_property
     def resource_types(self) -> frozenset[str]:
         """The names that `resourceType` may hold."""

@@ -16,7 +16,7 @@ from fhir_proposals.fhir.patch.errors import PatchError, Reason, issue_at
 from fhir_proposals.fhir.patch.form import check_form
 from fhir_proposals.fhir.patch.json_patch import TOO_DEEP, fits
 from fhir_proposals.fhir.patch.operations import Operation, read_operations
-from fhir_proposals.fhir.patch.parts import Content, content_of, type_named, value_error
+from fhir_proposals.fhir.patch.parts import Content, content_of, value_error
 
 MAX_STEPS = 5_000_000
 """The work that all the paths of one patch may do together."""
@@ -179,7 +179,7 @@ class _Patcher:
 
     def child_of(self, operation: Operation, node: PathNode) -> Child:
         parent = _parent(node)
-        child = type_named(parent.type, self.definitions).children[node.name]
+        child = self.definitions.known_type(parent.type).children[node.name]
         self.require_sound(operation, parent, child)
         return child
 

@@ -8,7 +8,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.operations import Operation, readable_operations
-from fhir_proposals.fhir.patch.parts import Content, content_of, type_named
+from fhir_proposals.fhir.patch.parts import Content, content_of
 from fhir_proposals.fhir.patch.targets import target_of
 from fhir_proposals.fhir.references import parse_reference
 from fhir_proposals.fhir.spelling import did_you_mean
@@ -81,7 +81,7 @@ def _faults(
     for each in content.with_nested():
         if each.nested:
             given = {inner.child.name for inner in each.nested}
-            for name, child in type_named(each.type, definitions).children.items():
+            for name, child in definitions.known_type(each.type).children.items():
                 if (
                     child.required
                     and name not in given

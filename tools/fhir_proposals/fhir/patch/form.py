@@ -8,7 +8,7 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.jsonio import Pointer
-from fhir_proposals.fhir.patch.parts import Content, primitive_fault, type_named, value_error
+from fhir_proposals.fhir.patch.parts import Content, primitive_fault, value_error
 from fhir_proposals.fhir.spelling import did_you_mean
 
 
@@ -32,7 +32,7 @@ def _check(value: Any, type_name: str, pointer: Pointer, definitions: Definition
         type_name = value.get("resourceType", "")
         if not isinstance(type_name, str) or type_name not in definitions.resource_types:
             raise value_error(pointer, "The resource needs a `resourceType` that R4 defines.")
-    owner = type_named(type_name, definitions)
+    owner = definitions.known_type(type_name)
     for key, member in value.items():
         if key == "resourceType" and owner.kind == "resource":
             continue

@@ -45,15 +45,8 @@ class Content(NamedTuple):
 
 def part_keys(definitions: Definitions) -> dict[str, str]:
     """The `value[x]` key for each type that a parameter can hold."""
-    value = type_named("Parameters.parameter", definitions).children["value"]
+    value = definitions.known_type("Parameters.parameter").children["value"]
     return dict(zip(value.types, value.keys, strict=True))
-
-
-def type_named(name: str, definitions: Definitions) -> Type:
-    """A type that is known to exist, because a definition names it."""
-    found = definitions.type(name)
-    assert found is not None, name
-    return found
 
 
 def content_of(
@@ -78,7 +71,7 @@ def content_of(
 def _from_value(
     part: dict[str, Any], key: str, child: Child, pointer: Pointer, definitions: Definitions
 ) -> Content:
-    known = type_named("Parameters.parameter", definitions).keys.get(key)
+    known = definitions.known_type("Parameters.parameter").keys.get(key)
     here = (*pointer, key if key in part else f"_{key}")
     if known is None:
         message = f"A parameter has no `{key[:80]}` in R4."
@@ -86,7 +79,7 @@ def _from_value(
     given, value, extra = known[1], part.get(key), part.get(f"_{key}")
     if (value is None and not extra) or (extra is not None and given not in PRIMITIVES):
         raise value_error(here, f"`{key}` has no value.")
-    chosen = next((t for t in type_named(given, definitions).lineage if t in child.types), None)
+    chosen = next((t for t in definitions.known_type(given).lineage if t in child.types), None)
     if chosen is None and given in PRIMITIVES:
         chosen = _kindred(given, value, child, here)
     if chosen is None:
@@ -127,7 +120,7 @@ def _from_parts(
         raise _wrong_type("nested parts", child, pointer, definitions)
     if not isinstance(part[key], list) or not part[key]:
         raise value_error(pointer, "Nested parts are an array with at least one part.")
-    owner = type_named(complex_types[0], definitions)
+    owner = definitions.known_type(complex_types[0])
     nested, issues = [], []
     for position, inner in enumerate(part[key]):
         try:

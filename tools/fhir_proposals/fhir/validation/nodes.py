@@ -32,6 +32,10 @@ class Node(NamedTuple):
         return tuple.__new__(Node, (value, type_name, None, self, key, index, self.definitions))
 
 
+Faults = Iterator[tuple[Node, str]]
+"""What is wrong with a definition: each place, with its message."""
+
+
 def root_node(value: Any, type_name: str, definitions: Definitions) -> Node:
     """The node of a value that nothing holds."""
     return tuple.__new__(Node, (value, type_name, None, None, None, None, definitions))

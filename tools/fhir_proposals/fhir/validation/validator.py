@@ -131,7 +131,7 @@ def _fitting(run: Run, node: Node, roots: tuple[Element, ...]) -> tuple[Element,
     """
     if node.type == "Resource":
         return ()
-    lineage = run.catalog.type(node.type).lineage
+    lineage = run.definitions.known_type(node.type).lineage
     is_led = node.type == "Bundle" and node.value.get("type") in ("document", "message")
     first = next(iter(each(node, "entry", "resource")), None) if is_led else None
     for profile in (root.profile for root in roots):

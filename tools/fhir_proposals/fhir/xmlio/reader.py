@@ -137,8 +137,7 @@ class _ResourceReader:
         """An element's JSON value, and for a primitive what goes under its `_` key."""
         pointer = (*parent, *steps)
         self.positions[pointer] = element.position
-        known = self.definitions.type(type_name)
-        assert known is not None
+        known = self.definitions.known_type(type_name)
         if type_name == "xhtml":
             return element.markup, None
         if known.kind == "resource":

@@ -97,8 +97,7 @@ def _value(
     path: str,
     margin: str,
 ) -> list[str]:
-    known = definitions.type(type_name)
-    assert known is not None
+    known = definitions.known_type(type_name)
     if known.kind == "primitive" and type_name != "xhtml":
         attribute = "" if value is None else f' value="{_text(value, type_name, path)}"'
         return [

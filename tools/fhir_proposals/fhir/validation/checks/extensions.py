@@ -169,7 +169,7 @@ def _paths(run: Run, host: Node) -> Iterator[tuple[int, str]]:
     yield from ((0, "Element"), (0, "Any"))
     tails = [""]
     for depth, node in enumerate(ancestry(host)):
-        kind = run.catalog.type(node.type)
+        kind = run.definitions.known_type(node.type)
         later = ("CanonicalResource", "MetadataResource") if is_canonical_resource(kind) else ()
         yield from ((depth, name + tail) for name in (*kind.lineage, *later) for tail in tails)
         if node.parent is not None:

@@ -214,7 +214,7 @@ def _can_resolve(
 
 
 def _check_profiles(run: Run, node: Node, target: Node, demand: Targets) -> None:
-    lineage = run.catalog.type(target.type).lineage
+    lineage = run.definitions.known_type(target.type).lineage
     candidates = {
         url: profile.root if (profile := run.catalog.profile(url)) else None
         for url, name in demand.profiles.items()

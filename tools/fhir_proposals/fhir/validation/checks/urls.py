@@ -69,7 +69,7 @@ def quick_test(subject: Subject) -> Accepts:
 
 def _is_own_url(subject: Subject) -> bool:
     owner, _, name = subject.base_path.partition(".")
-    return name == "url" and is_canonical_resource(subject.catalog.type(owner))
+    return name == "url" and is_canonical_resource(subject.catalog.definitions.known_type(owner))
 
 
 def _check(element: str, is_own_url: bool, subject: Subject, run: Run, node: Node) -> None:

@@ -58,7 +58,7 @@ def _claimed(run: Run, node: Node, where: Node, url: str) -> Element | None:
         held = run.definitions.versions("StructureDefinition", name) if is_pinned else []
         hint = f"Load that version. At hand: {', '.join(held)}." if any(held) else ""
         run.report("profile-unknown", where, f"The profile {quoted(url)} was not checked.", hint)
-    elif profile.type not in run.catalog.type(node.type).lineage:
+    elif profile.type not in run.definitions.known_type(node.type).lineage:
         message = f"{profile.url} is a profile of {profile.type}, but this is a {node.type}."
         run.report("profile-type", where, message)
     else:

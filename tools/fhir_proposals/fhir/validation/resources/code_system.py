@@ -1,10 +1,8 @@
 """The rules of a CodeSystem's concepts and properties."""
 
-from collections.abc import Iterator
-
 from fhir_proposals.fhir.lookup import choice, objects, text
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
-from fhir_proposals.fhir.validation.nodes import Node, at, each, nested
+from fhir_proposals.fhir.validation.nodes import Faults, Node, at, each, nested
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted
 
@@ -17,8 +15,6 @@ STANDARD_PROPERTIES = {
     "comment": "string",
     "itemWeight": "decimal",
 }
-
-Faults = Iterator[tuple[Node, str]]
 
 
 def _check(run: Run, system: Node) -> None:

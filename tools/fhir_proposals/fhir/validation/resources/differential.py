@@ -1,20 +1,16 @@
 """The rules between the elements of a differential: their order, slices and invariants."""
 
-from collections.abc import Iterator
-
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.snapshot import with_snapshot
-from fhir_proposals.fhir.validation.nodes import Node, at, each
+from fhir_proposals.fhir.validation.nodes import Faults, Node, at, each
 from fhir_proposals.fhir.validation.resources.element_definition import inherited_element, r4_child
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.elements import Element, Profile
 from fhir_proposals.fhir.validation.wording import quoted
 
 _STRICTNESS = {"open": 0, "openAtEnd": 1, "closed": 2}
-
-Faults = Iterator[tuple[Node, str]]
 
 
 def differential_faults(run: Run, structure: Node, base: Profile) -> Faults:

@@ -1,12 +1,10 @@
 """The rules of one element of a StructureDefinition."""
 
-from collections.abc import Iterator
-
 from fhir_proposals.fhir.definitions import CORE_BASE, Child
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text, texts
 from fhir_proposals.fhir.validation.checks.values import expected_value, fits
-from fhir_proposals.fhir.validation.nodes import Node, at, each
+from fhir_proposals.fhir.validation.nodes import Faults, Node, at, each
 from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.elements import Element, Profile
@@ -24,8 +22,6 @@ _NEEDS = {
     "minValue": _ORDERED,
     "maxValue": _ORDERED,
 }
-
-Faults = Iterator[tuple[Node, str]]
 
 
 def r4_child(run: Run, path: str) -> Child | None:

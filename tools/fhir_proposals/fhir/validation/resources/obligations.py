@@ -1,12 +1,11 @@
 """The rules of obligation profiles, which add duties to their base and change no data."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text
-from fhir_proposals.fhir.validation.nodes import Node, at, each
+from fhir_proposals.fhir.validation.nodes import Faults, Node, at, each
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.elements import Profile
 from fhir_proposals.fhir.validation.wording import quoted
@@ -14,8 +13,6 @@ from fhir_proposals.fhir.validation.wording import quoted
 # These extensions moved from HL7's tools to its core, and both URLs are in use.
 _BASES = (CORE_BASE, "http://hl7.org/fhir/tools/StructureDefinition/")
 _STATED = ("id", "path", "min", "max", "mustSupport", "binding", "extension")
-
-Faults = Iterator[tuple[Node, str]]
 
 
 def _is(extension: Any, name: str) -> bool:

@@ -1,11 +1,9 @@
 """The rules of a StructureDefinition as a whole, and of how it narrows its base."""
 
-from collections.abc import Iterator
-
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import choice, extension_values, objects, text, texts
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
-from fhir_proposals.fhir.validation.nodes import Node, at, each
+from fhir_proposals.fhir.validation.nodes import Faults, Node, at, each
 from fhir_proposals.fhir.validation.resources.differential import differential_faults
 from fhir_proposals.fhir.validation.resources.element_definition import check_element, r4_child
 from fhir_proposals.fhir.validation.resources.obligations import obligation_faults
@@ -13,8 +11,6 @@ from fhir_proposals.fhir.validation.resources.static import expression_fault
 from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.elements import Profile
 from fhir_proposals.fhir.validation.wording import quoted
-
-Faults = Iterator[tuple[Node, str]]
 
 
 def _check(run: Run, structure: Node) -> None:

@@ -32,12 +32,6 @@ class Catalog:
         self._profiles: dict[int, Profile] = {}
         self._by_url: dict[str, Profile] = {}
 
-    def type(self, name: str) -> Type:
-        """An R4 type that is known to exist."""
-        found = self.definitions.type(name)
-        assert found is not None, name
-        return found
-
     def profile(self, canonical: str) -> Profile | None:
         """A profile, an extension or a base type, by its URL."""
         if known := self._by_url.get(canonical):

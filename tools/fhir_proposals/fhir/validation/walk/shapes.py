@@ -255,7 +255,7 @@ class Shapes:
         """All that these definitions together demand of a value of one type."""
         shape = self._shapes.get((type_name, elements))
         if shape is None:
-            kind = self.catalog.type(type_name)
+            kind = self.catalog.definitions.known_type(type_name)
             shape = Shape(self, kind, self.catalog.implied(kind, elements))
             if len(self._shapes) < _MAX_SHAPES:
                 shape = self._shapes.setdefault((type_name, elements), shape)
