@@ -117,6 +117,16 @@ def read_lines(path: Source) -> Iterator[tuple[int, bytes]]:
             raise Refused(f"{display_name(path)} ends in the middle of a character.") from None
 
 
+def is_ndjson(path: Source) -> bool:
+    """Whether a file's name says that it holds one resource on each line."""
+    return os.fspath(path).lower().endswith(NDJSON_SUFFIXES)
+
+
+def read_parts(path: Source) -> Iterable[tuple[int, bytes]]:
+    """The numbered lines of an NDJSON file, or all of any other file under the number 0."""
+    return read_lines(path) if is_ndjson(path) else [(0, read_bytes(path))]
+
+
 def files_in(folder: Source) -> list[Path]:
     """The JSON, XML and NDJSON files below a folder, hidden ones and package manifests aside."""
     found: list[Path] = []

@@ -57,7 +57,8 @@ def command(
     A PATH is a JSON, XML or NDJSON file, a folder of them, or - for standard input. Exits 1 if
     anything is invalid.
     """
-    from fhir_proposals.proposal.validation.files import find_files, is_ndjson, validate_files
+    from fhir_proposals.fhir.documents import is_ndjson
+    from fhir_proposals.proposal.validation.files import find_files, validate_files
 
     files = find_files(paths)
     many = ndjson or len(paths) > 1 or Path(paths[0]).is_dir() or is_ndjson(paths[0])

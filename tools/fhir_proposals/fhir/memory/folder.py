@@ -6,7 +6,12 @@ from pathlib import Path
 
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.documents import NDJSON_SUFFIXES, files_in, parse, read_bytes, read_lines
+from fhir_proposals.fhir.documents import (
+    files_in,
+    is_ndjson,
+    parse,
+    read_parts,
+)
 from fhir_proposals.fhir.errors import CannotRun, ParseError, Refused
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.memory.exports import (
@@ -46,9 +51,8 @@ def load_folder(table: Table, folder: Path, definitions: Definitions) -> None:
 
 
 def _resources_in(file: Path, definitions: Definitions) -> Iterator[Resource]:
-    is_ndjson = file.suffix.lower() in NDJSON_SUFFIXES
     number = 0
-    for number, data in read_lines(file) if is_ndjson else [(0, read_bytes(file))]:
+    for number, data in read_parts(file):
         document = parse(data, str(file), definitions)
         if document.resource is None:
             with suppress(ParseError):
@@ -59,7 +63,7 @@ def _resources_in(file: Path, definitions: Definitions) -> Iterator[Resource]:
                 issues=tuple(issue._replace(line=number) for issue in document.issues)
             )
         yield document.whole()
-    if is_ndjson and not number:
+    if is_ndjson(file) and not number:
         raise Refused(f"{file} is empty.")
 
 

@@ -5,14 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from fhir_proposals.fhir.documents import (
-    NDJSON_SUFFIXES,
-    Source,
-    display_name,
-    parse,
-    read_bytes,
-    read_lines,
-)
+from fhir_proposals.fhir.documents import Source, display_name, parse, read_parts
 from fhir_proposals.fhir.errors import CannotRun, ParseError, Refused
 from fhir_proposals.fhir.jsonio import Resource, as_resource, decode, dumps, loads
 from fhir_proposals.fhir.limits import MAX_ENTRIES
@@ -69,8 +62,7 @@ def _documents(given: Any, place: str, files: bool) -> Iterator[tuple[str, Any]]
 
 def _in_file(path: Source) -> Iterator[tuple[str, Any]]:
     name = display_name(path)
-    is_ndjson = name.lower().endswith(NDJSON_SUFFIXES)
-    parts = list(read_lines(path)) if is_ndjson else [(0, read_bytes(path))]
+    parts = list(read_parts(path))
     if not parts:
         raise Refused(f"{name} is empty.")
     for number, data in parts:

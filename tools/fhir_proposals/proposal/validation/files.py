@@ -87,11 +87,6 @@ def find_files(paths: Source | Iterable[Source]) -> list[Source]:
     return list(dict.fromkeys(files))
 
 
-def is_ndjson(file: Source) -> bool:
-    """Whether a file's name says that it holds one resource on each line."""
-    return os.fspath(file).lower().endswith(documents.NDJSON_SUFFIXES)
-
-
 def validate_files(
     paths: Source | Iterable[Source],
     profiles: Sequence[str] = (),
@@ -128,7 +123,7 @@ def validate_files(
 
 def _items(file: Source, ndjson: bool) -> Iterator[_Item]:
     name = documents.display_name(file)
-    if not (ndjson or is_ndjson(file)):
+    if not (ndjson or documents.is_ndjson(file)):
         yield _Item(name, 0, documents.read_bytes(file))
         return
     number = 0
