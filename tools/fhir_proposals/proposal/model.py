@@ -10,7 +10,7 @@ from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.metadata import Metadata
 from fhir_proposals.proposal.policy.demands import LEAST, Demands, strictest
-from fhir_proposals.proposal.policy.model import Policy
+from fhir_proposals.proposal.policy.model import Policy, RuleFailed
 
 
 class Outcome(StrEnum):
@@ -104,6 +104,10 @@ class EntryPlan:
         if not (worse and has_errors(added)):
             outcome = self.outcome
         return replace(self, outcome=outcome, issues=self.issues + added)
+
+    def denied_by(self, failure: RuleFailed) -> "EntryPlan":
+        """This entry, blocked because a rule of the policy could not be evaluated."""
+        return self.noting([self.issue("policy-failed", str(failure))], Outcome.DENIED)
 
 
 @dataclass(frozen=True)

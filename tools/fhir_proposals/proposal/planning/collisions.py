@@ -50,7 +50,7 @@ def with_collisions(
                 own, earlier[entry.index] = _of_patch(entry, reading, policy)
                 searches |= {entry.index: own} if own else {}
         except RuleFailed as failure:
-            classified[entry.index] = _failed(entry, failure)
+            classified[entry.index] = entry.denied_by(failure)
     replays = {entry.index: query for entry in creates if (query := _replay_search(entry))}
     results = reading.search(
         [*replays.values(), *(search.query for own in searches.values() for search in own)]
@@ -65,7 +65,7 @@ def with_collisions(
             found = duplicates.findings(entry, own, met := earlier.get(index, ()))
             repeats = _repeated(entry, [s for s in own if s not in met], duplicates, first_with)
         except RuleFailed as failure:
-            classified[index] = _failed(entry, failure)
+            classified[index] = entry.denied_by(failure)
             continue
         matches = results[replays[index]] if index in replays else []
         found.needs |= {deleters[name] for name in map(reference_to, matches) if name in deleters}
@@ -138,10 +138,6 @@ def _filled(
         return None
     patient = next(map(unversioned, subjects(local, reading.definitions)), None)
     return Search(rule, search_for(rule, side, patient) or "")
-
-
-def _failed(entry: EntryPlan, failure: RuleFailed) -> EntryPlan:
-    return entry.noting([entry.issue("policy-failed", str(failure))], Outcome.DENIED)
 
 
 def _unchecked(entry: EntryPlan) -> Issue:

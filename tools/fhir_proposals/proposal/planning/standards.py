@@ -145,9 +145,7 @@ def with_valid_results(entries: Sequence[EntryPlan], standards: Standards) -> li
         try:
             checked.append(_checked(entry, standards, typed))
         except RuleFailed as failure:
-            checked.append(
-                entry.noting([entry.issue("policy-failed", str(failure))], Outcome.DENIED)
-            )
+            checked.append(entry.denied_by(failure))
     return checked
 
 
