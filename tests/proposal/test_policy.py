@@ -9,9 +9,14 @@ from fhir_proposals.fhir.jsonio import same
 from fhir_proposals.fhir.patch import PatchError, apply_patch, diff
 from fhir_proposals.guide import bundled
 from fhir_proposals.proposal.planner import plan
-from fhir_proposals.proposal.policy import STARTER, PolicyError, load_policy, parse_policy
+from fhir_proposals.proposal.policy import (
+    STARTER,
+    PolicyError,
+    load_policy,
+    open_policy,
+    parse_policy,
+)
 from fhir_proposals.proposal.policy.demands import Demands
-from fhir_proposals.proposal.policy.loader import starter_policy
 from tests.conftest import ROOT
 from tests.proposal.clinic import (
     ADA,
@@ -62,7 +67,7 @@ def containing(resource, **elements):
 
 
 def test_the_starter_passes_the_checks_that_a_users_policy_gets():
-    assert len(load_policy(STARTER).deny) == len(starter_policy().deny)
+    assert len(load_policy(STARTER).deny) == len(open_policy(None).deny)
 
 
 def test_every_policy_in_the_manual_loads():
@@ -277,7 +282,10 @@ def test_a_plan_carries_the_searches_to_watch():
 def test_settings_are_read():
     policy = parse_policy("version: 1\nexpiry: 36 hours\ndecisions-protected: true")
     assert (policy.expiry, policy.decisions_protected) == (timedelta(hours=36), True)
-    assert (starter_policy().expiry, starter_policy().decisions_protected) == (timedelta(7), False)
+    assert (open_policy(None).expiry, open_policy(None).decisions_protected) == (
+        timedelta(7),
+        False,
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

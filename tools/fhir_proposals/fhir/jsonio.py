@@ -46,12 +46,6 @@ class Number(Decimal):
     def __reduce__(self) -> tuple[type[Self], tuple[str]]:
         return type(self), (self.text,)
 
-    def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, memo: Any, /) -> Self:
-        return self
-
 
 def read_number(text: str) -> Number:
     """Read a JSON number, refusing one so large that arithmetic on it would not end."""

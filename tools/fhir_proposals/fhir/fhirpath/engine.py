@@ -209,10 +209,7 @@ def compile_path(
 _short_paths = lru_cache(maxsize=2048)(Path)
 _long_paths = lru_cache(maxsize=128)(Path)
 
-
-@lru_cache(maxsize=16)
-def _model(definitions: Definitions, lenient: bool) -> Model:
-    return Model(definitions, lenient)
+_model = lru_cache(maxsize=16)(Model)
 
 
 def evaluate(

@@ -6,12 +6,7 @@ from pathlib import Path
 
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.documents import (
-    files_in,
-    is_ndjson,
-    parse,
-    read_parts,
-)
+from fhir_proposals.fhir.documents import files_in, is_ndjson, parse, read_parts
 from fhir_proposals.fhir.errors import CannotRun, ParseError, Refused
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.memory.exports import (

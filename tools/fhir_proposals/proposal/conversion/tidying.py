@@ -1,10 +1,10 @@
 """Undo what JSON libraries do to a resource that they read and write back."""
 
 import re
-from decimal import Decimal
 from typing import Any
 
 from fhir_proposals.fhir.alignment import align
+from fhir_proposals.fhir.fhirpath.values import is_number
 from fhir_proposals.fhir.jsonio import Number, same
 
 _PADDED = re.compile(r"\.\d+0(?![\d])")
@@ -41,13 +41,9 @@ def with_stored_digits(edited: Any, stored: Any) -> Any:
             with_stored_digits(item, stored[came_from[index]]) if index in came_from else item
             for index, item in enumerate(edited)
         ]
-    if _is_number(edited) and _is_number(stored) and not _PADDED.search(str(edited)):
+    if is_number(edited) and is_number(stored) and not _PADDED.search(str(edited)):
         return stored if edited == _floated(stored) else edited
     return edited
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | Decimal) and not isinstance(value, bool)
 
 
 def _floated(value: Any) -> Any:
@@ -55,4 +51,4 @@ def _floated(value: Any) -> Any:
         return {key: _floated(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_floated(item) for item in value]
-    return Number(repr(float(value))) if _is_number(value) and abs(value) < 1e300 else value
+    return Number(repr(float(value))) if is_number(value) and abs(value) < 1e300 else value

@@ -59,13 +59,10 @@ class Standards:
         required: Sequence[ProfileRule] = (),
     ) -> "Standards":
         """Sort profiles by type. Raises `CannotRun` for one that is not loaded."""
-        known = context.definitions
-        by_type: dict[str, list[str]] = {}
-        for name in [profiles] if isinstance(profiles, str) else profiles:
-            if name != CORE:
-                url = profile_url(name, known)
-                by_type.setdefault((known.structure(url) or {})["type"], []).append(url)
         checker, server = _checking(context, terminology)  # type: ignore[arg-type]
+        by_type: dict[str, list[str]] = {}
+        for url in checker.profile_urls(profiles):
+            by_type.setdefault((context.definitions.structure(url) or {})["type"], []).append(url)
         return cls(context, checker, server, by_type, tuple(_loaded(required, context)))
 
     def knowing(self, resources: Iterable[Resource], recheck: Iterable[str]) -> "Standards":

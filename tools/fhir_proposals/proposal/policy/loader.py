@@ -55,11 +55,6 @@ class PolicyError(CannotRun):
     """A policy file has a mistake. The message starts with the file and line."""
 
 
-def starter_policy() -> Policy:
-    """The policy that applies when no other is given."""
-    return _built_in("starter")
-
-
 @cache
 def _built_in(name: str) -> Policy:
     file = STARTER.with_stem(name)
@@ -72,7 +67,7 @@ def open_policy(policy: Policy | PathLike[str] | str | None) -> Policy:
         return load_policy(policy)
     if not isinstance(policy, Policy | None):
         raise TypeError(f"`policy` is a `Policy` or a file's path, not a {type(policy).__name__}.")
-    return policy or starter_policy()
+    return policy or _built_in("starter")
 
 
 def load_policy(path: PathLike[str] | str) -> Policy:
