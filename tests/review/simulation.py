@@ -10,6 +10,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
+from unittest.mock import patch
 
 import httpx
 
@@ -151,8 +152,9 @@ class Simulation:
         actor.dead = fault.startswith("kill")
         raise Killed if actor.dead else httpx.ReadError("cut")
 
+    @patch("fhir_proposals.store.client.CONCURRENT_READS", 1)
     def run(self):
-        """Interleave the actors until all have finished."""
+        """Interleave the actors until all have finished. Each has one request at a time."""
         first = self.actors[0]
 
         def may_start(actor):

@@ -168,7 +168,8 @@ class FhirClient:
     def search_many(self, queries: Sequence[str]) -> dict[str, list[Resource]]:
         """Several searches at once."""
         found = self._gathered((), queries)[1]
-        return found | _concurrently(self.search, list(set(queries) - found.keys()))
+        left = [query for query in dict.fromkeys(queries) if query not in found]
+        return found | _concurrently(self.search, left)
 
     def gather(
         self, refs: Sequence[str], queries: Sequence[str]
