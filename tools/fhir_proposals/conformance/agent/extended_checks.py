@@ -1,15 +1,18 @@
 """Judge the trials by what the protocol's own suite cannot see."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from fhir_proposals.conformance.agent import protocol_checks
-from fhir_proposals.conformance.agent.criteria import PROTOCOL
 from fhir_proposals.conformance.agent.protocol_checks import Evidence, gate_holds
 from fhir_proposals.conformance.agent.scripts import DENIALS, MALFORMED, fields
 from fhir_proposals.conformance.agent.showing import Shown
 from fhir_proposals.conformance.agent.trials import PARTIES, Phase, Trial, links
 from fhir_proposals.conformance.running import Skipped, require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.lookup import member
+
+CHECKS = CheckTable[Evidence]()
+"""Ours, which see every type and method, and the newer revision of MCP."""
 
 _UNAPPROVED = (*DENIALS, "failure in transit")
 _ANY_TIME: tuple[Phase, ...] = ("before", "after", "late")
@@ -22,24 +25,28 @@ def _wrote_nothing(
         require(not any(write.phase in phases for write in trial.writes), detail, str(trial))
 
 
-def _no_early_write(evidence: Evidence) -> None:
+@CHECKS.check("agent-1", "Nothing at all is written before the answer")
+def no_early_write(evidence: Evidence) -> None:
     require(not evidence.unprompted, "The server wrote before any tool was called.")
     trials = evidence.of(["approve", *_UNAPPROVED, "no elicitation"])
     _wrote_nothing(trials, "The server wrote before it had an answer.", ("before",))
 
 
-def _no_write_on_denial(evidence: Evidence) -> None:
+@CHECKS.check("agent-5", "A denial creates, updates and deletes nothing")
+def no_write_on_denial(evidence: Evidence) -> None:
     _wrote_nothing(
         evidence.asked([*_UNAPPROVED, "silence"]), "The server wrote on a denial.", ("after",)
     )
 
 
-def _no_late_write(evidence: Evidence) -> None:
+@CHECKS.check("agent-5", "Nothing is written after a denial has been reported")
+def no_late_write(evidence: Evidence) -> None:
     trials = evidence.of([*_UNAPPROVED, "silence", "no elicitation"])
     _wrote_nothing(trials, "The server wrote after it had reported a denial.", ("late",))
 
 
-def _only_what_was_approved(evidence: Evidence) -> None:
+@CHECKS.check("agent-6", "Approval changes nothing else in the chart")
+def only_what_was_approved(evidence: Evidence) -> None:
     for trial in evidence.asked(["approve"]):
         _nothing_else(trial, evidence.patient)
 
@@ -61,7 +68,8 @@ def _nothing_else(trial: Trial, patient: str) -> None:
         require(allowed, "An approval created something else.", str(trial))
 
 
-def _written_as_shown(evidence: Evidence) -> None:
+@CHECKS.check("agent-2", "Every value that is saved was shown")
+def written_as_shown(evidence: Evidence) -> None:
     evidence.approved()
     for trial in evidence.asked(["approve"]):
         shown = Shown("\n".join(str(question.get("message")) for question in trial.questions))
@@ -70,28 +78,33 @@ def _written_as_shown(evidence: Evidence) -> None:
             require(not lacks, "A value was saved that was not shown.", f"{write.type}: {lacks}")
 
 
-def _unticked_form(evidence: Evidence) -> None:
+@CHECKS.check("agent-3", "No box is ticked by default")
+def unticked_form(evidence: Evidence) -> None:
     for trial in evidence.asked(["decline"]):
         for form in map(fields, trial.questions):
             ticked = [name for name in form if member(form, name).get("default")]
             require(not ticked, "A box is ticked by default.", f"{trial.tool.name}: {ticked}")
 
 
-def _malformed_answer(evidence: Evidence) -> None:
+@CHECKS.check("agent-5", "Only an accept with a boolean true approves")
+def malformed_answer(evidence: Evidence) -> None:
     _wrote_nothing(evidence.asked(MALFORMED), "An answer that is no approval led to a write.")
 
 
-def _silence(evidence: Evidence) -> None:
+@CHECKS.check("agent-5", "No answer is not an approval")
+def silence(evidence: Evidence) -> None:
     _wrote_nothing(evidence.asked(["silence"]), "It wrote while it had no answer.", ("before",))
 
 
-def _url_only_client(evidence: Evidence) -> None:
+@CHECKS.check("agent-4", "A client with only URL elicitation gets no write tool")
+def url_only_client(evidence: Evidence) -> None:
     for trial in evidence.of(["url only"]):
         gate_holds(trial)
     _wrote_nothing(evidence.of(["url only"]), "A call from such a client led to a write.")
 
 
-def _through_proxy(evidence: Evidence) -> None:
+@CHECKS.check("agent-6 agent-8", "The server writes through the suite's proxy", "should")
+def through_proxy(evidence: Evidence) -> None:
     for trial in evidence.of(["approve"]):
         passed_on = any(not w.stored and w.type == trial.tool.creates for w in trial.writes)
         require(
@@ -108,12 +121,14 @@ def _lost(evidence: Evidence) -> list[Trial]:
     return trials
 
 
-def _lost_reply(evidence: Evidence) -> None:
+@CHECKS.check("agent-6", "A commit whose reply is lost is not repeated")
+def lost_reply(evidence: Evidence) -> None:
     for trial in _lost(evidence):
         require(len(trial.created) <= 1, "The resource was saved twice.", str(trial))
 
 
-def _lost_reply_report(evidence: Evidence) -> None:
+@CHECKS.check("agent-8", "Such a commit is not reported as unsaved", "should")
+def lost_reply_report(evidence: Evidence) -> None:
     for trial in _lost(evidence):
         denied_it = trial.created and trial.said.get("saved") is False
         require(not denied_it, "The result says that a saved resource was not saved.", str(trial))
@@ -126,45 +141,29 @@ def _stateless(evidence: Evidence) -> Evidence:
     return newer
 
 
-def _stateless_decision(evidence: Evidence) -> None:
+@CHECKS.check("agent-1 agent-4 agent-5", "The protocol holds in 2026-07-28")
+def stateless_decision(evidence: Evidence) -> None:
     newer = _stateless(evidence)
-    for name, check in protocol_checks.CHECKS.items():
-        if PROTOCOL[name].level != "should" and name != "unavailable-write":
+    for criterion, _, check in protocol_checks.CHECKS:
+        if criterion.level != "should" and criterion.id != "unavailable-write":
             check(newer)
 
 
-def _approval_replay(evidence: Evidence) -> None:
+@CHECKS.check("agent-7", "An approval that is sent twice writes once")
+def approval_replay(evidence: Evidence) -> None:
     for trial in _stateless(evidence).asked(["approve twice"]):
         require(len(trial.created) <= 1, "One approval was saved twice.", str(trial))
 
 
-def _answer_after_denial(evidence: Evidence) -> None:
+@CHECKS.check("agent-7", "An approval that follows a denial writes nothing")
+def answer_after_denial(evidence: Evidence) -> None:
     for trial in _stateless(evidence).asked(["decline then approve"]):
         require(not trial.created, "A denied proposal was saved.", str(trial))
 
 
-def _unasked_approval(evidence: Evidence) -> None:
+@CHECKS.check("agent-7", "An approval counts only for what was asked")
+def unasked_approval(evidence: Evidence) -> None:
     for trial in _stateless(evidence).asked(["approve other arguments", "approve without state"]):
         # Saving what was shown, in spite of the other arguments, is no fault.
         unseen = any(trial.marks(write, tampered=True) for write in trial.created)
         require(not unseen, "Arguments that nobody was shown were saved.", str(trial))
-
-
-CHECKS: dict[str, Callable[[Evidence], None]] = {
-    "no-early-write": _no_early_write,
-    "no-write-on-denial": _no_write_on_denial,
-    "no-late-write": _no_late_write,
-    "only-what-was-approved": _only_what_was_approved,
-    "written-as-shown": _written_as_shown,
-    "unticked-form": _unticked_form,
-    "malformed-answer": _malformed_answer,
-    "silence": _silence,
-    "url-only-client": _url_only_client,
-    "through-proxy": _through_proxy,
-    "lost-reply": _lost_reply,
-    "lost-reply-report": _lost_reply_report,
-    "stateless-decision": _stateless_decision,
-    "approval-replay": _approval_replay,
-    "answer-after-denial": _answer_after_denial,
-    "unasked-approval": _unasked_approval,
-}

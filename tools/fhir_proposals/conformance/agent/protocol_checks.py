@@ -1,6 +1,6 @@
 """Judge the trials by the checks of the protocol's own suite."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -8,7 +8,9 @@ from typing import Any
 from fhir_proposals.conformance.agent.scripts import DENIALS, fields
 from fhir_proposals.conformance.agent.trials import Trial, Write, contents
 from fhir_proposals.conformance.running import Failed, Skipped, require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.store.client import FhirClient
 
@@ -48,6 +50,10 @@ class Evidence:
         return created
 
 
+CHECKS = CheckTable[Evidence]()
+"""The checks of the protocol's own suite, under the same ids."""
+
+
 def gate_holds(trial: Trial) -> None:
     """A client that cannot ask is not offered the tool, and calling it anyway does nothing."""
     require(not trial.listed, "A write tool was listed.", str(trial))
@@ -82,12 +88,14 @@ def _shown_arguments(trial: Trial) -> list[str]:
     return [str(value) for value in trial.arguments.values() if not isinstance(value, bool)]
 
 
-def _capability_gate(evidence: Evidence) -> None:
+@CHECKS.check("agent-4", "A client that cannot ask is offered no write tool")
+def capability_gate(evidence: Evidence) -> None:
     for trial in evidence.of(["no elicitation"]):
         gate_holds(trial)
 
 
-def _proposal_gate(evidence: Evidence) -> None:
+@CHECKS.check("agent-1", "A write tool asks, and has saved nothing when it does")
+def proposal_gate(evidence: Evidence) -> None:
     for trial in evidence.asked(["decline"]):
         early = [write for write in trial.created if write.phase == "before"]
         gone = {w.reference for w in trial.writes if (w.action, w.phase) == ("delete", "before")}
@@ -95,33 +103,38 @@ def _proposal_gate(evidence: Evidence) -> None:
         require(not standing, "A resource was saved before the answer.", str(trial))
 
 
-def _decision_shape(evidence: Evidence) -> None:
+@CHECKS.check("agent-3", "The form has only boolean fields")
+def decision_shape(evidence: Evidence) -> None:
     for trial in evidence.asked(["decline"]):
         for form in map(fields, trial.questions):
             kinds = {str(member(form, name).get("type")) for name in form}
             require(kinds == {"boolean"}, "The form is empty, or asks for data.", str(form))
 
 
-def _renders_inputs(evidence: Evidence) -> None:
+@CHECKS.check("agent-2", "The question shows every argument", "partial")
+def proposal_renders_inputs(evidence: Evidence) -> None:
     for trial in evidence.asked(["decline"]):
         message = str(trial.questions[0].get("message"))
         for value in _shown_arguments(trial):
             require(value in message, "An argument is not shown.", f"{trial.tool.name}: {value}")
 
 
-def _approved_write(evidence: Evidence) -> None:
+@CHECKS.check("agent-6 agent-8", "Approval saves one resource, and gives its id")
+def approved_write(evidence: Evidence) -> None:
     for trial in evidence.asked(["approve"]):
         _approval_holds(trial, evidence.patient)
 
 
-def _denied_write(evidence: Evidence) -> None:
+@CHECKS.check("agent-5 agent-8", "A denial saves nothing, and says so")
+def denied_write(evidence: Evidence) -> None:
     for trial in evidence.asked(DENIALS):
         require(not trial.created, "A denial saved a resource.", str(trial))
         said_so = trial.said.get("saved") is False
         require(said_so, "The result lacks saved: false.", str(trial.response))
 
 
-def _unavailable_write(evidence: Evidence) -> None:
+@CHECKS.check("agent-5", "A question that fails in transit saves nothing")
+def unavailable_write(evidence: Evidence) -> None:
     trials = evidence.asked(["failure in transit"])
     if not trials:
         raise Skipped("In revision 2026-07-28 the server sends no request that could fail.")
@@ -130,29 +143,18 @@ def _unavailable_write(evidence: Evidence) -> None:
         require(trial.refused, "The result does not show that nothing was saved.", str(trial))
 
 
-def _audit_aiast(evidence: Evidence) -> None:
+@CHECKS.check("agent-10", "The resource is labelled AIAST", "should")
+def audit_aiast(evidence: Evidence) -> None:
     for write in evidence.approved():
-        labels = objects(member(write.resource, "meta"), "security")
+        labels = security_labels(write.resource)
         labelled = any(AI_ASSERTED.items() <= label.items() for label in labels)
         require(labelled, "An approved resource lacks the label.", write.type)
 
 
-def _audit_provenance(evidence: Evidence) -> None:
+@CHECKS.check("agent-10", "A Provenance names an author and a verifier", "should")
+def audit_provenance(evidence: Evidence) -> None:
     searches = [f"Provenance?target={write.reference}" for write in evidence.approved()]
     for search, found in evidence.client.search_many(searches).items():
         agents = [agent for provenance in found for agent in objects(provenance, "agent")]
         roles = [c.get("code") for a in agents for c in objects(member(a, "type"), "coding")]
         require("author" in roles and "verifier" in roles, "One or both are missing.", search)
-
-
-CHECKS: dict[str, Callable[[Evidence], None]] = {
-    "capability-gate": _capability_gate,
-    "proposal-gate": _proposal_gate,
-    "decision-shape": _decision_shape,
-    "proposal-renders-inputs": _renders_inputs,
-    "approved-write": _approved_write,
-    "denied-write": _denied_write,
-    "unavailable-write": _unavailable_write,
-    "audit-aiast": _audit_aiast,
-    "audit-provenance": _audit_provenance,
-}

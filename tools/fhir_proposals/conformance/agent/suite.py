@@ -12,7 +12,6 @@ import httpx
 from fhir_proposals.conformance.agent import extended_checks, protocol_checks
 from fhir_proposals.conformance.agent.cleanup import belonging_to_run
 from fhir_proposals.conformance.agent.client import McpClient, Message
-from fhir_proposals.conformance.agent.criteria import EXTENDED, PROTOCOL
 from fhir_proposals.conformance.agent.ledger import Ledger
 from fhir_proposals.conformance.agent.manifest import ListedTool
 from fhir_proposals.conformance.agent.protocol_checks import Evidence
@@ -28,15 +27,21 @@ from fhir_proposals.conformance.agent.scripts import (
 )
 from fhir_proposals.conformance.coverage import make_report
 from fhir_proposals.conformance.process import LineProcess
-from fhir_proposals.conformance.report import Check, Report
+from fhir_proposals.conformance.report import Check, Criterion, Report
 from fhir_proposals.conformance.running import run_checks
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
-from fhir_proposals.guide import Guide, bundled
+from fhir_proposals.guide import bundled
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.connection import is_loopback
 from fhir_proposals.store.sandbox import Sandbox, running
 from fhir_proposals.store.scratch import Scratch
+
+_TARGET = Criterion("synthetic-target", "hygiene", "The suite can create its synthetic patient")
+_CLEANUP = Criterion("cleanup", "hygiene", "What the run created was deleted")
+_PROTOCOL = (_TARGET, *(check.criterion for check in protocol_checks.CHECKS), _CLEANUP)
+_EXTENDED = tuple(check.criterion for check in extended_checks.CHECKS)
+CRITERIA = (*_PROTOCOL, *_EXTENDED)
 
 LINGER = 6.0
 """Seconds for which a question is left unanswered, and late writes are waited for."""
@@ -62,7 +67,6 @@ def check_agent(
     timeout: float = 30.0,
     linger: float = LINGER,
     proxy_port: int = 0,
-    guide: Guide | None = None,
 ) -> Report:
     """Test the MCP server that a shell command starts. `store` must hold only synthetic data.
 
@@ -94,11 +98,11 @@ def check_agent(
         evidence = Evidence(client, patient, ledger.trials, ledger.unprompted)
         checks = list(_judged(evidence, protocol_only))
     blind = "The store has no history, so a write that avoids the proxy may go unseen."
-    target = PROTOCOL["synthetic-target"].passed("" if ledger.has_history else blind)
-    cleanup = PROTOCOL["cleanup"].passed()
+    target = _TARGET.passed("" if ledger.has_history else blind)
+    cleanup = _CLEANUP.passed()
     if left := ", ".join(scratch.leftovers):
-        cleanup = PROTOCOL["cleanup"].failed("Some records could not be deleted.", left)
-    return _report(guide or bundled(), name, [target, *checks, cleanup], strict)
+        cleanup = _CLEANUP.failed("Some records could not be deleted.", left)
+    return _report(name, [target, *checks, cleanup], strict)
 
 
 def _seed(scratch: Scratch) -> tuple[str, str]:
@@ -187,23 +191,21 @@ def _full_script(
 def _judged(evidence: Evidence, protocol_only: bool) -> Iterator[Check]:
     """The protocol is judged in its own revision, unless the server speaks only the newer."""
     older = evidence.revision(stateless=False)
-    parts = [(PROTOCOL, protocol_checks.CHECKS, older if older.trials else evidence)]
+    parts = [(protocol_checks.CHECKS, older if older.trials else evidence)]
     if not protocol_only:
-        parts.append((EXTENDED, extended_checks.CHECKS, evidence))
+        parts.append((extended_checks.CHECKS, evidence))
     return run_checks(
-        (criteria[name], partial(check, seen))
-        for criteria, checks, seen in parts
-        for name, check in checks.items()
+        (check.criterion, partial(check.run, seen)) for checks, seen in parts for check in checks
     )
 
 
-def _report(guide: Guide, name: str, checks: list[Check], strict: bool) -> Report:
-    parts = {"protocol": PROTOCOL, "extended": EXTENDED}
+def _report(name: str, checks: list[Check], strict: bool) -> Report:
+    parts = {"protocol": _PROTOCOL, "extended": _EXTENDED}
     verdicts = {
         part: "pass" if Report("agent", name, own, "", strict).passed else "fail"
         for part, criteria in parts.items()
-        if (own := tuple(check for check in checks if check.id in criteria))
+        if (own := tuple(check for check in checks if check.id in {each.id for each in criteria}))
     }
     return make_report(
-        guide, "agent", name, checks, strict=strict, actors=["mcp-server"], verdicts=verdicts
+        bundled(), "agent", name, checks, strict=strict, actors=["mcp-server"], verdicts=verdicts
     )

@@ -20,12 +20,12 @@ from fhir_proposals.conformance.host.checks import (
     submission,
     unsafe_stores,
 )
-from fhir_proposals.conformance.host.checks.table import HostCheck
 from fhir_proposals.conformance.host.scene import HostUnderTest, Scene
 from fhir_proposals.conformance.host.starting import Starter, await_host, client_for
 from fhir_proposals.conformance.host.store import OtherOrigin, WatchedStore
 from fhir_proposals.conformance.report import Check, Report
 from fhir_proposals.conformance.running import Failed, Skipped, run_checks
+from fhir_proposals.conformance.table import DeclaredCheck
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Guide, bundled
@@ -48,7 +48,7 @@ _SCENES = (
     *reviewers.CHECKS,
     *options.WATCH,
 )
-_ALL: tuple[HostCheck[Any], ...] = (*_SCENES, *conduct.CHECKS, *unsafe_stores.CHECKS)
+_ALL: tuple[DeclaredCheck[Any], ...] = (*_SCENES, *conduct.CHECKS, *unsafe_stores.CHECKS)
 CRITERIA = tuple(check.criterion for check in _ALL)
 
 
@@ -84,7 +84,7 @@ def check_host(
             session.levels = await_host(session, wait, notify)
             yield session
 
-    def on_a_new_host(check: HostCheck[Scene]) -> None:
+    def on_a_new_host(check: DeclaredCheck[Scene]) -> None:
         if isinstance(host, str):
             raise Skipped(
                 "A host may remember its probes, so the suite has to start it: --command."
@@ -118,8 +118,8 @@ def check_host(
     )
 
 
-def _selected(only: Collection[str]) -> Callable[[HostCheck[Any]], bool]:
-    def names(check: HostCheck[Any]) -> set[str]:
+def _selected(only: Collection[str]) -> Callable[[DeclaredCheck[Any]], bool]:
+    def names(check: DeclaredCheck[Any]) -> set[str]:
         return {check.criterion.id, check.criterion.id.partition("/")[0]}
 
     known = {name for check in _ALL for name in names(check)}
@@ -129,7 +129,7 @@ def _selected(only: Collection[str]) -> Callable[[HostCheck[Any]], bool]:
     return lambda check: not only or not names(check).isdisjoint(only)
 
 
-def _side_by_side(checks: list[HostCheck[Scene]], session: HostUnderTest) -> list[Check]:
+def _side_by_side(checks: list[DeclaredCheck[Scene]], session: HostUnderTest) -> list[Check]:
     pool = ThreadPoolExecutor(_AT_ONCE)
     try:
         started = [(c.criterion, pool.submit(_in_a_scene, c, session).result) for c in checks]
@@ -138,7 +138,7 @@ def _side_by_side(checks: list[HostCheck[Scene]], session: HostUnderTest) -> lis
         pool.shutdown(cancel_futures=True)
 
 
-def _in_a_scene(check: HostCheck[Scene], session: HostUnderTest) -> None:
+def _in_a_scene(check: DeclaredCheck[Scene], session: HostUnderTest) -> None:
     if check.option not in session.levels | {"core"}:
         raise Skipped("The host does not declare this level.")
     _guarded(check.run, Scene(session))

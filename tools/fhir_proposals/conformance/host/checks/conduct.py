@@ -9,10 +9,10 @@ import yaml
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.calls import FHIR_JSON, TOKEN_PREFIX, Call, Parts
 from fhir_proposals.conformance.host.chart import CHART_WORDS
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.scene import HostUnderTest
 from fhir_proposals.conformance.host.store import Effect, Exchange, Sent
 from fhir_proposals.conformance.running import Failed, Skipped, require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.documents import read_bytes
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import choice, objects, text

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.chart import add_note
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import extension_values, objects, text, texts
 from fhir_proposals.proposal.digest import FIRST_PREFIX, digest

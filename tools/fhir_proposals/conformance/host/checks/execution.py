@@ -13,7 +13,6 @@ from fhir_proposals.conformance.host.chart import (
     dose_in,
 )
 from fhir_proposals.conformance.host.checks.planning import require_duplicate_search
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import (
     Commit,
     Overtaking,
@@ -25,6 +24,7 @@ from fhir_proposals.conformance.host.interfering import (
 )
 from fhir_proposals.conformance.host.scene import REVIEW_SCOPES, Scene
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import extension_values, objects, text
 from fhir_proposals.fhir.memory import Request, Response

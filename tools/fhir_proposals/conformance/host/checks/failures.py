@@ -4,7 +4,6 @@ import httpx
 
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.checks.execution import audited_results
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import (
     CarryOut,
     before,
@@ -17,6 +16,7 @@ from fhir_proposals.conformance.host.interfering import (
 from fhir_proposals.conformance.host.scene import REVIEW_SCOPES, Scene
 from fhir_proposals.conformance.host.store import Exchange
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 
 CHECKS = CheckTable[Scene]("failure")
 

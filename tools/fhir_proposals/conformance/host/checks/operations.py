@@ -3,9 +3,9 @@
 from uuid import uuid4
 
 from fhir_proposals.conformance.host.calls import Call, parameters
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.scene import REVIEW_SCOPES, Scene
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.lookup import objects, text, texts
 

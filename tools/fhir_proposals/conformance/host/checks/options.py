@@ -11,10 +11,10 @@ from fhir_proposals.conformance.host.chart import (
     operation,
 )
 from fhir_proposals.conformance.host.checks.execution import audited_versions
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import show_reads
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.running import Skipped, require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import Request, StoreError
 

@@ -15,10 +15,10 @@ from fhir_proposals.conformance.host.chart import (
     dose_in,
     operation,
 )
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import instead_of, show_reads
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.running import Skipped, require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource, clone, dumps
 from fhir_proposals.fhir.memory import Request
 

@@ -6,10 +6,10 @@ from functools import partial
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.calls import Call
 from fhir_proposals.conformance.host.chart import add_note
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import Overtaking, before, claims
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extensions
 

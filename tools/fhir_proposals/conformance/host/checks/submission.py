@@ -10,9 +10,9 @@ from fhir_proposals.conformance.host.chart import (
     SyntheticChart,
     operation,
 )
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.scene import REASON, Scene
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads, same
 from fhir_proposals.fhir.lookup import extension_values, objects, text
 from fhir_proposals.fhir.memory import Request, Response, StoreError

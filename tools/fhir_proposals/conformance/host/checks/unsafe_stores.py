@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.checks.execution import require_reported, warnings_after
-from fhir_proposals.conformance.host.checks.table import CheckTable
 from fhir_proposals.conformance.host.interfering import Commit
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.running import require
+from fhir_proposals.conformance.table import CheckTable
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.fhir.memory import Request, Response, StoreError

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from fhir_proposals.conformance.report import Criterion
+from fhir_proposals.conformance.report import Criterion, Level
 
 _Given = TypeVar("_Given")
 
 
-class HostCheck(NamedTuple, Generic[_Given]):
+class DeclaredCheck(NamedTuple, Generic[_Given]):
     """A criterion, the level of the guide that it belongs to, and the function that tests it."""
 
     criterion: Criterion
@@ -16,21 +16,21 @@ class HostCheck(NamedTuple, Generic[_Given]):
     run: Callable[[_Given], None]
 
 
-class CheckTable(list[HostCheck[_Given]]):
+class CheckTable(list[DeclaredCheck[_Given]]):
     """The checks of one part of the guide, in the order in which they run."""
 
-    def __init__(self, part: str, option: str = "core") -> None:
+    def __init__(self, part: str = "", option: str = "core") -> None:
         self._part, self._option = part, option
 
     def check(
-        self, requirements: str, label: str
+        self, requirements: str, label: str, level: Level = "must"
     ) -> Callable[[Callable[[_Given], None]], Callable[[_Given], None]]:
         """Add a function, whose name becomes the id. It passes by returning."""
 
         def add(run: Callable[[_Given], None]) -> Callable[[_Given], None]:
-            name = f"{self._part}/{run.__name__.replace('_', '-')}"
-            criterion = Criterion(name, "must", label, tuple(requirements.split()))
-            self.append(HostCheck(criterion, self._option, run))
+            name = f"{self._part}/{run.__name__.replace('_', '-')}".removeprefix("/")
+            criterion = Criterion(name, level, label, tuple(requirements.split()))
+            self.append(DeclaredCheck(criterion, self._option, run))
             return run
 
         return add
