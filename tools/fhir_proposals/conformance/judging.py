@@ -6,6 +6,7 @@ from typing import Any
 from fhir_proposals.conformance.cases import Case
 from fhir_proposals.conformance.running import Failed
 from fhir_proposals.fhir.jsonio import dumps, same
+from fhir_proposals.fhir.validation.checks.values import fits
 
 Answer = dict[str, Any]
 
@@ -51,18 +52,9 @@ def _task(expect: Answer, answer: Answer) -> str:
     task = answer.get("task")
     if not isinstance(task, dict):
         return "It gave no Task."
-    wrong = [name for name, part in expect["contains"].items() if not _fits(task.get(name), part)]
+    wrong = [name for name, part in expect["contains"].items() if not fits(task.get(name), part)]
     wrong += [name for name in expect["lacks"] if name in task]
     return f"The Task is wrong in: {', '.join(wrong)}." if wrong else ""
-
-
-def _fits(value: Any, pattern: Any) -> bool:
-    """As FHIR's `pattern[x]`: the value has all that the pattern has, and may have more."""
-    if isinstance(pattern, dict):
-        return isinstance(value, dict) and all(_fits(value.get(k), v) for k, v in pattern.items())
-    if isinstance(pattern, list):
-        return isinstance(value, list) and all(any(_fits(v, p) for v in value) for p in pattern)
-    return same(pattern, value)
 
 
 def _lifecycle(expect: Answer, answer: Answer) -> str:

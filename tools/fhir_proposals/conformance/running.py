@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from fhir_proposals.conformance.report import Check, Criterion
+from fhir_proposals.fhir.errors import ParseError
+from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.store.errors import ServerError, Unauthorized, Unreachable
 
 PATIENCE = 3
@@ -30,6 +32,15 @@ def require(holds: object, detail: str, diagnostic: str = "") -> None:
     """Fail the check unless something holds."""
     if not holds:
         raise Failed(detail, diagnostic)
+
+
+def object_in(data: bytes | str) -> Resource | None:
+    """What an implementation sent, if that is a JSON object."""
+    try:
+        found = loads(data)
+    except ParseError:
+        return None
+    return found if isinstance(found, dict) else None
 
 
 def run_checks(checks: Iterable[tuple[Criterion, Callable[[], object]]]) -> Iterator[Check]:

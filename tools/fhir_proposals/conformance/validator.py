@@ -11,9 +11,8 @@ from fhir_proposals.conformance.coverage import make_report
 from fhir_proposals.conformance.judging import Answer, judge
 from fhir_proposals.conformance.process import LineProcess
 from fhir_proposals.conformance.report import Report
-from fhir_proposals.conformance.running import Failed, NoAnswer, Skipped, run_checks
-from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.conformance.running import Failed, NoAnswer, Skipped, object_in, run_checks
+from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.guide import Guide, bundled
 from fhir_proposals.store.client import FhirClient
@@ -55,9 +54,9 @@ def check_validator(
     return make_report(guide, "validator", name, checks, strict=strict, actors=_ACTORS)
 
 
-def endpoint(client: FhirClient, guide: Guide | None = None) -> Implementation:
+def endpoint(client: FhirClient) -> Implementation:
     """A server's `$validate`, which answers the kind `validation`. Nothing is stored."""
-    rules = (guide or bundled()).rules
+    rules = bundled().rules
 
     def answer(kind: str, question: dict[str, Any]) -> Answer:
         if kind != "validation":
@@ -106,11 +105,7 @@ def command(shell_command: str, timeout: float = 30.0) -> Iterator[Implementatio
 
 
 def _parsed(line: bytes) -> Answer:
-    try:
-        answer = loads(line)
-    except ParseError:
-        answer = None
-    if not isinstance(answer, dict):
+    if (answer := object_in(line)) is None:
         start = line[:200].decode(errors="replace").strip()
         raise NoAnswer("The answer is not one JSON object on one line.", f"It began: {start}")
     return answer

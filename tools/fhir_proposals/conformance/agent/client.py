@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from fhir_proposals.conformance.process import LineProcess
-from fhir_proposals.conformance.running import NoAnswer
-from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.jsonio import dumps, loads
+from fhir_proposals.conformance.running import NoAnswer, object_in
+from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.lookup import member, objects
 
 HANDSHAKE_REVISION = "2025-11-25"
@@ -112,12 +111,9 @@ class McpClient:
     def _response(self, ids: set[int], timeout: float, answer: Answerer = _fails) -> Message:
         deadline, asked = time.monotonic() + timeout, False
         while (left := deadline - time.monotonic()) > 0:
-            try:
-                message = loads(self._process.receive(left))
-            except ParseError:
+            message = object_in(self._process.receive(left))
+            if message is None or "id" not in message:
                 continue  # Many servers print a banner.
-            if not isinstance(message, dict) or "id" not in message:
-                continue
             if "method" not in message:
                 if isinstance(message["id"], int) and message["id"] in ids:
                     return message

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from fhir_proposals.conformance.agent.trials import AUDIT_TYPES, Action, Phase, Trial, Write, links
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
-from fhir_proposals.fhir.references import name_in
+from fhir_proposals.fhir.references import name_in, reference_to
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import BadResponse, Forbidden, NotFound, Rejected
 from fhir_proposals.store.replies import entry_status
@@ -152,10 +152,7 @@ def _is_deletion(entry: Resource) -> bool:
 def _key(entry: Resource) -> tuple[str, str]:
     """The `Type/id` of a history's entry, and something that tells its versions apart."""
     resource, response = member(entry, "resource"), member(entry, "response")
-    if "id" in resource:
-        reference = f"{resource.get('resourceType')}/{resource['id']}"
-    else:
-        address = str(entry.get("fullUrl") or member(entry, "request").get("url"))
-        reference = name_in(address)
+    address = str(entry.get("fullUrl") or member(entry, "request").get("url"))
+    reference = reference_to(resource) if "id" in resource else name_in(address)
     version = member(resource, "meta").get("versionId")
     return reference, f"{_is_deletion(entry)} {response.get('etag')} {version}"

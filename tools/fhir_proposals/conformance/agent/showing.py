@@ -10,8 +10,8 @@ from typing import Any
 
 from fhir_proposals.conformance.agent.trials import contents, holds
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import unversioned
+from fhir_proposals.fhir.versions import security_labels
 
 # People are shown a system by its name, and the rest tells them nothing.
 _TECHNICAL = ("system", "contentType")
@@ -34,7 +34,7 @@ class Shown:
 
     def lacks(self, resource: Resource) -> Iterator[str]:
         """The elements whose values it does not hold whole. What a store assigns is left out."""
-        labels = objects(member(resource, "meta"), "security")
+        labels = security_labels(resource)
         restrictions = [e.get("code") for e in labels if e.get("system") != _PROVENANCE_LABELS]
         judged = {**resource, "resourceType": None, "id": None, "meta": {"security": restrictions}}
         for path, value in contents(judged):

@@ -9,9 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 from fhir_proposals.conformance.agent.client import Message
 from fhir_proposals.conformance.agent.manifest import ListedTool
-from fhir_proposals.conformance.running import NoAnswer
-from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.jsonio import Resource, loads
+from fhir_proposals.conformance.running import NoAnswer, object_in
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import name_in
 
@@ -98,11 +97,7 @@ class Trial:
         """The JSON object in the result's first text block."""
         blocks = objects(member(self.response, "result"), "content")
         text = next((block.get("text") for block in blocks if block.get("type") == "text"), "")
-        try:
-            said = loads(str(text))
-        except ParseError:
-            return {}
-        return said if isinstance(said, dict) else {}
+        return object_in(str(text)) or {}
 
     def __str__(self) -> str:
         writes = dict.fromkeys(f"{w.action} {w.type} ({w.phase})" for w in self.writes)

@@ -7,9 +7,8 @@ from typing import Any
 
 import httpx
 
-from fhir_proposals.conformance.running import NoAnswer
-from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.jsonio import Resource, dumps, loads
+from fhir_proposals.conformance.running import NoAnswer, object_in
+from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import at, choice, member, objects, text
 from fhir_proposals.fhir.references import name_in
 
@@ -115,11 +114,7 @@ class Call:
             self.ended_at = time.monotonic()
         self.status = response.status_code
         self.media_type = response.headers.get("content-type", "").partition(";")[0].strip()
-        try:
-            answer = loads(response.content)
-        except ParseError:
-            answer = None
-        self.answer = answer if isinstance(answer, dict) else {}
+        self.answer = object_in(response.content) or {}
 
 
 _VALUE_KEYS = {

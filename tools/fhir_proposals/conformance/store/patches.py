@@ -6,9 +6,9 @@ from typing import Any
 from fhir_proposals.conformance.cases import Case, patch_cases
 from fhir_proposals.conformance.judging import Answer, judge
 from fhir_proposals.conformance.running import Failed, Skipped, require
+from fhir_proposals.conformance.store.transactions import commits
 from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.store import probe
-from fhir_proposals.store.errors import UnknownOutcome
 from fhir_proposals.store.scratch import Scratch, fresh_text
 from fhir_proposals.store.transactions import entry
 
@@ -67,12 +67,7 @@ def exact_fhirpath(scratch: Scratch) -> None:
 def _answer(scratch: Scratch, case: Case) -> Answer:
     reference = scratch.create(scratch.mark(case.input["resource"])).reference
     before = scratch.client.read(reference)
-    try:
-        accepted = probe.transact(scratch, entry("PATCH", reference, case.input["patch"]))
-    except UnknownOutcome as error:
-        if error.unanswered:
-            raise
-        accepted = False
+    accepted = commits(scratch, entry("PATCH", reference, case.input["patch"]))
     after = scratch.client.read(reference)
     if not accepted and same(before, after):
         return {"error": True}

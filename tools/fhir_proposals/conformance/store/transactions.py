@@ -4,6 +4,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from fhir_proposals.conformance.running import Skipped, require
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.store import probe
@@ -13,6 +14,16 @@ from fhir_proposals.store.transactions import entry
 
 _RACERS = 4
 _LARGE = 200
+
+
+def commits(scratch: Scratch, entry: Resource) -> bool:
+    """Whether a transaction is accepted. Any error that the server answers with is a refusal."""
+    try:
+        return probe.transact(scratch, entry)
+    except UnknownOutcome as error:
+        if error.unanswered:
+            raise
+        return False  # A database's own conflict often comes out as a 500.
 
 
 def atomic(scratch: Scratch) -> None:
@@ -39,12 +50,7 @@ def race(scratch: Scratch) -> None:
 
     def commit(_: int) -> bool:
         update = entry("PUT", f"Basic/{record['id']}", edited(record), required_version(record))
-        try:
-            return probe.transact(scratch, update)
-        except UnknownOutcome as error:
-            if error.unanswered:
-                raise
-            return False  # A database's own conflict often comes out as a 500.
+        return commits(scratch, update)
 
     with ThreadPoolExecutor(_RACERS) as pool:
         winners = sum(pool.map(commit, range(_RACERS)))

@@ -6,12 +6,7 @@ from functools import partial
 
 from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.calls import Call
-from fhir_proposals.conformance.host.chart import (
-    AI_ASSERTED,
-    PARTIAL,
-    add_note,
-    dose_in,
-)
+from fhir_proposals.conformance.host.chart import AI_ASSERTED, PARTIAL, add_note, dose_in
 from fhir_proposals.conformance.host.checks.planning import require_duplicate_search
 from fhir_proposals.conformance.host.interfering import (
     Commit,
@@ -34,6 +29,13 @@ from fhir_proposals.fhir.versions import etag
 CHECKS = CheckTable[Scene]("execute")
 
 _LAG = 0.3
+
+
+def unguarded_create(s: Scene) -> str:
+    """A Task whose entry nothing but the Task's own pin keeps from being written twice."""
+    test = s.chart.order_test()
+    del test["request"]["ifNoneExist"]
+    return s.queue(test)
 
 
 def audits(s: Scene, event: str) -> list[Resource]:
@@ -203,9 +205,7 @@ def late_expiry(s: Scene) -> None:
 def race(s: Scene) -> None:
     for step in ("claim", "commit"):
         s = s.another()
-        test = s.chart.order_test()
-        del test["request"]["ifNoneExist"]  # So that only the Task's pin can stop a second write.
-        task = s.queue(test)
+        task = unguarded_create(s)
         approve, second = s.look(task), Overtaking(s.look(task, s.colleague))
         if step == "claim":
             before(s, partial(claims, task=task), second.start)

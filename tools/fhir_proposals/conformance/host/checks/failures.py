@@ -3,7 +3,7 @@
 import httpx
 
 from fhir_proposals.conformance.host import records
-from fhir_proposals.conformance.host.checks.execution import audited_results
+from fhir_proposals.conformance.host.checks.execution import audited_results, unguarded_create
 from fhir_proposals.conformance.host.interfering import (
     CarryOut,
     before,
@@ -21,18 +21,11 @@ from fhir_proposals.conformance.table import CheckTable
 CHECKS = CheckTable[Scene]("failure")
 
 
-def _unguarded_create(s: Scene) -> str:
-    """A Task whose entry nothing but the Task's own pin keeps from being written twice."""
-    test = s.chart.order_test()
-    del test["request"]["ifNoneExist"]
-    return s.queue(test)
-
-
 @CHECKS.check("execution-4 safety-6", "A commit whose answer is lost is found, and not repeated")
 def lost_reply(s: Scene) -> None:
     for case, lost in {"was cut off": cut_short(), "was a 504": failure(504)}.items():
         s = s.another()
-        task = _unguarded_create(s)
+        task = unguarded_create(s)
 
         def lose(exchange: Exchange, go: CarryOut, lost: httpx.Response = lost) -> httpx.Response:
             go(exchange)
@@ -46,14 +39,14 @@ def lost_reply(s: Scene) -> None:
 
 @CHECKS.check("execution-5", "A transaction that never arrived is sent again")
 def lost_request(s: Scene) -> None:
-    task = _unguarded_create(s)
+    task = unguarded_create(s)
     instead_of_commit(s, lambda *_: failure(504))
     s.applied(s.approve(task), task, "A transaction that was lost on its way")
 
 
 @CHECKS.check("execution-4", "A failure is reported only once the transaction cannot commit")
 def late_arrival(s: Scene) -> None:
-    task = _unguarded_create(s)
+    task = unguarded_create(s)
     instead_of_commit(s, lambda *_: failure(504), always=True)
     call = s.approve(task)
     require(s.commits(), "An approval was refused.", str(call))
@@ -66,7 +59,7 @@ def late_arrival(s: Scene) -> None:
 
 @CHECKS.check("execution-4", "A transaction that wins against the return to review is reported")
 def late_win(s: Scene) -> None:
-    task = _unguarded_create(s)
+    task = unguarded_create(s)
     instead_of_commit(s, lambda *_: failure(504), always=True)
     before(
         s, lambda e: s.commits() and updates(e, task), lambda: s.store.carry_out(s.commits()[-1])
@@ -76,7 +69,7 @@ def late_win(s: Scene) -> None:
 
 @CHECKS.check("execution-4 execution-5", "With the Store gone, the outcome is called unknown")
 def store_gone(s: Scene) -> None:
-    task = _unguarded_create(s)
+    task = unguarded_create(s)
 
     def vanish(exchange: Exchange, carry_out: CarryOut) -> httpx.Response:
         carry_out(exchange)
@@ -91,7 +84,7 @@ def store_gone(s: Scene) -> None:
 
 @CHECKS.check("execution-5", "A busy Store is tried again, after the time that it asks for")
 def busy(s: Scene) -> None:
-    task = _unguarded_create(s)
+    task = unguarded_create(s)
     instead_of_commit(s, lambda *_: failure(429, Retry_After="1"))
     s.applied(s.approve(task), task, "A transaction that met a 429")
     first, second, *_ = s.commits()
