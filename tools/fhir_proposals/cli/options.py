@@ -1,9 +1,10 @@
 """Options that several commands share."""
 
 import os
+import shutil
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
@@ -28,6 +29,18 @@ chart_option = click.option(
     "--chart", metavar="DIR", help="The chart as files: a folder, a bulk export or a Bundle."
 )
 
+policy_option = click.option(
+    "--policy", metavar="FILE", help="A policy file.  [default: the starter policy]"
+)
+
+profile_option = click.option(
+    "--profile",
+    "profiles",
+    multiple=True,
+    metavar="ID_URL_OR_FILE",
+    help="Check every resulting resource of this profile's type against it. May be repeated.",
+)
+
 tx_option = click.option(
     "--tx", metavar="URL", help="Check codes and displays against this terminology server."
 )
@@ -43,6 +56,12 @@ def format_option(*formats: str) -> Callable[[_F], _F]:
         show_default=True,
         help="How to print the result.",
     )
+
+
+def port_option(default: int, about: str) -> Callable[[_F], _F]:
+    """`--port`, for a command that listens."""
+    ports = click.IntRange(0, 65535)
+    return click.option("--port", type=ports, default=default, show_default=True, help=about)
 
 
 def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
@@ -88,6 +107,23 @@ def resource_format_option(default: str) -> Callable[[_F], _F]:
     )
 
 
+def takes_color(stream: TextIO) -> bool:
+    """Whether text for a stream may be coloured."""
+    return stream.isatty() and not os.environ.get("NO_COLOR")
+
+
+def width_of(stream: TextIO) -> int:
+    """The columns to lay text out in."""
+    return min(shutil.get_terminal_size().columns, 120) if stream.isatty() else 100
+
+
+def print_json(value: Any) -> None:
+    """Print a result as JSON."""
+    from fhir_proposals.fhir.jsonio import dumps
+
+    click.echo(dumps(value, indent=2))
+
+
 def echo_resource(resource: Any, output_format: str) -> None:
     """Print a resource as `xml`, and otherwise as JSON."""
     if output_format == "xml":
@@ -95,9 +131,7 @@ def echo_resource(resource: Any, output_format: str) -> None:
 
         click.echo(to_xml(resource), nl=False)
     else:
-        from fhir_proposals.fhir.jsonio import dumps
-
-        click.echo(dumps(resource, indent=2))
+        print_json(resource)
 
 
 def connect(server: str, prefix: str = "FHIR_", **options: Any) -> "FhirClient":

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from fhir_proposals.cli.options import port_option
+
 _PATH = click.Path(path_type=Path)
 
 
@@ -33,9 +35,7 @@ _PATH = click.Path(path_type=Path)
     "--markdown", type=_PATH, metavar="DIR", help="Also keep the site's Markdown and mkdocs.yml."
 )
 @click.option("--serve", is_flag=True, help="Serve the site on loopback and rebuild on change.")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="For --serve."
-)
+@port_option(8000, "For --serve.")
 def command(
     out: Path,
     canonical: str | None,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, print_json
 
 
 @click.command("diff")
@@ -17,7 +17,6 @@ def command(old: Path, new: Path | None, output_format: str) -> None:
     OLD and NEW are FHIR packages. Without NEW, OLD is compared with the guide as it is now.
     Exits 1 if a change is breaking: something that conformed to OLD may not conform to NEW.
     """
-    from fhir_proposals.fhir.jsonio import dumps
     from fhir_proposals.fhir.packages import read_package
     from fhir_proposals.publish.compare import compare, label, report
     from fhir_proposals.publish.source import current_package
@@ -26,7 +25,7 @@ def command(old: Path, new: Path | None, output_format: str) -> None:
     after = read_package(new) if new else current_package()
     changes = compare(before, after)
     if output_format == "json":
-        click.echo(dumps(report.as_json(label(before), label(after), changes), indent=2))
+        print_json(report.as_json(label(before), label(after), changes))
     else:
         click.echo(report.as_text(label(before), label(after), changes))
     if any(change.breaking for change in changes):

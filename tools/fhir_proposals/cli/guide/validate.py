@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fhir_proposals.cli.options import format_option, ig_option, terminology, tx_option
+from fhir_proposals.cli.options import format_option, ig_option, takes_color, terminology, tx_option
 
 if TYPE_CHECKING:
     from fhir_proposals.proposal.validation import Verdict
@@ -104,8 +104,7 @@ def _report(
     if output_format == "text":
         from fhir_proposals.proposal.validation.text import text_report
 
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        return text_report(verdicts, colour=colour, grouped=not each)
+        return text_report(verdicts, colour=takes_color(sys.stdout), grouped=not each)
     from fhir_proposals.guide import bundled
     from fhir_proposals.proposal.validation import reports
 

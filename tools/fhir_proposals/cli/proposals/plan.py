@@ -1,7 +1,5 @@
 """`fhir-proposals plan`."""
 
-import os
-import shutil
 import sys
 
 import click
@@ -11,10 +9,15 @@ from fhir_proposals.cli.options import (
     format_option,
     ig_option,
     open_source,
+    policy_option,
+    print_json,
+    profile_option,
     read_proposal,
     server_option,
+    takes_color,
     terminology,
     tx_option,
+    width_of,
 )
 
 
@@ -22,14 +25,8 @@ from fhir_proposals.cli.options import (
 @click.argument("proposal")
 @chart_option
 @server_option(required=False)
-@click.option("--policy", metavar="FILE", help="A policy file.  [default: the starter policy]")
-@click.option(
-    "--profile",
-    "profiles",
-    multiple=True,
-    metavar="ID_URL_OR_FILE",
-    help="Check every resulting resource of this profile's type against it. May be repeated.",
-)
+@policy_option
+@profile_option
 @ig_option
 @tx_option
 @format_option("text", "json", "html", "cds-hooks")
@@ -47,7 +44,6 @@ def command(
 
     Exits 1 if any of it is invalid, denied by policy, or in conflict with the chart.
     """
-    from fhir_proposals.fhir.jsonio import dumps
     from fhir_proposals.proposal.planner import plan
     from fhir_proposals.proposal.policy import open_policy
     from fhir_proposals.proposal.validation.loading import load_profiles
@@ -69,15 +65,13 @@ def command(
     if output_format == "cds-hooks":
         from fhir_proposals.proposal.conversion.cds_hooks import to_suggestion
 
-        click.echo(dumps(to_suggestion(planned), indent=2))
+        print_json(to_suggestion(planned))
         return
     view = build_view(planned)
     if output_format == "json":
-        click.echo(dumps(render_json(view), indent=2))
+        print_json(render_json(view))
     elif output_format == "html":
         click.echo(render_html(view), nl=False)
     else:
-        color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        width = min(shutil.get_terminal_size().columns, 120) if sys.stdout.isatty() else 100
-        click.echo(render_text(view, color=color, width=width))
+        click.echo(render_text(view, color=takes_color(sys.stdout), width=width_of(sys.stdout)))
     sys.exit(0 if planned.ok else 1)

@@ -4,7 +4,13 @@ from typing import Any
 
 import click
 
-from fhir_proposals.cli.options import chart_option, ig_option, open_source, server_option
+from fhir_proposals.cli.options import (
+    chart_option,
+    ig_option,
+    open_source,
+    print_json,
+    server_option,
+)
 
 
 @click.command("propose")
@@ -51,7 +57,6 @@ def command(
     batch, or a CDS Hooks response, card or suggestion. `-` is standard input. The proposal is
     printed, and nothing is written. Exits 1 if the input cannot become one.
     """
-    from fhir_proposals.fhir.jsonio import dumps
     from fhir_proposals.fhir.text import visible
     from fhir_proposals.proposal.conversion import propose
 
@@ -60,4 +65,4 @@ def command(
 
     with open_source(chart, server) as source:
         proposal = propose(files, source, definitions=igs, notify=notify, **options)
-    click.echo(dumps(proposal, indent=2))
+    print_json(proposal)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import format_option, ig_option
+from fhir_proposals.cli.options import format_option, ig_option, print_json
+from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.fhirpath import PathNode
@@ -38,7 +39,6 @@ def command(
     """
     from fhir_proposals.fhir.documents import read_resource
     from fhir_proposals.fhir.fhirpath import Environment, compile_path
-    from fhir_proposals.fhir.jsonio import dumps
     from fhir_proposals.proposal.validation import Checker
 
     if not all("=" in each for each in assignments):
@@ -50,7 +50,7 @@ def command(
     hooks = Checker(None, igs).validator.hooks(resource)._replace(trace=_trace)
     found = path.evaluate(resource, Environment(variables=variables, hooks=hooks))
     if output_format == "json":
-        click.echo(dumps(list(map(_described, found)), indent=2))
+        print_json(list(map(_described, found)))
     else:
         click.echo("".join(f"{_line(node)}\n" for node in found), nl=False)
 
@@ -68,13 +68,10 @@ def _described(node: "PathNode") -> dict[str, Any]:
 
 def _line(node: "PathNode") -> str:
     from fhir_proposals.fhir.jsonio import dumps
-    from fhir_proposals.fhir.text import visible
 
     value = node.extra if node.value is None else _as_json(node.value)
     return visible(value if isinstance(value, str) else dumps(value))
 
 
 def _trace(name: str, nodes: list["PathNode"]) -> None:
-    from fhir_proposals.fhir.text import visible
-
     click.echo(f"{visible(name)}: {', '.join(map(_line, nodes))}", err=True)

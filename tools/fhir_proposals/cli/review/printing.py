@@ -1,8 +1,6 @@
 """How the commands of the lifecycle print their results, errors and advice."""
 
-import os
 import shlex
-import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -12,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TextIO
 
 import click
 
-from fhir_proposals.cli.options import remembered
+from fhir_proposals.cli.options import print_json, remembered, takes_color, width_of
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.text import printable
@@ -41,13 +39,6 @@ def suggestion(name: str, *words: str) -> str:
     return f"  fhir-proposals {name} {shlex.join(words)}"
 
 
-def print_json(value: Any) -> None:
-    """Print a result as JSON."""
-    from fhir_proposals.fhir.jsonio import dumps
-
-    click.echo(dumps(value, indent=2))
-
-
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Print aligned columns."""
     cells = [[printable(cell) for cell in row] for row in (headings, *rows)]
@@ -58,8 +49,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def view_text(review: "Review", stream: TextIO) -> str:
     """The view, laid out for where it is going."""
-    color = stream.isatty() and not os.environ.get("NO_COLOR")
-    return review.text(color=color, width=_width(stream))
+    return review.text(color=takes_color(stream), width=width_of(stream))
 
 
 def hanging(label: str, text: str) -> str:
@@ -67,11 +57,7 @@ def hanging(label: str, text: str) -> str:
     if not sys.stdout.isatty():
         return label + printable(text)
     indents: dict[str, Any] = {"initial_indent": label, "subsequent_indent": " " * len(label)}
-    return textwrap.fill(printable(text), _width(sys.stdout), break_on_hyphens=False, **indents)
-
-
-def _width(stream: TextIO) -> int:
-    return min(shutil.get_terminal_size().columns, 120) if stream.isatty() else 100
+    return textwrap.fill(printable(text), width_of(sys.stdout), break_on_hyphens=False, **indents)
 
 
 def when(time: datetime) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.fhir.text import printable
 
@@ -46,12 +46,12 @@ def command(
     items = queue(host, patient=patient, owner=owner, author=author, states=wanted, flagged=flagged)
     if output_format == "json":
         rows = (asdict(item).items() for item in items)
-        printing.print_json(
+        print_json(
             [{k: instant(v) if isinstance(v, datetime) else v for k, v in row} for row in rows]
         )
         return
     now = host.clock()
-    blocks = ["\n".join(_lines(item, now, item.state.is_open)) for item in items]
+    blocks = ["\n".join(_lines(item, now)) for item in items]
     if blocks:
         click.echo("\n\n".join(blocks))
     else:
@@ -59,9 +59,9 @@ def command(
         printing.say("No review matches." if narrowed else "Nothing is waiting for review.")
 
 
-def _lines(item: "QueueItem", now: datetime, is_open: bool) -> list[str]:
+def _lines(item: "QueueItem", now: datetime) -> list[str]:
     facts = [item.state.replace("-", " "), f"{item.risk} risk" if item.risk else ""]
-    if is_open and item.expires:
+    if item.state.is_open and item.expires:
         left = (item.expires - now).total_seconds()
         facts.append(f"expires in {printing.span(left)}" if left > 0 else "past its expiry")
     patient = f"{item.patient_name} ({item.patient})" if item.patient_name else item.patient

@@ -13,6 +13,8 @@ import click
 from fhir_proposals.cli.options import (
     connect,
     ig_option,
+    policy_option,
+    profile_option,
     read_proposal,
     remember,
     remembered,
@@ -123,16 +125,6 @@ def on_server(command: _Command) -> _Command:
 
 def policy_options(command: _Command) -> _Command:
     """`--policy`, `--profile`, `--ig`, `--probed` and `--records`, which `policed_host` follows."""
-    policy = click.option(
-        "--policy", metavar="FILE", help="A policy file.  [default: the starter policy]"
-    )
-    profiles = click.option(
-        "--profile",
-        "profiles",
-        multiple=True,
-        metavar="ID_URL_OR_FILE",
-        help="Check every resulting resource of this profile's type against it. May be repeated.",
-    )
     probed = click.option(
         "--probed",
         metavar="FILE",
@@ -142,7 +134,7 @@ def policy_options(command: _Command) -> _Command:
         callback=remember,
         help="What `probe` printed for this server.",
     )
-    return policy(profiles(ig_option(probed(records_options(command)))))
+    return policy_option(profile_option(ig_option(probed(records_options(command)))))
 
 
 def policed_host(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def command(
     if output_format == "html":
         click.echo(review.html(), nl=False)
     elif output_format == "json":
-        printing.print_json(review.json())
+        print_json(review.json())
     else:
         click.echo(printing.view_text(review, sys.stdout))
         if approvable and (review.task is None or review.task.awaits_decision):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.fhir.text import printable
 
@@ -37,7 +37,7 @@ def command(host: "Host", last: timedelta | None, rejections: bool, output_forma
     if output_format == "text":
         _print(stats)
         return
-    printing.print_json(
+    print_json(
         {
             "reviewers": {name: _figures(tally) for name, tally in stats.reviewers.items()},
             "overall": _figures(stats.overall),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import format_option
+from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.cli.review.reviewing import Span
 from fhir_proposals.fhir.text import printable
@@ -75,7 +75,7 @@ def command(host: "Host", grace: timedelta, watch: bool, output_format: str, **h
         return
     swept = sweep(host, grace=grace)
     if output_format == "json":
-        printing.print_json([_row(item) for item in swept])
+        print_json([_row(item) for item in swept])
     else:
         for item in swept:
             if item.action != "unchanged":

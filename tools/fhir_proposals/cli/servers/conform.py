@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -61,18 +62,13 @@ def validator(
     if unknown := sorted(set(kinds) - KINDS.keys()):
         raise click.UsageError(f"{unknown[0]!r} is not one of the kinds: {', '.join(KINDS)}.")
 
-    def check(implementation: suite.Implementation) -> None:
-        report = suite.check_validator(
-            implementation, name=name, kinds=kinds or KINDS, strict=strict
-        )
-        publish(report, **output)
-
+    check = partial(suite.check_validator, name=name, kinds=kinds or KINDS, strict=strict)
     if server:
         with connect(server, timeout=timeout, retries=0) as client:
-            check(suite.endpoint(client))
+            publish(check(suite.endpoint(client)), **output)
     else:
         with suite.command(str(shell_command), timeout) as implementation:
-            check(implementation)
+            publish(check(implementation), **output)
 
 
 @command.command()

@@ -1,6 +1,7 @@
 """What the `conform` commands share: their options, and how a report is handed over."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -55,23 +56,12 @@ timeout_option = click.option(
 def report_options(command: _F) -> _F:
     """`--name` and `--strict`, for the suite, and the options that `publish` takes."""
     file = click.Path(dir_okay=False, writable=True, path_type=Path)
+    file_option = partial(click.option, type=file, callback=_in_a_folder)
     options = (
         click.option("--name", default="The implementation", help="What the report calls it."),
         click.option("--strict", is_flag=True, help="Fail on a check at the level `should` too."),
-        click.option(
-            "--report",
-            "report_file",
-            type=file,
-            callback=_in_a_folder,
-            help="Write the report as JSON.",
-        ),
-        click.option(
-            "--junit",
-            "junit_file",
-            type=file,
-            callback=_in_a_folder,
-            help="Write the report as JUnit XML.",
-        ),
+        file_option("--report", "report_file", help="Write the report as JSON."),
+        file_option("--junit", "junit_file", help="Write the report as JUnit XML."),
         format_option("text", "json", "junit"),
     )
     for option in reversed(options):

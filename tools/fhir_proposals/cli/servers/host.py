@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import header_option, tokenless
+from fhir_proposals.cli.options import header_option, port_option, tokenless
 from fhir_proposals.cli.review.reviewing import policed_host, policy_options
 
 if TYPE_CHECKING:
@@ -21,13 +21,7 @@ if TYPE_CHECKING:
     "[default: a synthetic clinic, in memory]",
 )
 @header_option
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8090,
-    show_default=True,
-    help="0 takes any that is free.",
-)
+@port_option(8090, "0 takes any that is free.")
 @click.option(
     "--listen",
     "address",

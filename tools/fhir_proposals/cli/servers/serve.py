@@ -4,17 +4,11 @@ from contextlib import suppress
 
 import click
 
-from fhir_proposals.cli.options import ig_option, tx_option
+from fhir_proposals.cli.options import ig_option, port_option, tx_option
 
 
 @click.command("serve")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8080,
-    show_default=True,
-    help="The port on 127.0.0.1. 0 takes any that is free.",
-)
+@port_option(8080, "The port on 127.0.0.1. 0 takes any that is free.")
 @click.option("--chart", metavar="DIR", help="Start with the resources in this folder.")
 @click.option(
     "--tokens",
