@@ -4,7 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from fhir_proposals.guide import Lifecycle, SourceError, State, Transition, bundled
+from fhir_proposals.guide import SourceError, bundled
+from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
 from fhir_proposals.guide.source import read_source
 from fhir_proposals.publish.diagrams import (
     lifecycle_diagram,

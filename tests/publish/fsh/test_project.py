@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from fhir_proposals.guide import Page, SourceError, load
+from fhir_proposals.guide import SourceError, load
+from fhir_proposals.guide.model import Page
 from fhir_proposals.proposal.examples import read_examples
 from fhir_proposals.publish.fsh import project_files, write_project
 from fhir_proposals.publish.fsh.pages import page_files

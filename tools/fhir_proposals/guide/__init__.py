@@ -4,39 +4,9 @@ from pathlib import Path
 
 from fhir_proposals.fhir.definitions import core
 from fhir_proposals.guide.compact import bundled
-from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
-from fhir_proposals.guide.model import (
-    Actor,
-    ConformanceLevel,
-    Example,
-    Guide,
-    HostOperation,
-    Page,
-    RefusalKind,
-    Requirement,
-    Rule,
-    SourceError,
-    Story,
-)
+from fhir_proposals.guide.model import Example, Guide, Requirement, Rule, SourceError
 
-__all__ = [
-    "Actor",
-    "ConformanceLevel",
-    "Example",
-    "Guide",
-    "HostOperation",
-    "Lifecycle",
-    "Page",
-    "RefusalKind",
-    "Requirement",
-    "Rule",
-    "SourceError",
-    "State",
-    "Story",
-    "Transition",
-    "bundled",
-    "load",
-]
+__all__ = ["Example", "Guide", "Requirement", "Rule", "SourceError", "bundled", "load"]
 
 
 def load(

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.documents import Source
+from fhir_proposals.guide import load as load_guide
 from fhir_proposals.guide.compact import bundled
 from fhir_proposals.guide.model import Guide
 
@@ -67,8 +68,4 @@ def _guide_in(definitions: Definitions) -> Guide:
 
 @lru_cache(maxsize=4)
 def _republished(canonical: str) -> Guide:
-    # Imported here, so that the bundled guide does not pay for YAML and the generators.
-    from fhir_proposals.guide.home import root
-    from fhir_proposals.guide.loader import read_guide
-
-    return read_guide(root() / "ig", bundled().base, canonical, None)
+    return load_guide(canonical=canonical)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from fhir_proposals.guide import Lifecycle
+from fhir_proposals.guide.lifecycle import Lifecycle
 from fhir_proposals.guide.source import Source
 
 Point = tuple[float, float]

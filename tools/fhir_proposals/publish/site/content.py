@@ -9,7 +9,8 @@ from typing import NamedTuple
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.documents import parse
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.guide import Example, Guide, Story
+from fhir_proposals.guide import Example, Guide
+from fhir_proposals.guide.model import Story
 from fhir_proposals.proposal.chart import memory_chart
 from fhir_proposals.proposal.validation import Checker, Verdict
 from fhir_proposals.publish.checks import Checked
