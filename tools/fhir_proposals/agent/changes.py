@@ -26,6 +26,7 @@ from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Number, Resource, clone
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import reference_to, versioned
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.conversion import add_changes
 
@@ -96,7 +97,7 @@ def record_blood_pressure(
     """Record a blood pressure, in mmHg. Give measuredAt unless it was just taken."""
     if diastolic >= systolic:
         raise CannotDraft("The systolic pressure is the higher of the two.")
-    unit = {"unit": "mmHg", "system": vital_signs.UCUM, "code": "mm[Hg]"}
+    unit = {"unit": "mmHg", "system": UCUM, "code": "mm[Hg]"}
     parts = (("Systolic", "8480-6", systolic), ("Diastolic", "8462-4", diastolic))
     draft.create(
         {

@@ -4,10 +4,10 @@ from fhir_proposals.agent.drafts import CannotDraft
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
 
 LOINC = "http://loinc.org"
-UCUM = "http://unitsofmeasure.org"
 _CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
 CATEGORY = [{"coding": [{"system": _CATEGORIES, "code": "vital-signs"}]}]
 

@@ -18,6 +18,13 @@ def files_under(folder: Path, prefix: str = "") -> dict[str, bytes]:
     }
 
 
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write files by path."""
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:
     """A zip of `files`, by path, that says nothing of when or where it was made."""
     buffer = io.BytesIO()

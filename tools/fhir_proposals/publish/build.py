@@ -11,6 +11,7 @@ from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.packages import read_package
 from fhir_proposals.guide import Guide, load
 from fhir_proposals.publish import output
+from fhir_proposals.publish.archives import write_files
 from fhir_proposals.publish.checks import Checked, check_artifacts, check_examples
 from fhir_proposals.publish.compare import compare, label
 from fhir_proposals.publish.package import package_bytes
@@ -93,7 +94,7 @@ def build(
         step("Writing the pages")
         content = SiteContent(guide, source, examples, verdicts, comparison, runtime)
         files = site_project(content) | {"docs/package.tgz": package.read_bytes()}
-        render.write_files(project, files)
+        write_files(project, files)
 
         # The renderer is a process of its own, so the second opinion can use another core.
         step("Rendering the site, and asking fhirpathpy and fhir.resources for a second opinion")

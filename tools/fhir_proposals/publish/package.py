@@ -5,13 +5,13 @@ import io
 import re
 import tarfile
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.guide import Guide, home
 from fhir_proposals.proposal.examples import read_examples
+from fhir_proposals.publish.registry import published_at
 
 _INDEXED = ("resourceType", "id", "url", "version", "kind", "type", "derivation")
 _RULE_FIELDS = ("id", "severity", "profile", "context", "sentence", "reason", "hint", "expression")
@@ -32,7 +32,6 @@ def package_files(guide: Guide, root: Path | None = None) -> dict[str, bytes]:
 
 def package_bytes(guide: Guide, root: Path | None = None) -> bytes:
     """The content of `package.tgz`."""
-    published = datetime.fromisoformat(guide.date).replace(tzinfo=UTC)
     archive = io.BytesIO()
     with (
         gzip.GzipFile(fileobj=archive, mode="wb", mtime=0, compresslevel=6) as zipped,
@@ -41,7 +40,7 @@ def package_bytes(guide: Guide, root: Path | None = None) -> bytes:
         for path, content in package_files(guide, root).items():
             member = tarfile.TarInfo(path)
             member.size = len(content)
-            member.mtime = int(published.timestamp())
+            member.mtime = int(published_at(guide).timestamp())
             tar.addfile(member, io.BytesIO(content))
     return archive.getvalue()
 

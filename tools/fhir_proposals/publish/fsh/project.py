@@ -9,8 +9,10 @@ import yaml
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, home
 from fhir_proposals.proposal.examples import read_examples
+from fhir_proposals.publish.archives import write_files
 from fhir_proposals.publish.fsh.items import to_fsh
 from fhir_proposals.publish.fsh.pages import menu, page_files, page_titles
+from fhir_proposals.publish.includes import example_stem, stem
 
 COMMAND = "python -m fhir_proposals.publish.fsh"
 GENERATED_FOLDERS = ("input/fsh", "input/images", "input/pagecontent")
@@ -24,16 +26,15 @@ _FOLDERS = {
 }
 
 
-def project_files(guide: Guide, root: Path | None = None) -> dict[str, str]:
-    """The text of each file by its path. `root` holds the guide's `ig/` and `examples/`."""
-    root = root or home.root()
+def project_files(guide: Guide) -> dict[str, str]:
+    """The text of each file by its path."""
+    root = home.root()
     *artifacts, contents = guide.resources
-    sources = {f"{_folder(r)}/{r['resourceType']}-{r['id']}": r for r in artifacts}
+    sources = {f"{_folder(r)}/{stem(r)}": r for r in artifacts}
     examples = read_examples(guide, root)
     for example in guide.examples:
         if not example.breaks:
-            name = example.reference.replace("/", "-")
-            sources[f"examples/{name}"] = examples[example.path]
+            sources[f"examples/{example_stem(example)}"] = examples[example.path]
     config = yaml.safe_dump(_config(guide, contents), sort_keys=False, allow_unicode=True)
     return {
         "sushi-config.yaml": f"# {_NOTICE}\n{config}",
@@ -53,14 +54,12 @@ def project_files(guide: Guide, root: Path | None = None) -> dict[str, str]:
     }
 
 
-def write_project(guide: Guide, destination: Path, root: Path | None = None) -> None:
+def write_project(guide: Guide, destination: Path) -> None:
     """Write the project, replacing each of `GENERATED_FOLDERS` whole."""
-    files = project_files(guide, root)
+    files = project_files(guide)
     for folder in GENERATED_FOLDERS:
         shutil.rmtree(destination / folder, ignore_errors=True)
-    for name, text in files.items():
-        (destination / name).parent.mkdir(parents=True, exist_ok=True)
-        (destination / name).write_text(text, encoding="utf-8", newline="\n")
+    write_files(destination, {name: text.encode() for name, text in files.items()})
 
 
 def _folder(artifact: Resource) -> str:

@@ -9,9 +9,8 @@ from typing import Any
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.publish.fsh.syntax import FshRule, code, flattened, nested, string
-
-UCUM = "http://unitsofmeasure.org"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 from fhir_proposals.fhir.errors import CannotRun
@@ -12,13 +11,6 @@ from fhir_proposals.publish.includes import read_page
 from fhir_proposals.publish.registry import published_at
 from fhir_proposals.publish.site.content import SiteContent
 from fhir_proposals.publish.site.links import BrokenLink, broken_links
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write files by path."""
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
 
 
 def render(project: Path, site: Path, guide: Guide) -> None:
