@@ -118,7 +118,8 @@ def test_the_package_list_and_the_feed_describe_this_release(site):
 
 
 def test_the_changes_page_shows_the_comparison(site):
-    assert "1 change, 1 breaking" in text_of(site / "changes.html")
+    # The canonical has changed, and so has the page that spells it out.
+    assert "2 changes, 2 breaking" in text_of(site / "changes.html")
 
 
 def test_every_page_leads_to_the_address_for_feedback(site):

@@ -97,7 +97,7 @@ def test_the_requirements_filter_is_in_the_url_and_back_returns_to_it(page):
     shown.first.get_by_role("link").click()
     expect(page.locator(".requirement").first).to_be_attached()
     page.wait_for_load_state()
-    page.evaluate("history.back()")
+    page.evaluate("setTimeout(() => history.back())")
     expect(shown).to_have_text(wanted)
     expect(page.get_by_role("combobox", name="Actor")).to_have_value("review-host")
     page.get_by_label("Containing").fill("no such words")

@@ -91,7 +91,7 @@ def test_the_readers_text_survives_an_example_a_file_and_back(page):
     page.get_by_role("link", name="example chart").click()
     expect(page.locator("#chart")).to_be_attached()
     page.wait_for_load_state()
-    page.evaluate("history.back()")
+    page.evaluate("setTimeout(() => history.back())")
     expect(editor).to_have_value(PATIENT)
     expect(page.locator("#verdict")).to_contain_text("Valid against core R4 Patient")
     menu.select_option(label="Your text 1")
