@@ -68,13 +68,17 @@ def entry_hidden_in_text(site, dice):
     site.put(f"See {dice.choice(dice.full_urls or samples.REFERENCES)}")
 
 
-@AIMED.add(at("Parameters.parameter"), weight=2)
+def _has_parts(site):
+    return site.element == "Parameters.parameter" and "part" in site.value
+
+
+@AIMED.add(_has_parts, weight=2)
 def other_operation_type(site, dice):
     kind = dice.choice(["add", "insert", "delete", "replace", "move", "copy"])
     site.value["part"][0] = {"name": "type", dice.choice(["valueCode"] * 3 + ["valueString"]): kind}
 
 
-@AIMED.add(at("Parameters.parameter"), weight=2)
+@AIMED.add(_has_parts, weight=2)
 def add_operation_part(site, dice):
     name = dice.choice(["type", "path", "name", "value", "index", "source", "destination", "note"])
     value = dice.choice([{"valueString": "status"}, {"valueInteger": 0}, {"valueInteger": -1}])
@@ -100,7 +104,7 @@ def other_lifecycle_state(site, dice):
 
 def _own_system(site):
     return site.type.name == "Coding" and site.value.get("system", "").startswith(
-        bundled().canonical
+        f"{bundled().canonical}/CodeSystem/"
     )
 
 
