@@ -29,12 +29,12 @@ rules:
     severity: error
     sentence: An entry has one index, outcome, group, risk and summary.
     reason: An application cannot show an entry without them.
-    hint: Give the entry each of those parts once.
+    hint: Give the entry each of those parts once, with a value.
     each: parameter.where(name = 'entry')
     holds: >-
-      part.where(name = 'index').count() = 1 and part.where(name = 'outcome').count() = 1
-      and part.where(name = 'group').count() = 1 and part.where(name = 'risk').count() = 1
-      and part.where(name = 'summary').count() = 1
+      part.where(name = 'index').value.count() = 1 and part.where(name = 'outcome').value.count() = 1
+      and part.where(name = 'group').value.count() = 1 and part.where(name = 'risk').value.count() = 1
+      and part.where(name = 'summary').value.count() = 1
     example: The entry has no group.
 
   cpl-sides:

@@ -52,9 +52,11 @@ class Verdicts:
             return "invalid" if rules else "we miss"
         if not rules:
             return "valid"
-        if rules <= ONLINE_RULES and NO_SERVER & {message.id for message in self.theirs.warnings}:
-            return "needs a server"
-        return "only ours" if rules <= ONLY_OURS else "we overreach"
+        if rules <= ONLY_OURS:
+            return "only ours"
+        is_unchecked = NO_SERVER & {message.id for message in self.theirs.warnings}
+        is_online = is_unchecked and rules - ONLY_OURS <= ONLINE_RULES
+        return "needs a server" if is_online else "we overreach"
 
     @property
     def agreed(self) -> bool:

@@ -27,7 +27,7 @@ Invariant: cpl-entry
 Description: "An entry has one index, outcome, group, risk and summary."
 Severity: #error
 * requirements = "An application cannot show an entry without them."
-* expression = "parameter.where(name = 'entry').all(part.where(name = 'index').count() = 1 and part.where(name = 'outcome').count() = 1 and part.where(name = 'group').count() = 1 and part.where(name = 'risk').count() = 1 and part.where(name = 'summary').count() = 1)"
+* expression = "parameter.where(name = 'entry').all(part.where(name = 'index').value.count() = 1 and part.where(name = 'outcome').value.count() = 1 and part.where(name = 'group').value.count() = 1 and part.where(name = 'risk').value.count() = 1 and part.where(name = 'summary').value.count() = 1)"
 
 Invariant: cpl-sides
 Description: "An entry has the before and the after that its outcome calls for."

@@ -168,6 +168,11 @@ SCENARIOS = [
         observation(meta={"security": [{"system": "a:b", "code": "a"}]}),
         warning="code-system",
     ),
+    case(
+        "but not one in capitals",
+        observation(meta={"security": [{"system": "httP://a.test", "code": "a"}]}),
+        "code-system",
+    ),
     case("a system is exact", tagged("http://loinc.org/", "1-8"), "code-system"),
     case("a system keeps its scheme", tagged("https://loinc.org", "1-8"), "code-system"),
     case("a language is a tag", patient(language="en_GB"), "binding"),

@@ -13,6 +13,7 @@ from fhir_proposals.fhir.validation.schema.codes import Coding, System
 from fhir_proposals.fhir.validation.wording import quoted
 
 _IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
+_OTHER_SCHEME = r"(?!https?:|urn:)[a-z][a-z0-9+.-]*:.+"
 
 
 def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
@@ -80,9 +81,8 @@ def _report_system(run: Run, node: Node, system: System, is_bound: bool) -> None
     hint = f"Did you mean {quoted(system.meant)}?" if system.meant else ""
     # HL7's validator lets a near miss through in a CodeableConcept, where other codings may do.
     tolerated = node.key == "coding" and not system.fault
-    # Where a binding judges the code, it also takes a URI of any scheme.
-    url = node.value["system"]
-    tolerated |= is_bound and is_absolute(url) and not url.startswith(("http:", "https:", "urn:"))
+    # Where a binding judges the code, it also takes a URI of any other scheme in lower case.
+    tolerated |= is_bound and bool(matcher(_OTHER_SCHEME)(node.value["system"]))
     run.report("code-system", at(node, "system"), message, hint, "warning" if tolerated else None)
 
 
