@@ -7,7 +7,7 @@ Usage: #example
 * meta
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-summary"
-    * valueString = "Patient record: contact details \u201c202-555-0143\u201d → \u201c202-555-0178\u201d."
+    * valueString = "Patient record: mobile phone \u201c202-555-0143\u201d → \u201c202-555-0178\u201d."
   * extension[1]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-reason"
     * valueString = "The patient gave a new mobile number by telephone."
@@ -26,7 +26,7 @@ Usage: #example
 * entry[0]
   * extension[0]
     * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/entry-intent"
-    * valueString = "Patient record: contact details \u201c202-555-0143\u201d → \u201c202-555-0178\u201d"
+    * valueString = "Patient record: mobile phone \u201c202-555-0143\u201d → \u201c202-555-0178\u201d"
   * extension[1]
     * extension[0]
       * url = "path"

@@ -6,10 +6,10 @@ Usage: #example
 * id = "plan-copilot"
 * parameter[0]
   * name = "proposal-digest"
-  * valueString = "sha256-v2:ad48b553531cb981a94452f5a0354d4071d2a4b66df2a8ddf88fdaf4ef2325ad"
+  * valueString = "sha256-v2:0b9ace680f2f89ee28ddd5f1245186f352329c6bdffc68c6a553eae80ce1c74b"
 * parameter[1]
   * name = "plan-digest"
-  * valueString = "plan-sha256:00dbed3bceb1d886ff3eed036ea9e370780f6679ce26e98ec4a652b6818d4817"
+  * valueString = "plan-sha256:84c4b7bed9c6a1e8c565bd74e05475e8632ddeea823f4b00c4d55f618ba7c9bb"
 * parameter[2]
   * name = "patient"
   * valueReference.reference = "Patient/amara"

@@ -16,14 +16,14 @@ Usage: #example
     * valueId = "1"
   * extension[2]
     * url = "digest"
-    * valueString = "sha256-v2:ad48b553531cb981a94452f5a0354d4071d2a4b66df2a8ddf88fdaf4ef2325ad"
+    * valueString = "sha256-v2:0b9ace680f2f89ee28ddd5f1245186f352329c6bdffc68c6a553eae80ce1c74b"
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/proposal-snapshot"
 * extension[1]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/view-hash"
   * valueString = "sha256:726a429eccb461415340b031263e858f3dcb6febd6232cf86877b0639e01e0af"
 * extension[2]
   * url = "https://fhir-change-proposals.github.io/ig/StructureDefinition/plan-digest"
-  * valueString = "plan-sha256:00dbed3bceb1d886ff3eed036ea9e370780f6679ce26e98ec4a652b6818d4817"
+  * valueString = "plan-sha256:84c4b7bed9c6a1e8c565bd74e05475e8632ddeea823f4b00c4d55f618ba7c9bb"
 * extension[3]
   * extension[0]
     * url = "name"

@@ -22,7 +22,7 @@ Usage: #example
 * code
   * coding[0] = http://hl7.org/fhir/CodeSystem/task-code#fulfill "Fulfill the focal request"
   * coding[1] = https://fhir-change-proposals.github.io/ig/CodeSystem/proposal-record#review "Review a change proposal"
-* description = "Patient record: contact details \u201c202-555-0143\u201d → \u201c202-555-0178\u201d."
+* description = "Patient record: mobile phone \u201c202-555-0143\u201d → \u201c202-555-0178\u201d."
 * focus.reference = "Bundle/copilot-edit"
 * for.reference = "Patient/amara"
 * authoredOn = "2026-09-14T13:12:49-04:00"
@@ -35,7 +35,7 @@ Usage: #example
   * valueId = "1"
 * input[1]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#proposal-digest "Proposal digest"
-  * valueString = "sha256-v2:ad48b553531cb981a94452f5a0354d4071d2a4b66df2a8ddf88fdaf4ef2325ad"
+  * valueString = "sha256-v2:0b9ace680f2f89ee28ddd5f1245186f352329c6bdffc68c6a553eae80ce1c74b"
 * input[2]
   * type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-input#author "Author"
   * valueReference.reference = "Device/visit-agent"
