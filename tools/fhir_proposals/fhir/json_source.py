@@ -16,7 +16,6 @@ _MEMBER = re.compile(r'\s*[{,]\s*("[^"\\]*+(?:\\.[^"\\]*+)*+")\s*+:\s*+').match
 _ITEM = re.compile(r"\s*[\[,]\s*+()(?!\])").match
 _NEXT_CHILD = {"{": _MEMBER, "[": _ITEM}
 _read_value = json.JSONDecoder(parse_int=str).scan_once  # type: ignore[attr-defined]
-_LINE_END = re.compile("\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # What people most often leave in JSON, by the text at which the parser stops.
@@ -64,14 +63,14 @@ def locate(text: str, pointers: Iterable[Pointer]) -> dict[Pointer, tuple[int, i
             below = below.setdefault(step, {})
     offsets: dict[Pointer, int] = {(): len(text) - len(text.lstrip())}
     _find(text, offsets[()], (), wanted, offsets)
-    if "\n" not in text and "\r" not in text:
-        return {pointer: (1, offset + 1) for pointer, offset in offsets.items()}
+    if "\r" in text:
+        text = text.replace("\r\n", " \n").replace("\r", "\n")
     found = {}
-    line, line_start, counted = 1, 0, 0
+    line, line_end, counted = 1, -1, 0
     for pointer, offset in offsets.items():
-        for line_end in _LINE_END.finditer(text, counted, offset):
-            line, line_start = line + 1, line_end.end()
-        found[pointer], counted = (line, offset - line_start + 1), offset
+        if (last := text.rfind("\n", counted, offset)) >= 0:
+            line, line_end = line + text.count("\n", counted, offset), last
+        found[pointer], counted = (line, offset - line_end), offset
     return found
 
 
