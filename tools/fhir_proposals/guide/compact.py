@@ -70,8 +70,7 @@ def bundled() -> Guide:
         by_type={name: tuple(row) for name, row in guarded.by_type.items()},
         vouching=tuple(_restore(Vouching, row) for row in guarded.vouching),
     )
-    values: dict[str, Any] = dict(zip(parts, map(_frozen, parts.values()), strict=True))
-    return Guide(**values, base=core())
+    return Guide(**{name: _frozen(part) for name, part in parts.items()}, base=core())
 
 
 def compact_text(guide: Guide) -> str:

@@ -1,7 +1,5 @@
 """Read `guarded.yaml`, and check each of its names against R4."""
 
-from collections.abc import Collection
-
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.guide.guarded import Guarded, Vouching
 from fhir_proposals.guide.source import Source
@@ -12,7 +10,7 @@ def read_guarded(source: Source, base: Definitions) -> Guarded:
     fields = source.fields("every-type by-type self-qualifying vouching commentary")
     by_type = {
         key.choice(base.resource_types, "resource"): tuple(
-            name.choice(_elements(key.text(), base), "element") for name in value.items()
+            name.choice(base.known_type(key.text()).children, "element") for name in value.items()
         )
         for key, value in fields["by-type"].pairs()
     }
@@ -30,14 +28,9 @@ def _vouching(source: Source, base: Definitions) -> Vouching:
     resource_type = ""
     if "type" in fields:
         resource_type = fields["type"].choice(base.resource_types, "resource")
-        fields["element"].choice(_elements(resource_type, base), "element")
+        fields["element"].choice(base.known_type(resource_type).children, "element")
     values = _texts(fields["values"]) if "values" in fields else ()
     return Vouching(fields["element"].text(), resource_type, values)
-
-
-def _elements(resource_type: str, base: Definitions) -> Collection[str]:
-    found = base.type(resource_type)
-    return found.children if found else ()
 
 
 def _texts(source: Source) -> tuple[str, ...]:

@@ -79,7 +79,11 @@ def read_guide(
 
     terms |= lifecycle_terms(lifecycle)
     names = Names(about, base, {}, (), {(r["resourceType"], r["id"]): r for r in codes})
-    profiles, extensions, names = _structures(folder, head["profiles"], terms, names)
+    sources = _profile_sources(folder, head["profiles"], terms)
+    names = names._replace(profiles=profile_types(sources, base))
+    extensions = [read_extension(*pair, names) for pair in source("extensions").pairs()]
+    names = names._replace(extensions=[extension.resource["id"] for extension in extensions])
+    profiles = [read_profile(*pair, names) for pair in sources.items()]
     operations, operation_definitions = read_operations(source("operations"), names, levels)
     structures = [*profiles, *extensions]
     definitions = base.extended([*(s.resource for s in structures), *codes])
@@ -103,7 +107,7 @@ def read_guide(
         **asdict(about),
         written_canonical=head["written-canonical"].text(),
         profiles=tuple(names.profiles),
-        extensions=tuple(extension.resource["id"] for extension in extensions),
+        extensions=tuple(names.extensions),
         retired_extensions=tuple(name.id() for name in retired),
         rules={read.rule.id: read.rule for read in rules},
         requirements=requirements,
@@ -148,29 +152,15 @@ def _terms(source: Source, about: About) -> dict[str, str]:
     """The shared pieces of text. Each may use those before it."""
     terms = {"canonical": about.canonical}
     for key, value in source.pairs():
-        terms[key.id()] = value.with_terms(terms).text()
+        terms[key.id()] = replace(value, terms=terms).text()
     return terms
 
 
-def _structures(
-    folder: Path, listed: Source, terms: dict[str, str], names: Names
-) -> tuple[list[Structure], list[Structure], Names]:
-    """The profiles, the extensions, and `names` with both added."""
+def _profile_sources(folder: Path, listed: Source, terms: dict[str, str]) -> dict[str, Source]:
     files = {file.stem: file for file in (folder / "profiles").glob("[!.]*.yaml")}
     ids = [name.choice(files, "profile file") for name in listed.items()]
     _refuse_unlisted(files.values(), ids, listed)
-    sources = {name: read_source(files[name], terms) for name in ids}
-    names = names._replace(profiles=profile_types(sources, names.base))
-    extensions = [
-        read_extension(key, value, names)
-        for key, value in read_source(folder / "extensions.yaml", terms).pairs()
-    ]
-    names = names._replace(extensions=[extension.resource["id"] for extension in extensions])
-    return (
-        [read_profile(name, source, names) for name, source in sources.items()],
-        extensions,
-        names,
-    )
+    return {name: read_source(files[name], terms) for name in ids}
 
 
 def _refuse_unlisted(files: Iterable[Path], names: Collection[str], listed: Source) -> None:

@@ -34,7 +34,7 @@ def _operation(
 ) -> HostOperation:
     call = _CALL.fullmatch(fields["call"].text())
     if not call:
-        raise fields["call"].mistake("A call is Type/$name or Type/[id]/$name.")
+        fields["call"].fail("A call is Type/$name or Type/[id]/$name.")
     return HostOperation(
         operation_id,
         call["code"],

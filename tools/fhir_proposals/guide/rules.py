@@ -95,7 +95,7 @@ def _expressions(value: Source, fields: dict[str, Source]) -> tuple[str, str]:
         case ["each", "holds"]:
             each, holds = text["each"], text["holds"]
             return f"{each}.all({holds})", f"{each}.where(({holds}).not())"
-    raise value.mistake("Give one of: 'expression', 'none', 'distinct', or 'each' with 'holds'.")
+    return value.fail("Give one of: 'expression', 'none', 'distinct', or 'each' with 'holds'.")
 
 
 def _example(rule: Rule, fields: dict[str, Source], owner: Owner) -> Example:

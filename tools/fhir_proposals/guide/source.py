@@ -31,17 +31,9 @@ class Source:
     terms: Mapping[str, str]
     """What each `${name}` in a text stands for."""
 
-    def mistake(self, message: str) -> SourceError:
-        """An error that points at this value."""
-        return SourceError(f"{self.file}:{self.node.start_mark.line + 1}: {message}")
-
     def fail(self, message: str) -> NoReturn:
-        """Report a mistake in this value."""
-        raise self.mistake(message)
-
-    def with_terms(self, terms: Mapping[str, str]) -> "Source":
-        """This value, knowing more terms."""
-        return replace(self, terms={**self.terms, **terms})
+        """Report a mistake in this value, with its file and line."""
+        raise SourceError(f"{self.file}:{self.node.start_mark.line + 1}: {message}")
 
     def text(self) -> str:
         """A text that is not empty, with its terms filled in."""

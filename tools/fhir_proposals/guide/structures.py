@@ -151,9 +151,8 @@ def _count_slice(
 
 def _simple(prefix: str, url: str, fields: dict[str, Source], names: Names) -> list[Resource]:
     """The elements of an extension, or of a part of one, that has a value."""
-    extension = names.base.type("Extension")
-    assert extension is not None
-    value = elements.read_element(f"{prefix}.value[x]", fields, extension.children["value"], names)
+    base = names.base.known_type("Extension").children["value"]
+    value = elements.read_element(f"{prefix}.value[x]", fields, base, names)
     return [
         _element(f"{prefix}.extension", max="0"),
         _element(f"{prefix}.url", fixedUri=url),

@@ -10,6 +10,8 @@ from fhir_proposals.guide.lifecycle import Lifecycle, State, Transition
 from fhir_proposals.guide.model import ConformanceLevel, RefusalKind
 from fhir_proposals.guide.source import Source
 
+_Fields = dict[str, Source]
+
 _STATES = "proposal-state"
 _TASK_STATUS = "http://hl7.org/fhir/ValueSet/task-status"
 _ISSUE_TYPE = "http://hl7.org/fhir/ValueSet/issue-type"
@@ -19,37 +21,35 @@ def read_codes(source: Source, about: About) -> Iterator[Resource]:
     """Each code system, a value set of all its codes, and one for each subset that it names."""
     for key, value in source.pairs():
         fields = value.fields("title description codes", "subsets")
-        concepts = [
-            _concept(code, meaning.fields("display definition"))
-            for code, meaning in fields["codes"].pairs()
-        ]
-        yield from _system_and_set(about, key.id(), fields, concepts)
-        by_code = {concept["code"]: concept for concept in concepts}
+        rows = _rows(fields["codes"])
+        yield from _system_and_set(about, key.id(), fields, rows)
         for name, subset in fields["subsets"].pairs() if "subsets" in fields else ():
             parts = subset.fields("title description codes")
-            chosen = [by_code[code.choice(by_code, "code")] for code in parts["codes"].items()]
+            chosen = [code.choice(rows, "code") for code in parts["codes"].items()]
             include = {
                 "system": about.url("CodeSystem", key.id()),
-                "concept": [{"code": c["code"], "display": c["display"]} for c in chosen],
+                "concept": [{"code": c, "display": rows[c]["display"].text()} for c in chosen],
             }
             yield _value_set(about, name.id(), parts, include)
 
 
 def read_levels(source: Source, about: About) -> tuple[dict[str, ConformanceLevel], list[Resource]]:
     """The levels, and their code system and value set."""
-    rows, resources = _coded_rows(source, about, "level", "")
+    fields = source.fields("title description codes")
+    rows = _rows(fields["codes"])
     levels = {
         code: ConformanceLevel(code, row["display"].text(), row["definition"].text())
         for code, row in rows.items()
     }
-    return levels, resources
+    return levels, _system_and_set(about, "level", fields, rows)
 
 
 def read_refusals(
     source: Source, about: About, base: Definitions
 ) -> tuple[dict[str, RefusalKind], list[Resource]]:
     """The refusals, and their code system and value set."""
-    rows, resources = _coded_rows(source, about, "refusal", "status issue")
+    fields = source.fields("title description codes")
+    rows = _rows(fields["codes"], "status issue")
     statuses = [str(status.value) for status in HTTPStatus if status >= HTTPStatus.BAD_REQUEST]
     issue_types = _codes_of(_ISSUE_TYPE, base)
     refusals = {
@@ -61,17 +61,12 @@ def read_refusals(
         )
         for code, row in rows.items()
     }
-    return refusals, resources
+    return refusals, _system_and_set(about, "refusal", fields, rows)
 
 
-def _coded_rows(
-    source: Source, about: About, system_id: str, more_keys: str
-) -> tuple[dict[str, dict[str, Source]], list[Resource]]:
-    fields = source.fields("title description codes")
-    pairs = fields["codes"].pairs()
-    rows = {key.id(): value.fields(f"display definition {more_keys}") for key, value in pairs}
-    concepts = [_concept(key, rows[key.id()]) for key, _ in pairs]
-    return rows, _system_and_set(about, system_id, fields, concepts)
+def _rows(codes: Source, more_keys: str = "") -> dict[str, _Fields]:
+    """What the source says of each code."""
+    return {key.id(): row.fields(f"display definition {more_keys}") for key, row in codes.pairs()}
 
 
 def _codes_of(value_set: str, base: Definitions) -> list[str]:
@@ -83,10 +78,7 @@ def read_lifecycle(
 ) -> tuple[Lifecycle, list[Resource]]:
     """The lifecycle, and the code system and value set of its states."""
     fields = source.fields("title description implied states transitions")
-    rows = {
-        key.id(): (key, value.fields("display definition status"))
-        for key, value in fields["states"].pairs()
-    }
+    rows = _rows(fields["states"], "status")
     transitions = _transitions(fields["transitions"], rows, actors)
     statuses = _codes_of(_TASK_STATUS, base)
     states = {
@@ -97,12 +89,11 @@ def read_lifecycle(
             row["status"].choice(statuses, "Task status"),
             final=all(step.source != code for step in transitions),
         )
-        for code, (_, row) in rows.items()
+        for code, row in rows.items()
     }
     implied = fields["implied"].choice(states, "state")
     lifecycle = Lifecycle(about.url("CodeSystem", _STATES), implied, states, transitions)
-    concepts = [_concept(key, row) for key, row in rows.values()]
-    return lifecycle, _system_and_set(about, _STATES, fields, concepts)
+    return lifecycle, _system_and_set(about, _STATES, fields, rows)
 
 
 def lifecycle_terms(lifecycle: Lifecycle) -> dict[str, str]:
@@ -136,13 +127,13 @@ def _transitions(
     return tuple(steps.values())
 
 
-def _concept(code: Source, fields: dict[str, Source]) -> Resource:
-    return {"code": code.id(), **{key: fields[key].text() for key in ("display", "definition")}}
-
-
 def _system_and_set(
-    about: About, system_id: str, fields: dict[str, Source], concepts: list[Resource]
+    about: About, system_id: str, fields: _Fields, rows: dict[str, _Fields]
 ) -> list[Resource]:
+    concepts = [
+        {"code": code, "display": row["display"].text(), "definition": row["definition"].text()}
+        for code, row in rows.items()
+    ]
     title, description = fields["title"].text(), fields["description"].text()
     system = {
         **about.header("CodeSystem", system_id, title, description, "Codes"),
@@ -155,7 +146,7 @@ def _system_and_set(
     return [system, _value_set(about, system_id, fields, {"system": system["url"]})]
 
 
-def _value_set(about: About, set_id: str, fields: dict[str, Source], include: Resource) -> Resource:
+def _value_set(about: About, set_id: str, fields: _Fields, include: Resource) -> Resource:
     title, description = fields["title"].text(), fields["description"].text()
     header = about.header("ValueSet", set_id, title, description, "ValueSet")
     return {**header, "compose": {"include": [include]}}
