@@ -48,7 +48,7 @@ def check_examples(guide: Guide, source: Path) -> dict[str, Checked]:
         profiles = [example.profile or CORE]
         verdict = checker.check_text(text, f"examples/{example.path}", profiles)
         checked[example.path] = Checked(example, resource, text, verdict)
-    checked = dict(_beside_their_proposals(checked, checker))
+    checked |= dict(_beside_their_proposals(checked, checker))
     faults = [fault for item in checked.values() for fault in _faults(item, guide)]
     if faults := [*faults, *_unlisted_faults(source / "examples", checked, checker)]:
         raise Refused("\n".join(["Some examples are not what the guide says they are.", *faults]))
@@ -70,23 +70,21 @@ def _declared_at(example: Example, folder: Path) -> str:
 def _beside_their_proposals(
     checked: Mapping[str, Checked], checker: Checker
 ) -> Iterator[tuple[str, Checked]]:
-    """Add what shows only when a review record is compared with its proposal."""
+    """The review records, with the issues that show only beside their proposals."""
     guide = checker.guide
     kinds = {path: checker.kinds(item.verdict.profiles) for path, item in checked.items()}
-    stored = {
-        path: facts
+    stored = [
+        facts
         for path, item in checked.items()
         if not item.example.breaks and (facts := pairs.facts_of(item.resource, kinds[path], guide))
-    }
+    ]
     for path, item in checked.items():
         claims = list(pairs.claims_of(item.resource, kinds[path], guide))
-        if not claims or (item.example.breaks and not item.example.given):
-            yield path, item
-            continue
-        proposals = [facts for facts in stored.values() if facts.reference == claims[0].reference]
-        found = parse(item.text).located(pairs.judge(claims, proposals, guide))
-        verdict = item.verdict._replace(issues=(*item.verdict.issues, *found))
-        yield path, item._replace(verdict=verdict)
+        if claims and (item.example.given or not item.example.breaks):
+            proposals = [facts for facts in stored if facts.reference == claims[0].reference]
+            found = parse(item.text).located(pairs.judge(claims, proposals, guide))
+            verdict = item.verdict._replace(issues=(*item.verdict.issues, *found))
+            yield path, item._replace(verdict=verdict)
 
 
 def _faults(item: Checked, guide: Guide) -> Iterator[str]:

@@ -1,9 +1,8 @@
 """Check the guide with the Python libraries that implementers will use, which we did not write."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from importlib import import_module
-from typing import Any
 
 import fhirpathpy
 from fhirpathpy.engine.nodes import ResourceNode
@@ -12,6 +11,8 @@ from fhirpathpy.models import models
 from fhir_proposals.fhir.fhirpath import Environment, compile_path
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.guide import Guide, Rule
+
+_their_compile = cache(partial(fhirpathpy.compile, model=models["r4"]))
 
 
 def disagreements(guide: Guide, examples: Mapping[str, Resource]) -> list[str]:
@@ -61,19 +62,9 @@ def _faults(rule: Rule, resource: Resource) -> Iterator[str]:
     for node in compile_path(rule.subjects).evaluate(resource):
         ours = invariant.values(node, environment)
         try:
-            theirs = _their_result(rule, node.value, resource)
+            focus = ResourceNode.create_node(node.value, rule.context)
+            theirs = _their_compile(rule.expression)(focus, {"resource": resource})
         except Exception as error:  # fhirpathpy raises bare exceptions.
             theirs = [repr(error)]
         if ours != theirs or ours not in ([True], [False]):
             yield f"at {node.location} we give {ours}, and fhirpathpy gives {theirs}."
-
-
-def _their_result(rule: Rule, focus: Any, resource: Resource) -> list[Any]:
-    typed = ResourceNode.create_node(focus, rule.context)
-    return _compiled(rule.expression)(typed, {"resource": resource})
-
-
-@cache
-def _compiled(expression: str) -> Callable[[Any, Any], list[Any]]:
-    compiled: Callable[[Any, Any], list[Any]] = fhirpathpy.compile(expression, models["r4"])
-    return compiled

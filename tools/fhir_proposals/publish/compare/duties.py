@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extension_values
 from fhir_proposals.publish.compare.model import (
     Difference,
     member_changes,
@@ -93,8 +94,7 @@ def _must_support(statement: Resource) -> str:
 
 def expectation(item: Mapping[str, Any]) -> str:
     """How strongly a CapabilityStatement asks for an item. Unmarked, it is a SHALL."""
-    marks = (e["valueCode"] for e in item.get("extension", ()) if e["url"] == _EXPECTATION)
-    return str(next(marks, "SHALL"))
+    return str(next(iter(extension_values(item, _EXPECTATION)), "SHALL"))
 
 
 def _capabilities(statement: Resource) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,9 @@ import math
 from collections.abc import Iterator, Mapping
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
-from fhir_proposals.fhir.jsonio import Resource, same
+from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.lookup import extension_values
+from fhir_proposals.fhir.validation.checks.values import fits
 from fhir_proposals.publish.compare.model import (
     Difference,
     member_changes,
@@ -36,14 +38,10 @@ def compare_profiles(old: Resource, new: Resource, r4: Definitions) -> Iterator[
     """Every difference between two structures, both with snapshots."""
     for key in ("type", "kind", "derivation", "baseDefinition", "abstract"):
         yield from value_change("", key, old.get(key), new.get(key), True)
-    yield from member_changes("", "context", _contexts(old), _contexts(new), adding_breaks=False)
-    yield from member_changes(
-        "",
-        "context invariant",
-        old.get("contextInvariant", ()),
-        new.get("contextInvariant", ()),
-        adding_breaks=True,
-    )
+    was, now = ([c["expression"] for c in side.get("context", ())] for side in (old, new))
+    yield from member_changes("", "context", was, now, adding_breaks=False)
+    was, now = (side.get("contextInvariant", ()) for side in (old, new))
+    yield from member_changes("", "context invariant", was, now, adding_breaks=True)
     before, after = _elements(old), _elements(new)
     for key, element in after.items():
         if key in before:
@@ -54,10 +52,6 @@ def compare_profiles(old: Resource, new: Resource, r4: Definitions) -> Iterator[
     for key in before:
         if key not in after:
             yield from _removed(key, before, after, r4)
-
-
-def _contexts(structure: Resource) -> list[str]:
-    return [context["expression"] for context in structure.get("context", ())]
 
 
 def _elements(structure: Resource) -> Elements:
@@ -177,23 +171,14 @@ def _required_value(key: str, old: Element, new: Element) -> Iterator[Difference
         return
     if was and now and was[0] != now[0]:
         # On a primitive the two mean the same.
-        breaking = not _implies(was[1], now[1]) or (now[0] == "fixed" and isinstance(now[1], dict))
+        breaking = not fits(was[1], now[1]) or (now[0] == "fixed" and isinstance(now[1], dict))
         before, after = (f"{kind} {shown(value)}" for kind, value in (was, now))
         yield Difference(key, "pattern", before, after, breaking)
         return
     kind = next(found[0] for found in (now, was) if found)
-    relaxed = now is None or (was is not None and kind == "pattern" and _implies(was[1], now[1]))
+    relaxed = now is None or (was is not None and kind == "pattern" and fits(was[1], now[1]))
     aspect = "pattern" if kind == "pattern" else "fixed value"
     yield from value_change(key, aspect, was and was[1], now and now[1], not relaxed)
-
-
-def _implies(old: object, new: object) -> bool:
-    """Whether all that matched the old pattern matches the new one."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return all(key in old and _implies(old[key], part) for key, part in new.items())
-    if isinstance(old, list) and isinstance(new, list):
-        return all(any(_implies(item, part) for item in old) for part in new)
-    return same(old, new)
 
 
 def _binding(key: str, old: Element, new: Element) -> Iterator[Difference]:
@@ -204,13 +189,8 @@ def _binding(key: str, old: Element, new: Element) -> Iterator[Difference]:
     constrains = now >= _STRENGTHS.index("extensible")
     breaking = constrains and (now > was or old.get("valueSet") != new.get("valueSet"))
     yield from value_change(key, "binding", text(old), text(new), breaking)
-    had, has = (_max_value_set(binding) for binding in (old, new))
+    had, has = (next(iter(extension_values(b, _MAX_VALUE_SET)), None) for b in (old, new))
     yield from value_change(key, "maxValueSet", had, has, has is not None)
-
-
-def _max_value_set(binding: Element) -> str | None:
-    limits = (e for e in binding.get("extension", ()) if e["url"] == _MAX_VALUE_SET)
-    return next((e.get("valueCanonical") or e.get("valueUri") for e in limits), None)
 
 
 def _slicing(key: str, old: Element, new: Element) -> Iterator[Difference]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fhir_proposals.fhir.definitions import Definitions
+from fhir_proposals.fhir.definitions.concepts import Concepts
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.publish.compare.model import (
     Difference,
@@ -18,7 +19,7 @@ def compare_code_systems(old: Resource, new: Resource) -> Iterator[Difference]:
     """Codes that came or went, and what changed about the rest."""
     for key in ("content", "caseSensitive"):
         yield from value_change("", key, old.get(key), new.get(key), True)
-    before, after = dict(_concepts(old)), dict(_concepts(new))
+    before, after = Concepts(old).by_code, Concepts(new).by_code
     yield from member_changes("", "code", before, after, adding_breaks=False)
     for code in (code for code in after if code in before):
         was, now = before[code], after[code]
@@ -28,12 +29,6 @@ def compare_code_systems(old: Resource, new: Resource) -> Iterator[Difference]:
         yield from member_changes(
             code, "property", _properties(was), _properties(now), adding_breaks=False
         )
-
-
-def _concepts(parent: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    for concept in parent.get("concept", ()):
-        yield concept["code"], concept
-        yield from _concepts(concept)
 
 
 def _properties(concept: Mapping[str, Any]) -> list[str]:

@@ -123,8 +123,7 @@ def _binding(element: Element) -> str:
 
 
 def _required_value(element: Element, definitions: Definitions) -> str:
-    fields = definitions.type("ElementDefinition")
-    assert fields is not None
+    fields = definitions.known_type("ElementDefinition")
     for key in element:
         child, type_name = fields.keys[key]
         if child.name in ("pattern", "fixed") and (written := literal(element[key], type_name)):

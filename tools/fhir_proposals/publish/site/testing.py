@@ -52,16 +52,12 @@ def testing_files(content: SiteContent, templates: Environment) -> dict[str, byt
 
 def matrices(reports: Mapping[str, Report]) -> dict[str, Matrix]:
     """A matrix for each suite that has a report."""
-    by_suite: dict[str, dict[str, Report]] = {}
+    by_suite: dict[str, Matrix] = {}
     for name, report in reports.items():
-        by_suite.setdefault(report.suite, {})[name] = report
-    return {suite: Matrix(own, _rows(list(own.values()))) for suite, own in by_suite.items()}
-
-
-def _rows(reports: list[Report]) -> dict[str, list[list[Check]]]:
-    rows: dict[str, list[list[Check]]] = {}
-    for column, report in enumerate(reports):
-        for check in report.checks:
-            group = check.id.partition("/")[0]
-            rows.setdefault(group, [[] for _ in reports])[column].append(check)
-    return rows
+        by_suite.setdefault(report.suite, Matrix({}, {})).reports[name] = report
+    for own, rows in by_suite.values():
+        for column, report in enumerate(own.values()):
+            for check in report.checks:
+                group = check.id.partition("/")[0]
+                rows.setdefault(group, [[] for _ in own])[column].append(check)
+    return by_suite

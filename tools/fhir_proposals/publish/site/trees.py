@@ -48,8 +48,11 @@ def trees(structure: Resource) -> dict[str, list[TreeRow]]:
     """The rows of each tree, by its title."""
     elements = {element["id"]: element for element in structure["snapshot"]["element"]}
     stated = {element["id"]: element for element in structure["differential"]["element"]}
-    changed = _with_ancestors(stated)
-
+    changed = set()  # With their ancestors.
+    for name in stated:
+        while name:
+            changed.add(name)
+            name = parent_id(name)
     # As in HL7's Publisher: what the profile states, and below that what no reader may ignore.
     key = set(changed)
     for name, element in elements.items():
@@ -79,12 +82,3 @@ def trees(structure: Resource) -> dict[str, list[TreeRow]]:
         "Differential": rows(changed, stated),
         "Snapshot": rows(elements, elements),
     }
-
-
-def _with_ancestors(names: Collection[str]) -> set[str]:
-    found = set()
-    for name in names:
-        while name:
-            found.add(name)
-            name = parent_id(name)
-    return found
