@@ -85,7 +85,7 @@ def test_a_reference_to_a_conditional_create_that_matched_names_the_match():
     clinic = {**CLINIC, "request": {**CLINIC["request"], "ifNoneExist": "name=Clinic"}}
     patient = entry("POST", "Patient", resource("Patient", managingOrganization=LINK))
     found, created = store.transaction(bundle(clinic, patient))
-    assert (found.status, found.changed) == (200, False)
+    assert (found.status, found.location) == (200, "Organization/known/_history/1")
     assert created.resource["managingOrganization"] == {"reference": "Organization/known"}
 
 
@@ -109,7 +109,7 @@ def test_conditional_and_restful_references_are_resolved():
 def test_a_placeholder_that_was_stored_earlier_does_not_stop_a_patch():
     store = store_of(resource("Patient/p", managingOrganization={"reference": TWO}))
     patch = entry("PATCH", "Patient/p", add("Patient", "active", valueBoolean=True))
-    assert store.transaction(bundle(patch))[0].changed
+    assert store.transaction(bundle(patch))[0].location == "Patient/p/_history/2"
 
 
 def referring(reference):

@@ -14,6 +14,15 @@ WRITES = {
 }
 
 
+def makes_a_version(store, *request):
+    def versions():
+        return store.handle(Request("GET", "_history")).resource["total"]
+
+    before = versions()
+    store.handle(Request(*request))
+    return versions() > before
+
+
 def status_of(store, *request, **fields):
     try:
         return store.handle(Request(*request, **fields)).status
@@ -39,7 +48,7 @@ def test_a_stale_pin_stops_every_kind_of_write(method):
     store = store_of({**PATIENT, "meta": {"versionId": "2"}})
     assert status_of(store, method, "Patient/p", WRITES[method], 'W/"1"') == 412
     assert store.read("Patient/p")["active"] is True
-    assert store.handle(Request(method, "Patient/p", WRITES[method], 'W/"2"')).changed
+    assert makes_a_version(store, method, "Patient/p", WRITES[method], 'W/"2"')
 
 
 @pytest.mark.parametrize(("method", "status"), [("PUT", 412), ("PATCH", 404), ("DELETE", 412)])
@@ -56,15 +65,15 @@ def test_an_unchanged_update_makes_no_version_but_a_decimals_precision_is_a_chan
         return resource("Observation/o", valueQuantity={"value": Number(digits)})
 
     store = store_of(observation("1.5"))
-    assert not store.handle(Request("PUT", "Observation/o", observation("1.5"))).changed
-    assert store.handle(Request("PUT", "Observation/o", observation("1.50"))).changed
+    assert not makes_a_version(store, "PUT", "Observation/o", observation("1.5"))
+    assert makes_a_version(store, "PUT", "Observation/o", observation("1.50"))
     assert '"value":1.50' in dumps(store.read("Observation/o"))
 
 
 def test_a_deleted_resource_is_gone_keeps_its_history_and_can_come_back():
     store = store_of(PATIENT)
-    assert store.handle(Request("DELETE", "Patient/p")).changed
-    assert not store.handle(Request("DELETE", "Patient/p")).changed
+    assert makes_a_version(store, "DELETE", "Patient/p")
+    assert not makes_a_version(store, "DELETE", "Patient/p")
     assert status_of(store, "GET", "Patient/p") == 410
     assert store.read("Patient/p") is None
     assert store.read("Patient/p/_history/1")["active"] is True
@@ -120,7 +129,8 @@ def test_a_malformed_interaction_is_refused_and_changes_nothing(method, url, bod
 def test_a_conditional_create_finds_one_and_refuses_several_or_no_condition():
     store = store_of(PATIENT)
     found = store.handle(Request("POST", "Patient", PATIENT, if_none_exist="active=true"))
-    assert (found.status, found.location, found.changed) == (200, "Patient/p/_history/1", False)
+    assert (found.status, found.location) == (200, "Patient/p/_history/1")
+    assert len(store.history("Patient/p")) == 1
     assert status_of(store, "POST", "Patient", PATIENT, if_none_exist="active=false") == 201
     assert status_of(store, "POST", "Patient", PATIENT, if_none_exist="active=true") == 412
     assert status_of(store, "POST", "Patient", PATIENT, if_none_exist="_count=1") == 400

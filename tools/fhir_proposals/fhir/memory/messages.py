@@ -45,8 +45,6 @@ class Response:
     """What was read, or what is stored after a write."""
     location: str = ""
     """`Type/id/_history/version` of a stored `resource`."""
-    changed: bool = False
-    """Whether a new version was made."""
 
 
 class StoreError(Refused):

@@ -66,7 +66,10 @@ class Pages:
 
         links = [{"relation": "self", "url": base + request.url}]
         if result.page_size and end < len(result.versions):
-            self._remember(key, result)
+            self._open[key] = result
+            self._open.move_to_end(key)
+            if len(self._open) > MAX_OPEN_RESULTS:
+                self._open.popitem(last=False)
             following = f"{base}{result.path}?_page={key}&_offset={end}"
             links.append({"relation": "next", "url": following})
         if result.query:
@@ -81,12 +84,6 @@ class Pages:
             "link": links,
         }
         return {**bundle, "entry": entries} if entries else bundle
-
-    def _remember(self, key: str, result: SearchResult) -> None:
-        self._open[key] = result
-        self._open.move_to_end(key)
-        if len(self._open) > MAX_OPEN_RESULTS:
-            self._open.popitem(last=False)
 
 
 def within_reach(versions: list[Version], permission: str, guard: Guard) -> list[Version]:

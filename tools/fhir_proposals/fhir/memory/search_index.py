@@ -125,7 +125,7 @@ class SearchIndex:
             self._columns[key] = _Column(self._table.follow(resource_type))
         column = self._columns[key]
         for resource_id in column.stale:
-            latest = self._table.latest(resource_type, resource_id)
+            latest = self._table.find(resource_type, resource_id)
             resource = latest.resource if latest else None
             terms = terms_of(resource, parameter, self._definitions) if resource else ()
             column.set_terms(resource_id, set(terms))

@@ -42,17 +42,12 @@ class Table:
         """A resource's versions, oldest first."""
         return self._by_type.get(resource_type, {}).get(resource_id, [])
 
-    def latest(self, resource_type: str, resource_id: str) -> Version | None:
-        """A resource's newest version, which may be its deletion."""
-        versions = self.versions(resource_type, resource_id)
-        return versions[-1] if versions else None
-
-    def find(self, resource_type: str, resource_id: str, version: str | None) -> Version | None:
-        """The named version of a resource, or its newest."""
-        if version is None:
-            return self.latest(resource_type, resource_id)
+    def find(
+        self, resource_type: str, resource_id: str, version: str | None = None
+    ) -> Version | None:
+        """The named version of a resource, or its newest, which may be its deletion."""
         versions = reversed(self.versions(resource_type, resource_id))
-        return next((v for v in versions if v.version == version), None)
+        return next((v for v in versions if version in (None, v.version)), None)
 
     def living(self, resource_type: str) -> list[Version]:
         """The newest version of each resource of a type that is not deleted, oldest first."""

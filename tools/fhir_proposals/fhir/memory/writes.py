@@ -76,7 +76,7 @@ class Writer:
     ) -> Response:
         """Store a POST's resource under a new id."""
         resource_type = request.body["resourceType"]
-        if self.table.latest(resource_type, resource_id):
+        if self.table.find(resource_type, resource_id):
             raise StoreError(409, f"The id {resource_type}/{resource_id} is taken.")
         after = {**relink(request.body, None), "id": resource_id}
         guard.accept(None, after)
@@ -94,7 +94,7 @@ class Writer:
         method = request.method
         if method == "PATCH":
             self.reader.existing(resource_type, resource_id, None)
-        latest = self.table.latest(resource_type, resource_id)
+        latest = self.table.find(resource_type, resource_id)
         before = latest.resource if latest else None
         _check_pin(request, latest)
         if method == "DELETE":
@@ -142,7 +142,7 @@ class Writer:
             stored = {"resourceType": resource_type, "id": resource_id, "meta": meta, **content}
         version = Version(resource_type, resource_id, number, stored, method, updated)
         self.table.append(version)
-        return Response(status, stored, version.location if stored else "", changed=True)
+        return Response(status, stored, version.location if stored else "")
 
 
 def unchanged(version: Version) -> Response:

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
+from itertools import starmap
 from pathlib import Path
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.packages import contents
 from fhir_proposals.fhir.packages.contents import OpenPackage, is_content, read_indexed, read_whole
 from fhir_proposals.fhir.packages.manifest import Manifest, PackageId
@@ -76,11 +76,7 @@ def add_index(location: Path) -> None:
     """Index a package that another tool installed without one, so that it opens quickly."""
     if read_indexed(location) is None:
         files = contents.read_json(location, is_content)
-        _write_index(location / "package", [contents.index_row(*file) for file in files.items()])
-
-
-def _write_index(folder: Path, rows: list[dict[str, str]]) -> None:
-    (folder / contents.INDEX).write_text(dumps(contents.index_of(rows)), encoding="utf-8")
+        contents.write_index(location / "package", starmap(contents.index_row, files.items()))
 
 
 def unpack(
@@ -110,7 +106,7 @@ def unpack(
         manifest = contents.check_manifest(stated, archive)
         if expected and str(manifest.identity).lower() != str(expected).lower():
             raise CannotRun(f"The archive of {expected} holds {manifest.identity}.")
-        _write_index(folder, rows)
+        contents.write_index(folder, rows)
         try:
             folder.parent.rename(target)
         except OSError:

@@ -11,11 +11,11 @@ from typing import Any
 from fhir_proposals.fhir.definitions.loaded import LoadedDefinition, is_definition
 from fhir_proposals.fhir.documents import read_bytes
 from fhir_proposals.fhir.errors import CannotRun, ParseError
-from fhir_proposals.fhir.jsonio import Number, Resource, loads
+from fhir_proposals.fhir.jsonio import Number, Resource, dumps, loads
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.packages.manifest import Manifest
 
-INDEX = ".index.json"
+_INDEX = ".index.json"
 _INDEX_VERSION = 2
 _INDEXED = ("resourceType", "id", "url", "version", "kind", "type", "supplements", "content")
 
@@ -89,7 +89,7 @@ def read_indexed(location: Path) -> OpenPackage | None:
     """List an unpacked package by its index. None if that is absent, old or incomplete."""
     folder = location / "package"
     try:
-        index = json.loads((folder / INDEX).read_bytes())
+        index = json.loads((folder / _INDEX).read_bytes())
         rows = {row["filename"]: row for row in index["files"]}
         names = set(os.listdir(folder))  # noqa: PTH208 (no Path for each of thousands of files)
     except (OSError, ValueError, RecursionError, LookupError, TypeError):
@@ -123,6 +123,7 @@ def index_row(name: str, content: Any) -> dict[str, str]:
     return {"filename": name} | {key: value for key in _INDEXED if (value := text(content, key))}
 
 
-def index_of(rows: Iterable[dict[str, str]]) -> dict[str, Any]:
-    """The content of `.index.json`."""
-    return {"index-version": _INDEX_VERSION, "files": [r for r in rows if "resourceType" in r]}
+def write_index(folder: Path, rows: Iterable[dict[str, str]]) -> None:
+    """Write `.index.json`."""
+    index = {"index-version": _INDEX_VERSION, "files": [r for r in rows if "resourceType" in r]}
+    (folder / _INDEX).write_text(dumps(index), encoding="utf-8")

@@ -224,13 +224,10 @@ class _Patcher:
             self.editor.insert(at, content.key, index, content.value, content.extra)
             pointer = (*pointer, index)
         else:
-            self.write(at, None, content.key, content.value, content.extra)
+            if content.extra is not None:
+                self.editor.set(at, f"_{content.key}", None, content.extra)
+            self.editor.set(at, content.key, None, content.value)
         return pointer, f"{parent.element}.{child.name}", None, clone(content.value)
-
-    def write(self, at: Pointer, index: int | None, key: str, value: Any, extra: Any) -> None:
-        if extra is not None:
-            self.editor.set(at, f"_{key}", index, extra)
-        self.editor.set(at, key, index, value)
 
     def insert(self, operation: Operation, first: PathNode) -> Written:
         parent, key = _parent(first), str(first.key)

@@ -1,11 +1,11 @@
 """Check a patch against the type of its target, with no server and no data."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions, core
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
+from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.operations import Operation, readable_operations
 from fhir_proposals.fhir.patch.parts import Content, content_of
@@ -107,8 +107,8 @@ def _unbound_code(content: Content, definitions: Definitions) -> Iterator[Issue]
             return
     else:
         codings = [value] if content.type == "Coding" else value.get("coding", [])
-        given = [_system_and_code(each) for each in codings] if isinstance(codings, list) else []
-        if any(code in codes.get(system, ()) for system, code in given):
+        given = codings if isinstance(codings, list) else []
+        if any(str(at(each, "code")) in codes.get(str(at(each, "system")), ()) for each in given):
             return
         # An extension in place of any coding says why the value is absent.
         if not given and "extension" in value:
@@ -120,12 +120,6 @@ def _unbound_code(content: Content, definitions: Definitions) -> Iterator[Issue]
         hint = f"Use one of: {', '.join(known)}{of_system}."
     message = f"`{content.child.name}` needs a code of {binding['valueSet'].partition('|')[0]}."
     yield issue_at(content.pointer, "patch-value", message, hint)._replace(code="code-invalid")
-
-
-def _system_and_code(coding: Any) -> tuple[str, str]:
-    if not isinstance(coding, dict):
-        return "", ""
-    return str(coding.get("system")), str(coding.get("code"))
 
 
 def _wrong_target(

@@ -57,8 +57,9 @@ def _operation(kind: str, path: str, value: Json | None = None, **others: str | 
     return {"name": "operation", "part": [*parts, {"name": "value", **value}] if value else parts}
 
 
-def _spelt(name: str) -> str:
-    return "`div`" if name == "div" else name
+def _below(path: str, child: Child) -> str:
+    """The path of a child. `div` is an operator in FHIRPath, so it is quoted."""
+    return f"{path}.`div`" if child.name == "div" else f"{path}.{child.name}"
 
 
 def _unchanged(old: PathNode, new: PathNode) -> bool:
@@ -100,7 +101,7 @@ class _Differ:
         deletes = []
         for child in self.children_under(changed, old, new):
             olds, news = self.instances(old, child), self.instances(new, child)
-            inner = f"{path}.{_spelt(child.name)}"
+            inner = _below(path, child)
             if not olds:
                 yield from (_operation("add", path, self.part(n), name=child.name) for n in news)
             elif child.repeats:
@@ -146,7 +147,7 @@ class _Differ:
         self, path: str, child: Child, olds: list[PathNode], news: list[PathNode]
     ) -> list[Json]:
         """The operations on a list: edits, deletes, moves and inserts, in that order."""
-        inner = f"{path}.{_spelt(child.name)}"
+        inner = _below(path, child)
         pairs = align(*([[node.value, node.extra] for node in side] for side in (olds, news)))
         predicates = Predicates(olds, news, self.definitions)
         shifted = len(news) - len(longest_rise(list(pairs.values())))
@@ -181,7 +182,7 @@ class _Differ:
         self, path: str, child: Child, olds: list[PathNode], news: list[PathNode]
     ) -> Iterator[Json]:
         """The operations on a list, position by position: longer to read, but cheap to apply."""
-        inner = f"{path}.{_spelt(child.name)}"
+        inner = _below(path, child)
         for i, (old, new) in enumerate(zip(olds, news, strict=False)):
             if old.type in PRIMITIVES:
                 yield from self.element(f"{inner}[{i}]", old, new, child)

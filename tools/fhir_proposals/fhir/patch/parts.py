@@ -1,6 +1,6 @@
 """Turn the `value` part of an operation into the JSON of the element that it is for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Definitions, Type
@@ -62,10 +62,13 @@ def content_of(
         message = "A value is exactly one of `value[x]`, `resource` and nested parts."
         raise value_error(pointer, message, _how_to_give(child, definitions))
     (key,) = given
-    read: Callable[..., Content] = {"part": _from_parts, "resource": _from_resource}.get(
-        key, _from_value
-    )
-    return read(part, key, child, pointer, definitions)
+    if key == "part":
+        return _from_parts(part[key], child, pointer, definitions)
+    if key != "resource":
+        return _from_value(part, key, child, pointer, definitions)
+    if child.types != ("Resource",):
+        raise _wrong_type("a resource", child, (*pointer, key), definitions)
+    return Content(child, "Resource", part[key], None, (*pointer, key))
 
 
 def _from_value(
@@ -104,27 +107,17 @@ def primitive_fault(type_name: str, value: Any) -> str | None:
     return primitives.primitive_fault(type_name, value)
 
 
-def _from_resource(
-    part: dict[str, Any], key: str, child: Child, pointer: Pointer, definitions: Definitions
-) -> Content:
-    if child.types != ("Resource",):
-        raise _wrong_type("a resource", child, (*pointer, key), definitions)
-    return Content(child, "Resource", part[key], None, (*pointer, key))
-
-
-def _from_parts(
-    part: dict[str, Any], key: str, child: Child, pointer: Pointer, definitions: Definitions
-) -> Content:
+def _from_parts(parts: Any, child: Child, pointer: Pointer, definitions: Definitions) -> Content:
     complex_types = [t for t in child.types if t not in PRIMITIVES and t != "Resource"]
     if len(complex_types) != 1:
         raise _wrong_type("nested parts", child, pointer, definitions)
-    if not isinstance(part[key], list) or not part[key]:
+    if not isinstance(parts, list) or not parts:
         raise value_error(pointer, "Nested parts are an array with at least one part.")
     owner = definitions.known_type(complex_types[0])
     nested, issues = [], []
-    for position, inner in enumerate(part[key]):
+    for position, inner in enumerate(parts):
         try:
-            nested.append(_nested(inner, owner, (*pointer, key, position), definitions))
+            nested.append(_nested(inner, owner, (*pointer, "part", position), definitions))
         except PatchError as error:
             issues += error.issues
     if issues:

@@ -1,6 +1,7 @@
 """Turn FHIR XML into the dicts of FHIR JSON, reporting the faults that only XML can have."""
 
 import re
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -30,14 +31,11 @@ def read_xml(data: bytes | str, definitions: Definitions | None = None) -> XmlRe
         message = f"<{root.name}> is not in FHIR's namespace."
         raise ParseError("xml-namespace", message, *root.position, hint=f'Add xmlns="{FHIR}".')
     reader = _ResourceReader(definitions or core())
-    extras = list(root.extras)
     if not root.children and not root.attributes and not root.has_text:
-        extras.append(("In XML, even a resource must have some content.", root.position))
-    for message, position in extras:
-        issue = Issue(
-            "error", "xml-form", message, root.name, (), "Correct or remove it.", "structure"
-        )
-        reader.issues.append(issue._replace(line=position[0], column=position[1]))
+        root.extras.append(("In XML, even a resource must have some content.", root.position))
+    for message, position in root.extras:
+        place = replace(root, position=position)
+        reader.report("xml-form", place, root.name, message, "Correct or remove it.")
     return XmlResource(reader.resource(root, root.name, ()), reader.issues, reader.positions)
 
 
@@ -62,10 +60,8 @@ class _ResourceReader:
         self.positions: dict[Pointer, tuple[int, int]] = {}
 
     def report(self, rule: str, at: XmlElement, path: str, message: str, hint: str = "") -> None:
-        line, column = at.position
-        self.issues.append(
-            Issue("error", rule, message, path, (), hint, "structure", "", line, column)
-        )
+        issue = Issue("error", rule, message, path, (), hint, "structure")
+        self.issues.append(issue.at_line(*at.position))
 
     def resource(self, element: XmlElement, path: str, pointer: Pointer) -> Resource:
         self.positions[pointer] = element.position

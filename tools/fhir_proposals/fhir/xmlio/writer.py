@@ -1,9 +1,8 @@
 """Write a resource as FHIR XML, or refuse: nothing is ever left out."""
 
 import re
-from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Definitions, Type, core
 from fhir_proposals.fhir.errors import ParseError, Refused
@@ -35,87 +34,67 @@ class NotRepresentable(Refused):
 
 def to_xml(resource: Resource, definitions: Definitions | None = None) -> str:
     """An indented XML document. Raises `NotRepresentable` for what is not FHIR's shape."""
-    lines = _resource(
-        definitions or core(), resource, str(resource.get("resourceType")), "", f' xmlns="{FHIR}"'
-    )
+    writer = _Writer(definitions or core())
+    lines = writer.resource(resource, str(resource.get("resourceType")), "", f' xmlns="{FHIR}"')
     return "\n".join(('<?xml version="1.0" encoding="UTF-8"?>', *lines, ""))
 
 
-def _resource(
-    definitions: Definitions, resource: Any, path: str, margin: str, attributes: str = ""
-) -> Iterator[str]:
-    name = str(resource.get("resourceType")) if isinstance(resource, dict) else ""
-    known = definitions.type(name)
-    if known is None or name not in definitions.resource_types:
-        raise NotRepresentable(path, "it is not an R4 resource")
-    members = {key: value for key, value in resource.items() if key != "resourceType"}
-    return _element(definitions, name, members, known, path, margin, attributes)
+class _Writer(NamedTuple):
+    """Each method gives the lines of one element, indented by `margin`."""
 
+    definitions: Definitions
 
-def _element(
-    definitions: Definitions,
-    tag: str,
-    members: Any,
-    known: Type,
-    path: str,
-    margin: str,
-    attributes: str = "",
-) -> Iterator[str]:
-    if not isinstance(members, dict):
-        raise NotRepresentable(path, "it is not an object")
-    unwritten = set(members)
-    body: list[str] = []
-    for key, (child, type_name) in known.keys.items():
-        if key not in members and "_" + key not in members:
-            continue
-        place = f"{path}.{key}"
-        if is_attribute(child):
-            attributes += f' {key}="{_text(members.get(key), "string", place)}"'
-            unwritten.remove(key)
-            continue
-        values, extras = members.get(key), members.get("_" + key)
-        if any(v is not None and isinstance(v, list) != child.repeats for v in (values, extras)):
-            raise NotRepresentable(place, f"it must {'' if child.repeats else 'not '}be an array")
-        pairs = zip_longest(values or (), extras or ()) if child.repeats else [(values, extras)]
-        for value, extra in pairs:
-            body += _value(definitions, key, value, extra, type_name, place, margin + "  ")
-        unwritten -= {key, "_" + key}
-    if unwritten:
-        raise NotRepresentable(f"{path}.{min(unwritten)}", f"{known.name} has no such element")
-    if body:
-        yield from (f"{margin}<{tag}{attributes}>", *body, f"{margin}</{tag}>")
-    else:
-        yield f"{margin}<{tag}{attributes}/>"
+    def resource(self, resource: Any, path: str, margin: str, attributes: str = "") -> list[str]:
+        name = str(resource.get("resourceType")) if isinstance(resource, dict) else ""
+        if name not in self.definitions.resource_types:
+            raise NotRepresentable(path, "it is not an R4 resource")
+        members = {key: value for key, value in resource.items() if key != "resourceType"}
+        known = self.definitions.known_type(name)
+        return self.element(name, members, known, path, margin, attributes)
 
+    def element(
+        self, tag: str, members: Any, known: Type, path: str, margin: str, attributes: str = ""
+    ) -> list[str]:
+        if not isinstance(members, dict):
+            raise NotRepresentable(path, "it is not an object")
+        unwritten = set(members)
+        body: list[str] = []
+        for key, (child, type_name) in known.keys.items():
+            if key not in members and "_" + key not in members:
+                continue
+            place = f"{path}.{key}"
+            if is_attribute(child):
+                attributes += f' {key}="{_text(members.get(key), "string", place)}"'
+                unwritten.remove(key)
+                continue
+            both = values, extras = members.get(key), members.get("_" + key)
+            if any(v is not None and isinstance(v, list) != child.repeats for v in both):
+                must = "must" if child.repeats else "must not"
+                raise NotRepresentable(place, f"it {must} be an array")
+            pairs = zip_longest(values or (), extras or ()) if child.repeats else [both]
+            for value, extra in pairs:
+                body += self.value(key, value, extra, type_name, place, margin + "  ")
+            unwritten -= {key, "_" + key}
+        if unwritten:
+            raise NotRepresentable(f"{path}.{min(unwritten)}", f"{known.name} has no such element")
+        start = f"{margin}<{tag}{attributes}"
+        return [f"{start}>", *body, f"{margin}</{tag}>"] if body else [f"{start}/>"]
 
-def _value(
-    definitions: Definitions,
-    tag: str,
-    value: Any,
-    extra: Any,
-    type_name: str,
-    path: str,
-    margin: str,
-) -> list[str]:
-    known = definitions.known_type(type_name)
-    if known.kind == "primitive" and type_name != "xhtml":
-        attribute = "" if value is None else f' value="{_text(value, type_name, path)}"'
-        return [
-            *_element(
-                definitions, tag, {} if extra is None else extra, known, path, margin, attribute
-            )
-        ]
-    if extra is not None:
-        raise NotRepresentable(path, f"it cannot have _{tag}")
-    if type_name == "xhtml":
-        return [margin + _markup(value, path)]
-    if known.kind == "resource":
-        return [
-            f"{margin}<{tag}>",
-            *_resource(definitions, value, path, margin + "  "),
-            f"{margin}</{tag}>",
-        ]
-    return [*_element(definitions, tag, value, known, path, margin)]
+    def value(
+        self, tag: str, value: Any, extra: Any, type_name: str, path: str, margin: str
+    ) -> list[str]:
+        known = self.definitions.known_type(type_name)
+        if known.kind == "primitive" and type_name != "xhtml":
+            attribute = "" if value is None else f' value="{_text(value, type_name, path)}"'
+            return self.element(tag, {} if extra is None else extra, known, path, margin, attribute)
+        if extra is not None:
+            raise NotRepresentable(path, f"it cannot have _{tag}")
+        if type_name == "xhtml":
+            return [margin + _markup(value, path)]
+        if known.kind == "resource":
+            inner = self.resource(value, path, margin + "  ")
+            return [f"{margin}<{tag}>", *inner, f"{margin}</{tag}>"]
+        return self.element(tag, value, known, path, margin)
 
 
 def _text(value: Any, type_name: str, path: str) -> str:
