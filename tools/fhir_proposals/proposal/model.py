@@ -1,6 +1,6 @@
 """A plan, as data: what each entry of a proposal would do to the chart as it stands."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -104,6 +104,10 @@ class EntryPlan:
         if not (worse and has_errors(added)):
             outcome = self.outcome
         return replace(self, outcome=outcome, issues=self.issues + added)
+
+    def needing(self, others: Collection[int]) -> "EntryPlan":
+        """This entry with more `needs`."""
+        return replace(self, needs=tuple(sorted({*self.needs, *others}))) if others else self
 
     def denied_by(self, failure: RuleFailed) -> "EntryPlan":
         """This entry, blocked because a rule of the policy could not be evaluated."""

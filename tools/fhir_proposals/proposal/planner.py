@@ -155,17 +155,14 @@ def _mentioned(entry: EntryPlan) -> Iterator[str]:
     """References to check, or to put a name to in the view."""
     if entry.method == "PATCH":
         yield from references_in([[c.before, c.after] for c in entry.changes])
-        yield from (c.after for c in entry.changes if _is_literal(c.steps[-1].key, c.after))
+        literals = (c.after for c in entry.changes if c.steps[-1].key == "reference")
+        yield from (literal for literal in literals if isinstance(literal, str))
         yield from references_in((entry.basis or {}).get("medicationReference"))
         known = attachment_urls(entry.basis)
         yield from (url for url in attachment_urls(entry.proposed) if url not in known)
     else:
         yield from references_in([entry.basis, entry.proposed, *entry.existing])
         yield from attachment_urls(entry.proposed)
-
-
-def _is_literal(key: str, value: Any) -> bool:
-    return key == "reference" and isinstance(value, str)
 
 
 def _patient_issues(

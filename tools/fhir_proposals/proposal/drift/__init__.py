@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.fhirpath import compile_path
+from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.jsonio import Resource, dumps, loads, same
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.patch import resolve_patch
@@ -42,6 +43,13 @@ class Drift:
     """The patch applied to the current version, unless they conflict."""
     moved: tuple[Change, ...] = ()
     """What others changed since the pinned version."""
+
+    @property
+    def severity(self) -> Severity:
+        """That of the issue which reports `reason`."""
+        if self.outcome is Outcome.REBASE:
+            return "information"
+        return "error" if self.outcome.blocks else "warning"
 
 
 def classify(

@@ -153,8 +153,7 @@ def _classified(
 ) -> EntryPlan:
     if entry.outcome.blocks:
         return entry
-    if found.needs:
-        entry = replace(entry, needs=tuple(sorted(found.needs)))
+    entry = entry.needing(found.needs)
     thing, identical = noun(entry.type), list(found.identical.values())
     if entry.method == "PATCH" and (twins := found.identical | found.clashing):
         message = (
@@ -168,9 +167,7 @@ def _classified(
     # Sorted, so that every host names the same record and gets the same plan digest.
     if existing := sorted(matches or identical, key=lambda record: str(record.get("id"))):
         drift = classify_create(thing, matches, identical)
-        issue = entry.issue(
-            drift.reason, drift.message, "error" if drift.outcome.blocks else "warning"
-        )
+        issue = entry.issue(drift.reason, drift.message, drift.severity)
         entry = replace(entry, outcome=drift.outcome, reason=drift.reason, existing=tuple(existing))
         return entry.noting([issue, *_lost(entry, existing[0], definitions)], Outcome.CONFLICT)
     if found.clashing:

@@ -43,12 +43,7 @@ class Integrity:
                 links = [*references_in(entry.before), *attachment_urls(entry.before)]
                 for reference in needs.keys() & map(self._patients.plain, links):
                     needs[reference].append(entry.index)
-        return [
-            replace(entry, needs=tuple(needs[entry.target]))
-            if entry.outcome is Outcome.DELETE and needs[entry.target]
-            else entry
-            for entry in entries
-        ]
+        return [e.needing(needs[e.target]) if e.outcome is Outcome.DELETE else e for e in entries]
 
     def evidence_issues(self, evidence: Sequence[str]) -> Iterator[Issue]:
         """Evidence that is missing from the chart, or is another patient's."""

@@ -63,12 +63,8 @@ def with_referrers(
             for reference in references_in(record):
                 if (target := unversioned(reading.localised(reference))) in referrers:
                     referrers[target].add(reference_to(record))
-    return [
-        _flagged(entry, sorted(referrers[entry.target]), unsearched)
-        if entry.outcome is Outcome.DELETE
-        else entry
-        for entry in entries
-    ]
+    flagged = {e.index: _flagged(e, sorted(referrers[e.target]), unsearched) for e in deletes}
+    return [flagged.get(entry.index, entry) for entry in entries]
 
 
 def referrer_searches(entries: Sequence[EntryPlan], patient: str | None) -> Iterator[str]:

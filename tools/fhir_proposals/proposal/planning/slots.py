@@ -1,7 +1,6 @@
 """Keep an appointment and its slots in step."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import references_in, unversioned
@@ -28,6 +27,6 @@ def with_slots(entries: Sequence[EntryPlan], reading: Reading) -> list[EntryPlan
             if slot not in held
             and (reading.records.get(slot) or {}).get("status", "free") != "free"
         )
-        return replace(entry, needs=tuple(sorted({*entry.needs, *needs}))).noting(busy)
+        return entry.needing(needs).noting(busy)
 
     return [checked(e) if e.type == "Appointment" and e.outcome.writes else e for e in entries]

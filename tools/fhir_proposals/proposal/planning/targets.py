@@ -1,6 +1,6 @@
 """Read the target of each patch and delete, and classify its drift."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +10,7 @@ from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify
-from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy import Policy
 from fhir_proposals.proposal.policy.judge import is_pinned
@@ -32,24 +32,21 @@ def with_targets(
         if version_of(reading.records[entry.target]) != entry.pinned_version
     }
     reading.read(history.values())
-    return [
-        entry
-        if entry.pinned_version is None
-        else _classified(
-            entry, reading.records, history.get(entry.index, entry.target), policy, context
-        )
-        for entry in entries
-    ]
+    classified = list(entries)
+    for entry in pinning:
+        current = reading.records[entry.target]
+        pinned = reading.records.get(history.get(entry.index, entry.target))
+        classified[entry.index] = _classified(entry, current, pinned, policy, context)
+    return classified
 
 
 def _classified(
     entry: EntryPlan,
-    records: Mapping[str, Resource | None],
-    pinned_at: str,
+    current: Resource | None,
+    pinned: Resource | None,
     policy: Policy,
     context: Context,
 ) -> EntryPlan:
-    current, pinned = records[entry.target], records.get(pinned_at)
     # A server without history may answer a versioned read with whatever version it has.
     if version_of(pinned) != entry.pinned_version:
         pinned = None
@@ -60,14 +57,7 @@ def _classified(
         changes = compare(content(basis), None, context.definitions) if basis else ()
     else:
         changes = compare(pinned, drift.proposed, context.definitions) if drift.proposed else ()
-    issues = entry.issues
-    if drift.outcome.blocks:
-        issues += (entry.issue(drift.reason, drift.message),)
-    elif drift.reason:
-        harmless = drift.outcome is Outcome.REBASE
-        issues += (
-            entry.issue(drift.reason, drift.message, "information" if harmless else "warning"),
-        )
+    issue = entry.issue(drift.reason, drift.message, drift.severity)
     return replace(
         entry,
         outcome=drift.outcome,
@@ -79,5 +69,5 @@ def _classified(
         proposed=drift.proposed,
         changes=changes,
         rebased=drift.moved,
-        issues=issues,
+        issues=(*entry.issues, issue) if drift.reason else entry.issues,
     )

@@ -4,7 +4,6 @@ Only a shared code or ingredient is found. Nothing here knows a class of drugs o
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -130,8 +129,8 @@ def _noted(
 ) -> EntryPlan:
     """An entry that is safe only because another ends a record cannot be approved without it."""
     enders = [other.entry.index for other in found.values() if other.is_ended and other.entry]
-    if enders and entry.method == "POST":
-        entry = replace(entry, needs=tuple(sorted({*entry.needs, *enders})))
+    if entry.method == "POST":
+        entry = entry.needing(enders)
     standing = [other for other in found.values() if not other.is_ended]
     if not standing:
         return entry

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import timedelta
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from itertools import pairwise
 from os import PathLike
@@ -207,13 +207,14 @@ def _duplicates(scope: Scope, fields: _Fields, reader: ScopeReader) -> SearchRul
         for key in ("same", "same-if-given")
     )
     expressions = (fields[k].text() for k in ("when", "search", "match", "unless") if k in fields)
+    read = partial(reader.expression, types=scope.types)
     return replace(
         rule,
         words=frozenset(re.findall(r"\w+", " ".join(expressions))),
         same=same,
         same_if_given=if_given,
-        match=reader.match(fields["match"], scope.types) if "match" in fields else None,
-        unless=reader.pair_condition(fields["unless"], scope.types) if "unless" in fields else None,
+        match=read(fields["match"], own=(), test=False) if "match" in fields else None,
+        unless=read(fields["unless"], own=("after", "existing")) if "unless" in fields else None,
     )
 
 
@@ -221,7 +222,7 @@ def _profile(rule: Source, reader: ScopeReader) -> ProfileRule:
     fields = rule.fields("types profile", "when optional")
     scope = reader.scope(rule, {"types": fields["types"]})
     if "when" in fields:
-        scope = replace(scope, when=reader.own_condition(fields["when"], scope.types))
+        scope = replace(scope, when=reader.expression(fields["when"], scope.types, own=()))
     optional = "optional" in fields and _is_true(fields["optional"])
     return ProfileRule(scope, fields["profile"].text(), optional)
 
@@ -233,7 +234,8 @@ def _server(source: Source) -> str:
 
 
 def _completeness(scope: Scope, fields: _Fields, reader: ScopeReader) -> CompletenessRule:
-    require = reader.condition(fields["require"], scope.types, collections=True)
+    together = ("created", "updated", "originals", "deleted")
+    require = reader.expression(fields["require"], scope.types, has_focus=False, others=together)
     per_write = _PER_WRITE.search(fields["require"].text()) is not None
     return CompletenessRule(scope, require, fields["reason"].text(), per_write)
 

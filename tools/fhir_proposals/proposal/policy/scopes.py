@@ -36,7 +36,7 @@ class ScopeReader:
     def scope(self, rule: Source, fields: Mapping[str, Source]) -> Scope:
         """The `types`, `actions`, `paths` and `when` of a rule."""
         types = (
-            frozenset(map(self._resource_type, texts(fields["types"])))
+            frozenset(self._resource_type(each, each.text()) for each in texts(fields["types"]))
             if "types" in fields
             else None
         )
@@ -49,7 +49,7 @@ class ScopeReader:
             types=types,
             actions=frozenset([action.choice(ACTIONS, "action") for action in actions] or ACTIONS),
             paths=paths,
-            when=self.condition(fields["when"], types) if "when" in fields else None,
+            when=self.expression(fields["when"], types) if "when" in fields else None,
         )
 
     def paths(self, source: Source, types: Collection[str] | None) -> tuple[tuple[str, Names], ...]:
@@ -66,9 +66,7 @@ class ScopeReader:
         names = tuple(source.text().split("."))
         for_type = ""
         if names[0][0].isupper():
-            for_type = source.known(
-                names[0], sorted(self.definitions.resource_types), "resource type"
-            )
+            for_type = self._resource_type(source, names[0])
             names = names[1:]
             if types is not None and for_type not in types:
                 source.fail(f"{for_type} is not one of this rule's types.")
@@ -84,41 +82,23 @@ class ScopeReader:
             source.fail(f"No resource type has the element '{source.text()}'.")
         return for_type, names
 
-    def condition(
-        self, source: Source, types: Collection[str] | None, *, collections: bool = False
-    ) -> Path:
-        """FHIRPath that answers true or false."""
-        others = ("created", "updated", "originals", "deleted") if collections else ()
-        return self._expression(
-            source, source.text(), types, collections=collections, test=True, others=others
-        )
-
-    def match(self, source: Source, types: Collection[str] | None) -> Path:
-        """FHIRPath that gives values from one resource, and has no variables."""
-        return self._expression(source, source.text(), types, own=())
-
-    def own_condition(self, source: Source, types: Collection[str] | None) -> Path:
-        """A condition on one resource, which has no variables."""
-        return self._expression(source, source.text(), types, own=(), test=True)
-
-    def pair_condition(self, source: Source, types: Collection[str] | None) -> Path:
-        """A condition on a new resource and `%existing`, a record of its type."""
-        return self._expression(source, source.text(), types, own=("after", "existing"), test=True)
-
-    def _expression(
+    def expression(
         self,
         source: Source,
-        text: str,
         types: Collection[str] | None,
         *,
-        collections: bool = False,
-        test: bool = False,
+        text: str = "",
+        test: bool = True,
+        has_focus: bool = True,
         own: Collection[str] = ("before", "after"),
         others: Collection[str] = (),
     ) -> Path:
-        """`own` names the variables that are of the rule's type, and `others` the rest."""
+        """The FHIRPath of a value, or of `text` in it. A `test` must answer true or false.
+
+        `own` names the variables that are of the rule's type, and `others` the rest.
+        """
         try:
-            expression = compile_path(text, self.definitions)
+            expression = compile_path(text or source.text(), self.definitions)
         except FhirPathError as error:
             source.fail(str(error))
 
@@ -126,9 +106,9 @@ class ScopeReader:
             variables = dict.fromkeys(own, type_name) | dict.fromkeys(others)
             try:
                 # `require` has no focus, so checking it on a type without elements finds slips.
-                result = expression.check("boolean" if collections else type_name, variables)
+                result = expression.check(type_name if has_focus else "boolean", variables)
             except FhirPathError as error:
-                return f"{error} {_NO_FOCUS}" if collections else str(error)
+                return str(error) if has_focus else f"{error} {_NO_FOCUS}"
             if test and result.types and not result.types & {"boolean", "System.Boolean"}:
                 return "This must be true or false. Add a comparison, or .exists()."
             return ""
@@ -143,7 +123,7 @@ class ScopeReader:
     def search(self, source: Source, scope: Scope, *, own_type: bool = False) -> SearchRule:
         """`Type?name=value&…`, where a value may hold `{FHIRPath}`."""
         name, _, query = source.text().partition("?")
-        searched = source.known(name, sorted(self.definitions.resource_types), "resource type")
+        searched = self._resource_type(source, name)
         if own_type and scope.types != frozenset({searched}):
             source.fail(f"A duplicate is of the same type, so 'types' must be [{searched}].")
         parameters = []
@@ -156,7 +136,7 @@ class ScopeReader:
             if not value or any("{" in piece or "}" in piece for piece in pieces[::2]):
                 source.fail(f"'{key}' needs a value: text, or FHIRPath between {{ and }}.")
             parts = [
-                self._expression(source, piece, scope.types, others=("patient",))
+                self.expression(source, scope.types, text=piece, test=False, others=("patient",))
                 if place % 2
                 else unquote(piece)
                 for place, piece in enumerate(pieces)
@@ -166,8 +146,8 @@ class ScopeReader:
             source.fail("This would search every patient. Add one, as in subject={%patient}.")
         return SearchRule(scope, searched, tuple(parameters))
 
-    def _resource_type(self, source: Source) -> str:
-        return source.choice(sorted(self.definitions.resource_types), "resource type")
+    def _resource_type(self, source: Source, name: str) -> str:
+        return source.known(name, sorted(self.definitions.resource_types), "resource type")
 
     def _children(self, type_names: Collection[str]) -> dict[str, list[str]]:
         children: dict[str, list[str]] = {}

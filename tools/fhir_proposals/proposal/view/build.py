@@ -52,7 +52,7 @@ from fhir_proposals.proposal.view.summaries import (
     stable_records,
     summarise,
 )
-from fhir_proposals.proposal.view.titles import described, name_of, patient_name, title
+from fhir_proposals.proposal.view.titles import described, patient_name, title
 from fhir_proposals.proposal.view.values import Wording
 from fhir_proposals.proposal.words import capitalised, listing, noun
 
@@ -128,9 +128,10 @@ def chart_wording(plan: Plan, records: Records) -> Wording:
     @cache
     def name(reference: str) -> str:
         if (entry := created.get(reference)) is not None:
-            what = f"change {entry.index + 1}, {_in_quotes(name_of(entry.proposed or {}, records))}"
+            new = entry.proposed or {}
+            called = title(new, records) or noun(str(new.get("resourceType")))
             already = f", already {safe(reference_to(entry.existing[0]))}" if entry.existing else ""
-            return what + already
+            return f"change {entry.index + 1}, {_in_quotes(called)}{already}"
         called = title(records.get(reference) or {}, records)
         return called and _in_quotes(called)
 

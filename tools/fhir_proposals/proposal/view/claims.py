@@ -50,10 +50,8 @@ def looks_generated(line: str) -> bool:
 
 def _unfounded_dose(stated: str, data: object) -> str | None:
     doses = {Decimal(match[1]): match[0] for match in _DOSE.finditer(stated)}
-    if doses:
-        known = _numbers(dumps(data))
-        return next((words for dose, words in doses.items() if dose not in known), None)
-    return None
+    known = _numbers(dumps(data)) if doses else set()
+    return next((words for dose, words in doses.items() if dose not in known), None)
 
 
 def _unfounded_step(stated: str, entries: Sequence[EntryPlan]) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
+from fhir_proposals.fhir.fhirpath.values import is_number
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text, texts
 from fhir_proposals.fhir.ucum.units import in_common_unit
@@ -225,5 +226,4 @@ def frequency_of(timing: Resource) -> Frequency | None:
 
 
 def _positive(number: Any) -> Decimal | None:
-    is_number = type(number) is int or isinstance(number, Decimal)
-    return Decimal(number) if is_number and Decimal("1e-9") < number < 10**9 else None
+    return Decimal(number) if is_number(number) and Decimal("1e-9") < number < 10**9 else None

@@ -1,6 +1,6 @@
 """What changed between two versions, as lines that are safe for a terminal."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from fhir_proposals.fhir.errors import Error
@@ -54,7 +54,8 @@ def describe_revision(
 def _partners(earlier: Sequence[Resource], later: Sequence[Resource]) -> dict[int, int]:
     """An entry is known by its fullUrl. A proposal drafted afresh has new ones, so then by URL."""
     partners: dict[int, int] = {}
-    for key in (_full_url, _address):
+    keys: list[Callable[[Resource], str]] = [lambda entry: str(entry.get("fullUrl")), _address]
+    for key in keys:
         taken = set(partners.values())
         waiting: dict[str, list[int]] = {}
         for was in reversed(range(len(earlier))):
@@ -94,13 +95,8 @@ def _without_derived_identifier(bundle: Resource, context: Context) -> Resource:
 def _entry_rows(
     old: Resource, new: Resource, pinned: Resource | None, context: Context
 ) -> list[Row]:
-    rows = [
-        *_named_row(
-            "Group",
-            [text_of(old, "entry-group", context.guide)],
-            [text_of(new, "entry-group", context.guide)],
-        )
-    ]
+    groups = ([text_of(entry, "entry-group", context.guide)] for entry in (old, new))
+    rows = list(_named_row("Group", *groups))
     was, now = _unnamed(old, context), _unnamed(new, context)
     before, after = was.get("resource"), now.get("resource")
     if isinstance(before, dict) and isinstance(after, dict):
@@ -150,10 +146,6 @@ def _unnamed(holder: Any, context: Context) -> Resource:
 
 def _rows(before: Resource, after: Resource, type_name: str, context: Context) -> list[Row]:
     return shown(rows_of(compare(before, after, context.definitions, type_name), Wording(context)))
-
-
-def _full_url(entry: Resource) -> str:
-    return str(entry.get("fullUrl"))
 
 
 def _address(entry: Resource) -> str:

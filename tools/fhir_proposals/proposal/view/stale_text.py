@@ -41,7 +41,7 @@ def stale_texts(changes: Sequence[Change], result: Resource) -> list[Flag]:
             if location in flags or location == change.location:
                 continue
             untouched = location not in changed
-            if _states(text, old) and (untouched or not _states(text, new)):
+            if find_mention(text, old) and (untouched or not find_mention(text, new)):
                 message = f"The {name} still states the old value, {safe(old)}: "
             elif untouched and restates:
                 message = f"The {name} is not updated, and may no longer be right: "
@@ -71,10 +71,6 @@ def _mention(value: Any, other: Any) -> str:
     if isinstance(value, str):
         return value if 1 < len(value) < 200 else ""
     return str(value) if type(value) is int else ""
-
-
-def _states(text: str, mention: str) -> bool:
-    return find_mention(text, mention) is not None
 
 
 def _excerpt(text: str, mention: str) -> str:

@@ -6,7 +6,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, member, objects, text
 from fhir_proposals.proposal.substances import Records, medication_of
 from fhir_proposals.proposal.view.brief import brief, concept_words, dosage_words
-from fhir_proposals.proposal.words import listing, noun
+from fhir_proposals.proposal.words import listing
 
 _TITLES = (
     "medicationCodeableConcept", "medicationReference", "vaccineCode", "name", "deviceName",
@@ -68,11 +68,6 @@ def ending(order: Resource) -> str:
     status = text(order, "status")
     is_order = text(order, "resourceType").endswith(("Request", "Order"))
     return status if is_order and status in _ENDED else ""
-
-
-def name_of(resource: Resource, records: Records) -> str:
-    """A record's title, or failing that its kind."""
-    return title(resource, records) or noun(str(resource.get("resourceType")))
 
 
 def negation(resource: Resource) -> str:
