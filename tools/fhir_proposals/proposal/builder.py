@@ -83,7 +83,6 @@ class Builder:
         self._identifier = {"system": system, "value": str(self._id), **(identifier or {})}
         self._reserved = 0
         self._entries: list[Resource] = []
-        self._edits: dict[int, tuple[Resource, Resource]] = {}
         self._sketches: list[EntryPlan] = []
         self._lines: list[str] = []
         self._targets: set[str] = set()
@@ -112,12 +111,11 @@ class Builder:
         if self._ai and not any(AI_ASSERTED.items() <= label.items() for label in labels):
             created["meta"] = {**member(created, "meta"), "security": [*labels, AI_ASSERTED]}
         type_name = str(created.get("resourceType"))
-        definition = self._definitions.type(type_name)
-        if definition is None or type_name not in self._definitions.resource_types:
+        if type_name not in self._definitions.resource_types:
             raise BuildError(f"'{type_name}' is not a resource type of FHIR R4.")
         request = {"method": "POST", "url": type_name}
         system, value = self._guide.identifier_system("proposal-entry"), self._next_uuid()
-        slot = definition.children.get("identifier")
+        slot = self._definitions.known_type(type_name).children.get("identifier")
         # A copy of an earlier proposal's resource must not pass for that resource.
         others = [i for i in objects(created, "identifier") if i.get("system") != system]
         searchable = "identifier" in self._definitions.search_parameters(type_name)
@@ -163,7 +161,6 @@ class Builder:
             without = {key: value for key, value in new.items() if key != "text"}
             patch["parameter"] += diff(new, without, self._definitions)["parameter"]
             new = without
-        self._edits[len(self._entries)] = old, new
         self._add(request, patch, old, new, intent, group)
 
     def delete(self, before: Any, *, intent: str | None = None, group: str | None = None) -> None:
@@ -200,9 +197,9 @@ class Builder:
         })  # fmt: skip
         issues = Standards.of((), self.context, None).proposal_issues(bundle)
         if errors := [issue for issue in issues if issue.is_error]:
-            for index in sorted(self._edits.keys() & {at(list(i.pointer), 1) for i in errors}):
-                old, new = self._edits[index]
-                if faults := self._faults(old, new):
+            faulty = {at(list(issue.pointer), 1) for issue in errors}
+            for old, new in ((s.pinned, s.proposed) for s in self._sketches if s.index in faulty):
+                if old and new and (faults := self._faults(old, new)):
                     raise BuildError(f"The edited {reference_to(old)} is not valid.", faults)
             raise BuildError("The proposal would not be valid.", errors)
         return bundle

@@ -1,9 +1,9 @@
 """Groups: the parts of a proposal that can be approved apart."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
@@ -49,7 +49,8 @@ def find_groups(entries: Sequence[EntryPlan], guide: Guide) -> tuple[Group, ...]
     by_name: dict[str, int] = {}
     for entry, name in zip(entries, names, strict=True):
         # Servers rewrite a urn in any link, narrative included, so any mention ties two entries.
-        linked = [by_url[urn] for urn in _urns(entry.entry.get("resource")) if urn in by_url]
+        urns = _URN.findall(json.dumps(entry.entry.get("resource"), default=str))
+        linked = [by_url[urn] for urn in urns if urn in by_url]
         if name:
             linked.append(by_name.setdefault(name, entry.index))
         for other in linked:
@@ -105,13 +106,3 @@ def _unmet_needs(plan: Plan, entries: Sequence[EntryPlan], chosen: set[int]) -> 
                 f" Approve group {other.group} as well."
             )
             yield entry.issue("needs-other-group", message)
-
-
-def _urns(value: Any) -> Iterator[str]:
-    """Every `urn:uuid` in any string of a JSON value."""
-    if isinstance(value, str):
-        yield from _URN.findall(value)
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            if not isinstance(item, str) or "urn:uuid:" in item:
-                yield from _urns(item)

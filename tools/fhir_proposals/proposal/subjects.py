@@ -29,7 +29,9 @@ def subjects(resource: Resource, definitions: Definitions) -> list[str]:
     if resource_type in _PARTICIPATION:
         return [text(a, "reference") for a in participants(resource) if _may_be_patient(a)]
     element = subject_element(resource_type, definitions)
-    return [text(item, "reference") for item in _listed(resource.get(element))] if element else []
+    return (
+        [text(item, "reference") for item in one_or_more(resource.get(element))] if element else []
+    )
 
 
 def participants(resource: Resource) -> list[Resource]:
@@ -37,7 +39,7 @@ def participants(resource: Resource) -> list[Resource]:
     if resource.get("resourceType") not in _PARTICIPATION:
         return []
     holders = [resource, *objects(resource, "participant")]
-    return [actor for holder in holders for actor in _listed(holder.get("actor"))]
+    return [actor for holder in holders for actor in one_or_more(holder.get("actor"))]
 
 
 def may_have_subject(resource_type: str, definitions: Definitions) -> bool:
@@ -47,7 +49,8 @@ def may_have_subject(resource_type: str, definitions: Definitions) -> bool:
     )
 
 
-def _listed(value: Any) -> list[Resource]:
+def one_or_more(value: Any) -> list[Resource]:
+    """The objects of an element that repeats in some types and not in others."""
     return [i for i in (value if isinstance(value, list) else [value]) if isinstance(i, dict)]
 
 

@@ -61,7 +61,8 @@ def read_cds_hooks(value: Resource, place: str, chosen: str | None, found: Reque
             found.notes.append(f"{place}: suggestion {offer.name} has no actions, and is left out.")
             continue
         found.about.append(Metadata(reason=_reason(offer.card)))
-        found.identifiers.append(_identifier(text(offer.suggestion, "uuid")))
+        uuid = text(offer.suggestion, "uuid")
+        found.identifiers.append({"value": uuid} if uuid else None)
         found.changes += (
             _change(action, f"{place}, suggestion {offer.number}, action {number}", offer.name)
             for number, action in enumerate(actions, 1)
@@ -90,10 +91,6 @@ def _reason(card: Resource) -> str:
     source = text(card, "source", "label")
     parts = (text(card, "summary"), text(card, "detail"), source and f"Source: {source}")
     return "\n".join(filter(None, parts))
-
-
-def _identifier(uuid: str) -> Resource | None:
-    return {"value": uuid} if uuid else None
 
 
 def _change(action: Resource, place: str, group: str) -> RequestedChange:

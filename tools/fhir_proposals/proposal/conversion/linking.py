@@ -52,10 +52,8 @@ def _searched(
         if link not in kept and "?" in link and link.partition("?")[0].isalpha()
     }
     results = reading.search(query for _, query in asked.values())
+    found = {link: only_match(by, link, results[query]) for link, (by, query) in asked.items()}
     created = MemoryStore(reading.definitions)
-    found = {}
-    for link, (request, query) in asked.items():
-        found[link] = only_match(request, link, results[query])
     unfound = [link for link in asked if not found[link]]
     for link in unfound:
         request, query = asked[link]

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import objects
+from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.references import reference_to, unversioned
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify_create
@@ -28,7 +28,7 @@ from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.judge import applies
 from fhir_proposals.proposal.policy.model import Policy, ResolvedWrite, RuleFailed, SearchRule
 from fhir_proposals.proposal.policy.searches import search_for
-from fhir_proposals.proposal.subjects import subjects
+from fhir_proposals.proposal.subjects import one_or_more, subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")
@@ -221,7 +221,7 @@ def _repeated(
 def _shared_identifiers(creates: Sequence[EntryPlan]) -> Iterator[tuple[int, Issue]]:
     carriers: dict[tuple[str, str], list[int]] = {}
     for entry in creates:
-        for identifier in _identifiers(entry.proposed or {}):
+        for identifier in one_or_more(at(entry.proposed, "identifier")):
             search = f"identifier={identifier.get('system')}|{identifier.get('value')}"
             carriers.setdefault((entry.type, search), []).append(entry.index)
     for entry in creates:
@@ -232,8 +232,3 @@ def _shared_identifiers(creates: Sequence[EntryPlan]) -> Iterator[tuple[int, Iss
                 f"Change {other + 1} has the same identifier, so a server could skip this one."
             )
             yield entry.index, entry.issue("shared-identifier", message)
-
-
-def _identifiers(resource: Resource) -> list[Resource]:
-    single = resource.get("identifier")
-    return [single] if isinstance(single, dict) else objects(resource, "identifier")

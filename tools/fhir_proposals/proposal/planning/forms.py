@@ -32,10 +32,10 @@ def with_forms(
     wanted = [each for each in _followed(records) if not known.resource(*each)]
     if not wanted:
         return entries, standards
-    stored = _in_chart(wanted, reading)
+    urls = [(kind, canonical.partition("|")[0]) for kind, canonical in wanted]
+    stored = _in_chart(urls, reading)
     taken = {form.get("url") for form in stored}
     created = [e.proposed for e in entries if e.method == "POST" and e.proposed]
-    urls = {(kind, canonical.partition("|")[0]) for kind, canonical in wanted}
     new = [
         r for r in created if (r["resourceType"], r.get("url")) in urls and r["url"] not in taken
     ]
@@ -53,9 +53,8 @@ def _followed(records: Iterable[Resource | None]) -> list[Wanted]:
     return list(dict.fromkeys(found))
 
 
-def _in_chart(wanted: list[Wanted], reading: Reading) -> list[Resource]:
+def _in_chart(urls: list[Wanted], reading: Reading) -> list[Resource]:
     """Every version of each form. Many systems name one by its address, and not by its `url`."""
-    urls = [(kind, canonical.partition("|")[0]) for kind, canonical in wanted]
     queries = (f"{kind}?{urlencode({'url': url})}" for kind, url in urls)
     matches = (form for forms in reading.search(queries, optional=True).values() for form in forms)
     # A server that does not know the parameter may return all that it has.

@@ -89,7 +89,8 @@ def incomplete(entries: Sequence[EntryPlan], policy: Policy) -> Iterator[tuple[E
 
 
 def _collections(writes: Sequence[tuple[EntryPlan, ResolvedWrite]]) -> dict[str, object]:
-    done: dict[str, list[Resource]] = {"create": [], "update": [], "delete": []}
+    """The variables of a completeness rule that hold what all the entries write."""
+    done: dict[str, list[Resource]] = {"created": [], "updated": [], "deleted": []}
     patched = {entry.target: write.after for entry, write in writes if write.action == "update"}
     for entry, write in writes:
         resource = write.after or write.before
@@ -97,11 +98,6 @@ def _collections(writes: Sequence[tuple[EntryPlan, ResolvedWrite]]) -> dict[str,
             # What counts is the record that the chart ends up with, which may say something else.
             resource = patched.get(reference_to(entry.existing[0]), entry.existing[0])
         if resource is not None:
-            done[write.action].append(resource)
+            done[f"{write.action}d"].append(resource)
     originals = [w.before for _, w in writes if w.action == "update" and w.before]
-    return {
-        "created": done["create"],
-        "updated": done["update"],
-        "originals": originals,
-        "deleted": done["delete"],
-    }
+    return {**done, "originals": originals}

@@ -174,13 +174,10 @@ def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -
                 f"This {noun(entry.type)} was edited after the draft, and with that edit this"
                 " change would leave it invalid."
             )
-            entry = replace(entry, reason="invalid-after-rebase", issues=_without_note(entry))
+            others = tuple(issue for issue in entry.issues if issue.rule != entry.reason)
+            entry = replace(entry, reason="invalid-after-rebase", issues=others)
             return entry.noting([entry.issue(entry.reason, message), *errors], Outcome.CONFLICT)
     return entry.noting(issues)
-
-
-def _without_note(entry: EntryPlan) -> tuple[Issue, ...]:
-    return tuple(issue for issue in entry.issues if issue.rule != entry.reason)
 
 
 def _caused(

@@ -11,7 +11,7 @@ from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import Change, Names, compare
 from fhir_proposals.proposal.policy.demands import TIERS, Demands, strictest
-from fhir_proposals.proposal.policy.model import Policy, ResolvedWrite, RuleFailed, Scope
+from fhir_proposals.proposal.policy.model import Action, Policy, ResolvedWrite, RuleFailed, Scope
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.words import element_words, listing, noun
 
@@ -53,13 +53,7 @@ def is_pinned(policy: Policy, before: Resource, after: Resource, definitions: De
 def _pins(policy: Policy, before: Resource, after: Resource, definitions: Definitions) -> bool:
     if not policy.drift:
         return False
-    write = ResolvedWrite(
-        before["resourceType"],
-        "update",
-        before,
-        after,
-        leaves_of(compare(before, after, definitions)),
-    )
+    write = _write("update", before, after, definitions)
     try:
         rules = [
             rule
@@ -89,6 +83,14 @@ def leaves_of(changes: Iterable[Change]) -> tuple[Names, ...]:
     return tuple(dict.fromkeys(leaf for change in changes for leaf in change.leaves()))
 
 
+def _write(
+    action: Action, before: Resource | None, after: Resource | None, definitions: Definitions
+) -> ResolvedWrite:
+    leaves = leaves_of(compare(before, after, definitions))
+    type_name = str((before or after or {}).get("resourceType"))
+    return ResolvedWrite(type_name, action, before, after, leaves)
+
+
 def _touched(scope: Scope, write: ResolvedWrite) -> list[Names]:
     """The rule's paths under which this write changes something."""
     if not scope.names(write):
@@ -111,10 +113,7 @@ def _contained(write: ResolvedWrite, definitions: Definitions) -> Iterator[Resol
     ]
     for before, after in pairs:
         if not same(before, after):
-            type_name = str((before or after or {}).get("resourceType"))
-            inner = ResolvedWrite(
-                type_name, "contain", before, after, leaves_of(compare(before, after, definitions))
-            )
+            inner = _write("contain", before, after, definitions)
             yield from (inner, *_contained(inner, definitions))
 
 

@@ -97,6 +97,9 @@ def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
         names = [name.choice(_BUILT_IN, "policy") for name in texts(top["extends"])]
         base = _built_in(max(names, key=_BUILT_IN.index))
 
+    def choice(key: str, allowed: tuple[str, ...], what: str) -> str:
+        return top[key].choice(allowed, what) if key in top else ""
+
     def listed(section: str) -> list[Source]:
         return top[section].items() if section in top and top[section].node.value != [] else []
 
@@ -151,15 +154,8 @@ def _policy(written: bytes | str, file: Path, reader: ScopeReader) -> Policy:
         ),
         profiles=(*base.profiles, *(_profile(rule, reader) for rule in listed("profiles"))),
         terminology=_server(top["terminology"]) if "terminology" in top else None,
-        allows_false_narratives=(
-            "false-narratives" in top
-            and top["false-narratives"].choice(("deny", "flag"), "value") == "flag"
-        ),
-        default_risk=(
-            top["default-risk"].choice(TIERS, "tier")
-            if "default-risk" in top
-            else base.default_risk
-        ),
+        allows_false_narratives=choice("false-narratives", ("deny", "flag"), "value") == "flag",
+        default_risk=choice("default-risk", TIERS, "tier") or base.default_risk,
         tiers=_tiers(top["tiers"], base) if "tiers" in top else base.tiers,
         expiry=_expiry(top["expiry"]) if "expiry" in top else base.expiry,
         decisions_protected=(

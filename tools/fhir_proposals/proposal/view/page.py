@@ -19,7 +19,7 @@ from fhir_proposals.proposal.view.state import (
     tally,
     verdict,
 )
-from fhir_proposals.proposal.view.summaries import by_importance, stable_records
+from fhir_proposals.proposal.view.summaries import ranked, stable_records
 
 if TYPE_CHECKING:
     import jinja2
@@ -50,10 +50,9 @@ def render_fragment(
             fields_of(content(before), wording) if before and entry.plan.method == "PATCH" else ()
         )
 
-    listed = by_importance(view.entries, lambda entry: entry.plan)
     html = _template("view.html.j2").render(
         view=view,
-        listed=listed,
+        listed=ranked(view.plan.entries, view.entries),
         current=current,
         level=level,
         id_prefix=id_prefix,

@@ -1,6 +1,6 @@
 """Generated summaries: from the Bundle and the dry run, never from what the author says."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from fhir_proposals.fhir.jsonio import Resource, clone
@@ -91,15 +91,10 @@ def joined(lines: Sequence[str]) -> str:
     )
 
 
-def by_importance(items: Iterable[_T], entry_of: Callable[[_T], EntryPlan]) -> list[_T]:
-    """Entries, or things that stand for them, with those that matter most first."""
-    return sorted(items, key=lambda item: _importance(entry_of(item)))
-
-
-def ranked(entries: Sequence[EntryPlan], lines: Sequence[str]) -> list[str]:
-    """The entries' lines, with those that matter most first."""
-    pairs = by_importance(zip(entries, lines, strict=True), lambda pair: pair[0])
-    return [line for _, line in pairs]
+def ranked(entries: Sequence[EntryPlan], items: Iterable[_T]) -> list[_T]:
+    """One item for each entry, such as its line, with those that matter most first."""
+    pairs = sorted(zip(entries, items, strict=True), key=lambda pair: _importance(pair[0]))
+    return [item for _, item in pairs]
 
 
 def with_summaries(plan: Plan, summariser: Summariser | None = None) -> Resource:

@@ -19,7 +19,7 @@ from fhir_proposals.proposal.view.state import (
     tally,
     verdict,
 )
-from fhir_proposals.proposal.view.summaries import by_importance
+from fhir_proposals.proposal.view.summaries import ranked
 from fhir_proposals.proposal.view.word_diff import Passage
 from fhir_proposals.proposal.view.wrapping import columns, wrap
 
@@ -141,7 +141,7 @@ class _Screen:
         yield from [""] if edited else ()
 
     def summary(self, view: View) -> Iterator[str]:
-        entries = by_importance(view.entries, lambda entry: entry.plan)
+        entries = ranked(view.plan.entries, view.entries)
         listed = entries if len(entries) <= _MOST_LISTED else entries[: _MOST_LISTED - 1]
         for place, entry in enumerate(listed):
             label = ("" if place else "Summary").ljust(_LABEL_WIDTH)
