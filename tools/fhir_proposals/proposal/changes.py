@@ -222,15 +222,15 @@ def _steps(definition: Type) -> Iterator[Step]:
         yield Step("resourceType", "resourceType", "code")
     for key, (child, child_type) in definition.keys.items():
         choice = key.removeprefix(child.name)
-        alike = [other for other in child.types if _look(other) == _look(child_type)]
-        evident = len(alike) == 1 and _look(child_type) != "other"
+        alike = [other for other in child.types if _appearance(other) == _appearance(child_type)]
+        evident = len(alike) == 1 and _appearance(child_type) != "other"
         yield Step(key, child.name, child_type, child.modifier, "" if evident else choice)
         if child_type[0].islower():
             yield Step(f"_{key}", child.name, "Element", child.modifier, choice)
 
 
-def _look(type_name: str) -> str:
-    """Values of types with one look cannot be told apart on sight."""
+def _appearance(type_name: str) -> str:
+    """What a type's values look like. Two types that share this cannot be told apart on sight."""
     if type_name in ("date", "dateTime", "instant", "time"):
         return "moment"
     if type_name in ("integer", "decimal", "positiveInt", "unsignedInt"):

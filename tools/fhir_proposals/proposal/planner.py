@@ -144,7 +144,7 @@ def _read_patients(
         [metadata.author, *mentioned, *patients.links(in_hand)],
         needed=patients.of_entries(entries)[:1],
     )
-    concerned = patients.of_entries(entries) or patients.behind([*metadata.evidence, *mentioned])
+    concerned = patients.of_entries(entries) or patients.first_of([*metadata.evidence, *mentioned])
     cited = filter(None, map(reading.records.get, dict.fromkeys(mentioned)))
     unowned = [record for record in cited if not patients.of(record)]
     reading.read(patients.links(unowned), needed=concerned[:1])

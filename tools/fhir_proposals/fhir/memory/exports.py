@@ -12,13 +12,13 @@ from fhir_proposals.fhir.memory.rewriting import rewrite_links
 from fhir_proposals.fhir.references import parse_reference, reference_elements, reference_to
 
 _EXPORTS = ("collection", "searchset", "history")
-_BULK_PAPERWORK = ({"exportId", "eventId"}, {"transactionTime", "output"})
+_BULK_METADATA = ({"exportId", "eventId"}, {"transactionTime", "output"})
 """The keys of a line of a bulk export's log, and of its manifest."""
 
 
-def is_bulk_paperwork(value: Any) -> bool:
+def is_bulk_metadata(value: Any) -> bool:
     """Whether this is a bulk export's manifest or a line of its log, which hold no record."""
-    return isinstance(value, dict) and any(keys <= value.keys() for keys in _BULK_PAPERWORK)
+    return isinstance(value, dict) and any(keys <= value.keys() for keys in _BULK_METADATA)
 
 
 def records_in(resource: Resource, definitions: Definitions) -> Iterator[tuple[Resource, bool]]:

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.documents import files_in, is_ndjson, parse, read_parts
 from fhir_proposals.fhir.errors import CannotRun, ParseError, Refused
 from fhir_proposals.fhir.jsonio import Resource, loads
 from fhir_proposals.fhir.memory.exports import (
-    is_bulk_paperwork,
+    is_bulk_metadata,
     records_in,
     resolve_conditional_references,
 )
@@ -51,7 +51,7 @@ def _resources_in(file: Path, definitions: Definitions) -> Iterator[Resource]:
         document = parse(data, str(file), definitions)
         if document.resource is None:
             with suppress(ParseError):
-                if is_bulk_paperwork(loads(data)):
+                if is_bulk_metadata(loads(data)):
                     continue
         if document.issues and number:
             document = document._replace(

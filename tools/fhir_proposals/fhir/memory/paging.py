@@ -38,7 +38,7 @@ class Pages:
         """The first page of a new result."""
         return self._page(result, secrets.token_hex(8), offset, request, guard)
 
-    def later(self, request: Request, guard: Guard) -> Resource | None:
+    def following(self, request: Request, guard: Guard) -> Resource | None:
         """The page that a `next` link names, or None if the request is not such a link."""
         path, _, text = request.url.partition("?")
         values = dict(pairs_in(text))

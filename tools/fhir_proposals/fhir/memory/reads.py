@@ -44,7 +44,7 @@ class Reader:
         resource_type = history["type"] if history else path
         permission = "r" if history and history["id"] else "s"
         guard.allow(permission, "*" if resource_type is None else self.known_type(resource_type))
-        if page := self._pages.later(request, guard):
+        if page := self._pages.following(request, guard):
             return Response(200, page)
         if history:
             result, offset = self._history(path, resource_type, history["id"], text), 0

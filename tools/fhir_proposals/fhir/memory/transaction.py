@@ -28,7 +28,7 @@ class _Step:
 
 
 @contextmanager
-def _blaming(index: int) -> Iterator[None]:
+def _at_entry(index: int) -> Iterator[None]:
     try:
         yield
     except StoreError as error:
@@ -62,7 +62,7 @@ class Transaction:
         return [step.response for step in steps if step.response]
 
     def _step(self, index: int, entry: Resource) -> _Step:
-        with _blaming(index):
+        with _at_entry(index):
             step = _Step(index, request_in(entry, self._base), entry.get("fullUrl"))
             if step.request.method != "GET":
                 step.type, step.id = self._writer.target(step.request, self._guard)
@@ -87,7 +87,7 @@ class Transaction:
         table = self._writer.table
         length = len(table.log)
         for step in creates:
-            with _blaming(step.index):
+            with _at_entry(step.index):
                 found = self._writer.duplicate(step.request, step.type, self._guard)
                 step.id = found.id if found else self._writer.new_id(step.type, step.full_url)
                 self._claim(step)
@@ -102,7 +102,7 @@ class Transaction:
     def _carry_out(self, step: _Step) -> None:
         writer, request, guard = self._writer, step.request, self._guard
         relink = partial(self._relink, step)
-        with _blaming(step.index):
+        with _at_entry(step.index):
             if request.method == "GET":
                 step.response = writer.reader.get(request, guard)
             elif request.method != "POST":

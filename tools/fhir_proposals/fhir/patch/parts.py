@@ -10,7 +10,7 @@ from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.targets import children_named
 
 # By the System type of an element: those whose text may be valid for it too.
-_KIN = {
+_RELATED = {
     "String": ("String",),
     "Integer": ("Integer",),
     "Decimal": ("Integer",),
@@ -84,15 +84,15 @@ def _from_value(
         raise value_error(here, f"`{key}` has no value.")
     chosen = next((t for t in definitions.known_type(given).lineage if t in child.types), None)
     if chosen is None and given in PRIMITIVES:
-        chosen = _kindred(given, value, child, here)
+        chosen = _related_type(given, value, child, here)
     if chosen is None:
         raise _wrong_type(given, child, here, definitions)
     return Content(child, chosen, value, extra, here)
 
 
-def _kindred(given: str, value: Any, child: Child, pointer: Pointer) -> str | None:
+def _related_type(given: str, value: Any, child: Child, pointer: Pointer) -> str | None:
     """The element's one type of the same family, as a date is of a dateTime's."""
-    kin = [t for t in child.types if PRIMITIVES[given] in _KIN.get(PRIMITIVES.get(t, ""), ())]
+    kin = [t for t in child.types if PRIMITIVES[given] in _RELATED.get(PRIMITIVES.get(t, ""), ())]
     if len(kin) != 1:
         return None
     if value is not None and (fault := primitive_fault(kin[0], value)):

@@ -16,7 +16,7 @@ from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.words import listing
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_SAID_OF_MANY = frozenset({
+_COMMON_WORDS = frozenset({
     "and", "the", "with", "for", "oral", "tablet", "capsule", "solution", "injection", "mcg",
     "hydrochloride", "sodium", "extended", "release", "disorder", "finding", "procedure",
 })  # fmt: skip
@@ -57,7 +57,7 @@ def _named(entry: EntryPlan, coding: Coding, label: str, name: str) -> Issue:
 
 
 def _words(name: str) -> set[str]:
-    return set(_WORD.findall(name.casefold())) - _SAID_OF_MANY
+    return set(_WORD.findall(name.casefold())) - _COMMON_WORDS
 
 
 def _codings(resource: Resource | None) -> Iterator[tuple[Coding, str]]:

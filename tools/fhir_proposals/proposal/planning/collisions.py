@@ -169,7 +169,9 @@ def _classified(
         drift = classify_create(thing, matches, identical)
         issue = entry.issue(drift.reason, drift.message, drift.severity)
         entry = replace(entry, outcome=drift.outcome, reason=drift.reason, existing=tuple(existing))
-        return entry.noting([issue, *_lost(entry, existing[0], definitions)], Outcome.CONFLICT)
+        return entry.noting(
+            [issue, *_not_written(entry, existing[0], definitions)], Outcome.CONFLICT
+        )
     if found.clashing:
         message = (
             f"The chart already has this {thing} ({listing(found.clashing)}), but with a different"
@@ -187,7 +189,7 @@ def _classified(
     return entry if found.is_complete else entry.noting([_unchecked(entry)])
 
 
-def _lost(entry: EntryPlan, existing: Resource, definitions: Definitions) -> Iterator[Issue]:
+def _not_written(entry: EntryPlan, existing: Resource, definitions: Definitions) -> Iterator[Issue]:
     """What the create says and the existing record does not. None of it will be written."""
     lost = [
         element_words(change.steps[0].name)

@@ -22,7 +22,7 @@ from fhir_proposals.proposal.policy.searches import Marks, marks_of, references_
 from fhir_proposals.proposal.words import element_words
 
 MOST_SHOWN = 5
-"""Records that one create collides with. One is enough to stop it."""
+"""How many of the records that a create collides with are kept. One is enough to stop it."""
 _MOST_CLASHES = 50
 """After so many the create is a conflict, though an identical record might yet have come."""
 
@@ -48,7 +48,7 @@ class Findings:
     differences: list[str] = field(default_factory=list)
     """In what the clashing records differ."""
     needs: set[int] = field(default_factory=set)
-    """The entries without which the findings would be other."""
+    """The entries that change or delete a found record, and so alter these findings."""
     is_complete: bool = True
     """Whether there was a code to compare on both sides, as far as can be told."""
 
@@ -114,7 +114,7 @@ class Duplicates:
             index, is_complete = self._index(search)
             if old is None or old.marks != new.marks:
                 found.is_complete &= is_complete and new.marks.is_complete and bool(new.marks.codes)
-            for candidate in _sharing(new.marks, index):
+            for candidate in _candidates(new.marks, index):
                 if reference_to(candidate.record) == entry.target:
                     continue
                 likeness, differences = _compared(search.rule, new, candidate.afterwards, known)
@@ -173,7 +173,7 @@ class Duplicates:
         return _Candidate(record, now, afterwards if stays else None, other.index)
 
 
-def _sharing(marks: Marks, index: Mapping[str, Sequence[_Candidate]]) -> Iterator[_Candidate]:
+def _candidates(marks: Marks, index: Mapping[str, Sequence[_Candidate]]) -> Iterator[_Candidate]:
     seen = set()
     for mark in (*sorted(marks.codes), *sorted(marks.names)):
         for candidate in index.get(mark, ()):

@@ -10,8 +10,8 @@ from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.planning.standards import Standards
 
-# By the type of a record: the element that names what it follows, and the type of that.
-_FOLLOWS = {
+# By the type of a record: the element that names its form, and the form's type.
+_FORM_OF = {
     "QuestionnaireResponse": ("questionnaire", "Questionnaire"),
     "MeasureReport": ("measure", "Measure"),
 }
@@ -28,8 +28,8 @@ def with_forms(
     A loaded package's form comes first, then the chart's, then one that the proposal creates.
     """
     known = standards.context.definitions
-    records = (record for e in entries if e.type in _FOLLOWS for record in (e.basis, e.proposed))
-    wanted = [each for each in _followed(records) if not known.resource(*each)]
+    records = (record for e in entries if e.type in _FORM_OF for record in (e.basis, e.proposed))
+    wanted = [each for each in _forms_named(records) if not known.resource(*each)]
     if not wanted:
         return entries, standards
     urls = [(kind, canonical.partition("|")[0]) for kind, canonical in wanted]
@@ -40,14 +40,14 @@ def with_forms(
         r for r in created if (r["resourceType"], r.get("url")) in urls and r["url"] not in taken
     ]
     # The proposal was validated without the forms, and said so of each new record.
-    rechecked = [_without_doubt(e) if e.type in _FOLLOWS and e.proposed else e for e in entries]
-    return rechecked, standards.knowing([*stored, *new], recheck=_FOLLOWS)
+    rechecked = [_for_recheck(e) if e.type in _FORM_OF and e.proposed else e for e in entries]
+    return rechecked, standards.extended([*stored, *new], recheck=_FORM_OF)
 
 
-def _followed(records: Iterable[Resource | None]) -> list[Wanted]:
+def _forms_named(records: Iterable[Resource | None]) -> list[Wanted]:
     found = []
     for record in filter(None, records):
-        key, kind = _FOLLOWS.get(text(record, "resourceType"), ("", ""))
+        key, kind = _FORM_OF.get(text(record, "resourceType"), ("", ""))
         if (canonical := text(record, key)) and not canonical.startswith("#"):
             found.append((kind, canonical))
     return list(dict.fromkeys(found))
@@ -69,5 +69,5 @@ def _in_chart(urls: list[Wanted], reading: Reading) -> list[Resource]:
     return found + [{**form, "url": url} for url in addresses if (form := reading.records.get(url))]
 
 
-def _without_doubt(entry: EntryPlan) -> EntryPlan:
+def _for_recheck(entry: EntryPlan) -> EntryPlan:
     return replace(entry, issues=tuple(i for i in entry.issues if i.rule != "definition-unknown"))

@@ -30,10 +30,10 @@ class Integrity:
 
     def checked(self, entry: EntryPlan) -> EntryPlan:
         """An entry, blocked if it strays from the patient or leaves a reference dangling."""
-        entry = self._without_strangers(entry).noting(self._subject_issues(entry))
+        entry = self._without_foreign_collisions(entry).noting(self._subject_issues(entry))
         if entry.proposed is not None and entry.outcome is not Outcome.EXISTS:
             entry = entry.noting([*self._link_issues(entry), *self._identifier_issues(entry)])
-        return entry.noting(self._other_people(entry))
+        return entry.noting(self._other_patient_issues(entry))
 
     def with_needs(self, entries: Sequence[EntryPlan]) -> list[EntryPlan]:
         """A delete needs the patches that remove the references to its target."""
@@ -88,7 +88,7 @@ class Integrity:
             message = f"This {thing} names no patient, so it is not part of anyone's record."
             yield entry.issue("no-patient", message, "warning")
 
-    def _other_people(self, entry: EntryPlan) -> Iterator[Issue]:
+    def _other_patient_issues(self, entry: EntryPlan) -> Iterator[Issue]:
         """A patient's own record may involve another, as a subscriber or a parent does."""
         if any(issue.rule == "other-patient" for issue in entry.issues):
             return
@@ -98,7 +98,7 @@ class Integrity:
             message = f"This {noun(entry.type)} also involves another patient: {listing(others)}."
             yield entry.issue("mentions-patient", message, "warning")
 
-    def _without_strangers(self, entry: EntryPlan) -> EntryPlan:
+    def _without_foreign_collisions(self, entry: EntryPlan) -> EntryPlan:
         """A create must not stand for somebody else's record, nor put that record on show."""
         if not entry.existing or entry.proposed is None or entry.type == "Patient":
             return entry
@@ -114,7 +114,8 @@ class Integrity:
             entry.after or entry.proposed,
             entry.before if entry.after else entry.basis,
         )
-        for find, check in ((references_in, self._reference), (attachment_urls, self._attachment)):
+        checks = {references_in: self._reference_issues, attachment_urls: self._attachment_issues}
+        for find, check in checks.items():
             known = set(find(earlier))
             for link in find(result):
                 deleter = self._deleted.get(self._patients.plain(link))
@@ -143,18 +144,18 @@ class Integrity:
                 message = f"This refers to {link} by an identifier that is not that record's."
                 yield entry.issue("identifier-differs", message, hint="Check which one is meant.")
 
-    def _attachment(self, entry: EntryPlan, url: str) -> Iterator[Issue]:
+    def _attachment_issues(self, entry: EntryPlan, url: str) -> Iterator[Issue]:
         if url in self._patients.created:
             return
         if url in self._reading.records or url in self._reading.withheld or "urn:uuid:" in url:
-            yield from self._reference(entry, url)
+            yield from self._reference_issues(entry, url)
         message = (
             f"The attachment is at {url}, so its content is not shown here and could change later."
             " Open it, and check that it is this patient's."
         )
         yield entry.issue("attachment-by-url", message, "warning")
 
-    def _reference(self, entry: EntryPlan, reference: str) -> Iterator[Issue]:
+    def _reference_issues(self, entry: EntryPlan, reference: str) -> Iterator[Issue]:
         if reference.startswith("#"):
             return  # Validation checks these.
         if reference in self._patients.created:

@@ -39,7 +39,7 @@ _ATTACHMENT_KEYS = frozenset(
 
 
 class Patients:
-    """Answers from what a plan has read. `links` says what to read beforehand."""
+    """Finds patients in what a plan has already read. `links` says what to read beforehand."""
 
     def __init__(self, entries: Sequence[EntryPlan], reading: Reading) -> None:
         self._reading = reading
@@ -60,7 +60,7 @@ class Patients:
         )
         return list(filter(self.is_patient, dict.fromkeys(named)))
 
-    def behind(self, cited: Sequence[str]) -> list[str]:
+    def first_of(self, cited: Sequence[str]) -> list[str]:
         """The first patient, if any, whom these records are about."""
         records = filter(None, map(self._reading.records.get, cited))
         return [s for record in records for s in self.of(record) if self.is_patient(s)][:1]

@@ -15,7 +15,7 @@ _FORBIDDEN_OR_UNSUPPORTED = (400, 403, 404, 405, 422, 501)
 
 
 class Reading:
-    """One plan's look at a chart. Each record is read once, so the plan agrees with itself."""
+    """Caches the reads of one plan, so that all its steps see the same version of a record."""
 
     def __init__(self, chart: Chart, definitions: Definitions) -> None:
         self.definitions = definitions

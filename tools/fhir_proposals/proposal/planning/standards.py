@@ -26,8 +26,8 @@ _DEPEND_ON_THE_PLACE = ("ref-1", "extension-context")
 """A patch's value is a fragment, so these are judged in the result, where it has its place."""
 
 
-def _weighed(issues: Iterable[Issue]) -> list[Issue]:
-    """A proposal's validation issues, as they bear on whether it can be carried out."""
+def _regraded(issues: Iterable[Issue]) -> list[Issue]:
+    """A proposal's issues, with harmless errors as warnings and without those judged later."""
     return [
         _as_warning(issue) if issue.pointer[:3:2] == ("entry", "resource") else issue
         for issue in issues
@@ -59,14 +59,14 @@ class Standards:
         required: Sequence[ProfileRule] = (),
     ) -> "Standards":
         """Sort profiles by type. Raises `CannotRun` for one that is not loaded."""
-        checker, server = _checking(context, terminology)  # type: ignore[arg-type]
+        checker, server = _checker_and_server(context, terminology)  # type: ignore[arg-type]
         by_type: dict[str, list[str]] = {}
         for url in checker.profile_urls(profiles):
             by_type.setdefault((context.definitions.structure(url) or {})["type"], []).append(url)
         return cls(context, checker, server, by_type, tuple(_loaded(required, context)))
 
-    def knowing(self, resources: Iterable[Resource], recheck: Iterable[str]) -> "Standards":
-        """These with more definitions, under which new records of some types are checked again."""
+    def extended(self, resources: Iterable[Resource], recheck: Iterable[str]) -> "Standards":
+        """A copy that also has `resources`, and validates new records of `recheck` types again."""
         context = self.context._replace(definitions=self.context.definitions.extended(resources))
         checker = Checker(*context, self.terminology)
         profiles = {**dict.fromkeys(recheck, (CORE,)), **self.profiles}
@@ -80,7 +80,7 @@ class Standards:
     def proposal_issues(self, bundle: Resource) -> Sequence[Issue]:
         """What is wrong with the proposal as a document, whatever the chart holds."""
         profiles = [self.context.guide.url(BUNDLE), *self.profiles.get("Bundle", ())]
-        return _weighed(self.checker.check(bundle, profiles).issues)
+        return _regraded(self.checker.check(bundle, profiles).issues)
 
     def issues(self, resource: Resource) -> list[Issue]:
         """A resource's errors and warnings."""
@@ -102,7 +102,7 @@ class Standards:
         return added, kept
 
 
-class _RememberingServer:
+class _CachingServer:
     """A review plans several times, and each plan asks about each code more than once."""
 
     def __init__(self, server: TerminologyServer) -> None:
@@ -113,10 +113,10 @@ class _RememberingServer:
 
 
 @lru_cache(maxsize=8)
-def _checking(
+def _checker_and_server(
     context: Context, terminology: TerminologyServer | None
 ) -> tuple[Checker, TerminologyServer | None]:
-    server = _RememberingServer(terminology) if terminology else None
+    server = _CachingServer(terminology) if terminology else None
     return Checker(*context, server), server
 
 
@@ -154,7 +154,7 @@ def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -
             return entry  # Validating the proposal covered R4 and `meta.profile`.
         said = {issue.message for issue in entry.issues}
         found = standards.issues(repointed(entry.proposed, typed))
-        return entry.noting(_placed(entry, i) for i in found if i.message not in said)
+        return entry.noting(_at_entry(entry, i) for i in found if i.message not in said)
 
     owned = [
         c.path
@@ -165,10 +165,10 @@ def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -
         message = "Only the server may change a record's id, type, version or time of update."
         return entry.noting(entry.issue("server-owned", message, path=path) for path in owned)
     assert entry.basis is not None
-    issues = _caused(entry, entry.basis, repointed(entry.proposed, typed), standards)
+    issues = _issues_caused(entry, entry.basis, repointed(entry.proposed, typed), standards)
     if entry.outcome is Outcome.REBASE and not has_errors(issues):
         assert entry.before is not None
-        rebased = _caused(entry, entry.before, repointed(entry.after, typed), standards)
+        rebased = _issues_caused(entry, entry.before, repointed(entry.after, typed), standards)
         if errors := [issue for issue in rebased if issue.is_error]:
             message = (
                 f"This {noun(entry.type)} was edited after the draft, and with that edit this"
@@ -180,13 +180,13 @@ def _checked(entry: EntryPlan, standards: Standards, typed: Mapping[str, str]) -
     return entry.noting(issues)
 
 
-def _caused(
+def _issues_caused(
     entry: EntryPlan, before: Resource, after: Resource, standards: Standards
 ) -> list[Issue]:
     """The issues that a patch adds. Faults that a record already has must not bar correcting it."""
     added, kept = standards.issues_added(before, after)
     said = {issue.message for issue in entry.issues}  # Of the patch's values, before they landed.
-    caused = [_placed(entry, i) for i in added if i.is_error or i.message not in said]
+    caused = [_at_entry(entry, i) for i in added if i.is_error or i.message not in said]
     if faulty := [issue for issue in kept if issue.is_error]:
         faults = "a fault" if len(faulty) == 1 else f"{len(faulty)} faults"
         message = f"This record already has {faults}, which would remain. {faulty[0].message}"
@@ -198,7 +198,7 @@ def _fingerprint(issue: Issue) -> tuple[str, str, str]:
     return issue.rule, _INDEX.sub("", issue.path), issue.message
 
 
-def _placed(entry: EntryPlan, issue: Issue) -> Issue:
+def _at_entry(entry: EntryPlan, issue: Issue) -> Issue:
     lead = f"This would leave the {noun(entry.type)} invalid. " if issue.is_error else ""
     located = entry.issue(issue.rule, lead + issue.message, issue.severity, issue.hint, issue.path)
     return located._replace(code=issue.code, link=issue.link)

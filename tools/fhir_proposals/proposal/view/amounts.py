@@ -23,7 +23,7 @@ def daily_factor(
 ) -> Fraction | None:
     """How many times as much a day the new dosages give, each at its most. None if unknown."""
     before, after = (
-        [_a_day(dosage, strength_in(drug)) for dosage in dosages]
+        [_daily_amount(dosage, strength_in(drug)) for dosage in dosages]
         for dosages, drug in ((old, old_drug), (new, new_drug))
     )
     unit = before[0] if before else None
@@ -59,7 +59,7 @@ def checked_dosages(
 def _amount_flags(dosage: Resource, strength: Resource | None) -> Iterator[Flag]:
     """A dose that is nothing, does not suit the size of the tablet, or breaks its own limit."""
     for dose in doses_in(dosage):
-        tablets = ratio(_weighed(dose.high, strength), strength) if strength else None
+        tablets = ratio(_as_mass(dose.high, strength), strength) if strength else None
         if dose.high["value"] <= 0:
             yield warning("dose-unusual", f"The dose is {dose.words}.")
         elif tablets and not _LEAST_TABLET <= tablets < _MANY_TABLETS:
@@ -71,25 +71,25 @@ def _amount_flags(dosage: Resource, strength: Resource | None) -> Iterator[Flag]
     limit = member(dosage, "maxDosePerPeriod")
     days = ratio(as_dose(member(limit, "denominator")), quantity(1, "d"))
     # What is taken as needed has such a limit because its timing alone would allow more.
-    daily = _a_day(dosage, strength) if days and not is_as_needed(dosage) else None
+    daily = _daily_amount(dosage, strength) if days and not is_as_needed(dosage) else None
     if days and daily and days * _share(daily, member(limit, "numerator"), strength) > _OVER:
         yield warning("dose-unusual", f"The doses add up to more than {brief(limit)}, the limit.")
 
 
 def _share(amount: Resource, limit: Resource, strength: Resource | None) -> Fraction:
     """How much of a limit an amount takes, or 0 if they cannot be compared."""
-    return ratio(_weighed(amount, strength), _weighed(as_dose(limit), strength)) or Fraction()
+    return ratio(_as_mass(amount, strength), _as_mass(as_dose(limit), strength)) or Fraction()
 
 
-def _a_day(dosage: Resource, strength: Resource | None) -> Resource | None:
+def _daily_amount(dosage: Resource, strength: Resource | None) -> Resource | None:
     doses, often = doses_in(dosage), frequency_of(member(dosage, "timing"))
     if not (doses and often):
         return None
-    dose = _weighed(doses[0].high, strength)
+    dose = _as_mass(doses[0].high, strength)
     return quantity(Decimal(str(dose["value"])) * often.high, dose["code"])
 
 
-def _weighed(dose: Resource, strength: Resource | None) -> Resource:
+def _as_mass(dose: Resource, strength: Resource | None) -> Resource:
     if strength is None or dose["code"] != COUNT or not ratio(dose, quantity(1, COUNT)):
         return dose
     return quantity(dose["value"] * strength["value"], strength["code"])

@@ -163,8 +163,8 @@ class _Writer:
             *dict.fromkeys(slip_flags(entry, self.records)),
         ]
         generated = summarise(entry, self.records)
-        custom = _plugged_in(lambda: custom_line(entry, self.summariser), flags)
-        highlights = _plugged_in(lambda: self._highlights(entry), flags)
+        custom = _call_plugin(lambda: custom_line(entry, self.summariser), flags)
+        highlights = _call_plugin(lambda: self._highlights(entry), flags)
         intent = text_of(entry.entry, "entry-intent", guide)
         is_ours = intent in map(
             without_isolates, ("", generated or "", custom or "")
@@ -228,8 +228,8 @@ class _Writer:
         return fields_of(written, self.wording, "Bundle.entry")
 
 
-def _plugged_in(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
-    """Somebody else's code must not keep a reviewer from the diff."""
+def _call_plugin(call: Callable[[], _T], flags: list[Flag]) -> _T | None:
+    """Run a custom summariser or renderer. If it fails, the reviewer still gets the diff."""
     try:
         return call()
     except Exception as error:

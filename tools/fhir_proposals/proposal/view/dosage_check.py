@@ -146,14 +146,14 @@ def _agrees(amount: Amount, doses: Sequence[Amount], strength: Resource | None) 
     verdicts = [_same(reading, dose) for reading in readings for dose in doses]
     if strength and all(verdict is None for verdict in verdicts):
         verdicts = [
-            _same(_weighed(reading, strength), _weighed(dose, strength))
+            _same(_as_mass(reading, strength), _as_mass(dose, strength))
             for reading in readings
             for dose in doses
         ]
     return any(verdicts) or (False if False in verdicts else None)
 
 
-def _weighed(amount: Amount, strength: Resource) -> Amount:
+def _as_mass(amount: Amount, strength: Resource) -> Amount:
     """A number of tablets as an amount of their drug."""
     if amount.low["code"] != COUNT:
         return amount
@@ -176,7 +176,7 @@ def _timing_fault(said: str, dosage: Resource, sharing: Sequence[Resource]) -> s
     often, stated = frequency_of(timing), frequencies_in(said)
     coded = _parts_of_day(occasion_words(timing))
     at_another_time = coded and (times := _parts_of_day(said)) and times.isdisjoint(coded)
-    if at_another_time or (often and stated and not _keeps_pace(stated, often, sharing)):
+    if at_another_time or (often and stated and not _same_rate(stated, often, sharing)):
         return f"says {quoted_short(said)}, but the timing is {timing_words(timing)}"
     return "" if bool(often) == bool(stated) else None
 
@@ -186,7 +186,7 @@ def _parts_of_day(words: str) -> set[str]:
     return {time.replace("night", "evening") for time in times_of_day(words)} if words else set()
 
 
-def _keeps_pace(stated: Sequence[Frequency], often: Frequency, sharing: Sequence[Resource]) -> bool:
+def _same_rate(stated: Sequence[Frequency], often: Frequency, sharing: Sequence[Resource]) -> bool:
     """Whether a text gives this dosage's frequency, and none that no dosage has."""
     if all(_overlap(each, often) for each in stated):
         return True

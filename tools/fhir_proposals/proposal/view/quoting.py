@@ -72,7 +72,7 @@ def quoted_exactly(text: str) -> str:
 
 def look_alike(one: str, other: str) -> bool:
     """Whether two texts differ only in spacing, invisible characters or the coding of accents."""
-    return _ink(one) == _ink(other)
+    return _visible_part(one) == _visible_part(other)
 
 
 def from_to(before: str, after: str) -> str:
@@ -106,7 +106,7 @@ def _is_composed(character: str) -> bool:
     return unicodedata.category(character) != "Mn" and unicodedata.is_normalized("NFC", character)
 
 
-def _ink(text: str) -> str:
+def _visible_part(text: str) -> str:
     drawn = "".join(text.split())
     hidden = {ord(c): None for c in set(drawn) if visible(c) != c}
     return unicodedata.normalize("NFC", drawn.translate(hidden))

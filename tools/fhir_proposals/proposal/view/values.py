@@ -1,4 +1,4 @@
-"""All of a value, in words."""
+"""A value in words, with nothing left out. `brief` has the short forms."""
 
 import base64
 import re

@@ -83,7 +83,7 @@ class SiteContent:
 
     @cached_property
     def workbench(self) -> Workbench:
-        """What plans proposals against the example chart."""
+        """Validates proposals, and plans them against the example chart."""
         chart = memory_chart(parse(data).whole() for data in self.chart_files.values())
         return Workbench(Checker(self.guide), chart)
 
@@ -124,7 +124,7 @@ class SiteContent:
 
     @cached_property
     def pages(self) -> WrittenPages:
-        """What expands the written pages."""
+        """Expands the markers and names in the written pages."""
         return WrittenPages(
             self.guide, self.source, {p: c.resource for p, c in self.examples.items()}
         )
