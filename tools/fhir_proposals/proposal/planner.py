@@ -6,6 +6,7 @@ from itertools import chain
 from os import PathLike
 from typing import Any
 
+from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
@@ -41,6 +42,7 @@ _INTEGRITY_LABELS = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"
 """Such as AIAST and REDACTED. They describe one record, and are not true of a draft about it."""
 
 
+@uncollected
 def plan(
     proposal: Any,
     chart: Chart | PathLike[str] | str,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _NOUNS = {
     "AllergyIntolerance": "allergy",
@@ -47,6 +48,7 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=1024)
 def spaced(name: str) -> str:
     """`birthDate` as "birth date"."""
     return _WORD_START.sub(" ", name).lower()

@@ -82,8 +82,12 @@ def whole_number(name: str, value: str) -> int:
     return int(value)
 
 
+@lru_cache(maxsize=256)
 def parse_query(resource_type: str, text: str, definitions: Definitions, base: str = "") -> Query:
-    """Read a query string. A reference that starts with `base` is one to this store."""
+    """Read a query string. A reference that starts with `base` is one to this store.
+
+    A plan tries one search on many records, so the result is shared, and must not be changed.
+    """
     query = Query(resource_type)
     pairs = pairs_in(text)
     for name, value in pairs:

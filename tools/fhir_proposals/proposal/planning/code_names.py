@@ -64,10 +64,10 @@ def _codings(resource: Resource | None) -> Iterator[tuple[Coding, str]]:
     """Each coding of each CodeableConcept, with that concept's text."""
     containers: list[Any] = [resource or {}]
     for container in containers:
-        if isinstance(container, dict):
+        if isinstance(container, dict) and "coding" in container:
             for each in objects(container, "coding"):
                 coding = Coding(*(text(each, key) for key in Coding._fields))
                 if coding.system and coding.code:
                     yield coding, text(container, "text")
         items = container.values() if isinstance(container, dict) else container
-        containers += [item for item in items if isinstance(item, dict | list)]
+        containers += [item for item in items if isinstance(item, (dict, list))]

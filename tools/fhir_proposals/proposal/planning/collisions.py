@@ -90,7 +90,8 @@ def _of_create(
     rules = [rule for rule in policy.duplicates if entry.type == rule.type]
     if not rules or entry.after is None:
         return entry, []
-    filled = [_filled(rule, write_of(entry), entry.after, reading) for rule in rules]
+    write = write_of(entry)
+    filled = [_filled(rule, write, entry.after, reading) for rule in rules]
     own = [search for search in filled if search and search.query]
     return entry.noting([_unchecked(entry)] if any(filled) and not own else []), own
 

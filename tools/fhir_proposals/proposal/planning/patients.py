@@ -43,6 +43,8 @@ class Patients:
 
     def __init__(self, entries: Sequence[EntryPlan], reading: Reading) -> None:
         self._reading = reading
+        # By `id`. Each holds on to its resource, so that no other can be given that id.
+        self._named: dict[int, tuple[Resource, list[str]]] = {}
         self.created = {entry.full_url: entry for entry in entries if entry.method == "POST"}
 
     def of(self, resource: Resource, entry: EntryPlan | None = None) -> list[str]:
@@ -110,6 +112,11 @@ class Patients:
     def _subjects(self, resource: Resource, entry: EntryPlan | None = None) -> list[str]:
         if resource.get("resourceType") == "Patient":
             return [(entry.target or entry.full_url) if entry else reference_to(resource)]
+        if id(resource) not in self._named:
+            self._named[id(resource)] = resource, self._read_subjects(resource)
+        return list(self._named[id(resource)][1])
+
+    def _read_subjects(self, resource: Resource) -> list[str]:
         named = subjects(resource, self._reading.definitions)
         actors = references_in(participants(resource))
         for inner in objects(resource, "contained"):
@@ -126,18 +133,20 @@ def attachment_urls(value: Any) -> list[str]:
     found = []
     containers = [value] if isinstance(value, dict | list) else []
     for container in containers:
-        items = container
+        items: Iterable[Any] = container
         if isinstance(container, dict):
             if isinstance(container.get("url"), str) and _is_attachment(container):
                 found.append(container["url"])
-            # An extension has a `url` too, and may have nothing else but extensions.
-            items = [
-                [{**each, "url": None} for each in objects(container, key)]
-                if key in ("extension", "modifierExtension")
-                else item
-                for key, item in container.items()
-            ]
-        containers += [item for item in items if isinstance(item, dict | list)]
+            items = container.values()
+            if "extension" in container or "modifierExtension" in container:
+                # An extension has a `url` too, and may have nothing else but extensions.
+                items = [
+                    [{**each, "url": None} for each in objects(container, key)]
+                    if key in ("extension", "modifierExtension")
+                    else item
+                    for key, item in container.items()
+                ]
+        containers += [item for item in items if isinstance(item, (dict, list))]
     return list(dict.fromkeys(found))
 
 

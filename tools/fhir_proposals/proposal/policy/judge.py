@@ -178,7 +178,8 @@ def _demands(write: ResolvedWrite, policy: Policy) -> Iterator[Demands]:
     # A rule that only may apply adds its demands, but cannot displace the default tier.
     doubtful = [r for r in rules if r not in certain and r.scope.holds(write, lenient=False)]
     yield from (rule.demands for rule in (*certain, *doubtful))
-    for leaf in write.leaves or [()]:
+    # Without a rule to tell them apart, one path stands for them all.
+    for leaf in write.leaves if rules and write.leaves else [()]:
         tiers = [TIERS.index(r.demands.risk) for r in certain if r.scope.covering(write, leaf)]
         raised = [TIERS.index(r.demands.risk) for r in doubtful if r.scope.covering(write, leaf)]
         yield policy.tier(TIERS[max((tiers or [usual]) + raised)])

@@ -109,6 +109,8 @@ def schedule_words(repeat: Resource) -> str:
 def occasion_words(timing: Resource) -> str:
     """When in the day or the week something happens: "bedtime", "Mon and Thu 08:00"."""
     repeat = member(timing, "repeat")
+    if repeat.keys().isdisjoint(("dayOfWeek", "when", "timeOfDay")):
+        return ""
     days = listing((short(day.capitalize()) for day in texts(repeat, "dayOfWeek")), 7)
     times = [
         *(event_words(code) for code in texts(repeat, "when")),

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from functools import cache
 from typing import TypeVar
 
+from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text
@@ -62,6 +63,7 @@ _MOST_WATCHED = 30
 _OUTDATED = warning("stale-summary", "The stored summary no longer matches the changes.")
 
 
+@uncollected
 def build_view(
     plan: Plan,
     *,
@@ -93,10 +95,9 @@ def build_view(
         notes or {},
     )
     entries = tuple(map(writer.entry, plan.entries))
-    lines = [entry.line for entry in entries]
-    summary = joined(ranked(plan.entries, lines))
-    plain = [without_isolates(line) for line in lines]
-    ours = (joined(ranked(plan.entries, plain)), joined(plain))
+    by_rank = ranked(plan.entries, entries)
+    summary = joined([entry.line for entry in by_rank])
+    ours = [joined([without_isolates(e.line) for e in order]) for order in (by_rank, entries)]
     stated = "" if plan.metadata.summary in ours else plan.metadata.summary
     is_applied = standing is not None and standing.applied is not None
     flags = [
@@ -110,7 +111,7 @@ def build_view(
         patient=patient_name(patient or {}) or safe(plan.patient or "No patient"),
         patient_details=", ".join(filter(None, _identity(patient or {}, plan.patient))),
         summary=summary,
-        facts=(*_facts(plan, stated, wording), *(() if is_applied else _watched(plan, records))),
+        facts=(*_facts(plan, stated, wording), *(() if is_applied else _watched(plan, writer))),
         evidence=tuple(writer.evidence(reference) for reference in plan.metadata.evidence),
         groups=tuple(_groups(plan)),
         flags=tuple(flags),
@@ -152,6 +153,13 @@ class _Writer:
     renderer: Renderer | None
     notes: Mapping[int | None, Sequence[Issue]]
     dosage_flags: dict[str, list[Flag]] = field(default_factory=dict)
+    descriptions: dict[int, str] = field(default_factory=dict)
+
+    def described(self, record: Resource) -> str:
+        """A record of the plan in a few words. A patched order is among the watched ones too."""
+        if id(record) not in self.descriptions:
+            self.descriptions[id(record)] = described(record, self.records)
+        return self.descriptions[id(record)]
 
     def entry(self, entry: EntryPlan) -> EntryView:
         # The rebase's own note must stay out of the hash, and it is the only such issue.
@@ -180,7 +188,7 @@ class _Writer:
             plan=entry,
             line=custom or generated or plain_line(entry),
             about=safe((entry.target or entry.type) + version),
-            now=described(entry.before, self.records) if is_patch and entry.before else "",
+            now=self.described(entry.before) if is_patch and entry.before else "",
             stated=quoted(stated) if stated else "",
             highlights=highlights or (),
             rows=rows_of(entry.changes, self.wording) if generated else self._as_written(entry),
@@ -205,7 +213,7 @@ class _Writer:
         )
 
     def _record(self, reference: str, record: Resource) -> Record:
-        line = described(record, self.records) or safe(noun(str(record.get("resourceType"))))
+        line = self.described(record) or safe(noun(str(record.get("resourceType"))))
         rows = fields_of(content(record), self.wording)
         passages = tuple(
             row.after
@@ -291,12 +299,12 @@ def _facts(plan: Plan, stated: str, wording: Wording) -> Iterator[tuple[str, str
         yield "Labels", ", ".join(dict.fromkeys(sorted(map(_label, labels))))
 
 
-def _watched(plan: Plan, records: Records) -> Iterator[tuple[str, str]]:
+def _watched(plan: Plan, writer: _Writer) -> Iterator[tuple[str, str]]:
     """What policy watches, such as the allergies. No order can be judged without them."""
     for search in dict.fromkeys(watch.search for watch in plan.watches):
         type_name = search.partition("?")[0]
-        found = [records.get(reference_to(r)) or r for r in plan.watched.get(search, ())]
-        lines = sorted(described(r, records) or safe(reference_to(r)) for r in found)
+        found = [writer.records.get(reference_to(r)) or r for r in plan.watched.get(search, ())]
+        lines = sorted(writer.described(r) or safe(reference_to(r)) for r in found)
         if len(lines) > _MOST_WATCHED:
             lines[_MOST_WATCHED:] = [f"and {len(lines) - _MOST_WATCHED} more"]
         nothing = (
