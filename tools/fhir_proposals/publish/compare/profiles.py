@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions
-from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.jsonio import Resource, same
 from fhir_proposals.fhir.lookup import extension_values
-from fhir_proposals.fhir.validation.checks.values import fits
 from fhir_proposals.publish.compare.model import (
     Difference,
     member_changes,
@@ -171,14 +170,23 @@ def _required_value(key: str, old: Element, new: Element) -> Iterator[Difference
         return
     if was and now and was[0] != now[0]:
         # On a primitive the two mean the same.
-        breaking = not fits(was[1], now[1]) or (now[0] == "fixed" and isinstance(now[1], dict))
+        breaking = not _implies(was[1], now[1]) or (now[0] == "fixed" and isinstance(now[1], dict))
         before, after = (f"{kind} {shown(value)}" for kind, value in (was, now))
         yield Difference(key, "pattern", before, after, breaking)
         return
     kind = next(found[0] for found in (now, was) if found)
-    relaxed = now is None or (was is not None and kind == "pattern" and fits(was[1], now[1]))
+    relaxed = now is None or (was is not None and kind == "pattern" and _implies(was[1], now[1]))
     aspect = "pattern" if kind == "pattern" else "fixed value"
     yield from value_change(key, aspect, was and was[1], now and now[1], not relaxed)
+
+
+def _implies(old: object, new: object) -> bool:
+    """Whether all that matched the old pattern matches the new one."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in old and _implies(old[key], part) for key, part in new.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return all(any(_implies(item, part) for item in old) for part in new)
+    return same(old, new)
 
 
 def _binding(key: str, old: Element, new: Element) -> Iterator[Difference]:
