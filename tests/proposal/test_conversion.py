@@ -11,6 +11,7 @@ from fhir_proposals.proposal import add_changes, to_suggestion
 from fhir_proposals.proposal.policy import parse_policy
 from tests.proposal.clinic import (
     ADA,
+    BEN,
     chart,
     dosage,
     errors,
@@ -200,6 +201,51 @@ def test_a_copy_that_keeps_an_id_does_not_take_over_references_to_the_original()
     assert proposal["entry"][0]["resource"]["priorPrescription"] == {"reference": TARGET}
 
 
+def test_a_reference_that_may_mean_a_new_or_a_stored_record_is_refused():
+    morphine = {"resourceType": "Medication", "id": "1", "code": {"text": "Morphine"}}
+    ordered = order(
+        medicationCodeableConcept=None, medicationReference={"reference": "Medication/1"}
+    )
+    changes = bundle(
+        entry("POST", "Medication", morphine), entry("POST", "MedicationRequest", new(ordered))
+    )
+    with pytest.raises(Refused, match="Several resources are called Medication/1"):
+        propose(changes, chart(stored("Medication", "1", code={"text": "Aspirin"})))
+
+
+def test_the_urn_by_which_a_loaded_transaction_named_a_record_is_no_change():
+    edited = order(status="stopped", subject={"reference": "urn:uuid:ada"})
+    assert [change.path for change in converted(edited).entries[0].changes] == [
+        "MedicationRequest.status"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("differing", "words"),
+    [({"subject": BEN}, "subject"), ({"dosageInstruction": [dosage(5)]}, "dosage")],
+)
+def test_a_condition_that_finds_another_order_is_refused(differing, words):
+    def conditional(**elements):
+        asked = entry("POST", "MedicationRequest", new(order(**elements)), ifNoneExist="code=29046")
+        return bundle(asked, entry("POST", "ServiceRequest", lab()))
+
+    with pytest.raises(Refused, match=f"finds {TARGET}, which differs in its {words}"):
+        propose(conditional(**differing), chart())
+    assert len(propose(conditional(), chart())["entry"]) == 1
+
+
+def test_a_critical_card_with_no_suggestion_reaches_the_reviewer():
+    alarm = card(summary="Active bleed", indicator="critical")
+    cards, notes = {"cards": [card(suggestion(action("update", RAISED))), alarm, card()]}, []
+    result = converted(cards, reason="Above goal", notify=notes.append)
+    assert result.metadata.reason.startswith("Another card, marked critical: Active bleed\n")
+    assert result.metadata.reason.endswith("\nAbove goal")
+    assert [note.partition("card ")[2] for note in notes] == [
+        "“Active bleed” adds no change.",
+        "“Above goal” adds no change.",
+    ]
+
+
 def test_a_conditional_reference_becomes_literal_unless_the_record_already_has_it():
     assert converted(lab(requester=BY_NPI)).entries[0].after["requester"] == {
         "reference": "Practitioner/doc"
@@ -294,7 +340,9 @@ def test_a_document_never_names_a_file(tmp_path):
         ("generated", "Lisinopril <b>10</b> mg daily", {"dosageInstruction": [dosage(20)]}, False),
         ("extensions", "Status: Active", {"status": "stopped"}, False),
         ("generated", "Lisinopril 10 mg daily", {"dosageInstruction": None}, False),
-        ("generated", "Lisinopril since 2010-10-10", {"dosageInstruction": [dosage(20)]}, True),
+        ("generated", "Lisinopril once daily", {"dosageInstruction": [dosage(10, 2)]}, False),
+        ("generated", "Take lisinopril", {"doNotPerform": True}, False),
+        ("generated", "Made by a pharmacy system", {"dosageInstruction": [dosage(20)]}, True),
         ("generated", "Lisinopril 10 mg daily", {"priority": "urgent"}, True),
         ("additional", "10 mg, as the family asked", {"dosageInstruction": [dosage(20)]}, True),
     ],
@@ -306,9 +354,10 @@ def test_a_generated_narrative_that_becomes_false_is_removed(status, words, chan
     assert ("text" in only.after) == stays
 
 
-def test_policy_denies_a_patch_that_leaves_a_false_narrative():
-    div = '<div xmlns="http://www.w3.org/1999/xhtml">Lisinopril 10 mg daily</div>'
-    before = order(text={"status": "generated", "div": div})
+@pytest.mark.parametrize("dose", [10, 1000])
+def test_policy_denies_a_patch_that_leaves_a_false_narrative(dose):
+    div = f'<div xmlns="http://www.w3.org/1999/xhtml">Lisinopril {dose:,} mg daily</div>'
+    before = order(text={"status": "generated", "div": div}, dosageInstruction=[dosage(dose)])
     assert errors(planned(titrate(), records=[before])) == {"false-narrative"}
     assert planned(
         titrate(), records=[before], policy="extends: starter\nfalse-narratives: flag"
@@ -317,5 +366,5 @@ def test_policy_denies_a_patch_that_leaves_a_false_narrative():
         "version: 1\nallow: [{paths: MedicationRequest.dosageInstruction, actions: update}]"
     )
     assert plan(propose(bundle(titrate()), chart(before)), chart(before), doses_only).ok
-    only_text = propose(order(), chart(before))
+    only_text = propose(order(dosageInstruction=[dosage(dose)]), chart(before))
     assert errors(plan(only_text, chart(before), doses_only)) == {"policy-not-allowed"}

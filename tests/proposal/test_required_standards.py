@@ -10,6 +10,7 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.proposal.policy import STARTER, parse_policy
 from fhir_proposals.store import Sandbox, running
 from tests.proposal.clinic import (
+    RXNORM,
     chart,
     drug,
     lab,
@@ -74,6 +75,7 @@ def test_us_core_passes_the_checks_that_a_users_policy_gets():
 class Terminology:
     def __init__(self):
         self.names = {"6851": "methotrexate", "6809": "metformin", "mg": "milligram"}
+        self.names |= {"197884": "lisinopril 40 MG Oral Tablet", "86009": "insulin lispro"}
 
     def respond(self, request):
         asked = {p["name"]: p for p in json.loads(request.content)["parameter"]}
@@ -124,6 +126,21 @@ def test_the_view_gives_the_servers_name_for_a_code(checked):
     assert flag["severity"] == "warning"
     assert "“methotrexate”, but the author calls it “Metformin”" in flag["text"]
     assert checked("submit", "-", proposal=prescribing(drug("1", "Unknown"))).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "coded"),
+    [
+        ("197884", "Lisinopril 10 mg tablet", " [coded as lisinopril 40 MG Oral Tablet]"),
+        ("86009", "Insulin glargine", " [coded as insulin lispro]"),
+        ("197884", "Lisinopril 40 mg", ""),
+    ],
+)
+def test_the_line_says_when_a_code_is_for_another_strength_or_kind(checked, code, text, coded):
+    concept = {"coding": [{"system": RXNORM, "code": code}], "text": text}
+    result = checked("plan", "-", proposal=prescribing(concept))
+    assert ("code-name-differs" in flags(result)) == bool(coded)
+    assert json.loads(result.stdout)["entries"][0]["summary"].endswith(f"once a day{coded}")
 
 
 def test_codes_are_checked_again_at_approval(checked):

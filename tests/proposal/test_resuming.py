@@ -36,6 +36,9 @@ def edit(record, **elements):
     [
         (HELD, {"status": "active"}),
         (order(id="it", status="draft"), {"status": "active"}),
+        (order(id="it", intent="plan"), {"intent": "order"}),
+        (order(id="it", doNotPerform=True), {"doNotPerform": False}),
+        (stored_lab("it", intent="proposal"), {"intent": "order"}),
         (order(id="it", status="stopped", dosageInstruction=[dosage(40)]), {"status": "active"}),
         (
             order(id="it", medicationCodeableConcept=drug("11289", "Warfarin")),
@@ -61,7 +64,7 @@ def test_a_duplicate_that_is_already_there_can_still_be_corrected(change):
     twin = order(id="twin")
     result = planned(edit(twin, **change), records=[twin])
     assert outcomes(result) == ["update"]
-    assert warnings(result) == ({"same-substance"} if "dosageInstruction" in change else set())
+    assert warnings(result) == (set() if "status" in change else {"same-substance"})
 
 
 def test_an_order_may_be_resumed_together_with_the_stop_of_its_twin():

@@ -65,6 +65,7 @@ def shot(when="2026-10-01T23:30:00-05:00", code="140", **elements):
         (allergy(), allergy(reaction=[{"manifestation": [{"text": "Shock"}]}]), "conflict", None),
         (allergy("refuted"), allergy(None), "create", "similar-exists"),
         (shot(), shot("2026-10-01"), "exists", "duplicate"),
+        (shot("2026-10-01T21:00:00-05:00"), shot("2026-10-02T02:00:00Z"), "exists", "duplicate"),
         (shot(lotNumber="A"), shot(lotNumber="B"), "conflict", None),
         (shot(), shot("2027-10-01"), "create", None),
         (shot(), shot(code="115"), "create", None),
@@ -129,4 +130,19 @@ def test_no_other_change_of_a_slot_is_allowed(entries):
 
 
 def test_taking_a_busy_slot_is_flagged():
-    assert warnings(with_slots(edit(BOOKED, slot=at("theirs")))) == {"slot-taken"}
+    moved = edit(BOOKED, slot=at("theirs"), **LATER)
+    assert warnings(with_slots(moved, RELEASE)) == {"slot-taken"}
+
+
+@pytest.mark.parametrize(
+    ("entries", "said"),
+    [
+        ((MOVE, RELEASE), "Slot/free stays free, so somebody else could be booked into it."),
+        ((MOVE, TAKE), "Slot/ours is given up, but is not made free."),
+        ((edit(BOOKED, slot=at("free")), RELEASE, TAKE), "Its time is not that of Slot/free."),
+        ((edit(BOOKED, start="2027-03-01T09:10:00Z"),), "Its time is not that of Slot/ours."),
+    ],
+)
+def test_an_appointment_that_parts_from_its_slots_is_flagged(entries, said):
+    issues = with_slots(*entries).all_issues
+    assert [issue.message for issue in issues if issue.rule == "slot-differs"] == [said]

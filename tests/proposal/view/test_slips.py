@@ -29,6 +29,12 @@ from tests.proposal.view.support import created, edited, flagged, view_of_edit
 HL7 = "http://terminology.hl7.org/CodeSystem/"
 TABLET = drug("314076", "lisinopril 10 MG Oral Tablet")
 AMLODIPINE = drug("197361", "amlodipine 5 MG Oral Tablet")
+MMR = {
+    "status": "completed",
+    "vaccineCode": {"text": "MMR"},
+    "patient": ADA,
+    "occurrenceDateTime": "2026-10-01",
+}
 
 
 def coded(system, *codes):
@@ -97,6 +103,10 @@ def problem(**elements):
         ("Codeine", "acetaminophen 300 MG / codeine phosphate 30 MG Oral Tablet", True),
         ("Tylenol", "Acetaminophen 325 MG Oral Tablet [Tylenol]", True),
         ("metoprolol tartrate", "24 HR metoprolol succinate 100 MG Oral Tablet", True),
+        ("Penicillins", "Penicillin V Potassium 250 MG Oral Tablet", True),
+        ("アスピリンアレルギー", "アスピリン錠100mg", True),
+        ("阿司匹林过敏", "阿司匹林肠溶片 100mg", True),
+        ("アスピリン", "アムロジピン錠5mg", False),
         ("Insulin glargine", "insulin lispro 100 UNT/ML Injectable Solution", False),
         ("Vitamin D", "Vitamin B12 5 MG/ML Injectable Solution", False),
         ("potassium chloride", "sodium chloride 9 MG/ML Injection", False),
@@ -117,6 +127,71 @@ def test_an_allergy_is_found_by_code_through_a_medication_and_in_the_same_propos
     assert rules(adding(allergy("Lisinopril"))) == {"allergy-match"}
     assert rules(aspirin, records=[allergy(verified="refuted")]) == set()
     assert rules(editing(order(), status="stopped"), records=[allergy("Lisinopril")]) == set()
+
+
+def about_aspirin(resource_type, status, **elements):
+    named = {"medicationCodeableConcept": drug("1191", "Aspirin"), "subject": ADA}
+    return stored(resource_type, "asa", status=status, **named, **elements)
+
+
+def feeding(**elements):
+    usual = {"status": "active", "intent": "order", "patient": ADA, "dateTime": "2026-10-01"}
+    return stored("NutritionOrder", "diet", **usual, **elements)
+
+
+@pytest.mark.parametrize(
+    "exposure",
+    [
+        about_aspirin("MedicationAdministration", "completed", effectiveDateTime="2026-10-01"),
+        about_aspirin("MedicationDispense", "preparation"),
+        about_aspirin("MedicationStatement", "active"),
+        feeding(supplement=[{"type": drug("1191", "ASA")}]),
+    ],
+)
+def test_any_exposure_is_set_beside_the_allergies(exposure):
+    assert rules(adding(exposure), records=[allergy()]) == {"allergy-match"}
+    assert rules(adding(exposure), records=[allergy(code=drug("7980", "Penicillin"))]) == set()
+
+
+@pytest.mark.parametrize(
+    ("other", "words"),
+    [
+        (
+            about_aspirin("MedicationRequest", "on-hold", statusReason={"text": "GI bleed"}),
+            "“Aspirin” (MedicationRequest/asa, on hold: “GI bleed”)",
+        ),
+        (about_aspirin("MedicationStatement", "active"), "already said to take “Aspirin”"),
+    ],
+)
+def test_a_new_order_is_set_beside_a_held_one_and_a_report(other, words):
+    view = build_view(planned(adding(ordering(drug("1191", "Aspirin"))), records=[other]))
+    (said,) = flagged(view.entries[0], "same-substance")
+    assert words in said
+    assert any("Aspirin" in listed for _, listed in view.facts)
+
+
+@pytest.mark.parametrize(
+    ("record", "words"),
+    [
+        (ordering(AMLODIPINE, *map(dosage, (40, 30, 20, 10, 500))), "1 more dosage (500 mg)"),
+        (feeding(oralDiet={"type": [{"text": "Nil by mouth"}]}), "Nil by mouth"),
+        (stored("Immunization", "mmr", **MMR, isSubpotent=True), "MMR, subpotent"),
+    ],
+)
+def test_a_new_records_line_keeps_what_changes_its_meaning(record, words):
+    assert words in created(record).line
+
+
+def test_a_removed_reaction_is_named():
+    reaction = [{"manifestation": [{"text": "Anaphylaxis"}], "severity": "severe"}]
+    assert "removed: Anaphylaxis (severe)" in edited(allergy(reaction=reaction), allergy()).line
+
+
+def test_a_narrative_that_may_be_outdated_is_pointed_out():
+    div = '<div xmlns="http://www.w3.org/1999/xhtml">Take lisinopril</div>'
+    before = order(text={"status": "generated", "div": div})
+    assert flagged(edited(before, before | {"doNotPerform": True}), "stale-text")
+    assert not flagged(edited(before, before | {"note": [{"text": "Seen"}]}), "stale-text")
 
 
 def test_a_denial_of_allergy_is_set_beside_those_on_record():

@@ -19,7 +19,7 @@ from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.chart import is_local
 from fhir_proposals.proposal.metadata import extension
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.narrative import false_statement
+from fhir_proposals.proposal.narrative import false_statement, may_be_outdated
 from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view.summaries import drafted_line, joined, ranked
 
@@ -157,7 +157,8 @@ class Builder:
         old, patch = _exact(before), _exact(parameters)
         request = self._pinned("PATCH", old)
         new = apply_patch(old, patch, self._definitions)
-        if false_statement(compare(old, new, self._definitions), new):
+        changes = compare(old, new, self._definitions) if "text" in new else ()
+        if false_statement(changes, new) or may_be_outdated(changes, new):
             without = {key: value for key, value in new.items() if key != "text"}
             patch["parameter"] += diff(new, without, self._definitions)["parameter"]
             new = without

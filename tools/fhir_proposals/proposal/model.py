@@ -77,6 +77,8 @@ class EntryPlan:
     group: str = ""
     needs: tuple[int, ...] = ()
     """Entries without which this outcome would not hold, such as the stop of a replaced order."""
+    misnamed: tuple[str, ...] = ()
+    """A terminology server's name for each new code that the author calls something else."""
 
     @property
     def risk(self) -> str:

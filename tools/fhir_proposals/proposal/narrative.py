@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
@@ -11,6 +12,11 @@ from fhir_proposals.fhir.lookup import text
 from fhir_proposals.proposal.changes import Change
 
 _MARKUP = re.compile(r"<[^<>]*>")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_NAMING = ("text", "display", "family", "title", "name", "description")
+_QUOTED = ("string", "markdown")
+"""Types whose values a narrative gives as they are."""
+_MOST_WORDS = 200
 _NUMBER = re.compile(r"\d+(\.\d+)?")
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d).*")
 
@@ -30,16 +36,49 @@ def false_statement(changes: Sequence[Change], result: Resource) -> str:
 
     A narrative that a person added to says more than the data does, and is theirs to correct.
     """
-    if not is_generated(result) or any(c.names[:2] == ("text", "div") for c in changes):
-        return ""
-    prose = narrative_text(result)
+    prose = _standing_narrative(changes, result)
     gone = (
         old
         for change in changes
         if change.names[0] not in ("meta", "text")
         for old in sorted(set(_mentions(change.before)) - set(_mentions(change.after)))
     )
-    return next((found[0] for old in gone if (found := find_mention(prose, old))), "")
+    return prose and next((found[0] for old in gone if (found := find_mention(prose, old))), "")
+
+
+def may_be_outdated(changes: Sequence[Change], result: Resource) -> bool:
+    """Whether a generated narrative tells of its record, and may say what changes in other words.
+
+    Nothing finds "once daily" from a frequency of 1, or "allergic to" from a status.
+    """
+    prose = _standing_narrative(changes, result)
+    if not prose or not any(map(_is_put_in_words, changes)):
+        return False
+    about = {key: value for key, value in result.items() if key not in ("meta", "text")}
+    return any(find_mention(prose, word) for word in islice(_naming_words(about), _MOST_WORDS))
+
+
+def _standing_narrative(changes: Sequence[Change], result: Resource) -> str:
+    is_left = is_generated(result) and not any(c.names[:2] == ("text", "div") for c in changes)
+    return narrative_text(result) if is_left else ""
+
+
+def _is_put_in_words(change: Change) -> bool:
+    if change.names[0] in ("meta", "text") or change.kind == "move":
+        return False
+    if any(step.modifier or step.type == "Dosage" for step in change.steps):
+        return True
+    return change.kind != "add" and change.steps[-1].type not in _QUOTED
+
+
+def _naming_words(value: Any, key: str = "") -> Iterator[str]:
+    """The first word of each name and label in a value."""
+    if isinstance(value, dict):
+        yield from (word for name, item in value.items() for word in _naming_words(item, name))
+    elif isinstance(value, list):
+        yield from (word for item in value for word in _naming_words(item, key))
+    elif key in _NAMING and isinstance(value, str):
+        yield from _WORD.findall(value)[:1]
 
 
 def find_mention(prose: str, mention: str) -> re.Match[str] | None:
@@ -60,7 +99,7 @@ def _mentions(value: Any) -> Iterator[str]:
     elif isinstance(value, bool):
         yield str(value)
     elif isinstance(value, int | Decimal):
-        yield f"{Decimal(value).normalize():f}"
+        yield from (f"{Decimal(value).normalize():{form}}" for form in ("f", ",f"))
     elif isinstance(value, str):
         instant = _INSTANT.fullmatch(value)
         yield from (value, *instant.groups()) if instant else (value, value.replace("-", " "))

@@ -10,6 +10,7 @@ from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
+from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.memory.rewriting import rewrite_links
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.fhir.validation import TerminologyServer
@@ -159,7 +160,7 @@ def _mentioned(entry: EntryPlan) -> Iterator[str]:
         yield from references_in([[c.before, c.after] for c in entry.changes])
         literals = (c.after for c in entry.changes if c.steps[-1].key == "reference")
         yield from (literal for literal in literals if isinstance(literal, str))
-        yield from references_in((entry.basis or {}).get("medicationReference"))
+        yield from references_in([at(entry.basis, key) for key in ("medicationReference", "slot")])
         known = attachment_urls(entry.basis)
         yield from (url for url in attachment_urls(entry.proposed) if url not in known)
     else:

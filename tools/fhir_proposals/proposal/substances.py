@@ -1,6 +1,7 @@
 """The drug, vaccine or allergen that a record is about, as far as its codes and names tell."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -14,6 +15,9 @@ Substance = frozenset[str]
 _PARTS = re.compile(r" / |[\[+]")
 _BEFORE_STRENGTH = re.compile(r"\b[^\W\d_]{3,}\b.*?(?= [\d.]|$)")
 _WORD = re.compile(r"[^\W\d_]{3,}\d*")
+# Japanese, Chinese and Korean join a drug's name to its form, and to the word for an allergy.
+_UNSPACED = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+"
+_UNSPACED_FILLER = "アレルギー|過敏症?|过敏|알레르기"
 _FILLER = frozenset({
     "and", "allergy", "allergic", "intolerance", "containing", "product", "medicinal", "substance",
     "organism", "oral", "tablet", "tablets", "capsule", "capsules", "solution", "suspension",
@@ -39,6 +43,8 @@ def concepts_of(resource: Resource, records: Records) -> list[Resource]:
         *(member(holder, key) for key in ("medicationCodeableConcept", "vaccineCode", "code")),
         *(member(each, "itemCodeableConcept") for each in objects(holder, "ingredient")),
         *(member(each, "substance") for each in objects(holder, "reaction")),
+        *(member(each, "type") for each in objects(holder, "supplement")),
+        *(member(member(holder, "enteralFormula"), k) for k in ("baseFormulaType", "additiveType")),
     ]
     return list(filter(None, found))
 
@@ -67,7 +73,15 @@ def is_same(one: Substance, other: Substance) -> bool:
 @lru_cache(maxsize=1024)
 def ingredients_in(name: str) -> tuple[Substance, ...]:
     """The ingredients and the brand in "amlodipine 5 MG / valsartan 80 MG Tablet [Exforge]"."""
-    return tuple(_ingredients(name[:500].casefold().replace("vitamin ", "vitamin")))
+    name = unicodedata.normalize("NFKC", name[:500]).casefold().replace("vitamin ", "vitamin")
+    if not name.isascii():
+        name = re.sub(_UNSPACED, _as_words, re.sub(_UNSPACED_FILLER, "", name))
+    return tuple(frozenset(word.removesuffix("s") for word in each) for each in _ingredients(name))
+
+
+def _as_words(run: re.Match[str]) -> str:
+    """Each three characters in a row, so that a name's words are among those of a longer one."""
+    return f" {' '.join(run[0][start : start + 3] for start in range(len(run[0]) - 2))} "
 
 
 def _ingredients(name: str) -> Iterator[Substance]:

@@ -11,6 +11,7 @@ from typing import Any
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Packages, open_context
 from fhir_proposals.proposal.builder import Builder, NoDifference
@@ -19,7 +20,10 @@ from fhir_proposals.proposal.conversion.formats import read_requests
 from fhir_proposals.proposal.conversion.linking import linked
 from fhir_proposals.proposal.conversion.requested import Requests
 from fhir_proposals.proposal.conversion.resolving import settle
+from fhir_proposals.proposal.planning.collisions import missing_from
 from fhir_proposals.proposal.planning.reading import Reading
+from fhir_proposals.proposal.subjects import may_have_subject
+from fhir_proposals.proposal.words import listing
 
 
 @uncollected
@@ -51,9 +55,10 @@ def propose(
     context = open_context(guide, definitions)
     targets = [target] if isinstance(target, str) else target
     asked = read_requests(changes, targets, suggestion, context.guide)
+    reasons = [reason] if reason else [each.reason for each in asked.about if each.reason]
     builder = Builder(
         author=author or next((each.author for each in asked.about if each.author), None),
-        reason=reason or "\n".join(dict.fromkeys(e.reason for e in asked.about if e.reason)),
+        reason="\n".join(dict.fromkeys((*asked.cautions, *reasons))),
         evidence=evidence or [*dict.fromkeys(name for e in asked.about for name in e.evidence)],
         replaces=replaces or [name for each in asked.about for name in each.replaces],
         ai=ai or asked.ai,
@@ -81,6 +86,18 @@ def add_changes(
     return _add(builder, asked, chart, pin_current)
 
 
+def _require_same(existing: Resource, created: Resource, reading: Reading) -> None:
+    """A loose condition may find another patient's order, or the same drug in another dose."""
+    kind, local = existing["resourceType"], reading.with_local_references
+    if kind != "Patient" and not may_have_subject(kind, reading.definitions):
+        return
+    if lost := missing_from(local(existing), local(created), reading.definitions):
+        raise Refused(
+            f"Its ifNoneExist finds {reference_to(existing)}, which differs in its {listing(lost)}."
+            " Narrow the condition or leave it out, or edit that record."
+        )
+
+
 def _add(builder: Builder, asked: Requests, chart: Chart, pin_current: bool) -> list[str]:
     reading, notes = Reading(chart, builder.context.definitions), asked.notes
     changes = settle(asked.changes, reading, notes, pin_current=pin_current)
@@ -100,6 +117,9 @@ def _add(builder: Builder, asked: Requests, chart: Chart, pin_current: bool) -> 
             elif request.verb != "create":
                 builder.update(before, after, intent=intent, group=group)
             else:
+                _require_same(before, after, reading)
+                found = reference_to(before)
+                notes.append(f"{request.place} is left out: its ifNoneExist finds {found}.")
                 continue
             added += 1
         except NoDifference:

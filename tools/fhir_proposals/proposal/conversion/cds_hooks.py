@@ -55,6 +55,12 @@ def read_cds_hooks(value: Resource, place: str, chosen: str | None, found: Reque
             f"{place}: A card offers alternatives. Choose one with --suggestion, by its number,"
             f" label or uuid:{names}"
         )
+    for card in _listed(value, "cards", place):
+        if not any(offer.card is card for offer in offers):
+            summary, urgency = text(card, "summary"), text(card, "indicator")
+            found.notes.append(f"{place}: the card “{summary}” adds no change.")
+            if urgency in ("warning", "critical"):
+                found.cautions.append(f"Another card, marked {urgency}: {_reason(card)}")
     for offer in offers:
         actions = _listed(offer.suggestion, "actions", place)
         if not actions:

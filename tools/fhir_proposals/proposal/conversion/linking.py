@@ -18,24 +18,38 @@ def linked(
     meanings: dict[str, set[str]] = {}
     for index, change in enumerate(changes):
         for name in filter(None, change.names):
-            meanings.setdefault(name, set()).add(
-                urns.get(index) or reference_to(change.before or {})
-            )
+            meant = meanings.setdefault(name, set())
+            meant.add(urns.get(index) or reference_to(change.before or {}))
+            if _is_stored(name, reading):
+                meant.add(reading.localised(name))
     held = [set(references_in(change.before)) for change in changes]
     for search, found in _searched(changes, held, urns, reading).items():
         meanings[search] = {found}
 
     def relinked(change: SettledChange, kept: set[str]) -> Resource | None:
+        # A chart that was loaded from a transaction has `Type/id` for each `urn:uuid:id`.
+        loaded = {f"urn:uuid:{link.rpartition('/')[2]}": link for link in kept}
+
         def rewrite(link: str, _: bool) -> str:
-            if link in kept or link not in meanings:
+            # A copy of a stored record, with its id left in, may refer to its original.
+            if link in kept or (link in change.names and _is_stored(link, reading)):
                 return link
+            if link not in meanings:
+                return loaded.get(link, link)
             if len(meanings[link]) > 1:
-                raise change.request.refusal(f"Several resources are called {link}. Rename one.")
+                raise change.request.refusal(
+                    f"Several resources are called {link}, here or in the chart. Give the new one"
+                    " another id, or refer to it by a urn:uuid fullUrl."
+                )
             return next(iter(meanings[link]))
 
         return change.after and rewrite_links(change.after, rewrite, reading.definitions)
 
     return list(map(relinked, changes, held))
+
+
+def _is_stored(name: str, reading: Reading) -> bool:
+    return reading.records.get(name) is not None or name in reading.withheld
 
 
 def _searched(

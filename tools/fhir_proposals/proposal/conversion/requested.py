@@ -43,5 +43,7 @@ class Requests:
     identifiers: list[Resource | None] = field(default_factory=list)
     """That of each Bundle and suggestion."""
     ai: bool = False
+    cautions: list[str] = field(default_factory=list)
+    """Warnings that came with the writes, which the reviewer should read first."""
     notes: list[str] = field(default_factory=list)
     """What was passed over or read in one of two ways, for the caller to show."""

@@ -30,7 +30,10 @@ _REPLAY = re.compile(r"identifier=[A-Za-z0-9._~:/@-]+\|[A-Za-z0-9._~:/@-]+")
 
 
 class SettledChange(NamedTuple):
-    """A write with both its sides. A create has no `before`, and a delete no `after`."""
+    """A write with both its sides. A delete has no `after`.
+
+    A create has no `before`, unless its `ifNoneExist` found that record.
+    """
 
     request: RequestedChange
     before: Resource | None
@@ -43,7 +46,7 @@ def settle(
     changes: Sequence[RequestedChange], reading: Reading, notes: list[str], *, pin_current: bool
 ) -> list[SettledChange]:
     """Each change with its record at the version that its author read. Raises `Refused`."""
-    changes = _without_conditions(changes, reading, notes)
+    changes = _without_conditions(changes, reading)
     reading.read(
         (name for change in changes for name in _made_up_names(change)),
         needed=[unversioned(change.url) for change in changes if change.url],
@@ -90,7 +93,7 @@ def _replay_condition(resource: Any, query: str) -> str:
 
 
 def _without_conditions(
-    changes: Sequence[RequestedChange], reading: Reading, notes: list[str]
+    changes: Sequence[RequestedChange], reading: Reading
 ) -> list[RequestedChange]:
     """The changes with a plain reference for each search, or as creates where none is found."""
     searches = [(each := _condition(c)) and encoded_search(c, each, reading) for c in changes]
@@ -102,7 +105,6 @@ def _without_conditions(
         if change.if_none_exist and match:
             # The plan says of a patient's own record that it exists, and checks whose it is.
             if not (kept and may_have_subject(change.body["resourceType"], reading.definitions)):
-                notes.append(f"{change.place} is left out: its ifNoneExist finds {match}.")
                 change = replace(change, url=match)
         elif match:
             change = replace(change, url=match)
@@ -155,22 +157,14 @@ def _settled(
     change: RequestedChange, pin: str, reading: Reading, notes: list[str]
 ) -> SettledChange:
     if not pin:
-        # A copy of a stored record, with its id left in, does not take over that record's name.
-        free = [
-            name
-            for name in _made_up_names(change)
-            if reading.records.get(name) is None and name not in reading.withheld
-        ]
+        names = (change.full_url, *_made_up_names(change))
         if change.verb == "put":
             notes.append(f"{change.place}: {change.url} is not in the chart, so it is created.")
             if text(change.body, "resourceType") != change.url.partition("/")[0]:
                 raise change.refusal(f"The resource is not of the type that {change.url} names.")
-            free = [change.url]
-        names = (change.full_url, *free)
-        if change.verb == "create" and change.url:
-            existing = reading.records[change.url]
-            return SettledChange(change, existing, existing, names)
-        return SettledChange(change, None, without_empties(change.body), names)
+            names = (change.full_url, change.url)
+        existing = reading.records[change.url] if change.url else None
+        return SettledChange(change, existing, without_empties(change.body), names)
     before, (target, version) = reading.records.get(pin), split_version(pin)
     # A server without history may answer a versioned read with whatever version it has.
     if before is None or version not in ("", version_of(before)):

@@ -5,6 +5,7 @@ A reviewer reads names, and the chart acts on codes. The author wrote both.
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fhir_proposals.fhir.issues import Issue
@@ -12,6 +13,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation import Coding, TerminologyServer
 from fhir_proposals.guide.context import Context
+from fhir_proposals.proposal.concepts import is_drug, names_another
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.words import listing
 
@@ -37,7 +39,7 @@ def with_code_names(
             if (coding, label) in known or held.get("content") == "complete":
                 continue
             if server and (name := server.validate_code(coding, None).display):
-                named[entry.index] = named[entry.index].noting([_named(entry, coding, label, name)])
+                named[entry.index] = _named(named[entry.index], coding, label, name)
             elif label or coding.display:
                 unchecked.append(coding.system)
     if not unchecked:
@@ -47,13 +49,16 @@ def with_code_names(
     return named, [Issue("information", "names-unchecked", message, "Bundle")]
 
 
-def _named(entry: EntryPlan, coding: Coding, label: str, name: str) -> Issue:
+def _named(entry: EntryPlan, coding: Coding, label: str, name: str) -> EntryPlan:
     said = f"The terminology server calls the code {coding.code} “{name}”"
     for own in (label, coding.display):
-        if _words(own) and _words(name) and _words(own).isdisjoint(_words(name)):
+        concept = {"text": own, "coding": [{"system": coding.system, "display": name}]}
+        is_unrelated = _words(own) and _words(name) and _words(own).isdisjoint(_words(name))
+        if is_unrelated or (is_drug(concept) and names_another(concept)):
             message = f"{said}, but the author calls it “{own}”. The chart will act on the code."
-            return entry.issue("code-name-differs", message, "warning")
-    return entry.issue("code-name", f"{said}.", "information")
+            misnamed = replace(entry, misnamed=(*entry.misnamed, name))
+            return misnamed.noting([entry.issue("code-name-differs", message, "warning")])
+    return entry.noting([entry.issue("code-name", f"{said}.", "information")])
 
 
 def _words(name: str) -> set[str]:

@@ -32,6 +32,7 @@ from fhir_proposals.proposal.subjects import one_or_more, subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")
+_NOT_ORDERED = ("proposal", "plan", "directive", "option")
 
 
 def with_collisions(
@@ -118,12 +119,18 @@ def _of_patch(
             enters = any(name.lower() in search.query.replace("-", "") for name in changed)
         else:
             enters = bool(now) and not was
+        enters |= _is_acted_on(entry.after) and not _is_acted_on(entry.before)
         if not enters and _filled(rule, write, entry.before, reading) == search:
             if rule.words.isdisjoint(changed):
                 continue
             met.append(search)
         own.append(search)
     return own, met
+
+
+def _is_acted_on(record: Resource) -> bool:
+    """A plan or a prohibition may stand beside an order, though a search finds both."""
+    return record.get("intent") not in _NOT_ORDERED and not record.get("doNotPerform")
 
 
 def _filled(
@@ -170,9 +177,11 @@ def _classified(
         drift = classify_create(thing, matches, identical)
         issue = entry.issue(drift.reason, drift.message, drift.severity)
         entry = replace(entry, outcome=drift.outcome, reason=drift.reason, existing=tuple(existing))
-        return entry.noting(
-            [issue, *_not_written(entry, existing[0], definitions)], Outcome.CONFLICT
-        )
+        issues = [issue]
+        if lost := missing_from(existing[0], entry.proposed or {}, definitions):
+            message = f"The existing record differs in its {listing(lost)}, and will stay as it is."
+            issues.append(entry.issue("existing-differs", message, "warning"))
+        return entry.noting(issues, Outcome.CONFLICT)
     if found.clashing:
         message = (
             f"The chart already has this {thing} ({listing(found.clashing)}), but with a different"
@@ -190,18 +199,15 @@ def _classified(
     return entry if found.is_complete else entry.noting([_unchecked(entry)])
 
 
-def _not_written(entry: EntryPlan, existing: Resource, definitions: Definitions) -> Iterator[Issue]:
-    """What the create says and the existing record does not. None of it will be written."""
-    lost = [
+def missing_from(existing: Resource, created: Resource, definitions: Definitions) -> list[str]:
+    """The elements, in words, in which a create says something that an existing record does not."""
+    return [
         element_words(change.steps[0].name)
-        for change in compare(content(existing), content(entry.proposed or {}), definitions)
+        for change in compare(content(existing), content(created), definitions)
         if change.kind in ("add", "change")
         and change.steps[0].name not in _BOOKKEEPING
         and any(leaf[-1] != "display" for leaf in change.leaves())
     ]
-    if lost:
-        message = f"The existing record differs in its {listing(lost)}, and will stay as it is."
-        yield entry.issue("existing-differs", message, "warning")
 
 
 def _repeated(

@@ -1,4 +1,4 @@
-"""Set what a proposal orders beside the allergies and the orders that policy watches.
+"""Set what a proposal orders beside the allergies and the medication that policy watches.
 
 Only a shared code or ingredient is found. Nothing here knows a class of drugs or an interaction.
 """
@@ -12,6 +12,7 @@ from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
+from fhir_proposals.proposal.subjects import one_or_more
 from fhir_proposals.proposal.substances import (
     Records,
     Substance,
@@ -22,22 +23,29 @@ from fhir_proposals.proposal.substances import (
 )
 from fhir_proposals.proposal.words import listing, noun
 
-_ALLERGY, _ORDER = "AllergyIntolerance", "MedicationRequest"
+_ALLERGY, _ORDER, _REPORT = "AllergyIntolerance", "MedicationRequest", "MedicationStatement"
+_GIVEN = ("Immunization", "MedicationAdministration", "MedicationDispense")
 _FINDINGS = {
-    (_ORDER, _ALLERGY): ("allergy-match", "The patient has an allergy to {}."),
-    ("Immunization", _ALLERGY): ("allergy-match", "The patient has an allergy to {}."),
+    **{
+        (exposure, _ALLERGY): ("allergy-match", "The patient has an allergy to {}.")
+        for exposure in (_ORDER, _REPORT, "NutritionOrder", *_GIVEN)
+    },
     (_ALLERGY, _ORDER): ("allergy-match", "The patient has an order for {}."),
+    (_ALLERGY, _REPORT): ("allergy-match", "The patient is said to take {}."),
     (_ORDER, _ORDER): ("same-substance", "The patient would also be taking {}."),
+    (_ORDER, _REPORT): ("same-substance", "The patient is already said to take {}."),
     (_ALLERGY, _ALLERGY): ("same-substance", "This would stand beside the allergy to {}."),
 }
 """By the type of an entry and that of the other record."""
+_STANDING = frozenset(other for _, other in _FINDINGS)
 _ALREADY_SAID = ("similar-exists", "repeated")
 _OVER = frozenset({
     "stopped", "cancelled", "completed", "entered-in-error", "not-done", "refuted", "resolved",
+    "not-taken", "revoked", "declined",
 })  # fmt: skip
 _DECISIVE = frozenset({
     "status", "clinicalStatus", "verificationStatus", "doNotPerform", "code", "medication",
-    "vaccineCode", "contained", "dosageInstruction",
+    "vaccineCode", "contained", "dosageInstruction", "intent", "supplement", "enteralFormula",
 })  # fmt: skip
 _NO_KNOWN_ALLERGY = frozenset({"http://snomed.info/sct|716186003"})
 _NO_KNOWN_DRUG_ALLERGY = frozenset({"http://snomed.info/sct|409137002"})
@@ -57,8 +65,8 @@ def with_watched(
     entries: Sequence[EntryPlan], watched: Iterable[Resource], reading: Reading
 ) -> list[EntryPlan]:
     """The entries, each flagged if another record in force is about the same substance."""
-    stored = {reference_to(r): r for r in watched if r["resourceType"] in (_ALLERGY, _ORDER)}
-    writing = [e for e in entries if e.outcome.writes and e.type in (_ALLERGY, _ORDER)]
+    stored = {reference_to(r): r for r in watched if r["resourceType"] in _STANDING}
+    writing = [e for e in entries if e.outcome.writes and e.type in _STANDING]
     reading.read(text(record, "medicationReference", "reference") for record in stored.values())
     records = {**reading.records, **{e.full_url: e.after for e in entries if e.method == "POST"}}
     others = list(_others(stored, writing))
@@ -102,8 +110,8 @@ def _others(stored: Mapping[str, Resource], writing: Sequence[EntryPlan]) -> Ite
 
 
 def _is_in_force(record: Resource) -> bool:
-    if record["resourceType"] == "Immunization":
-        return record.get("status") == "completed"
+    if record["resourceType"] in _GIVEN and record.get("status") == "completed":
+        return True
     concepts = (record.get("clinicalStatus"), record.get("verificationStatus"))
     statuses = [text(coding, "code") for each in concepts for coding in objects(each, "coding")]
     return _OVER.isdisjoint([text(record, "status"), *statuses]) and not record.get("doNotPerform")
@@ -121,6 +129,8 @@ def _is_compared(entry: EntryPlan, other_type: str) -> bool:
     if entry.method == "POST":
         # A new record that refutes an allergy leaves the confirmed one standing.
         return _is_in_force(entry.after) or entry.type == other_type == _ALLERGY
+    if (entry.type, other_type) == (_ORDER, _REPORT):
+        return False  # The report is most likely of this very order.
     return _is_in_force(entry.after) and any(c.names[0] in _DECISIVE for c in entry.changes)
 
 
@@ -134,9 +144,17 @@ def _noted(
     standing = [other for other in found.values() if not other.is_ended]
     if not standing:
         return entry
-    named = [f"{_name(other.record, records)} ({other.place})" for other in standing[:3]]
+    named = [f"{_name(other.record, records)} ({_whereabouts(other)})" for other in standing[:3]]
     named += [f"{len(standing) - 3} more"] if len(standing) > 3 else []
     return entry.noting([entry.issue(rule, message.format(listing(named)), "warning")])
+
+
+def _whereabouts(other: _Other) -> str:
+    if other.record.get("status") != "on-hold":
+        return other.place
+    reasons = one_or_more(other.record.get("statusReason"))
+    why = next((name for reason in reasons for name in names_of(reason)), "")[:160]
+    return f"{other.place}, on hold" + (why and f": “{why}”")
 
 
 def _name(record: Resource, records: Records) -> str:

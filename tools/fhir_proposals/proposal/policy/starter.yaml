@@ -224,6 +224,12 @@ duplicates:
       vaccineCode.coding.select(system + ' ' + code + ' '
         + %resource.occurrence.ofType(dateTime).toString().substring(0, 10))
     same-if-given: [lotNumber, doseQuantity]
+  # Or at the same instant, which in another time zone may be another day.
+  - types: [Immunization]
+    when: status = 'completed' and occurrence.ofType(dateTime).toString().contains('T')
+    search: Immunization?patient={%patient}&status=completed&date={occurrence.ofType(dateTime)}
+    match: vaccineCode
+    same-if-given: [lotNumber, doseQuantity]
 
 # A slot does not say whose it is, so only the appointment that holds it may free it.
 completeness:
@@ -247,11 +253,22 @@ completeness:
     reason: A slot is taken only if it is free, and together with the appointment that takes it.
 
 watch:
-  - types: [AllergyIntolerance, Immunization, MedicationRequest, NutritionOrder]
+  - types:
+      - AllergyIntolerance
+      - Immunization
+      - MedicationAdministration
+      - MedicationDispense
+      - MedicationRequest
+      - MedicationStatement
+      - NutritionOrder
     actions: [create, update]
     search: AllergyIntolerance?patient={%patient}
     reason: An allergy was recorded or changed.
   - types: [AllergyIntolerance, MedicationRequest]
     actions: [create, update]
-    search: MedicationRequest?subject={%patient}&status=active
+    search: MedicationRequest?subject={%patient}&status=active,on-hold
     reason: The active medication orders changed.
+  - types: [AllergyIntolerance, MedicationRequest]
+    actions: [create, update]
+    search: MedicationStatement?subject={%patient}&status=active,intended,on-hold
+    reason: What the patient is said to take changed.

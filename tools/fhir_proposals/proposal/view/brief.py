@@ -7,7 +7,7 @@ from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text, texts
-from fhir_proposals.proposal.view.concepts import hidden_name, status_code, untagged
+from fhir_proposals.proposal.concepts import hidden_name, status_code, untagged
 from fhir_proposals.proposal.view.quoting import quoted_short, short
 from fhir_proposals.proposal.view.units import unit_agrees
 from fhir_proposals.proposal.words import listing
@@ -26,7 +26,7 @@ EVENTS = {
 _BY_MOUTH = re.compile(r"\b(?:oral(?:ly)?|by mouth|po|26643006)\b", re.IGNORECASE)
 """The route that goes without saying."""
 _MOST_ZEROS = 30
-_LONGEST_NAME = 160
+LONGEST_NAME = 160
 """A drug's name has its strength and form at the end."""
 _INSTANT = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00(?:\.0+)?|(:[\d.]+))(Z|[+-][\d:]+)")
 _DECORATION = re.compile(r"[\[\]{}_]")
@@ -76,7 +76,7 @@ def concept_words(concept: Resource, *, drug: bool = False) -> str:
         return short(status)
     said = text(concept, "text") or text(concept, "coding", 0, "display")
     said, coded = (
-        short(untagged(n), _LONGEST_NAME) for n in (said, hidden_name(concept, drug=drug))
+        short(untagged(n), LONGEST_NAME) for n in (said, hidden_name(concept, drug=drug))
     )
     return f"{said} [{coded}]" if coded else said or brief(concept.get("coding"))
 

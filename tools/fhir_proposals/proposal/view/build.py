@@ -58,7 +58,11 @@ from fhir_proposals.proposal.view.values import Wording
 from fhir_proposals.proposal.words import capitalised, listing, noun
 
 _T = TypeVar("_T")
-_WATCHED = {"AllergyIntolerance": "Allergies", "MedicationRequest": "Medication"}
+_WATCHED = {
+    "AllergyIntolerance": "Allergies",
+    "MedicationRequest": "Medication",
+    "MedicationStatement": "Said to take",
+}
 _MOST_WATCHED = 30
 _OUTDATED = warning("stale-summary", "The stored summary no longer matches the changes.")
 
@@ -307,9 +311,8 @@ def _watched(plan: Plan, writer: _Writer) -> Iterator[tuple[str, str]]:
         lines = sorted(writer.described(r) or safe(reference_to(r)) for r in found)
         if len(lines) > _MOST_WATCHED:
             lines[_MOST_WATCHED:] = [f"and {len(lines) - _MOST_WATCHED} more"]
-        nothing = (
-            "None recorded for this patient" if search in plan.watched else "Could not be read"
-        )
+        nothing = "No current record" if "&" in search else "None recorded for this patient"
+        nothing = nothing if search in plan.watched else "Could not be read"
         yield _WATCHED.get(type_name) or capitalised(noun(type_name)), " · ".join(lines) or nothing
 
 

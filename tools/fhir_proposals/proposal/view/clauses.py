@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.changes import Change, Step
+from fhir_proposals.proposal.concepts import untagged
 from fhir_proposals.proposal.view.brief import brief, dosage_words, event_words, timing_words
-from fhir_proposals.proposal.view.concepts import untagged
 from fhir_proposals.proposal.view.items import item_at
 from fhir_proposals.proposal.view.quoting import LONGEST, from_to, look_alike, quoted_short
+from fhir_proposals.proposal.view.titles import reaction_words
 from fhir_proposals.proposal.view.units import as_dose, ratio
 from fhir_proposals.proposal.view.word_diff import word_diff
 from fhir_proposals.proposal.words import element_words, listing
@@ -28,7 +29,7 @@ _SPEAKS_FOR_ITSELF = frozenset(
 )
 _SAYS_NOTHING = frozenset({"coding", "value", "repeat", "doseAndRate", "reference", "div"})
 _PROSE = frozenset({"string", "markdown", "xhtml"})
-_GIST = ("text", "value", "dose", "line", "end", "severity", "family")
+_GIST = ("text", "value", "dose", "line", "end", "family")
 _WHO_OR_WHAT = frozenset({"subject", "patient", "medication", "vaccineCode", "code", "contained"})
 _CLINICAL = frozenset({
     "dosageInstruction", "dosage", "dispenseRequest", "substitution", "quantity", "value",
@@ -186,6 +187,8 @@ def _gist(outer: Change, run: Sequence[Change]) -> str:
     if isinstance(value, dict):
         if type_name == "Dosage":
             return dosage_words(value)
+        if type_name == "AllergyIntolerance.reaction":
+            return reaction_words([value])
         if type_name in ("Timing", "Timing.repeat"):
             return timing_words(value if type_name == "Timing" else {"repeat": value})
         if type_name in ("CodeableConcept", "Range", "Ratio", "HumanName"):

@@ -136,7 +136,7 @@ def _single_doses(said: str, dosage: Resource, doses: Sequence[Amount]) -> Itera
                 quantity(e["value"] / parts, code.removesuffix("/d"))
                 for e in (amount.low, amount.high)
             )
-            amount = Amount(amount.words, low, high)
+            amount = Amount(amount.words + (f" in {divided} doses" if divided else ""), low, high)
         yield amount
 
 
@@ -189,7 +189,8 @@ def _parts_of_day(words: str) -> set[str]:
 def _same_rate(stated: Sequence[Frequency], often: Frequency, sharing: Sequence[Resource]) -> bool:
     """Whether a text gives this dosage's frequency, and none that no dosage has."""
     if all(_overlap(each, often) for each in stated):
-        return True
+        # "Once daily" lies within one to four times a day, and yet does not allow as much.
+        return max(each.high for each in stated) * _SLACK >= often.high
     shared = [each for other in sharing if (each := frequency_of(member(other, "timing")))] or [
         often
     ]

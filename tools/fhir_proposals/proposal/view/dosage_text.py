@@ -78,6 +78,7 @@ _PLAINLY = [
         r"q\.?i\.?d|qds": "4 times a day",
         r"q\.?o\.?d|alternate days": "every other day",
         r"q\.?h\.?s": "at bedtime",
+        rf"x ?({_NUMBER})(?= (?:daily|a day|per day|weekly|a week))": r"\1 times",
         r"qam|mane": "morning",
         r"qpm|nocte": "night",
         rf"({_NUMBER})[ -]hourly": r"every \1 hours",
@@ -90,7 +91,8 @@ _TIMES_OF_DAY = re.compile(
 _WEEKDAY = re.compile(
     r"\b(?<!the )(mon|tue|wed|thu|fri|sat|sun)(?:days?|s|sdays?|nesdays?|rsdays?|urdays?)?\b"
 )
-_SOME_DAYS = re.compile(r"\bexcept\b|days? ?(?:to|through|-) ?\w+days?\b")
+_CLOCK_TIME = re.compile(r"\b\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\b\d\d?:\d\d\b")
+_SOME_DAYS = re.compile(r"\b(?:except|week ?days?|weekends?)\b|days? ?(?:to|through|-) ?\w+days?\b")
 _ROUTES = re.compile(
     r"\b(?:(?P<oral>oral(?:ly)?|by mouth|po)|(?P<intravenous>intravenous(?:ly)?|iv)"
     r"|(?P<intramuscular>intramuscular(?:ly)?|im)|(?P<intrathecal>intrathecal(?:ly)?)"
@@ -181,7 +183,8 @@ def frequencies_in(text: str) -> list[Frequency]:
     if _SOME_DAYS.search(text):
         return []
     found = [frequency for m in _FREQUENCY.finditer(text) if (frequency := _frequency(m))]
-    times = divided or Decimal(len(times_of_day(text)))
+    clock = [] if "between" in text else _CLOCK_TIME.findall(text)
+    times = divided or Decimal(max(len(times_of_day(text)), len(set(clock))))
     # "Daily" says less than "daily, morning and night" or "daily in two divided doses".
     if times and all(each.low == 1 and "times" not in each.words for each in found):
         found = [Frequency("", times, times)]

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.proposal.changes import QUANTITY_TYPES
+from fhir_proposals.proposal.concepts import names_another, renamed_from, status_code
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.substances import Records
 from fhir_proposals.proposal.view.claims import narrative_flags
-from fhir_proposals.proposal.view.concepts import names_another, renamed_from, status_code
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.quoting import quoted_short, short
 from fhir_proposals.proposal.view.titles import dosages_of, is_deceased, names_a_drug, title

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import at
-from fhir_proposals.proposal.changes import Change
-from fhir_proposals.proposal.narrative import find_mention, narrative_text
+from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change
+from fhir_proposals.proposal.narrative import find_mention, may_be_outdated, narrative_text
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.quoting import quoted, quoted_short, safe
 from fhir_proposals.proposal.words import element_words
@@ -28,7 +28,7 @@ class _Prose(NamedTuple):
 def stale_texts(changes: Sequence[Change], result: Resource) -> list[Flag]:
     """Narrative, dosage text and labels in a patch's result that still describe the old value."""
     changed = {change.location for change in changes}
-    descriptions = list(_descriptions(result))
+    descriptions = list(_descriptions(changes, result))
     flags: dict[str, Flag] = {}
     for change in changes:
         if change.kind == "move" or change.steps[0].type == "Narrative":
@@ -78,10 +78,12 @@ def _excerpt(text: str, mention: str) -> str:
     return f"…{text[start:]}" if start else text
 
 
-def _descriptions(result: Resource) -> Iterator[_Prose]:
+def _descriptions(changes: Sequence[Change], result: Resource) -> Iterator[_Prose]:
     """The texts that describe a whole resource."""
     if narrative := narrative_text(result):
-        yield _Prose("text.div", "narrative", narrative)
+        # An amount is looked for by its digits.
+        others = [change for change in changes if change.steps[-1].type not in QUANTITY_TYPES]
+        yield _Prose("text.div", "narrative", narrative, may_be_outdated(others, result))
     description = result.get("description")
     if isinstance(description, str):
         yield _Prose("description", "description", description)

@@ -9,9 +9,10 @@ from fhir_proposals.fhir.text import counted
 from fhir_proposals.proposal.metadata import with_text
 from fhir_proposals.proposal.model import EntryPlan, Plan
 from fhir_proposals.proposal.substances import Records, ingredients_in
+from fhir_proposals.proposal.view.brief import LONGEST_NAME
 from fhir_proposals.proposal.view.clauses import Weight, factor_words, patch_words, weight_of
 from fhir_proposals.proposal.view.model import Summariser
-from fhir_proposals.proposal.view.quoting import safe, without_isolates
+from fhir_proposals.proposal.view.quoting import safe, short, without_isolates
 from fhir_proposals.proposal.view.titles import (
     described,
     dosages_of,
@@ -20,7 +21,7 @@ from fhir_proposals.proposal.view.titles import (
     title,
     title_key,
 )
-from fhir_proposals.proposal.words import capitalised, noun
+from fhir_proposals.proposal.words import capitalised, listing, noun
 
 _T = TypeVar("_T")
 _MOST_LINES = 6
@@ -45,6 +46,12 @@ def stable_records(plan: Plan) -> Records:
 
 def summarise(entry: EntryPlan, records: Records) -> str | None:
     """The built-in line for an entry of any type, or None if its dry run gave nothing to go on."""
+    line = _as_named_by_author(entry, records)
+    coded = listing(short(name, LONGEST_NAME) for name in entry.misnamed)
+    return f"{line} [coded as {coded}]" if line and coded else line
+
+
+def _as_named_by_author(entry: EntryPlan, records: Records) -> str | None:
     thing = safe(noun(entry.type))
     if entry.method == "POST" and entry.proposed is not None:
         return _addition(thing, entry.proposed, records)
@@ -57,7 +64,7 @@ def summarise(entry: EntryPlan, records: Records) -> str | None:
 
 def drafted_line(entry: EntryPlan) -> str:
     """An entry's line as an author stores it, without the chart's names."""
-    return without_isolates(summarise(entry, {}) or plain_line(entry))
+    return without_isolates(_as_named_by_author(entry, {}) or plain_line(entry))
 
 
 def plain_line(entry: EntryPlan) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, member, objects, text
-from fhir_proposals.proposal.substances import Records, medication_of
-from fhir_proposals.proposal.view.brief import brief, concept_words, dosage_words
+from fhir_proposals.fhir.text import counted
+from fhir_proposals.proposal.substances import Records, concepts_of, medication_of
+from fhir_proposals.proposal.view.brief import brief, concept_words, dosage_words, doses_of
 from fhir_proposals.proposal.words import listing
 
 _TITLES = (
@@ -22,6 +23,7 @@ _ORDINARY = ("active", "final", "current", "completed", "finished", "requested",
 _NEGATING = ("refuted", "entered-in-error", "not-done", "not-taken", "cancelled", "revoked")
 _ENDED = ("stopped", "completed", "cancelled", "revoked", "entered-in-error")
 _MOST_ITEMS = 4
+_MOST_DOSES = 12
 
 
 def title_key(resource: Resource) -> str | None:
@@ -115,14 +117,21 @@ def _findings(resource: Resource) -> Iterator[str]:
     yield brief(resource.get("bodySite"))
     yield brief(resource.get("doseQuantity"))
     yield f"{brief(resource['criticality'])} criticality" if "criticality" in resource else ""
-    reactions = objects(resource, "reaction")
-    reactions.sort(key=lambda reaction: reaction.get("severity") != "severe")
-    yield listing(
+    yield reaction_words(objects(resource, "reaction"))
+    yield listing(filter(None, (brief(c.get("code")) for c in objects(resource, "condition"))))
+    yield "subpotent" if resource.get("isSubpotent") else ""
+    if resource.get("resourceType") == "NutritionOrder":
+        diets = (*objects(resource.get("oralDiet"), "type"), *concepts_of(resource, {}))
+        yield listing(map(brief, diets)) or brief(text(resource, "oralDiet", "instruction"))
+
+
+def reaction_words(reactions: list[Resource]) -> str:
+    """The signs of some allergic reactions, those of severe ones first."""
+    return listing(
         brief(sign) + (" (severe)" if reaction.get("severity") == "severe" else "")
-        for reaction in reactions
+        for reaction in sorted(reactions, key=lambda each: each.get("severity") != "severe")
         for sign in objects(reaction, "manifestation")
     )
-    yield listing(filter(None, (brief(c.get("code")) for c in objects(resource, "condition"))))
 
 
 def _result(holder: Resource) -> str:
@@ -140,6 +149,8 @@ def dosages_of(resource: Resource) -> list[Resource]:
 def _dosages(resource: Resource) -> str:
     dosages = dosages_of(resource)
     said = [dosage_words(dosage) for dosage in dosages[:_MOST_ITEMS]]
-    if len(dosages) > _MOST_ITEMS:
-        said.append(f"and {len(dosages) - _MOST_ITEMS} more dosages")
+    if rest := dosages[_MOST_ITEMS:]:
+        # A slip is as likely in the last step of a taper as in the first.
+        doses = listing((brief(dose) for each in rest for dose in doses_of(each)), _MOST_DOSES)
+        said.append(f"and {counted(len(rest), 'more dosage')}" + (doses and f" ({doses})"))
     return "; ".join(filter(None, said))
