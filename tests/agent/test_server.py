@@ -171,6 +171,16 @@ def test_the_question_holds_each_argument_as_the_agent_gave_it(room):
     assert room.shown[0].endswith("As the agent wrote it:\ndose: 2e1")
 
 
+@pytest.mark.parametrize("mode", ["gated", "proposals"])
+def test_what_an_operator_found_out_about_the_server_is_heeded(tmp_path, mode):
+    file = tmp_path / "probed.json"
+    file.write_text(dumps({"server": Sandbox.BASE_URL, "abilities": {"exact-decimals": False}}))
+    room = Room(probe_file=file)
+    said = room.call("record_observation", WEIGHT | {"reason": "Weighed today."}, mode=mode)
+    assert said["saved"] is False
+    assert "71.50" not in dumps(room.store.search("Observation?"))
+
+
 def tampering(room, tamper):
     """Make the store treat the clinical transaction in its own way."""
 

@@ -1,6 +1,6 @@
 """Set up the desk that `fhir-proposals mcp` serves."""
 
-from dataclasses import replace
+from copy import copy
 
 from fhir_proposals.agent import stand_ins
 from fhir_proposals.agent.desk import Desk
@@ -30,5 +30,6 @@ def open_desk(
     person = identified(host, Reviewer(reviewer or stand_ins.REVIEWER, qualifications))
     if mode == "gated":
         # The protocol's clients may delete a patient, which an envelope's reference would prevent.
-        host = replace(host, link_envelopes=False)
+        host = copy(host)  # Not `replace`, which would forget what was probed.
+        host.link_envelopes = False
     return Desk(host, mode, person, host.named(author or stand_ins.AUTHOR, "an agent", ("Device",)))
