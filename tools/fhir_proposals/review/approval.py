@@ -31,7 +31,6 @@ from fhir_proposals.review.execution.probing import confirm_atomic, probe_for_ap
 from fhir_proposals.review.execution.replanning import plan_again
 from fhir_proposals.review.execution.rivals import check_rivals
 from fhir_proposals.review.execution.sending import send
-from fhir_proposals.review.execution.transaction import committed_task
 from fhir_proposals.review.execution.verification import verify
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.recording import record_decision, removed_if_unsafe, with_task
@@ -148,7 +147,7 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
                 return write_once(host, approval, task, now)
 
             # 7. Verify.
-            return verify(host, committed_task(approval, task), now, *committed)
+            return verify(host, task.moved(approval.applied_state), now, *committed)
     if in_doubt and not result.applied:
         check_not_overwritten(host, task)
     return result

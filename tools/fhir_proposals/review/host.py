@@ -17,6 +17,7 @@ from fhir_proposals.fhir.references import parse_relative, unversioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.chart import Chart
+from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.records.elements import RECORD_TYPES, instant, with_chart_base
 from fhir_proposals.store.abilities import SCRATCH_PROBES, Ability, read_abilities
@@ -224,6 +225,12 @@ class Host:
                 f"{types[0]}/123; the type may be {', '.join(types)}."
             )
         return local
+
+    def readable(self, references: Iterable[str], chart: Chart) -> dict[str, Resource]:
+        """Those of some records that exist and that this token may read, in one request."""
+        reading = Reading(chart, self.definitions)
+        reading.read(references)
+        return {name: record for name, record in reading.records.items() if record}
 
     def absent(self, references: Iterable[str], chart: Chart | None = None) -> list[str]:
         """Those of some local references that the server is known not to hold."""

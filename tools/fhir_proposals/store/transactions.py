@@ -19,6 +19,11 @@ def entry(method: str, url: str, body: Any = None, version: str | None = None) -
     }
 
 
+def create_entry(resource: Resource) -> Resource:
+    """The entry that creates a resource."""
+    return entry("POST", resource["resourceType"], resource)
+
+
 def transaction_of(*entries: Resource) -> Resource:
     """A transaction Bundle."""
     return {"resourceType": "Bundle", "type": "transaction", "entry": list(entries)}

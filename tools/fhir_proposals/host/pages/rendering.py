@@ -11,7 +11,6 @@ import jinja2
 from starlette.responses import HTMLResponse
 
 from fhir_proposals.fhir.text import counted, printable
-from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.view import stylesheet
 from fhir_proposals.proposal.view.rows import shown
 from fhir_proposals.proposal.view.titles import title
@@ -50,10 +49,9 @@ def assets() -> dict[str, str]:
 def names_of(host: Host, references: Iterable[str]) -> dict[str, str]:
     """What to call each person or device: its name if this token may read it, safe to show."""
     local = {reference: host.local(reference) or "" for reference in references}
-    reading = Reading(host.chart, host.definitions)
-    reading.read(sorted(set(filter(None, local.values()))))
-    found = {reference: reading.records.get(name) for reference, name in local.items()}
-    return {ref: (r and title(r, {})) or printable(ref) for ref, r in found.items()}
+    found = host.readable(sorted(set(filter(None, local.values()))), host.chart)
+    titles = {name: title(record, {}) for name, record in found.items()}
+    return {ref: titles.get(name) or printable(ref) for ref, name in local.items()}
 
 
 def span(seconds: float) -> str:

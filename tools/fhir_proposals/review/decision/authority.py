@@ -7,7 +7,6 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.groups import Selection
-from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.demands import Demands
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.errors import NotAllowed, NotAPerson
@@ -41,14 +40,13 @@ def reviewer_for(host: Host, user: str) -> Reviewer:
     Those are a Practitioner's current ones and, for a PractitionerRole in force, its codes too.
     """
     reference = identified(host, Reviewer(user)).reference
-    now, reading = host.clock(), Reading(host.chart, host.definitions)
-    reading.read([reference])
-    record, concepts = reading.records.get(reference) or {}, []
+    now, concepts = host.clock(), []
+    record = host.readable([reference], host.chart).get(reference, {})
     if reference.startswith("PractitionerRole/"):
         if record.get("active", True) is True and is_within(member(record, "period"), now):
             concepts = objects(record, "code")
-        reading.read([holder := pointed_at(record, "practitioner")])
-        record = reading.records.get(holder) or {}
+        holder = pointed_at(record, "practitioner")
+        record = host.readable([holder], host.chart).get(holder, {})
     held = objects(record, "qualification")
     concepts += (member(each, "code") for each in held if is_within(member(each, "period"), now))
     codings = (coding for concept in concepts for coding in objects(concept, "coding"))

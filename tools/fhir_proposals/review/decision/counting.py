@@ -8,7 +8,6 @@ from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import has_digest
 from fhir_proposals.proposal.groups import Selection
-from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.demands import Demands, strictest
 from fhir_proposals.proposal.words import listing
 from fhir_proposals.review.charts import search_all
@@ -31,9 +30,8 @@ from fhir_proposals.review.records.task import ReviewTask
 def decisions_on(host: Host, task: ReviewTask, chart: Chart) -> list[Decision]:
     """Those that a search finds, and those that the Task lists, in case search lags."""
     found = search_all(chart, [decision_search(host.guide, target=task.reference)])
-    reading = Reading(chart, host.definitions)
-    reading.read(sorted(set(task.decisions) - set(map(reference_to, found))))
-    decisions = read_decisions(host, [*found, *reading.records.values()])
+    missed = sorted(set(task.decisions) - set(map(reference_to, found)))
+    decisions = read_decisions(host, [*found, *host.readable(missed, chart).values()])
     return [d for d in decisions if d.task == task.reference or isinstance(task, DecisionAsTask)]
 
 

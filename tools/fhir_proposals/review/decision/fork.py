@@ -1,6 +1,7 @@
 """Ask the server about a proposal, and try it on copies of its records on a disposable fork."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -30,7 +31,7 @@ from fhir_proposals.store.errors import (
     ServerError,
     UnknownOutcome,
 )
-from fhir_proposals.store.replies import written
+from fhir_proposals.store.replies import entry_status, written
 from fhir_proposals.store.scratch import Scratch, text_of
 from fhir_proposals.store.transactions import transaction_of
 
@@ -44,27 +45,23 @@ def ask_servers(host: Host, review: Review, fork: FhirClient | None = None) -> R
     An error from either stands in the way of approval. The host's server is not written to.
     """
     entries = review.plan.writes
-    notes = {index: list(issues) for index, issues in server_findings(host, entries).items()}
+    notes = defaultdict(list, server_findings(host, entries))
     for index, why in obstacles(host, review.plan):
-        notes.setdefault(index, []).append(
-            Issue("error", "unsafe-store", why, code="not-supported")
-        )
+        notes[index].append(Issue("error", "unsafe-store", why, code="not-supported"))
     if fork is not None:
-        for index, issues in fork_findings(host, fork, entries).items():
-            notes.setdefault(index, []).extend(issues)
-    return replace(review, notes=notes)
+        for index, issues in _fork_findings(host, fork, entries).items():
+            notes[index] += issues
+    return replace(review, notes=dict(notes))
 
 
-def fork_findings(host: Host, fork: FhirClient, entries: Sequence[EntryPlan]) -> Notes:
+def _fork_findings(host: Host, fork: FhirClient, entries: Sequence[EntryPlan]) -> Notes:
     if any(_is_same_server(client, fork) for client in {host.client, host.chart}):
         raise CannotRun("The fork must be a disposable server, not the one that holds the chart.")
     made: list[str] = []
     try:
         copies = _copy(host, fork, entries, made)
         on_fork = [_moved(host, entry, copies) for entry in entries]
-        notes = {
-            index: list(said) for index, said in validation_findings(fork, on_fork, "fork").items()
-        }
+        notes = validation_findings(fork, on_fork, "fork")
         notes.setdefault(None, []).extend(_trial(fork, on_fork, made))
         return notes
     except UnknownOutcome as error:
@@ -97,8 +94,6 @@ def _copy(
         found = host.chart.read_many(sorted(map(str, wanted))) if wanted else {}
         frontier = [resource for resource in found.values() if resource]
         records.update({name: resource for name, resource in found.items() if resource})
-    if not records:
-        return {}
     urns = {name: uuid.uuid4().urn for name in records}
     creates = [
         {
@@ -174,8 +169,7 @@ def _run(fork: FhirClient, entries: list[Resource], made: list[str]) -> list[str
         created = [
             written(result).reference
             for asked, result in zip(entries, response.get("entry", []), strict=False)
-            if asked["request"]["method"] == "POST"
-            and str(result.get("response", {}).get("status")).startswith("201")
+            if asked["request"]["method"] == "POST" and entry_status(result) == 201
         ]
         made += created
     return created

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import has_digest
-from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.view import (
     DecisionLine,
     Revision,
@@ -33,7 +31,8 @@ def with_history(host: Host, review: Review) -> Review:
     review.chart.store.prefetch(queries=[*searches, *rejection_searches(host, review)])
     own = decisions_on(host, task, review.chart.store) if task else []
     earlier = [decision for decision in earlier_rejections(host, review) if decision not in own]
-    names = _names(host, review.chart, [decision.reviewer for decision in (*earlier, *own)])
+    people = host.readable((decision.reviewer for decision in (*earlier, *own)), review.chart)
+    names = {reference: patient_name(person) for reference, person in people.items()}
 
     weighed: list[WeighedDecision] = []
     applied = None
@@ -115,12 +114,6 @@ def _progress(review: Review, weighed: Sequence[WeighedDecision]) -> str:
         scope = f" for group{'s' * (len(groups) > 1)} {listing(groups, 99)}" if groups else ""
         parts.append(f"{count} of the {demands_of(review, entries).reviewers} approvals{scope}")
     return "; ".join(parts)
-
-
-def _names(host: Host, chart: Chart, reviewers: Sequence[str]) -> dict[str, str]:
-    reading = Reading(chart, host.definitions)
-    reading.read(reviewers)
-    return {name: patient_name(r) for name in reviewers if (r := reading.records.get(name))}
 
 
 def _line(review: Review, decision: Decision, names: Mapping[str, str]) -> DecisionLine:

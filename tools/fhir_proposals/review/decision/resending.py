@@ -9,7 +9,6 @@ from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import text_of
-from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Host
@@ -50,12 +49,11 @@ def _rejected_search(host: Host, review: Review) -> list[str]:
 
 def _repeated(host: Host, review: Review, tasks: Sequence[ReviewTask]) -> Iterator[ReviewTask]:
     tasks = [task for task in tasks if task.reference != review.reference]
-    reading = Reading(review.chart.store, host.definitions)
-    reading.read(task.focus for task in tasks)
+    stored = host.readable((task.focus for task in tasks), review.chart.store)
     ours = set(_changes(review.proposal, host.guide)) if tasks else set()
     for task in tasks:
         with suppress(CannotRun):
-            held = reading.records.get(task.focus)
+            held = stored.get(task.focus)
             if held and not ours.isdisjoint(_changes(unpack_proposal(held).bundle, host.guide)):
                 yield task
 

@@ -8,7 +8,6 @@ from typing import Any
 from fhir_proposals.fhir.issues import Issue, Severity, has_errors
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.review.decision.review import Notes
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, inherited_labels
 from fhir_proposals.store.client import FhirClient
@@ -18,11 +17,12 @@ from fhir_proposals.store.errors import (
 )
 from fhir_proposals.store.replies import errors_in
 
+_Findings = dict[int | None, list[Issue]]
 _IN_ENTRY = re.compile(r"Bundle\.entry\[(\d+)\](?:\.resource(?:/\*.*?\*/)?)?(.*)")
 _CLAIMED_PROFILE = re.compile(r"\.meta\.profile(\[\d+\])?$")
 
 
-def server_findings(host: Host, entries: Sequence[EntryPlan]) -> Notes:
+def server_findings(host: Host, entries: Sequence[EntryPlan]) -> _Findings:
     """What the server's `$validate` says about the results of these entries."""
     try:
         return host.with_retries(lambda: validation_findings(host.chart, entries, "server"))
@@ -52,7 +52,7 @@ def issues_of(error: ServerError, sent: Sequence[EntryPlan], rule: str = "server
     return [Issue("error", rule, str(error), code="exception"), *issues]
 
 
-def validation_findings(client: FhirClient, entries: Sequence[EntryPlan], rule: str) -> Notes:
+def validation_findings(client: FhirClient, entries: Sequence[EntryPlan], rule: str) -> _Findings:
     """The faults that these entries would add, in the eyes of one server's `$validate`."""
     results = [(entry, entry.after) for entry in entries if entry.after is not None]
     found = _validate(client, results, rule)
@@ -76,9 +76,9 @@ def _is_new(issue: Issue, known: Counter[tuple[str, str]]) -> bool:
 
 def _validate(
     client: FhirClient, results: Sequence[tuple[EntryPlan, Resource]], rule: str
-) -> dict[int | None, list[Issue]]:
+) -> _Findings:
     """One request for all. A collection also lets `urn:uuid` references resolve."""
-    found: dict[int | None, list[Issue]] = defaultdict(list)
+    found: _Findings = defaultdict(list)
     members = [
         {
             "fullUrl": f"{client.base_url}/{entry.target}" if entry.target else entry.full_url,

@@ -9,7 +9,6 @@ from fhir_proposals.proposal.groups import Selection
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Reviewer
-from fhir_proposals.review.records.audit import Audited
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import StoredProposal
 from fhir_proposals.review.records.task import ReviewTask
@@ -31,9 +30,12 @@ class Approval:
         return list(self.verifiers)[-1]
 
     @property
-    def audited(self) -> Audited:
-        reviewer = self.verifiers[self.decision].reference
-        return Audited(self.stored, self.review.plan.patient, reviewer)
+    def reviewer(self) -> str:
+        return self.verifiers[self.decision].reference
+
+    @property
+    def applied_state(self) -> ProposalState:
+        return ProposalState.PARTIALLY_APPLIED if self.chosen.partial else ProposalState.APPLIED
 
     def holds(self, task: ReviewTask) -> bool:
         """Whether a Task is executing under this approval's claim."""

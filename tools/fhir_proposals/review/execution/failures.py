@@ -19,9 +19,9 @@ from fhir_proposals.review.execution.attempt import (
     Replanned,
     execution_issue,
 )
+from fhir_proposals.review.execution.audit import attempt_event
 from fhir_proposals.review.execution.verification import verify_later
 from fhir_proposals.review.host import TRANSIENT, Host
-from fhir_proposals.review.records.audit import attempt_event
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import update_task
@@ -183,4 +183,4 @@ def _audit(host: Host, approval: Approval, result: str) -> None:
     # The Task already holds the outcome, and a fault here must not hide it from the caller.
     with suppress(ServerError):
         if host.probed.get(Ability.AUDIT_EVENTS, True):
-            host.client.create(host.for_store(attempt_event(host, approval.audited, result)))
+            host.client.create(host.for_store(attempt_event(host, approval, result)))

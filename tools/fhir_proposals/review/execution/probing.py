@@ -42,7 +42,7 @@ from fhir_proposals.store.errors import (
     Unavailable,
 )
 from fhir_proposals.store.scratch import PROBE_TAG, is_probe_record
-from fhir_proposals.store.transactions import entry, transaction_of
+from fhir_proposals.store.transactions import create_entry, entry, transaction_of
 
 _TRANSACTIONS = (Ability.PINNED_PUT, Ability.ATOMIC_TRANSACTIONS)
 
@@ -73,7 +73,7 @@ def probe_for_approval(
     check_known(host, entries)
     if not host.probed.keys() >= set(_TRANSACTIONS):
         try:
-            _fail_at_pin(host, task, [entry("POST", "Provenance", _witness(host, task, reviewer))])
+            _fail_at_pin(host, task, [create_entry(_witness(host, task, reviewer))])
         except (NotFound, Rejected) as error:
             # It did not get as far as the pin, so it proves nothing.
             if host.try_on_scratch(_TRANSACTIONS):

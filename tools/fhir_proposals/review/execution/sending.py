@@ -1,7 +1,5 @@
 """Send the transaction, without any optional part that the server is found to refuse."""
 
-from typing import NamedTuple
-
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import text
@@ -14,15 +12,13 @@ from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.errors import Forbidden, NotFound, Rejected, ServerError
 
 
-class Committed(NamedTuple):
-    """The server's response to a commit, and what is on the Task for want of AuditEvents."""
+def send(
+    host: Host, approval: Approval, task: ReviewTask, now: Replanned
+) -> tuple[Resource, list[Issue]]:
+    """Commit. It is sent again only after a refusal, which wrote nothing, for a cause now gone.
 
-    response: Resource
-    notes: list[Issue]
-
-
-def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Committed:
-    """Commit. It is sent again only after a refusal, which wrote nothing, for a cause now gone."""
+    Gives the server's response, and the facts that are on the Task for want of AuditEvents.
+    """
     audited, conditional = host.probed.get(Ability.AUDIT_EVENTS, True), True
     for_everyone = False  # Whether it takes no AuditEvent at all, of any content or caller.
     while True:
@@ -45,7 +41,7 @@ def send(host: Host, approval: Approval, task: ReviewTask, now: Replanned) -> Co
         else:
             if for_everyone:
                 host.probed[Ability.AUDIT_EVENTS] = False
-            return Committed(response, [] if audited else audit_facts(approval, now))
+            return response, [] if audited else audit_facts(approval, now)
 
 
 def _may_be_for_audit(host: Host, task: ReviewTask, event: Resource, error: ServerError) -> bool:

@@ -1,6 +1,5 @@
 """Build the one transaction that commits an approval."""
 
-import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
@@ -11,18 +10,11 @@ from fhir_proposals.fhir.references import references_in, versioned
 from fhir_proposals.fhir.versions import etag
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.execution.attempt import Approval, Replanned
+from fhir_proposals.review.execution.audit import execution_records
 from fhir_proposals.review.execution.writes import clinical_entries
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.recording import entries_by_group
-from fhir_proposals.review.records.audit import (
-    Participants,
-    attempt_event,
-    provenance_record,
-    target_event,
-)
-from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
-from fhir_proposals.store.transactions import transaction_of
+from fhir_proposals.store.transactions import create_entry, transaction_of
 
 AUDIT_ON_TASK = "audit-on-task"
 
@@ -53,7 +45,7 @@ def build_transaction(
     writes = clinical_entries(host, now.entries)
     for write in () if conditional else writes:
         write["request"].pop("ifNoneExist", None)
-    done = committed_task(approval, task)
+    done = task.moved(approval.applied_state)
     if not audited:
         done = done.with_contained("outcome", to_outcome(audit_facts(approval, now)))
     return transaction_of(*writes, *record_entries(host, approval, done, now, audited=audited))
@@ -63,18 +55,8 @@ def record_entries(
     host: Host, approval: Approval, done: ReviewTask, now: Replanned, *, audited: bool
 ) -> list[Resource]:
     """The entries that store the Provenance and the AuditEvents, and make the Task `done`."""
-    review, chart = approval.review, now.review.chart
-    entries = sorted(now.entries, key=lambda entry: entry.index)
-    authors = list(host.authors(review.authors, chart).values())
-    people = Participants(authors, done.editors, approval.verifiers, chart.read)
-    groups = entries_by_group(review, approval.chosen)
-    records = [provenance_record(host, approval.stored, entries, groups, people)]
-    if audited:
-        records.append(attempt_event(host, approval.audited, "applied"))
-        for kind, outcome in (("rebase", Outcome.REBASE), ("delete", Outcome.DELETE)):
-            if concerned := [entry for entry in entries if entry.outcome is outcome]:
-                records.append(target_event(host, approval.audited, kind, concerned))
-    creates = [_create(host.for_store(record)) for record in records]
+    records = map(host.for_store, execution_records(host, approval, done, now, audited=audited))
+    creates = [create_entry(record) for record in records]
     commit = {
         "fullUrl": f"{host.client.base_url}/{done.reference}",
         "resource": done.with_outputs("provenance", [creates[0]["fullUrl"]]).body(host.now()),
@@ -85,10 +67,10 @@ def record_entries(
 
 def audit_facts(approval: Approval, now: Replanned) -> list[Issue]:
     """What the AuditEvents would have said, for the Task of a server that refuses them."""
-    stored, _, reviewer = approval.audited
+    proposal = versioned(approval.stored.reference, approval.stored.version)
     facts = [
         "This server refuses AuditEvents, so their facts are kept on the Task. "
-        f"{reviewer} executed {versioned(stored.reference, stored.version)}."
+        f"{approval.reviewer} executed {proposal}."
     ]
     for entry in now.entries:
         if entry.outcome is Outcome.DELETE:
@@ -97,14 +79,3 @@ def audit_facts(approval: Approval, now: Replanned) -> list[Issue]:
             versions = f"from version {entry.pinned_version} to version {entry.current_version}"
             facts.append(f"The change to {entry.target} was rebased {versions}.")
     return [Issue("warning", AUDIT_ON_TASK, fact, code="informational") for fact in facts]
-
-
-def committed_task(approval: Approval, task: ReviewTask) -> ReviewTask:
-    """The Task as the transaction leaves it."""
-    partial = approval.chosen.partial
-    return task.moved(ProposalState.PARTIALLY_APPLIED if partial else ProposalState.APPLIED)
-
-
-def _create(resource: Resource) -> Resource:
-    request = {"method": "POST", "url": resource["resourceType"]}
-    return {"fullUrl": uuid.uuid4().urn, "resource": resource, "request": request}

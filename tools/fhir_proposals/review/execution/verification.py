@@ -3,7 +3,7 @@
 The changes are in the chart by now, so nothing here may turn the result into a failure.
 """
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -12,17 +12,17 @@ from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, extensions, member, objects, text
 from fhir_proposals.fhir.references import split_version
-from fhir_proposals.proposal.model import Outcome
+from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.charts import ChartAtVersions
 from fhir_proposals.review.decision.preparing import pinned_versions
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import NextStep
 from fhir_proposals.review.execution.attempt import Replanned
+from fhir_proposals.review.execution.audit import entry_index
 from fhir_proposals.review.execution.read_back import not_as_approved, read_back
 from fhir_proposals.review.execution.replanning import written_meanwhile
 from fhir_proposals.review.execution.transaction import AUDIT_ON_TASK
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.audit import entry_index
 from fhir_proposals.review.records.elements import compact
 from fhir_proposals.review.records.release_0_1 import DecisionAsTask
 from fhir_proposals.review.records.states import ProposalState
@@ -46,14 +46,8 @@ def verify(
 ) -> Result:
     """Finish an execution whose response arrived. `task` is as the transaction left it."""
     entries = sent.entries
-    result = Result(
-        task.reference,
-        task.state,
-        applied_message(task.state, entries),
-        rebased=tuple(entry.target for entry in entries if entry.outcome is Outcome.REBASE),
-        decision=task.decisions[-1],
-        issues=tuple(notes),
-    )
+    result = applied_result(task.reference, task.state, task.decisions[-1], entries)
+    result = replace(result, issues=tuple(notes))
     try:
         writes, issues = [], list(notes)
         for entry, answer in zip(entries, response["entry"], strict=False):
@@ -85,7 +79,7 @@ def verify_later(
     result = Result(
         task.reference,
         task.state,
-        message or applied_message(task.state),
+        message or _applied_message(task.state),
         issues=task.issues,
         decision=next(reversed(task.decisions), None),
     )
@@ -133,10 +127,17 @@ _REBUILT = Issue(
 )
 
 
-def applied_message(state: ProposalState, writes: Sized | None = None) -> str:
-    """What to tell a reviewer whose approval has been carried out."""
-    if writes is not None and not len(writes):
-        return "Approved, and nothing was written: none of it had any effect on this chart."
+def applied_result(
+    task: str, state: ProposalState, decision: str, entries: Sequence[EntryPlan]
+) -> Result:
+    """What to tell a reviewer whose approval of these writes has been carried out."""
+    nothing = "Approved, and nothing was written: none of it had any effect on this chart."
+    rebased = tuple(entry.target for entry in entries if entry.outcome is Outcome.REBASE)
+    message = _applied_message(state) if entries else nothing
+    return Result(task, state, message, rebased=rebased, decision=decision)
+
+
+def _applied_message(state: ProposalState) -> str:
     return "Applied." if state is ProposalState.APPLIED else "The approved groups were applied."
 
 

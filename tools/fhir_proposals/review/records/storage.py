@@ -49,14 +49,9 @@ class StoredProposal:
 
 def identifier_of(bundle: Resource, guide: Guide) -> Resource:
     """What a proposal is known by: its own identifier, or else one derived from its content."""
-    if has_identifier(bundle):
+    if text(bundle, "identifier", "system") and text(bundle, "identifier", "value"):
         return member(bundle, "identifier")
     return {"system": guide.identifier_system("proposal"), "value": derived_identifier(bundle)}
-
-
-def has_identifier(bundle: Resource) -> bool:
-    """Whether a proposal has an identifier that a search can find."""
-    return bool(text(bundle, "identifier", "system") and text(bundle, "identifier", "value"))
 
 
 def unpack_proposal(resource: Resource) -> StoredProposal:

@@ -1,6 +1,6 @@
 """Find the reviews that a proposal already has, so that it never gets a second way to run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
-from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.errors import WrongState, still_running, write_in_doubt
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.audit import is_execution_of
-from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
+from fhir_proposals.review.records.decisions import (
+    Decision,
+    decision_search,
+    kind_of,
+    read_decisions,
+)
 from fhir_proposals.review.records.elements import (
     HOLDERS,
     identifier_token,
@@ -102,7 +106,7 @@ def trail_of(
             if host.local(task.focus) in copies
             or (identifier and carries(task.resource, identifier))
         ],
-        [reference_to(r) for r in found if is_execution_of(host, r, copies)],
+        [reference_to(r) for r in found if _is_execution_of(host, r, copies)],
         [decision for decision in read_decisions(host, found) if decision.proposal in copies],
     )
 
@@ -177,3 +181,10 @@ def carries(resource: Resource, identifier: Resource) -> bool:
     """Whether a resource really has an identifier, in case a server matched loosely."""
     carried = [member(resource, "identifier"), *objects(resource, "identifier")]
     return identifier_token(identifier) in map(identifier_token, carried)
+
+
+def _is_execution_of(host: Host, resource: Resource, copies: Collection[str]) -> bool:
+    """Whether this is the Provenance of the writes of one of these stored proposals."""
+    if kind_of(resource, host.guide) != "execution":
+        return False
+    return any(host.local(name) in copies for name in references_in(objects(resource, "entity")))

@@ -8,21 +8,20 @@ from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
-from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.charts import REFUSALS, search_all
 from fhir_proposals.review.execution.attempt import Approval, Replanned
 from fhir_proposals.review.execution.read_back import holds_content, read_back
 from fhir_proposals.review.execution.replanning import written_meanwhile
 from fhir_proposals.review.execution.transaction import audit_facts, record_entries
 from fhir_proposals.review.execution.verification import (
-    applied_message,
+    applied_result,
     keep_response,
     response_of,
     unfinished,
 )
 from fhir_proposals.review.host import ATTEMPTS, Host
 from fhir_proposals.review.records.elements import identifier_token, search_url
-from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import Moved, read_task
 from fhir_proposals.review.records.trail import carries
@@ -55,22 +54,15 @@ def record_write(
 
     The chart holds the change by now, so nothing here may turn the result into a failure.
     """
-    assert approval.review.task is not None
-    (entry,), writes = now.entries, [write]
-    state = ProposalState.PARTIALLY_APPLIED if approval.chosen.partial else ProposalState.APPLIED
-    result = Result(
-        approval.review.task.reference,
-        state,
-        applied_message(state, writes),
-        written=tuple(writes),
-        rebased=(entry.target,) if entry.outcome is Outcome.REBASE else (),
-        decision=approval.decision,
-    )
+    (entry,), writes, reference = now.entries, [write], approval.review.reference
+    assert reference is not None
+    result = applied_result(reference, approval.applied_state, approval.decision, now.entries)
+    result = replace(result, written=(write,))
     unseen = wait_until_searchable(host, entry, write)
     # The Provenance names a new record by where it is, since no transaction will fill that in.
     made = [replace(entry, full_url=write.reference)]
     try:
-        task, facts = _commit(host, approval, now._replace(entries=made), state, notes)
+        task, facts = _commit(host, approval, reference, now._replace(entries=made), notes)
         provenance = next(filter(None, map(host.local, task.outputs("provenance"))), None)
         result = replace(result, provenance=provenance)
         issues = [*facts, *unseen, *read_back(host, {entry.index: entry}, writes, host.chart)]
@@ -82,11 +74,9 @@ def record_write(
 
 
 def _commit(
-    host: Host, approval: Approval, now: Replanned, state: ProposalState, notes: Sequence[Issue]
+    host: Host, approval: Approval, reference: str, now: Replanned, notes: Sequence[Issue]
 ) -> tuple[ReviewTask, list[Issue]]:
     """Gives the applied Task, and the facts of any AuditEvents that the Store refuses."""
-    assert approval.review.task is not None
-    reference = approval.review.task.reference
     facts: list[Issue] = []
 
     def attempt() -> ReviewTask:
@@ -94,7 +84,7 @@ def _commit(
         if task.state.is_applied:
             return task
         # Whatever someone has made of the Task meanwhile, the write is in the chart.
-        done = task.in_state(state).with_decisions(approval.decision)
+        done = task.in_state(approval.applied_state).with_decisions(approval.decision)
         done = done.with_contained(
             "outcome", to_outcome([*notes, *facts]) if notes or facts else None
         )

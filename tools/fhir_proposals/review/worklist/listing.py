@@ -1,12 +1,12 @@
 """The queue of reviews, read from the Tasks."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.proposal.planning.reading import Reading
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.view import patient_name
 from fhir_proposals.review.charts import search_all
@@ -108,7 +108,8 @@ def queue_page(
     tiers = {code: -rank for rank, code in enumerate(host.guide.codes("risk-tier"))}
     rows.sort(key=lambda row: (tiers.get(row[0].risk, 1), row[0].expires or _NEVER, row[0].task))
     page = rows[max(offset, 0) :][:limit]
-    names = _patient_names(host, {item.patient for item, _ in page})
+    patients = host.readable(sorted({item.patient for item, _ in page}), host.chart)
+    names = {reference: patient_name(patient) for reference, patient in patients.items()}
     approvals = _approvals(host, [task for _, task in page])
     items = [
         replace(
@@ -117,12 +118,6 @@ def queue_page(
         for item, _ in page
     ]
     return QueuePage(items, len(rows))
-
-
-def _patient_names(host: Host, patients: Set[str]) -> dict[str, str]:
-    reading = Reading(host.chart, host.definitions)
-    reading.read(sorted(patients))
-    return {name: patient_name(r) for name in patients if (r := reading.records.get(name))}
 
 
 def _approvals(host: Host, tasks: Sequence[ReviewTask]) -> dict[str, tuple[str, ...]]:
@@ -155,19 +150,16 @@ def review_tasks(host: Host, states: Iterable[str], **filters: str) -> list[Revi
     )
     tasks = [task for task in found if task.state in wanted and is_for_our_chart(host, task)]
     # A bare Task is known by what its focus holds. A sweep must not expire other people's Tasks.
-    reading = Reading(host.client, host.definitions)
-    reading.read(task.focus for task in tasks if not task.has_review_code)
+    held = host.readable((task.focus for task in tasks if not task.has_review_code), host.client)
     return [
         task
         for task in tasks
-        if task.has_review_code
-        or fitting_profile(reading.records.get(task.focus) or {}, host.guide)
+        if task.has_review_code or fitting_profile(held.get(task.focus, {}), host.guide)
     ]
 
 
 def _item(task: ReviewTask) -> QueueItem:
     resource = task.resource
-    tier = next(iter(task.inputs("risk-tier")), None)
     return QueueItem(
         task=task.reference,
         state=task.state,
@@ -175,7 +167,7 @@ def _item(task: ReviewTask) -> QueueItem:
         patient=task.patient,
         author=party_in(resource.get("requester")),
         owner=pointed_at(resource, "owner"),
-        risk=tier.get("code", "") if isinstance(tier, dict) else "",
+        risk=text(task.inputs("risk-tier"), 0, "code"),
         submitted=read_instant(resource.get("authoredOn")),
         expires=expiry_of(resource),
         flags=tuple(map(str, task.inputs("grounds-changed"))),

@@ -79,9 +79,8 @@ def store_revision(
     fork: FhirClient | None = None,
 ) -> Submitted:
     """`revise`, of the version `old` and no later one."""
-    task.returned(
-        ProposalState.CONTENT_REVISED
-    )  # Refuse a closed review before anything is stored.
+    # Refuse a closed review before anything is stored.
+    task.returned(ProposalState.CONTENT_REVISED)
     bundle = as_resource(proposal)
     # The same file could also be submitted, so the Task is found by what that would be known by.
     identifier = identifier_of(bundle, host.guide)

@@ -1,21 +1,22 @@
 """The records of what ran: the Provenance of the writes, and the AuditEvents."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects, text
-from fhir_proposals.fhir.references import references_in, versioned
+from fhir_proposals.fhir.references import versioned
 from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
-from fhir_proposals.review.host import Host, Reviewer
+from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.review.charts import CachedChart
+from fhir_proposals.review.execution.attempt import Approval, Replanned
+from fhir_proposals.review.host import Host
+from fhir_proposals.review.recording import entries_by_group
 from fhir_proposals.review.records.decisions import (
     HL7_CODES,
-    Groups,
     agent_of,
     group_extensions,
-    kind_of,
     record_meta,
     snapshot_extension,
     verifier_of,
@@ -28,10 +29,7 @@ from fhir_proposals.review.records.elements import (
     link,
     pointed_at,
 )
-from fhir_proposals.review.records.storage import StoredProposal
-
-if TYPE_CHECKING:
-    from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.review.records.task import ReviewTask
 
 _ACTIONS = {"execute": "E", "rebase": "U", "delete": "D"}
 _MINOR_FAILURES = ("conflict", "invalid", "forbidden", "unsafe-store")
@@ -41,37 +39,28 @@ _AI_ROLE = {
 }
 
 
-class Participants(NamedTuple):
-    """Who wrote, amended and approved a proposal."""
-
-    authors: Sequence[Resource]
-    """A Reference to each."""
-    editors: Sequence[str]
-    verifiers: Mapping[str, Reviewer]
-    """By their decisions."""
-    records: Mapping[str, Resource | None]
-    """Whichever of their records have been read, by reference."""
-
-
-class Audited(NamedTuple):
-    """What each AuditEvent of one approval names."""
-
-    stored: StoredProposal
-    patient: str | None
-    reviewer: str
+def execution_records(
+    host: Host, approval: Approval, task: ReviewTask, now: Replanned, *, audited: bool
+) -> list[Resource]:
+    """The Provenance of a commit and, if it is `audited`, its AuditEvents."""
+    entries = sorted(now.entries, key=lambda entry: entry.index)
+    agents = list(_agents(host, approval, task.editors, now.review.chart))
+    records = [_provenance(host, approval, entries, agents)]
+    if audited:
+        records.append(attempt_event(host, approval, "applied"))
+        for kind, outcome in (("rebase", Outcome.REBASE), ("delete", Outcome.DELETE)):
+            if concerned := [entry for entry in entries if entry.outcome is outcome]:
+                records.append(_target_event(host, approval, kind, concerned))
+    return records
 
 
-def provenance_record(
-    host: Host,
-    stored: StoredProposal,
-    entries: Sequence["EntryPlan"],
-    groups: Groups,
-    people: Participants,
+def _provenance(
+    host: Host, approval: Approval, entries: Sequence[EntryPlan], agents: list[Resource]
 ) -> Resource:
-    """The Provenance that travels with `entries`."""
-    guide, by_ai = host.guide, is_by_ai(stored.bundle)
+    guide, stored, by_ai = host.guide, approval.stored, is_by_ai(approval.stored.bundle)
+    groups = entries_by_group(approval.review, approval.chosen)
 
-    def position(entry: "EntryPlan") -> list[Resource]:
+    def position(entry: EntryPlan) -> list[Resource]:
         return [{"url": guide.url("proposal-entry"), "valueUnsignedInt": entry.index}]
 
     targets = [
@@ -88,7 +77,7 @@ def provenance_record(
         for entry in entries
         if entry.target
     ]
-    sources = [{"role": "source", "what": link(r)} for r in (stored.reference, *people.verifiers)]
+    sources = [{"role": "source", "what": link(r)} for r in (stored.reference, *approval.verifiers)]
     return compact(
         {
             "resourceType": "Provenance",
@@ -99,17 +88,10 @@ def provenance_record(
             "policy": host.policy and [host.policy.canonical],
             "reason": [{"coding": [{**AI_ASSERTED, "version": "4.0.0"}]}] if by_ai else None,
             "activity": guide.concept("proposal-activity", "apply"),
-            "agent": list(_agents(people, guide)),
+            "agent": agents,
             "entity": sources + earlier,
         }
     )
-
-
-def is_execution_of(host: Host, resource: Resource, copies: Collection[str]) -> bool:
-    """Whether this is the Provenance of the writes of one of these stored proposals."""
-    if kind_of(resource, host.guide) != "execution":
-        return False
-    return any(host.local(name) in copies for name in references_in(objects(resource, "entity")))
 
 
 def entry_index(element: Resource, guide: Guide) -> int | None:
@@ -121,10 +103,10 @@ def entry_index(element: Resource, guide: Guide) -> int | None:
     return index if type(index) is int else None
 
 
-def attempt_event(host: Host, audited: Audited, result: str) -> Resource:
+def attempt_event(host: Host, approval: Approval, result: str) -> Resource:
     """The AuditEvent of one attempt. `result` is a code of `execution-result`."""
     guide = host.guide
-    event = _event(host, audited, "execute")
+    event = _event(host, approval, "execute")
     coding = guide.coding("execution-result", result)
     event["extension"].append({"url": guide.url("execution-result"), "valueCoding": coding})
     if result not in ("applied", "replayed"):
@@ -132,11 +114,11 @@ def attempt_event(host: Host, audited: Audited, result: str) -> Resource:
     return {**event, "outcomeDesc": coding["display"]}
 
 
-def target_event(
-    host: Host, audited: Audited, kind: str, entries: Sequence["EntryPlan"]
+def _target_event(
+    host: Host, approval: Approval, kind: str, entries: Sequence[EntryPlan]
 ) -> Resource:
     """The AuditEvent of the rebases, or of the deletions, in one execution."""
-    event = _event(host, audited, kind)
+    event = _event(host, approval, kind)
     for entry in entries:
         versions = {"pinned-version": entry.pinned_version}
         if kind == "rebase":
@@ -148,30 +130,32 @@ def target_event(
     return event
 
 
-def _agents(people: Participants, guide: Guide) -> Iterator[Resource]:
-    agents = [agent_of("author", who) for who in people.authors or [{"display": "Not stated"}]]
+def _agents(
+    host: Host, approval: Approval, editors: Sequence[str], chart: CachedChart
+) -> Iterator[Resource]:
+    """Who wrote, amended and approved it, with details from any of their records that were read."""
+    guide, authors = host.guide, host.authors(approval.review.authors, chart).values()
+    agents = [agent_of("author", who) for who in authors or [{"display": "Not stated"}]]
     for agent in agents:
         # Only for those who use AI Transparency: without its package, validators refuse the code.
-        kind = member(people.records.get(pointed_at(agent, "who")), "type")
+        kind = member(chart.read.get(pointed_at(agent, "who")), "type")
         if any(_AI_ROLE.items() <= coding.items() for coding in objects(kind, "coding")):
             agent["role"] = [{"coding": [dict(_AI_ROLE)]}]
-    for editor in people.editors:
-        agents.append(
-            {"type": guide.concept("proposal-participant", "editor"), "who": link(editor)}
-        )
-    agents += (verifier_of(reviewer, guide) for reviewer in people.verifiers.values())
+    editor = guide.concept("proposal-participant", "editor")
+    agents += ({"type": editor, "who": link(name)} for name in editors)
+    agents += (verifier_of(reviewer, guide) for reviewer in approval.verifiers.values())
     for agent in agents:
-        record = people.records.get(pointed_at(agent, "who")) or {}
+        record = chart.read.get(pointed_at(agent, "who")) or {}
         organisation = pointed_at(record, "owner") or pointed_at(record, "organization")
         yield compact({**agent, "onBehalfOf": agent.get("onBehalfOf") or link(organisation)})
 
 
-def _event(host: Host, audited: Audited, kind: str) -> Resource:
-    entities = [{"what": link(audited.stored.reference)}]
-    if audited.patient:
+def _event(host: Host, approval: Approval, kind: str) -> Resource:
+    entities = [{"what": link(approval.stored.reference)}]
+    if patient := approval.review.plan.patient:
         entities.append(
             {
-                "what": (link if host.link_envelopes else by_identifier)(audited.patient),
+                "what": (link if host.link_envelopes else by_identifier)(patient),
                 "type": {"system": HL7_CODES + "audit-entity-type", "code": "1"},
                 "role": {"system": HL7_CODES + "object-role", "code": "1"},
             }
@@ -179,14 +163,14 @@ def _event(host: Host, audited: Audited, kind: str) -> Resource:
     return compact(
         {
             "resourceType": "AuditEvent",
-            "meta": record_meta(audited.stored),
-            "extension": [snapshot_extension(audited.stored, host.guide)],
+            "meta": record_meta(approval.stored),
+            "extension": [snapshot_extension(approval.stored, host.guide)],
             "type": {"system": HL7_CODES + "audit-event-type", "code": "rest"},
             "subtype": [host.guide.coding("proposal-event", kind)],
             "action": _ACTIONS[kind],
             "recorded": host.now(),
             "outcome": "0",
-            "agent": [{"who": link(audited.reviewer), "requestor": True}],
+            "agent": [{"who": link(approval.reviewer), "requestor": True}],
             "source": {"observer": {"display": "fhir-proposals"}},
             "entity": entities,
         }
