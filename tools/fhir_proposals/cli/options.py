@@ -4,12 +4,16 @@ import os
 import shutil
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from functools import reduce
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 import click
 
+from fhir_proposals.fhir.errors import Refused
+from fhir_proposals.fhir.jsonio import Resource, dumps
+
 if TYPE_CHECKING:
-    from fhir_proposals.fhir.jsonio import Resource
+    from fhir_proposals.fhir.documents import Document
     from fhir_proposals.proposal.chart import Chart
     from fhir_proposals.store.client import FhirClient
     from fhir_proposals.store.terminology import RemoteTerminology
@@ -44,6 +48,11 @@ profile_option = click.option(
 tx_option = click.option(
     "--tx", metavar="URL", help="Check codes and displays against this terminology server."
 )
+
+
+def stacked(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
 
 
 def format_option(*formats: str) -> Callable[[_F], _F]:
@@ -94,7 +103,7 @@ def server_option(*, required: bool = True) -> Callable[[_F], _F]:
         help="The FHIR server's base URL. The token is read from FHIR_TOKEN, or got by SMART with "
         "FHIR_CLIENT_ID.",
     )
-    return lambda command: server(header_option(command))
+    return stacked(server, header_option)
 
 
 def resource_format_option(default: str) -> Callable[[_F], _F]:
@@ -119,8 +128,6 @@ def width_of(stream: TextIO) -> int:
 
 def print_json(value: Any) -> None:
     """Print a result as JSON."""
-    from fhir_proposals.fhir.jsonio import dumps
-
     click.echo(dumps(value, indent=2))
 
 
@@ -158,13 +165,18 @@ def open_source(chart: str | None, server: str | None) -> AbstractContextManager
     return nullcontext(folder_chart(chart or "")) if server is None else connect(server)
 
 
-def read_proposal(file: str) -> "Resource":
-    """The resource in a file. Other JSON is refused with the advice to give it to `propose`."""
+def read_document(file: str) -> "Document":
+    """A file, or standard input for `-`, parsed as JSON or XML."""
     from fhir_proposals.fhir.documents import display_name, parse, read_bytes
-    from fhir_proposals.fhir.errors import Refused
+
+    return parse(read_bytes(file), display_name(file))
+
+
+def read_proposal(file: str) -> Resource:
+    """The resource in a file. Other JSON is refused with the advice to give it to `propose`."""
     from fhir_proposals.proposal.metadata import HOW_TO_PROPOSE
 
-    document = parse(read_bytes(file), display_name(file))
+    document = read_document(file)
     if any(issue.rule == "not-a-resource" for issue in document.issues):
         raise Refused(f"{document.name}: This is not a FHIR resource. {HOW_TO_PROPOSE}")
     return document.whole()

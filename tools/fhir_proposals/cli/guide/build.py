@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,16 +37,7 @@ _PATH = click.Path(path_type=Path)
 )
 @click.option("--serve", is_flag=True, help="Serve the site on loopback and rebuild on change.")
 @port_option(8000, "For --serve.")
-def command(
-    out: Path,
-    canonical: str | None,
-    feedback: str | None,
-    previous: Path | None,
-    pyodide: Path | None,
-    markdown: Path | None,
-    serve: bool,
-    port: int,
-) -> None:
+def command(out: Path, serve: bool, port: int, **options: Any) -> None:
     """Check every example, and write the guide's package and site.
 
     In a checkout it builds that checkout's guide, and elsewhere the bundled one.
@@ -57,16 +49,7 @@ def command(
     source = find_source()
 
     def run() -> Built:
-        built = build(
-            out,
-            source=source,
-            canonical=canonical,
-            feedback=feedback,
-            previous=previous,
-            pyodide=pyodide,
-            markdown=markdown,
-            progress=say,
-        )
+        built = build(out, source=source, progress=say, **options)
         for note in () if serve else built.notes:
             say(f"note: {note}")
         click.echo(

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -43,14 +43,11 @@ _BYTES_WORTH_A_BAR = 2**21
 @format_option("text", "json", "sarif", "junit")
 def command(
     paths: tuple[str, ...],
-    profiles: tuple[str, ...],
-    igs: tuple[str, ...],
     tx: str | None,
-    allow_extensions: tuple[str, ...],
-    messages: str | None,
     ndjson: bool,
     each: bool,
     output_format: str,
+    **checking: Any,
 ) -> None:
     """Check FHIR resources against R4, the guide and your own profiles.
 
@@ -81,14 +78,11 @@ def command(
             )
         verdicts = validate_files(
             files,
-            profiles,
-            igs,
             terminology=terminology(tx),
-            messages=messages,
-            allow_extensions=allow_extensions,
             ndjson=ndjson,
             workers=os.cpu_count() or 1,
             progress=bar.update if bar else lambda size: None,
+            **checking,
         )
         for piece in _report(watched(verdicts), output_format, many, each):
             if bar and sys.stdout.isatty():

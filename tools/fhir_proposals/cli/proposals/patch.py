@@ -2,7 +2,7 @@
 
 import click
 
-from fhir_proposals.cli.options import echo_resource
+from fhir_proposals.cli.options import echo_resource, read_document
 
 
 @click.command("patch")
@@ -20,13 +20,12 @@ def command(resource_file: str, patch_file: str, output_format: str | None) -> N
 
     Each file is JSON or XML, and neither is changed. `-` reads one from standard input.
     """
-    from fhir_proposals.fhir.documents import display_name, parse, read_bytes
     from fhir_proposals.fhir.errors import Refused
     from fhir_proposals.fhir.patch import PatchError, check_patch, resolve_patch
 
     if resource_file == patch_file == "-":
         raise click.UsageError("Only one of RESOURCE and PATCH can be standard input.")
-    target, patch = (parse(read_bytes(f), display_name(f)) for f in (resource_file, patch_file))
+    target, patch = read_document(resource_file), read_document(patch_file)
     resource = target.whole()
     if patch.issues and patch.issues[0].rule == "not-a-resource":
         raise Refused(f"{patch.name} must be a Parameters resource, and not a JSON Patch.")

@@ -2,7 +2,7 @@
 
 import click
 
-from fhir_proposals.cli.options import echo_resource, resource_format_option
+from fhir_proposals.cli.options import echo_resource, read_document, resource_format_option
 
 
 @click.command("convert")
@@ -13,8 +13,6 @@ def command(file: str, output_format: str | None) -> None:
 
     FILE may be - for standard input. Content that the other format could not hold is an error.
     """
-    from fhir_proposals.fhir.documents import display_name, parse, read_bytes
-
-    document = parse(read_bytes(file), display_name(file))
+    document = read_document(file)
     other = "xml" if document.positions is None else "json"
     echo_resource(document.whole(), output_format or other)

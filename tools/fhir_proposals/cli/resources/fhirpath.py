@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import format_option, ig_option, print_json
+from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import visible
 
 if TYPE_CHECKING:
@@ -67,8 +68,6 @@ def _described(node: "PathNode") -> dict[str, Any]:
 
 
 def _line(node: "PathNode") -> str:
-    from fhir_proposals.fhir.jsonio import dumps
-
     value = node.extra if node.value is None else _as_json(node.value)
     return visible(value if isinstance(value, str) else dumps(value))
 

@@ -2,7 +2,12 @@
 
 import click
 
-from fhir_proposals.cli.options import echo_resource, ig_option, resource_format_option
+from fhir_proposals.cli.options import (
+    echo_resource,
+    ig_option,
+    read_document,
+    resource_format_option,
+)
 
 
 @click.command("snapshot")
@@ -15,13 +20,12 @@ def command(file: str, igs: tuple[str, ...], output_format: str | None) -> None:
     PROFILE is a StructureDefinition in JSON or XML, or - for standard input. Load its base with
     --ig, unless that is R4's or the guide's.
     """
-    from fhir_proposals.fhir.documents import display_name, parse, read_bytes
     from fhir_proposals.fhir.errors import Refused
     from fhir_proposals.fhir.snapshot import SnapshotError, with_snapshot
     from fhir_proposals.fhir.text import visible
     from fhir_proposals.guide.context import open_context
 
-    document = parse(read_bytes(file), display_name(file))
+    document = read_document(file)
     profile = document.whole()
     if profile["resourceType"] != "StructureDefinition" or "differential" not in profile:
         raise Refused(f"{document.name} is not a StructureDefinition with a differential.")

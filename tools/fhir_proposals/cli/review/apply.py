@@ -1,16 +1,14 @@
 """`fhir-proposals apply`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.cli.review.confirming import Deciding, approve_as_asked, decision_options
 from fhir_proposals.fhir.errors import CannotRun
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("apply")
@@ -18,18 +16,17 @@ if TYPE_CHECKING:
 @reviewing.under_policy
 @decision_options(required=False, approving=True)
 @format_option("text", "json")
-def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
+def command(host: "lifecycle.Host", ref: str, output_format: str, **options: Any) -> None:
     """Finish an approval that was interrupted. It never applies twice.
 
     REF is the Task. If the changes were saved, this
     completes the records. If not, it makes sure that they cannot be, and asks --reviewer again.
     Exits 1 if the proposal has not been applied.
     """
-    from fhir_proposals.review import open_review, reconcile
     from fhir_proposals.review.execution.recovery import groups_last_approved
 
     deciding = Deciding(**options)
-    result = reconcile(host, ref)
+    result = lifecycle.reconcile(host, ref)
     if not result.state.is_open:
         printing.finish(result, output_format, ok=result.applied)
     if deciding.reviewer is None:
@@ -37,7 +34,7 @@ def command(host: "Host", ref: str, output_format: str, **options: Any) -> None:
         printing.say(f"It runs only when a reviewer confirms it:\n{again}")
         printing.finish(result, output_format, ok=False)
     printing.say(result.message)
-    review = open_review(host, ref, reviewer=deciding.reviewer)
+    review = lifecycle.open_review(host, ref, reviewer=deciding.reviewer)
     if not deciding.groups and (groups := groups_last_approved(review)):
         raise CannotRun(
             "The interrupted approval was of only part of this proposal. Say which groups to "

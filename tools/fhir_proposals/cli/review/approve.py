@@ -1,15 +1,13 @@
 """`fhir-proposals approve`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import reviewing
 from fhir_proposals.cli.review.confirming import Deciding, approve_as_asked, decision_options
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("approve")
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
 @reviewing.fork_option
 @format_option("text", "json")
 def command(
-    host: "Host", ref: str, author: str | None, output_format: str, **deciding: Any
+    host: "lifecycle.Host", ref: str, author: str | None, output_format: str, **deciding: Any
 ) -> None:
     """Show a proposal, ask, and apply it under the reviewer's token.
 

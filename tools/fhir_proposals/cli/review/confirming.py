@@ -1,24 +1,21 @@
 """Put a view in front of a reviewer and ask, with more friction the higher the risk."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import reduce
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from fhir_proposals import review as lifecycle
+from fhir_proposals.cli.options import stacked
 from fhir_proposals.cli.review.printing import finish, say, suggestion, view_text
 from fhir_proposals.cli.review.reviewing import forked
 from fhir_proposals.fhir.errors import CannotRun
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from fhir_proposals.proposal.groups import Selection
     from fhir_proposals.proposal.view.model import Flag
-    from fhir_proposals.review import Host, Review, Reviewer
 
 
 @dataclass(frozen=True)
@@ -33,10 +30,8 @@ class Deciding:
     groups: tuple[str, ...] = ()
     fork_server: str | None = None
 
-    def person(self) -> "Reviewer":
-        from fhir_proposals.review import Reviewer
-
-        return Reviewer(self.reviewer or "", self.qualifications, self.on_behalf_of)
+    def person(self) -> "lifecycle.Reviewer":
+        return lifecycle.Reviewer(self.reviewer or "", self.qualifications, self.on_behalf_of)
 
 
 def _aware(_: click.Context, __: click.Parameter, value: str | None) -> datetime | None:
@@ -89,7 +84,7 @@ def decision_options(*, required: bool, approving: bool) -> Callable[[Any], Any]
                 help="Approve only this group; the others then never run. May be repeated.",
             ),
         ]
-    return lambda command: reduce(lambda done, option: option(done), reversed(options), command)
+    return stacked(*options)
 
 
 def at_terminal() -> bool:
@@ -97,35 +92,31 @@ def at_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def display(host: "Host", review: "Review") -> datetime:
+def display(host: "lifecycle.Host", review: "lifecycle.Review") -> datetime:
     """Show the view on the terminal, and give the time at which it was shown."""
     click.echo(view_text(review, sys.stderr), err=True)
     return host.clock()
 
 
 def approve_as_asked(
-    host: "Host", review: "Review", ref: str, deciding: Deciding, output_format: str
+    host: "lifecycle.Host",
+    review: "lifecycle.Review",
+    ref: str,
+    deciding: Deciding,
+    output_format: str,
 ) -> NoReturn:
     """Approve under `--view`, or after asking at the terminal."""
-    from fhir_proposals.review import (
-        Blocked,
-        OutcomeUnknown,
-        approve,
-        ask_servers,
-        check_approval,
-    )
-
     view, shown_at, reviewer = deciding.view, deciding.shown_at, deciding.person()
     _warn_of_a_stranger(host, review, reviewer)
     asking = view is None and at_terminal()
     # Without a person to tell beforehand, the executor's own call of $validate is enough.
     if asking or deciding.fork_server:
         with forked(deciding.fork_server) as fork:
-            review = ask_servers(host, review, fork)
+            review = lifecycle.ask_servers(host, review, fork)
     if view is None:
         try:
-            chosen = check_approval(host, review, reviewer, deciding.groups)
-        except Blocked:
+            chosen = lifecycle.check_approval(host, review, reviewer, deciding.groups)
+        except lifecycle.Blocked:
             if asking:
                 display(host, review)
             raise
@@ -142,11 +133,11 @@ def approve_as_asked(
                 say(f"To leave it in the queue for later:\n{suggestion('submit', ref)}")
             sys.exit(1)
     try:
-        result = approve(
+        result = lifecycle.approve(
             host, review, reviewer, view=view, groups=deciding.groups, shown_at=shown_at
         )
     except KeyboardInterrupt:
-        unknown = OutcomeUnknown(review.reference or "", "It was interrupted.")
+        unknown = lifecycle.OutcomeUnknown(review.reference or "", "It was interrupted.")
         if review.reference is None:
             # A file's Task is not known here, and approving it again names that.
             again = suggestion("approve", ref, "--reviewer", reviewer.reference)
@@ -155,21 +146,21 @@ def approve_as_asked(
     finish(result, output_format)
 
 
-def _warn_of_a_stranger(host: "Host", review: "Review", reviewer: "Reviewer") -> None:
+def _warn_of_a_stranger(
+    host: "lifecycle.Host", review: "lifecycle.Review", reviewer: "lifecycle.Reviewer"
+) -> None:
     """The host vouches for a reviewer, who need not be on the server. But it may be a slip."""
     for name in host.absent(filter(None, [host.local(reviewer.reference)]), review.chart):
         say(f"warning: There is no {name} on this server. Check --reviewer.")
 
 
-def _warn(flags: "Iterable[Flag]", lead: str) -> None:
+def _warn(flags: Iterable["Flag"], lead: str) -> None:
     for flag in flags:
         if flag.severity == "warning":
             say(f"  ! {lead}{flag.text}")
 
 
-def _confirmed(review: "Review", chosen: "Selection") -> bool:
-    from fhir_proposals.review import to_confirm
-
+def _confirmed(review: "lifecycle.Review", chosen: "lifecycle.Selection") -> bool:
     view = review.shown
     lines = {entry.plan.index: f"{entry.number}. {entry.line}" for entry in view.entries}
     say()
@@ -181,7 +172,7 @@ def _confirmed(review: "Review", chosen: "Selection") -> bool:
         say("\n".join(f"  {line}" for index, line in lines.items() if index not in picked))
         say()
     # The view may have scrolled out of sight, so each question comes with its warnings.
-    one_by_one = to_confirm(chosen)
+    one_by_one = lifecycle.to_confirm(chosen)
     _warn((*view.flags, *view.notes), "")
     for entry in (view.entries[e.index] for e in chosen.entries if e.index not in one_by_one):
         _warn(entry.all_flags, f"Change {entry.number}: ")

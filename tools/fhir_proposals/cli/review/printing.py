@@ -6,17 +6,15 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import print_json, remembered, takes_color, width_of
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.text import printable
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import NextStep, Result, Review, Submitted
 
 
 def say(text: str = "") -> None:
@@ -47,7 +45,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
-def view_text(review: "Review", stream: TextIO) -> str:
+def view_text(review: "lifecycle.Review", stream: TextIO) -> str:
     """The view, laid out for where it is going."""
     return review.text(color=takes_color(stream), width=width_of(stream))
 
@@ -73,7 +71,7 @@ def span(seconds: float) -> str:
     return f"{seconds:.0f} s"
 
 
-def print_submitted(submitted: "Submitted", verb: str, output_format: str) -> None:
+def print_submitted(submitted: "lifecycle.Submitted", verb: str, output_format: str) -> None:
     """Report `submit` or `revise`."""
     review = submitted.review
     if not review.authors:
@@ -106,7 +104,7 @@ def print_submitted(submitted: "Submitted", verb: str, output_format: str) -> No
     say(f"\nTo review it:\n{suggestion('show', submitted.task)}")
 
 
-def finish(result: "Result", output_format: str, *, ok: bool = True) -> NoReturn:
+def finish(result: "lifecycle.Result", output_format: str, *, ok: bool = True) -> NoReturn:
     """Report a step's result, and exit 1 if it is a finding."""
     from fhir_proposals.review.errors import issue_lines
 
@@ -135,22 +133,16 @@ def finish(result: "Result", output_format: str, *, ok: bool = True) -> NoReturn
 
 def print_error(error: Error, output_format: str) -> None:
     """Add the command to run next to an error's message, and print it as JSON for a program."""
-    from fhir_proposals.review import Blocked, OutcomeUnknown, ReviewError, error_code
-
-    if isinstance(error, ReviewError):
+    if isinstance(error, lifecycle.ReviewError):
         error.args = (_advised(str(error), error.next_step),)
     if output_format == "json":
-        print_json(
-            {
-                "error": error_code(error),
-                "message": str(error),
-                "reference": error.reference if isinstance(error, OutcomeUnknown) else None,
-                "issues": _issues_as_json(error.issues if isinstance(error, Blocked) else ()),
-            }
-        )
+        said = {"error": lifecycle.error_code(error), "message": str(error)}
+        reference = error.reference if isinstance(error, lifecycle.OutcomeUnknown) else None
+        issues = error.issues if isinstance(error, lifecycle.Blocked) else ()
+        print_json({**said, "reference": reference, "issues": _issues_as_json(issues)})
 
 
-def _advised(message: str, step: "NextStep | None") -> str:
+def _advised(message: str, step: "lifecycle.NextStep | None") -> str:
     if step is None:
         return message
     commands = {

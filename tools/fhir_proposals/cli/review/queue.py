@@ -2,16 +2,14 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.fhir.text import printable
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host, QueueItem
 
 
 @click.command("queue")
@@ -29,21 +27,14 @@ if TYPE_CHECKING:
 @click.option("--flagged", is_flag=True, help="Only those whose grounds `sweep` found had moved.")
 @format_option("text", "json")
 def command(
-    host: "Host",
-    patient: str | None,
-    owner: str | None,
-    author: str | None,
-    states: tuple[str, ...],
-    flagged: bool,
-    output_format: str,
+    host: "lifecycle.Host", states: tuple[str, ...], output_format: str, **filters: Any
 ) -> None:
     """List the reviews: the highest risk first, then the soonest to expire."""
-    from fhir_proposals.review import queue
     from fhir_proposals.review.records.elements import instant
     from fhir_proposals.review.records.states import OPEN
 
     wanted = host.guide.lifecycle.states if "all" in states else states or OPEN
-    items = queue(host, patient=patient, owner=owner, author=author, states=wanted, flagged=flagged)
+    items = lifecycle.queue(host, states=wanted, **filters)
     if output_format == "json":
         rows = (asdict(item).items() for item in items)
         print_json(
@@ -55,11 +46,11 @@ def command(
     if blocks:
         click.echo("\n\n".join(blocks))
     else:
-        narrowed = patient or owner or author or states or flagged
+        narrowed = states or any(filters.values())
         printing.say("No review matches." if narrowed else "Nothing is waiting for review.")
 
 
-def _lines(item: "QueueItem", now: datetime) -> list[str]:
+def _lines(item: "lifecycle.QueueItem", now: datetime) -> list[str]:
     facts = [item.state.replace("-", " "), f"{item.risk} risk" if item.risk else ""]
     if item.state.is_open and item.expires:
         left = (item.expires - now).total_seconds()

@@ -1,14 +1,12 @@
 """`fhir-proposals reject`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import confirming, printing, reviewing
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("reject")
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
 @reviewing.author_option
 @format_option("text", "json")
 def command(
-    host: "Host",
+    host: "lifecycle.Host",
     ref: str,
     reason: str | None,
     comment: str,
@@ -36,8 +34,6 @@ def command(
 
     REF is a Task, or the file of a proposal to review on the spot. Its author may revise it.
     """
-    from fhir_proposals.review import reject
-
     deciding = confirming.Deciding(**options)
     reasons = host.guide.codes("rejection-reason")
     if reason is None and not confirming.at_terminal():
@@ -53,7 +49,7 @@ def command(
         default = None if reason == "other" else ""
         question = "Comment for its author"
         comment = comment or click.prompt(question, default=default, show_default=False, err=True)
-    result = reject(
+    result = lifecycle.reject(
         host,
         review,
         deciding.person(),

@@ -3,13 +3,14 @@
 import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import (
     connect,
     ig_option,
@@ -19,6 +20,7 @@ from fhir_proposals.cli.options import (
     remember,
     remembered,
     server_option,
+    stacked,
     terminology,
     tokenless,
 )
@@ -26,7 +28,6 @@ from fhir_proposals.cli.review.printing import print_error
 from fhir_proposals.fhir.errors import Error
 
 if TYPE_CHECKING:
-    from fhir_proposals.review import Host, Review
     from fhir_proposals.store.client import FhirClient
 
 _Command = Callable[..., None]
@@ -66,37 +67,41 @@ expires_option = click.option(
 )
 
 
-def records_options(command: _Command) -> _Command:
-    """`--records`, `--chart-pins` and `--chart-lag`, which `separated` follows."""
-    kept: dict[str, Any] = {"show_envvar": True, "expose_value": False, "callback": remember}
-    records = click.option(
+_remembered_option = functools.partial(
+    click.option, show_envvar=True, expose_value=False, callback=remember
+)
+records_options = stacked(
+    _remembered_option(
         "--records",
         metavar="URL",
         envvar="FHIR_RECORDS_URL",
         help="Keep the records of review on this server, and make one plain write to --server. "
         "Its token is read from FHIR_RECORDS_TOKEN.",
-        **kept,
-    )
-    pins = click.option(
+    ),
+    _remembered_option(
         "--chart-pins",
         multiple=True,
         type=click.Choice(("update", "delete")),
         envvar="FHIR_CHART_PINS",
         help="With --records: you have tested that --server honours If-Match on this.",
-        **kept,
-    )
-    lag = click.option(
+    ),
+    _remembered_option(
         "--chart-lag",
         type=float,
         metavar="SECONDS",
         envvar="FHIR_CHART_LAG",
         help="With --records: how far the searches of --server may lag behind its writes.",
-        **kept,
-    )
-    return records(pins(lag(command)))
+    ),
+)
+"""The options that `host_servers` follows."""
+_probed_option = _remembered_option(
+    "--probed", metavar="FILE", envvar="FHIR_PROBED", help="What `probe` printed for this server."
+)
+policy_options = stacked(policy_option, profile_option, ig_option, _probed_option, records_options)
+"""The options that `host_under_policy` follows."""
 
 
-def separated(client: "FhirClient", *, tokens: bool = True) -> dict[str, Any]:
+def host_servers(client: "FhirClient", *, tokens: bool = True) -> dict[str, Any]:
     """The arguments that tell a `Host` its servers. Without `tokens`, it acts for its callers."""
     pins, lag = remembered("chart_pins"), remembered("chart_lag") or 0
     if not (url := remembered("records")):
@@ -115,46 +120,29 @@ def on_server(command: _Command) -> _Command:
     @records_options
     @functools.wraps(command)
     def connected(server: str, **arguments: Any) -> None:
-        from fhir_proposals.review import Host
-
-        with _explained(), connect(server) as client:
-            command(Host(**separated(client)), **arguments)
+        with _errors_explained(), connect(server) as client:
+            command(lifecycle.Host(**host_servers(client)), **arguments)
 
     return connected
 
 
-def policy_options(command: _Command) -> _Command:
-    """`--policy`, `--profile`, `--ig`, `--probed` and `--records`, which `policed_host` follows."""
-    probed = click.option(
-        "--probed",
-        metavar="FILE",
-        envvar="FHIR_PROBED",
-        show_envvar=True,
-        expose_value=False,
-        callback=remember,
-        help="What `probe` printed for this server.",
-    )
-    return policy_option(profile_option(ig_option(probed(records_options(command)))))
-
-
-def policed_host(
+def host_under_policy(
     client: "FhirClient",
     policy: str | None,
     profiles: Sequence[str],
     igs: Sequence[str],
     *,
     tokens: bool = True,
-) -> "Host":
+) -> "lifecycle.Host":
     """A host under the rules that `policy_options` name."""
     from fhir_proposals.proposal.policy import load_policy
     from fhir_proposals.proposal.validation.loading import load_profiles
-    from fhir_proposals.review import Host
 
     rules = None if policy is None else load_policy(policy)
     definitions, urls = load_profiles(profiles, igs)
     codes = terminology(rules.terminology if rules else None)
-    return Host(
-        **separated(client, tokens=tokens),
+    return lifecycle.Host(
+        **host_servers(client, tokens=tokens),
         policy=rules,
         profiles=tuple(urls),
         definitions=definitions,
@@ -172,24 +160,19 @@ def under_policy(command: _Command) -> _Command:
     def connected(
         server: str, policy: str | None, profiles: Sequence[str], igs: Sequence[str], **others: Any
     ) -> None:
-        with _explained(), connect(server) as client:
-            command(policed_host(client, policy, profiles, igs), **others)
+        with _errors_explained(), connect(server) as client:
+            command(host_under_policy(client, policy, profiles, igs), **others)
 
     return connected
 
 
-@contextmanager
-def forked(url: str | None) -> Iterator["FhirClient | None"]:
+def forked(url: str | None) -> AbstractContextManager["FhirClient | None"]:
     """A client for `--fork-server`. It is never sent the token of the chart's server."""
-    if url is None:
-        yield None
-        return
-    with connect(url, "FHIR_FORK_") as fork:
-        yield fork
+    return nullcontext() if url is None else connect(url, "FHIR_FORK_")
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _errors_explained() -> Iterator[None]:
     try:
         yield
     except Error as error:
@@ -198,14 +181,16 @@ def _explained() -> Iterator[None]:
 
 
 def opened(
-    host: "Host", ref: str, author: str | None, reviewer: str | None, since: str | None = None
-) -> "Review":
+    host: "lifecycle.Host",
+    ref: str,
+    author: str | None,
+    reviewer: str | None,
+    since: str | None = None,
+) -> "lifecycle.Review":
     """The review that REF names: a stored one, or a file, which is reviewed synchronously."""
-    from fhir_proposals.review import open_review, prepare
-
     looks_stored = host.local(ref) or (host.local(f"Task/{ref}") and not Path(ref).exists())
     if not looks_stored or ref == "-" or ref.lower().endswith((".json", ".xml")):
-        return prepare(host, read_proposal(ref), author=author)
+        return lifecycle.prepare(host, read_proposal(ref), author=author)
     if author is not None:
         raise click.UsageError("--author goes with a file. A stored proposal has its authors.")
-    return open_review(host, ref, reviewer=reviewer, since=since)
+    return lifecycle.open_review(host, ref, reviewer=reviewer, since=since)

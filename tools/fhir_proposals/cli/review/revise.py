@@ -1,15 +1,13 @@
 """`fhir-proposals revise`."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option, read_proposal
 from fhir_proposals.cli.review import printing, reviewing
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("revise")
@@ -26,24 +24,21 @@ if TYPE_CHECKING:
 @reviewing.fork_option
 @format_option("text", "json")
 def command(
-    host: "Host",
+    host: "lifecycle.Host",
     ref: str,
     file: str,
-    author: str | None,
-    editor: str | None,
     expires_in: timedelta | None,
     fork_server: str | None,
     output_format: str,
+    **people: Any,
 ) -> None:
     """Replace a waiting or rejected proposal with a new version.
 
     REF is its Task. Every approval so far becomes void, and the time to expiry starts again.
     """
-    from fhir_proposals.review import revise
-
     expires = None if expires_in is None else host.clock() + expires_in
     with reviewing.forked(fork_server) as fork:
-        revised = revise(
-            host, ref, read_proposal(file), author=author, editor=editor, expires=expires, fork=fork
+        revised = lifecycle.revise(
+            host, ref, read_proposal(file), expires=expires, fork=fork, **people
         )
     printing.print_submitted(revised, "Revised", output_format)

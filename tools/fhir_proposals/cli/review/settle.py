@@ -1,14 +1,12 @@
 """`fhir-proposals settle`."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.cli.review import printing, reviewing
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("settle")
@@ -23,23 +21,18 @@ if TYPE_CHECKING:
 @click.option("--comment", metavar="TEXT", required=True, help="What they checked.")
 @format_option("text", "json")
 def command(
-    host: "Host",
+    host: "lifecycle.Host",
     ref: str,
     reviewer: str,
     qualifications: tuple[str, ...],
-    written: bool | None,
-    target: str | None,
-    comment: str,
     output_format: str,
+    **finding: Any,
 ) -> None:
     """Say what became of a write that got no answer, with --records.
 
     REF is the Task. Nothing is sent to the chart. What was not written goes back to review.
     """
-    from fhir_proposals.review import Reviewer, settle
-
-    if written is None:
+    if finding["written"] is None:
         raise click.UsageError("Check the chart, and give --written or --not-written.")
-    person = Reviewer(reviewer, qualifications)
-    result = settle(host, ref, person, written=written, comment=comment, target=target)
-    printing.finish(result, output_format)
+    person = lifecycle.Reviewer(reviewer, qualifications)
+    printing.finish(lifecycle.settle(host, ref, person, **finding), output_format)

@@ -1,15 +1,12 @@
 """`fhir-proposals show`."""
 
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("show")
@@ -23,7 +20,7 @@ if TYPE_CHECKING:
 @reviewing.fork_option
 @format_option("text", "json", "html")
 def command(
-    host: "Host",
+    host: "lifecycle.Host",
     ref: str,
     reviewer: str | None,
     since: str | None,
@@ -36,12 +33,10 @@ def command(
     REF is a Task, or the file of a proposal to review on the spot. Nothing is written. Exits 1
     if the proposal is open and cannot be approved as it stands.
     """
-    from fhir_proposals.review import ask_servers
-
     review = reviewing.opened(host, ref, author, reviewer, since)
     if review.state.is_open:
         with reviewing.forked(fork_server) as fork:
-            review = ask_servers(host, review, fork)
+            review = lifecycle.ask_servers(host, review, fork)
     approvable = review.ok and not review.history.overdue
     if output_format == "html":
         click.echo(review.html(), nl=False)
@@ -50,12 +45,8 @@ def command(
     else:
         click.echo(printing.view_text(review, sys.stdout))
         if approvable and (review.task is None or review.task.awaits_decision):
-            words = (
-                ref,
-                "--reviewer",
-                reviewer or "REF",
-                *(("--author", author) if author else ()),
-            )
+            authored = ("--author", author) if author else ()
+            words = (ref, "--reviewer", reviewer or "REF", *authored)
             printing.say(f"\nTo decide:\n{printing.suggestion('approve', *words)}")
             printing.say(printing.suggestion("reject", *words))
     sys.exit(1 if review.state.is_open and not approvable else 0)

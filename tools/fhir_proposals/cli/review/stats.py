@@ -1,17 +1,15 @@
 """`fhir-proposals stats`."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
+from fhir_proposals.fhir.jsonio import dumps
 from fhir_proposals.fhir.text import printable
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host, Stats
-    from fhir_proposals.review.worklist.telemetry import Tally
 
 
 @click.command("stats")
@@ -23,17 +21,16 @@ if TYPE_CHECKING:
     help="Print each rejection with its proposal instead, as NDJSON. This holds patient data.",
 )
 @format_option("text", "json")
-def command(host: "Host", last: timedelta | None, rejections: bool, output_format: str) -> None:
+def command(
+    host: "lifecycle.Host", last: timedelta | None, rejections: bool, output_format: str
+) -> None:
     """Report each reviewer's approval rate, time to decide, and canaries."""
-    from fhir_proposals import review
-    from fhir_proposals.fhir.jsonio import dumps
-
     since = None if last is None else host.clock() - last
     if rejections:
-        for rejection in review.rejections(host, since=since):
+        for rejection in lifecycle.rejections(host, since=since):
             click.echo(dumps(rejection))
         return
-    stats = review.stats(host, since=since)
+    stats = lifecycle.stats(host, since=since)
     if output_format == "text":
         _print(stats)
         return
@@ -48,7 +45,7 @@ def command(host: "Host", last: timedelta | None, rejections: bool, output_forma
     )
 
 
-def _figures(tally: "Tally") -> dict[str, Any]:
+def _figures(tally: "lifecycle.Tally") -> dict[str, Any]:
     return {
         "approved": tally.approved,
         "rejected": tally.rejected,
@@ -61,7 +58,7 @@ def _figures(tally: "Tally") -> dict[str, Any]:
     }
 
 
-def _print(stats: "Stats") -> None:
+def _print(stats: "lifecycle.Stats") -> None:
     if stats.reviewers:
         headings = ("Reviewer", "Approved", "Rejected", "Rate", "Looked", "Waited", "Canaries")
         tallies = [*stats.reviewers.items(), ("All", stats.overall)]
@@ -80,7 +77,7 @@ def _print(stats: "Stats") -> None:
             click.echo(printable(f"{label}: {text}"))
 
 
-def _cells(tally: "Tally") -> tuple[str, ...]:
+def _cells(tally: "lifecycle.Tally") -> tuple[str, ...]:
     times = (tally.seconds_looking, tally.seconds_waiting)
     canaries = tally.canaries_caught + tally.canaries_missed
     return (

@@ -1,15 +1,13 @@
 """`fhir-proposals submit`."""
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option, read_proposal
 from fhir_proposals.cli.review import printing, reviewing
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host
 
 
 @click.command("submit")
@@ -31,32 +29,21 @@ if TYPE_CHECKING:
 )
 @format_option("text", "json")
 def command(
-    host: "Host",
+    host: "lifecycle.Host",
     file: str,
-    author: str | None,
-    owner: str | None,
     expires_in: timedelta | None,
     fork_server: str | None,
-    canary: str | None,
-    confirm_synthetic: bool,
     output_format: str,
+    **options: Any,
 ) -> None:
     """Check a proposal, store it unexecuted, and queue it for review.
 
     Submitting the same proposal twice adds nothing. Exits 1, and stores nothing, if no reviewer
     could approve it.
     """
-    from fhir_proposals.review import submit
-
+    expires = None if expires_in is None else host.clock() + expires_in
     with reviewing.forked(fork_server) as fork:
-        submitted = submit(
-            host,
-            read_proposal(file),
-            author=author,
-            owner=owner,
-            expires=None if expires_in is None else host.clock() + expires_in,
-            fork=fork,
-            canary=canary,
-            confirm_synthetic=confirm_synthetic,
+        submitted = lifecycle.submit(
+            host, read_proposal(file), expires=expires, fork=fork, **options
         )
     printing.print_submitted(submitted, "Submitted as", output_format)

@@ -6,17 +6,15 @@ import sys
 import threading
 from collections import Counter
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from fhir_proposals import review as lifecycle
 from fhir_proposals.cli.options import format_option, print_json
 from fhir_proposals.cli.review import printing, reviewing
 from fhir_proposals.cli.review.reviewing import Span
 from fhir_proposals.fhir.text import printable
-
-if TYPE_CHECKING:
-    from fhir_proposals.review import Host, Swept
 
 _WORDS = {
     "expired": "expired",
@@ -62,18 +60,18 @@ _WORDS = {
     help="The loopback port to be notified on.  [default: any free one]",
 )
 @format_option("text", "json")
-def command(host: "Host", grace: timedelta, watch: bool, output_format: str, **how: Any) -> None:
+def command(
+    host: "lifecycle.Host", grace: timedelta, watch: bool, output_format: str, **how: Any
+) -> None:
     """Expire old proposals, and flag those whose grounds have moved.
 
     It also returns interrupted executions to review, and never executes anything. What it prints
     holds no patient data. Exits 1 if a review could not be checked.
     """
-    from fhir_proposals.review import sweep
-
     if watch:
         _watch(host, grace, output_format, **how)
         return
-    swept = sweep(host, grace=grace)
+    swept = lifecycle.sweep(host, grace=grace)
     if output_format == "json":
         print_json([_row(item) for item in swept])
     else:
@@ -87,7 +85,7 @@ def command(host: "Host", grace: timedelta, watch: bool, output_format: str, **h
 
 
 def _watch(
-    host: "Host",
+    host: "lifecycle.Host",
     grace: timedelta,
     output_format: str,
     *,
@@ -97,21 +95,19 @@ def _watch(
     endpoint: str | None,
     port: int,
 ) -> None:
-    from fhir_proposals.review import watch
-
     if endpoint and not port:
         raise click.UsageError("--endpoint needs the --port that it forwards to.")
     if not interval:
         raise click.UsageError("--interval must be more than 0s.")
 
-    def report(item: "Swept") -> None:
+    def report(item: "lifecycle.Swept") -> None:
         as_json = json.dumps({"time": host.now(), **_row(item)})
         click.echo(as_json if output_format == "json" else f"{host.now()}  {_line(item)}")
 
     # Either signal ends the watch in good order, so that its Subscriptions are deleted.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        watch(
+        lifecycle.watch(
             host,
             report,
             stop=threading.Event(),
@@ -127,9 +123,9 @@ def _watch(
         printing.say("Stopped.")
 
 
-def _row(item: "Swept") -> dict[str, str]:
+def _row(item: "lifecycle.Swept") -> dict[str, str]:
     return {"task": item.reference, "action": item.action, "detail": item.detail}
 
 
-def _line(item: "Swept") -> str:
+def _line(item: "lifecycle.Swept") -> str:
     return printable(f"{item.reference}  {_WORDS[item.action]}{item.detail and ': '}{item.detail}")

@@ -7,14 +7,15 @@ from typing import Any
 
 import click
 
+from fhir_proposals import conformance
 from fhir_proposals.cli.options import connect, server_option
 from fhir_proposals.cli.servers import conform_agent
 from fhir_proposals.cli.servers.conform_options import (
     confirm_option,
-    publish,
-    report_options,
+    reported,
     timeout_option,
 )
+from fhir_proposals.fhir.jsonio import dumps
 
 
 @click.group("conform")
@@ -43,16 +44,14 @@ def command(context: click.Context) -> None:
     "May be repeated.",
 )
 @timeout_option
-@report_options
+@reported
 def validator(
     server: str | None,
     shell_command: str | None,
     kinds: tuple[str, ...],
     timeout: float,
-    name: str,
-    strict: bool,
-    **output: Any,
-) -> None:
+    **options: Any,
+) -> "conformance.Report":
     """Put the suite's cases to a $validate endpoint or a command."""
     from fhir_proposals.conformance import validator as suite
     from fhir_proposals.conformance.cases import KINDS
@@ -62,29 +61,26 @@ def validator(
     if unknown := sorted(set(kinds) - KINDS.keys()):
         raise click.UsageError(f"{unknown[0]!r} is not one of the kinds: {', '.join(KINDS)}.")
 
-    check = partial(suite.check_validator, name=name, kinds=kinds or KINDS, strict=strict)
+    options["kinds"] = kinds or KINDS
     if server:
         with connect(server, timeout=timeout, retries=0) as client:
-            publish(check(suite.endpoint(client)), **output)
-    else:
-        with suite.command(str(shell_command), timeout) as implementation:
-            publish(check(implementation), **output)
+            return suite.check_validator(suite.endpoint(client), **options)
+    with suite.command(str(shell_command), timeout) as implementation:
+        return suite.check_validator(implementation, **options)
 
 
 @command.command()
 @server_option()
 @confirm_option
 @timeout_option
-@report_options
-def store(server: str, timeout: float, name: str, strict: bool, **output: Any) -> None:
+@reported
+def store(server: str, timeout: float, **options: Any) -> "conformance.Report":
     """Find out whether a FHIR server can host change proposals.
 
     The suite changes only records that it creates, and deletes them, after Ctrl-C too.
     """
-    from fhir_proposals.conformance.store import check_store
-
     with connect(server, timeout=timeout, retries=0) as client:
-        publish(check_store(client, name=name, strict=strict), **output)
+        return conformance.check_store(client, **options)
 
 
 @command.command()
@@ -116,43 +112,23 @@ def store(server: str, timeout: float, name: str, strict: bool, **output: Any) -
     help="How long to wait for the host to start.",
 )
 @timeout_option
-@report_options
-def host(
-    url: str,
-    shell_command: str | None,
-    store_port: int | None,
-    only: tuple[str, ...],
-    wait: float,
-    timeout: float,
-    name: str,
-    strict: bool,
-    **output: Any,
-) -> None:
+@reported
+def host(url: str, shell_command: str | None, wait: float, **options: Any) -> "conformance.Report":
     """Test the Review host at URL, at each level that it declares.
 
     The suite runs a Store of its own, with synthetic patients. Point the host at
     http://127.0.0.1:8790/fhir, before or after you start this.
     """
-    from fhir_proposals.conformance import host as suite
-
-    report = suite.check_host(
-        suite.host_command(shell_command, url, wait) if shell_command else url,
-        name=name,
-        strict=strict,
-        only=only,
-        store_port=store_port,
-        timeout=timeout,
-        wait=wait,
-        notify=lambda message: click.echo(message, err=True),
+    tested = conformance.host_command(shell_command, url, wait) if shell_command else url
+    return conformance.check_host(
+        tested, wait=wait, notify=partial(click.echo, err=True), **options
     )
-    publish(report, **output)
 
 
 @command.command()
 def answer() -> None:
     """Answer the suite's cases with this library, line by line."""
     from fhir_proposals.conformance.reference import answer_line
-    from fhir_proposals.fhir.jsonio import dumps
 
     for line in sys.stdin.buffer:
         if line.strip():

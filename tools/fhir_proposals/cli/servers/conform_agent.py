@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from fhir_proposals import conformance
 from fhir_proposals.cli.options import connect
 from fhir_proposals.cli.servers.conform_options import (
     UNCONFIRMED,
-    publish,
-    report_options,
+    reported,
     timeout_option,
 )
 from fhir_proposals.fhir.errors import CannotRun
@@ -43,19 +43,15 @@ from fhir_proposals.fhir.errors import CannotRun
 )
 @click.option("--protocol-only", is_flag=True, help="Run only the 11 checks of the protocol.")
 @timeout_option
-@report_options
+@reported
 def command(
     shell_command: str,
     manifest: str,
     fhir_base_url: str | None,
     confirm_synthetic: bool,
-    proxy_port: int,
-    protocol_only: bool,
     timeout: float,
-    name: str,
-    strict: bool,
-    **output: Any,
-) -> None:
+    **options: Any,
+) -> "conformance.Report":
     """Test an MCP server's write tools with a scripted reviewer."""
     from fhir_proposals.conformance.agent import check_agent, load_manifest
 
@@ -67,14 +63,4 @@ def command(
         if fhir_base_url
         else nullcontext()
     ) as store:
-        report = check_agent(
-            shell_command,
-            tools,
-            store,
-            name=name,
-            strict=strict,
-            protocol_only=protocol_only,
-            timeout=timeout,
-            proxy_port=proxy_port,
-        )
-    publish(report, **output)
+        return check_agent(shell_command, tools, store, timeout=timeout, **options)

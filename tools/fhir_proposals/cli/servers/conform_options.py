@@ -1,24 +1,20 @@
 """What the `conform` commands share: their options, and how a report is handed over."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
+from fhir_proposals import conformance
 from fhir_proposals.cli.options import format_option
 from fhir_proposals.fhir.errors import CannotRun
-
-if TYPE_CHECKING:
-    from fhir_proposals.conformance.report import Report
 
 UNCONFIRMED = (
     "This suite creates and deletes records. Pass --confirm-synthetic if the server holds only "
     "synthetic data."
 )
-
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 
 def _confirmed(_context: click.Context, _option: click.Parameter, given: bool) -> None:
@@ -53,31 +49,28 @@ timeout_option = click.option(
 )
 
 
-def report_options(command: _F) -> _F:
-    """`--name` and `--strict`, for the suite, and the options that `publish` takes."""
-    file = click.Path(dir_okay=False, writable=True, path_type=Path)
-    file_option = partial(click.option, type=file, callback=_in_a_folder)
-    options = (
-        click.option("--name", default="The implementation", help="What the report calls it."),
-        click.option("--strict", is_flag=True, help="Fail on a check at the level `should` too."),
-        file_option("--report", "report_file", help="Write the report as JSON."),
-        file_option("--junit", "junit_file", help="Write the report as JUnit XML."),
-        format_option("text", "json", "junit"),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+def reported(suite: Callable[..., "conformance.Report"]) -> Callable[..., None]:
+    """Give a command `--name` and `--strict`, and print and write the report that it returns."""
+    path = click.Path(dir_okay=False, writable=True, path_type=Path)
+    file_option = partial(click.option, type=path, callback=_in_a_folder)
 
+    @click.option("--name", default="The implementation", help="What the report calls it.")
+    @click.option("--strict", is_flag=True, help="Fail on a check at the level `should` too.")
+    @file_option("--report", "report_file", help="Write the report as JSON.")
+    @file_option("--junit", "junit_file", help="Write the report as JUnit XML.")
+    @format_option("text", "json", "junit")
+    @wraps(suite)
+    def run(
+        report_file: Path | None, junit_file: Path | None, output_format: str, **options: Any
+    ) -> None:
+        report = suite(**options)
+        writers = {"text": report.text, "json": report.json, "junit": report.junit}
+        click.echo(writers[output_format](), nl=False)
+        if output_format != "text":
+            click.echo(report.text(), nl=False, err=True)
+        for file, write in ((report_file, report.json), (junit_file, report.junit)):
+            if file:
+                file.write_text(write(), encoding="utf-8")
+        click.get_current_context().exit(0 if report.passed else 1)
 
-def publish(
-    report: "Report", *, report_file: Path | None, junit_file: Path | None, output_format: str
-) -> None:
-    """Print a report, write its files, and exit with 1 if it fails."""
-    writers = {"text": report.text, "json": report.json, "junit": report.junit}
-    click.echo(writers[output_format](), nl=False)
-    if output_format != "text":
-        click.echo(report.text(), nl=False, err=True)
-    for file, write in ((report_file, report.json), (junit_file, report.junit)):
-        if file:
-            file.write_text(write(), encoding="utf-8")
-    click.get_current_context().exit(0 if report.passed else 1)
+    return run

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fhir_proposals.cli.options import header_option, port_option, tokenless
-from fhir_proposals.cli.review.reviewing import policed_host, policy_options
+from fhir_proposals.cli.review.reviewing import host_under_policy, policy_options
 
 if TYPE_CHECKING:
     from fhir_proposals.host import SignIn
@@ -102,7 +102,7 @@ def command(
         pages = (url or url_of(listener)).rstrip("/")
         store = server or stack.enter_context(demo.example_store())
         client = stack.enter_context(tokenless(store))
-        host = policed_host(
+        host = host_under_policy(
             client, policy or (None if server else str(demo.POLICY)), profiles, igs, tokens=False
         )
         app = review_app(

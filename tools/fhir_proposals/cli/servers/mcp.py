@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from fhir_proposals.cli.options import connect, header_option
-from fhir_proposals.cli.review.reviewing import policed_host, policy_options
+from fhir_proposals.cli.review.reviewing import host_under_policy, policy_options
 
 
 @click.command()
@@ -46,7 +46,7 @@ def command(
     if desk["qualifications"] and not desk["reviewer"]:
         raise click.UsageError("--qualification needs --reviewer.")
     with connect(server) if server else example_chart() as client:
-        opened = open_desk(policed_host(client, policy, profiles, igs), **desk)
+        opened = open_desk(host_under_policy(client, policy, profiles, igs), **desk)
         if not server:
             click.echo("No --server: using the synthetic example chart, in memory.", err=True)
         serve_stdio(opened)

@@ -1,6 +1,7 @@
 """`fhir-proposals serve`."""
 
 from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -18,14 +19,7 @@ from fhir_proposals.cli.options import ig_option, port_option, tx_option
 @click.option("--validate-writes", is_flag=True, help="Refuse to store an invalid resource.")
 @ig_option
 @tx_option
-def command(
-    port: int,
-    chart: str | None,
-    tokens: str | None,
-    validate_writes: bool,
-    igs: tuple[str, ...],
-    tx: str | None,
-) -> None:
+def command(port: int, **options: Any) -> None:
     """Run $validate and a sandbox FHIR store on this machine.
 
     The base URL is http://127.0.0.1:PORT/fhir. Everything is kept in memory, and is gone when you
@@ -39,6 +33,6 @@ def command(
             "The sandbox is for synthetic data and keeps nothing. Ctrl-C stops it.", err=True
         )
 
-    sandbox = open_sandbox(chart, tokens=tokens, igs=igs, tx=tx, validate_writes=validate_writes)
+    sandbox = open_sandbox(**options)
     with suppress(KeyboardInterrupt):
         serve(sandbox, port, ready)
