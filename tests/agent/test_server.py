@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 
 import httpx
 import jsonschema
@@ -14,6 +13,7 @@ from fhir_proposals.proposal.policy import parse_policy
 from fhir_proposals.review import queue, stats
 from fhir_proposals.store.sandbox import Sandbox
 from tests.agent.room import LATER, NO, YES, Room
+from tests.review.ward import rebuilt
 
 WEIGHT = {"patientId": "amara", "label": "Weight", "value": "71.50", "unit": "kg"}
 DOSE = {
@@ -89,7 +89,7 @@ def test_denied_unavailable_and_denied_by_policy_differ_and_write_nothing(room):
         *("read_record", "read_document", "find_slots"),
     ]
     policy = parse_policy("version: 1\nallow:\n  - {types: [Task], actions: [create]}\n", "policy")
-    room.host = replace(room.host, policy=policy)
+    room.host = rebuilt(room.host, policy=policy)
     outcomes.append(room.call("record_observation", WEIGHT)["outcome"])
     assert outcomes == ["denied", "unavailable", "denied-by-policy"]
     assert len(room.shown) == 1
@@ -189,7 +189,7 @@ def tampering(room, tamper):
         return tamper(request) if clinical else room.sandbox.respond(request)
 
     client = FhirClient(Sandbox.BASE_URL, transport=httpx.MockTransport(respond))
-    room.host = replace(room.host, client=client)
+    room.host = rebuilt(room.host, client=client)
 
 
 def test_a_transaction_that_ran_in_part_is_not_reported_as_unsaved(room):
@@ -296,7 +296,7 @@ def test_a_commit_that_is_never_confirmed_is_unknown_and_no_diagnostic_leaks(roo
         response = room.sandbox.respond(request)
         return failing(request) if room.store.search("Observation?_security=AIAST") else response
 
-    room.host = replace(
+    room.host = rebuilt(
         room.host,
         client=FhirClient(
             Sandbox.BASE_URL, transport=httpx.MockTransport(failing), sleep=lambda _: None

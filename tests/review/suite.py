@@ -1,7 +1,6 @@
 """The one lifecycle suite. Each server's test class inherits the parts that apply to it."""
 
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -36,7 +35,7 @@ from fhir_proposals.review.decision.preconditions import check_approval
 from fhir_proposals.review.records.projection import FULFILL
 from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.task_store import read_task, save_task
-from tests.review.ward import dose_of, link
+from tests.review.ward import dose_of, link, rebuilt
 
 
 def rejected(ward, task, reason="incorrect-content", **options):
@@ -390,7 +389,7 @@ class RefusingAll:
             ward.submit(ward.creates())
         before, task = ward.chart(), ward.submit_unprobed(ward.titration())
         with pytest.raises(UnsafeServer, match="all or nothing"):
-            ward.approve(task, host=replace(ward.host))
+            ward.approve(task, host=rebuilt(ward.host))
         assert (ward.chart(), ward.state(task)) == (before, "pending-review")
         assert ward.provenances("decision", task) == []
 

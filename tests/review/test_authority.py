@@ -1,10 +1,12 @@
 """Only a reviewer's own confirmation, under their own token, changes the chart."""
 
+from copy import copy
 from datetime import timedelta
 
 import pytest
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.proposal.groups import select
 from fhir_proposals.proposal.policy import parse_policy
 from fhir_proposals.review import (
     NotAllowed,
@@ -21,7 +23,9 @@ from fhir_proposals.review import (
     submit,
     sweep,
 )
-from fhir_proposals.review.records.decisions import Seen, decision_record
+from fhir_proposals.review.decision.grounds import Grounds
+from fhir_proposals.review.recording import record_decision
+from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, save_task
 from fhir_proposals.store.errors import Forbidden
 from fhir_proposals.store.sandbox import Identity, Sandbox
@@ -57,17 +61,11 @@ def forge(ward, task, reviewer, host=None, /, groups=None, **changes):
     """Write a decision that is right in every detail, and list it on the Task."""
     host = host or ward.host
     review = ward.look(task, host)
-    seen = Seen(review.stored, task, review.view, review.plan_digest, review.grounds.fingerprint())
-    groups = groups or {group.id: group.entries for group in review.plan.groups}
-    record = decision_record(
-        host,
-        seen._replace(**changes),
-        Reviewer(reviewer),
-        risk="high",
-        shown_at=None,
-        groups=groups,
-    )
-    return save_task(host, review.task.with_decisions(host.client.create(record).reference))
+    seen = copy(review)
+    vars(seen).update(changes)
+    chosen = select(review.plan, groups)
+    decision = record_decision(host, seen, Reviewer(reviewer), None, {}, chosen)
+    return save_task(host, review.task.with_decisions(decision))
 
 
 def test_a_reviewer_who_may_write_nothing_changes_nothing(ward, signed_in):
@@ -210,9 +208,13 @@ def test_an_approval_counts_only_for_the_same_version_plan_grounds_groups_and_ta
     host = ward.host_with(policy=two_reviewers())
     for difference in (
         {"plan_digest": "plan-sha256:0"},
-        {"grounds": {}},
-        {"groups": {"2": [3]}},
-        {"task": "Task/other"},
+        {"grounds": Grounds({}, {}, {})},
+        {"groups": ["2"]},
+        {
+            "task": ReviewTask(
+                {"resourceType": "Task", "id": "other", "status": "ready"}, host.guide
+            )
+        },
     ):
         task = ward.submit()
         forge(ward, task, ward.nurse, host, **difference)

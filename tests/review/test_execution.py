@@ -1,7 +1,6 @@
 """Each way that an execution can go, one at a time."""
 
 from base64 import b64decode
-from dataclasses import replace
 from datetime import timedelta
 
 import httpx
@@ -27,7 +26,7 @@ from fhir_proposals.review import (
 from fhir_proposals.review.records.task_store import read_task
 from fhir_proposals.store.abilities import Ability
 from fhir_proposals.store.sandbox import Sandbox
-from tests.review.ward import Ward, dose_of, link
+from tests.review.ward import Ward, dose_of, link, rebuilt
 from tests.review.wire import client_through, entries_of, is_commit, is_write
 from tests.store.faulty import FaultyServer
 
@@ -411,7 +410,7 @@ def test_a_server_that_cannot_be_made_safe_is_refused(fault, why):
     assert ward.client.search("Task") == []
     task = ward.submit_unprobed(builder.build())
     with pytest.raises(UnsafeServer, match=why):
-        ward.approve(task, host=replace(ward.host))
+        ward.approve(task, host=rebuilt(ward.host))
     assert (ward.chart(), ward.client.search("Basic")) == (before, [])
 
 

@@ -1,7 +1,7 @@
 """A small synthetic chart of its own for each test, on any server, and proposals about it."""
 
+import inspect
 import uuid
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from fhir_proposals.fhir.jsonio import clone
@@ -11,6 +11,12 @@ from fhir_proposals.store.abilities import Ability
 
 SYNTHETIC = {"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "code": "HTEST"}
 CLINICAL_TYPES = ("MedicationRequest", "Goal", "Flag", "ServiceRequest", "Observation")
+
+
+def rebuilt(host, **changes):
+    """A new host with the same settings, which has learned nothing about its server yet."""
+    names = inspect.signature(Host).parameters.keys() - {"probe_file"}
+    return Host(**{name: getattr(host, name) for name in names} | changes)
 
 
 def concept(system, code, display):
@@ -69,7 +75,7 @@ class Ward:
 
     def host_with(self, **changes):
         """Another host on the same server, which need not probe it again."""
-        host = replace(self.host, **changes)
+        host = rebuilt(self.host, **changes)
         host.probed.update(self.host.probed)
         return host
 
@@ -184,7 +190,7 @@ class Ward:
 
     def trusting_host(self):
         """A host that takes the server on trust, as other software may."""
-        trusting = replace(self.host)
+        trusting = rebuilt(self.host)
         trusting.probed.update(dict.fromkeys(set(Ability) - {Ability.INERT_STORAGE}, True))
         return trusting
 

@@ -30,6 +30,6 @@ def open_desk(
     person = identified(host, Reviewer(reviewer or stand_ins.REVIEWER, qualifications))
     if mode == "gated":
         # The protocol's clients may delete a patient, which an envelope's reference would prevent.
-        host = copy(host)  # Not `replace`, which would forget what was probed.
+        host = copy(host)
         host.link_envelopes = False
     return Desk(host, mode, person, host.named(author or stand_ins.AUTHOR, "an agent", ("Device",)))

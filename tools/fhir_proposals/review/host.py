@@ -10,7 +10,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import parse_relative, unversioned
@@ -74,7 +73,6 @@ class Reviewer:
     on_behalf_of: str | None = None
 
 
-@dataclass(init=False)
 class Host:
     """One server under one token, and the rules that apply. Keep it: it remembers the probe.
 
@@ -89,19 +87,6 @@ class Host:
     operator has found that the chart's server honours a version pin on those. `chart_lag` is the
     seconds by which its searches may lag behind its writes, which each approval then waits.
     """
-
-    client: FhirClient
-    policy: "Policy | None"
-    guide: Guide
-    profiles: tuple[str, ...]
-    definitions: Definitions
-    terminology: "TerminologyServer | None"
-    link_envelopes: bool
-    clock: Callable[[], datetime]
-    sleep: Callable[[float], None]
-    chart_server: FhirClient | None
-    chart_pins: frozenset[str]
-    chart_lag: float
 
     def __init__(
         self,

@@ -15,8 +15,16 @@ from fhir_proposals.review.decision.rules import with_rules
 from fhir_proposals.review.errors import UnsafeServer
 from fhir_proposals.review.execution.samples import without_samples
 from fhir_proposals.review.host import Host, Reviewer
-from fhir_proposals.review.records.decisions import Groups, Seen, decision_record, store_decision
-from fhir_proposals.review.records.elements import link
+from fhir_proposals.review.records.decisions import (
+    Groups,
+    group_extensions,
+    record_meta,
+    snapshot_extension,
+    store_decision,
+    verifier_of,
+)
+from fhir_proposals.review.records.elements import compact, instant, link
+from fhir_proposals.review.records.fingerprints import grounds_extensions
 from fhir_proposals.review.records.projection import project_task
 from fhir_proposals.review.records.release_0_1 import DecisionAsTask
 from fhir_proposals.review.records.states import ProposalState
@@ -99,17 +107,32 @@ def record_decision(
     chosen: Selection | None = None,
 ) -> str:
     """Store an approval of `chosen`, or without that a rejection, and give its reference."""
-    assert review.task is not None
-    assert review.stored is not None
-    grounds = review.grounds.fingerprint()
-    record = decision_record(
-        host,
-        Seen(review.stored, review.task.reference, review.view, review.plan_digest, grounds),
-        reviewer,
-        risk=(chosen or review.plan).demands.risk,
-        shown_at=shown_at,
-        groups=entries_by_group(review, chosen) if chosen else None,
-        reason=reason,
+    task, stored, guide, decided = review.task, review.stored, host.guide, host.clock()
+    assert task is not None
+    assert stored is not None
+    groups = entries_by_group(review, chosen) if chosen else {}
+    risk = (chosen or review.plan).demands.risk
+    period = shown_at and {"start": instant(min(shown_at, decided)), "end": instant(decided)}
+    record = compact(
+        {
+            "resourceType": "Provenance",
+            "meta": record_meta(stored, guide.coding("proposal-record", "decision")),
+            "extension": [
+                snapshot_extension(stored, guide),
+                {"url": guide.url("view-hash"), "valueString": review.view},
+                {"url": guide.url("plan-digest"), "valueString": review.plan_digest},
+                *group_extensions(groups, guide),
+                {"url": guide.url("risk-tier"), "valueCoding": guide.coding("risk-tier", risk)},
+                *grounds_extensions(review.grounds.fingerprint(), guide),
+            ],
+            "target": [link(stored.reference), link(task.reference)],
+            "occurredPeriod": period,
+            "recorded": instant(decided),
+            "policy": host.policy and [host.policy.canonical],
+            "reason": [reason] if reason else None,
+            "activity": guide.concept("proposal-activity", "approve" if groups else "reject"),
+            "agent": [verifier_of(reviewer, guide)],
+        }
     )
     return store_decision(host, record, reviewer)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import NamedTuple
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
@@ -17,7 +16,6 @@ from fhir_proposals.review.records.elements import (
     compact,
     extension_value,
     inherited_labels,
-    instant,
     link,
     pointed_at,
     qualification_name,
@@ -28,7 +26,6 @@ from fhir_proposals.review.records.elements import (
 from fhir_proposals.review.records.fingerprints import (
     EVIDENCE,
     Fingerprint,
-    grounds_extensions,
     read_fingerprint,
 )
 from fhir_proposals.review.records.storage import StoredProposal
@@ -127,52 +124,6 @@ def read_decisions(host: Host, resources: Iterable[Resource | None]) -> list[Dec
     tagged = {reference_to(r): r for r in resources if r and kind_of(r, host.guide) == "decision"}
     decisions = (_read_decision(host, resource) for resource in tagged.values())
     return sorted(filter(None, decisions), key=lambda d: (d.decided, d.stored_at))
-
-
-class Seen(NamedTuple):
-    """What a decision is on."""
-
-    stored: StoredProposal
-    task: str
-    view: str
-    plan_digest: str
-    grounds: Fingerprint
-
-
-def decision_record(
-    host: Host,
-    seen: Seen,
-    reviewer: Reviewer,
-    *,
-    risk: str,
-    shown_at: datetime | None,
-    groups: Groups | None = None,
-    reason: Resource | None = None,
-) -> Resource:
-    """An approval of `groups`, or without any a rejection. `reason` is a CodeableConcept."""
-    guide, decided = host.guide, host.clock()
-    period = shown_at and {"start": instant(min(shown_at, decided)), "end": instant(decided)}
-    return compact(
-        {
-            "resourceType": "Provenance",
-            "meta": record_meta(seen.stored, guide.coding("proposal-record", "decision")),
-            "extension": [
-                snapshot_extension(seen.stored, guide),
-                {"url": guide.url("view-hash"), "valueString": seen.view},
-                {"url": guide.url("plan-digest"), "valueString": seen.plan_digest},
-                *group_extensions(groups or {}, guide),
-                {"url": guide.url("risk-tier"), "valueCoding": guide.coding("risk-tier", risk)},
-                *grounds_extensions(seen.grounds, guide),
-            ],
-            "target": [link(seen.stored.reference), link(seen.task)],
-            "occurredPeriod": period,
-            "recorded": instant(decided),
-            "policy": host.policy and [host.policy.canonical],
-            "reason": [reason] if reason else None,
-            "activity": guide.concept("proposal-activity", "approve" if groups else "reject"),
-            "agent": [verifier_of(reviewer, guide)],
-        }
-    )
 
 
 def record_meta(stored: StoredProposal, *tags: Resource) -> Resource:
