@@ -21,7 +21,6 @@ from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review import (
     Blocked,
     Host,
-    Invalid,
     NoSuchReview,
     NotAllowed,
     OutcomeUnknown,
@@ -79,11 +78,15 @@ class Desk:
                 return refusal
             if revised:
                 return outcomes.deferred(revise(self.host, revised, review.proposal).task)
-            if self.mode == "proposals" and (
-                dict(arguments)["defer"] or not can_ask or not self._may_approve(review)
-            ):
+            may_queue = self.mode == "proposals"
+            if may_queue and (dict(arguments)["defer"] or not can_ask):
                 return self._defer(review)
-            check_approval(self.host, review, self.reviewer)
+            try:
+                check_approval(self.host, review, self.reviewer)
+            except NotAllowed:
+                if not may_queue:
+                    raise
+                return self._defer(review)
             return Question(review, _message(review, given), self.host.clock())
         except Exception as error:  # The SDK would log any other, and its text may be the chart's.
             return _answer_to(error)
@@ -113,13 +116,6 @@ class Desk:
                 if self.author in map(self.host.local, review.authors):
                     return review
         raise CannotDraft(f"{task} is not the review of a proposal that you made.")
-
-    def _may_approve(self, review: Review) -> bool:
-        try:
-            check_approval(self.host, review, self.reviewer)
-        except NotAllowed:
-            return False
-        return True
 
     def _approve(self, question: Question) -> Answer:
         stand_ins.store_stand_ins(self.host, (self.author, self.reviewer.reference))
@@ -188,7 +184,7 @@ def _answer_to(error: Exception) -> Answer:
             return not_saved("invalid", problems=[str(error)])
         case BuildError():
             return not_saved("invalid", problems=problems_in(error.issues) or [str(error)])
-        case Invalid() | Blocked():
+        case Blocked():
             return not_saved("invalid", problems=problems_in(error.issues))
         case WrongState():
             return not_saved("conflict", problems=[untrusted(str(error))])

@@ -82,9 +82,7 @@ def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resourc
         guide=host.guide,
     )
     now = host.clock().isoformat(timespec="seconds")
-    draft = Draft(
-        builder, host.chart, host.context.definitions, f"Patient/{given['patient_id']}", now
-    )
+    draft = Draft(builder, host.chart, host.definitions, f"Patient/{given['patient_id']}", now)
     asked: Iterable[dict[str, Any]] = map(dict, given.get("changes", [{**given, "change": name}]))
     # The agent judged these changes together, so they are approved together.
     with builder.group("proposal") if given.keys() & {"changes", "records"} else nullcontext():

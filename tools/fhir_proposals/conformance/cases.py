@@ -200,7 +200,7 @@ def _task_cases(guide: Guide, examples: Mapping[str, Resource]) -> Iterator[Case
 
 def _lifecycle_cases(guide: Guide, examples: Mapping[str, Resource]) -> Iterator[Case]:
     def case(name: str, title: str, task: Resource, state: str | None) -> Case:
-        following = sorted(t.target for t in guide.lifecycle.transitions if t.source == state)
+        following = sorted(guide.lifecycle.successors(state or ""))
         question, expect = {"task": {**task, "id": "case"}}, {"state": state, "next": following}
         return Case(f"lifecycle/{name}", title, "must", ("review-2",), question, expect)
 

@@ -12,7 +12,7 @@ import httpx
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.fhir.limits import MAX_BYTES
-from fhir_proposals.store.credentials import Credential, auth_for, checked_headers
+from fhir_proposals.store.credentials import Credential, auth_for, parse_headers
 from fhir_proposals.store.errors import (
     BadResponse,
     ServerError,
@@ -69,7 +69,8 @@ class Connection:
     ) -> None:
         self._base = parse_base(base_url)
         self.base_url = str(self._base)
-        auth, added = auth_for(credential), checked_headers(headers or {})
+        auth = auth_for(credential)
+        added = parse_headers(f"{name}: {value}" for name, value in (headers or {}).items())
         self._secret_headers = ("Authorization", *added)
         self._timeout, self._retries, self._sleep = timeout, retries, sleep
         secure = self._base.scheme == "https"

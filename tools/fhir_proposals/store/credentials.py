@@ -1,7 +1,7 @@
 """How a client proves who it is: a token, a function that gives one, or any `httpx.Auth`."""
 
 import re
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable
 from typing import TypeAlias
 
 import httpx
@@ -52,11 +52,6 @@ def parse_headers(lines: Iterable[str]) -> dict[str, str]:
     if not all(found):
         raise CannotRun("A header is written `Name: value`, in ASCII and on one line.")
     return {header[1]: header[2] for header in found if header}
-
-
-def checked_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    """Headers that can be sent as they are."""
-    return parse_headers(f"{name}: {value}" for name, value in headers.items())
 
 
 def _bare(token: object) -> str:

@@ -16,6 +16,7 @@ from joserfc.errors import JoseError
 from fhir_proposals.fhir.documents import Source, display_name, read_bytes
 from fhir_proposals.fhir.errors import CannotRun, ParseError
 from fhir_proposals.fhir.jsonio import decode, loads
+from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.store.connection import is_loopback, parse_base
 from fhir_proposals.store.credentials import BearerAuth
@@ -30,8 +31,8 @@ _ASSERTION_LIFETIME = 240
 _ALGORITHMS = {"": "RS384", "P-256": "ES256", "P-384": "ES384", "P-521": "ES512"}
 
 
-def discover(base_url: str, needed: str = "token_endpoint") -> dict[str, Any]:
-    """A FHIR server's `.well-known/smart-configuration`, which must have the key `needed`."""
+def _discover(base_url: str) -> str:
+    """The token endpoint in a FHIR server's `.well-known/smart-configuration`."""
     url = f"{parse_base(base_url)}/.well-known/smart-configuration"
     try:
         response = httpx2.get(url, headers={"Accept": "application/json"}, **http_options(url))
@@ -40,9 +41,9 @@ def discover(base_url: str, needed: str = "token_endpoint") -> dict[str, Any]:
         raise Unavailable(f"Cannot read {url}.") from None
     except ValueError:
         found = None
-    if not isinstance(found, dict) or not isinstance(found.get(needed), str):
-        raise BadResponse(f"{url} names no {needed}, so its URL has to be configured.")
-    return found
+    if not (endpoint := text(found, "token_endpoint")):
+        raise BadResponse(f"{url} names no token_endpoint, so its URL has to be configured.")
+    return endpoint
 
 
 def http_options(url: str) -> dict[str, Any]:
@@ -92,7 +93,7 @@ class _Renewing(BearerAuth):
             return self._access
 
     def _renew(self) -> None:
-        url = self._token_url = self._token_url or discover(self._base_url)["token_endpoint"]
+        url = self._token_url = self._token_url or _discover(self._base_url)
         asked_at = self._clock()
         with asking_for_tokens(url):
             granted = self._request(url)
@@ -168,12 +169,12 @@ class RefreshToken(_Renewing):
 
 def _private_key(path: Source) -> jwk.Key:
     try:
-        text = decode(read_bytes(path)).strip()
-        if text.startswith("{"):
-            written = loads(text)
+        content = decode(read_bytes(path)).strip()
+        if content.startswith("{"):
+            written = loads(content)
             keys = [jwk.import_key(each) for each in written.get("keys", [written])]
         else:
-            keys = [_from_pem(text)]
+            keys = [_from_pem(content)]
         return next(key for key in keys if key.is_private and key.key_type in ("RSA", "EC"))
     except (JoseError, KeyError, ParseError, StopIteration, TypeError, ValueError):
         raise CannotRun(
@@ -182,8 +183,8 @@ def _private_key(path: Source) -> jwk.Key:
         ) from None
 
 
-def _from_pem(text: str) -> jwk.Key:
+def _from_pem(pem: str) -> jwk.Key:
     try:
-        return jwk.RSAKey.import_key(text)
+        return jwk.RSAKey.import_key(pem)
     except JoseError:
-        return jwk.ECKey.import_key(text)
+        return jwk.ECKey.import_key(pem)

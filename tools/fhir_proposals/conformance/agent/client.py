@@ -2,7 +2,8 @@
 
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from fhir_proposals.conformance.process import LineProcess
@@ -28,23 +29,16 @@ def _fails(_question: Message) -> None:
     return None
 
 
+@dataclass
 class McpClient:
     """One connection. On a stateless one, `capabilities` may change between requests."""
 
-    def __init__(
-        self,
-        process: LineProcess,
-        capabilities: Message,
-        timeout: float,
-        *,
-        stateless: bool = False,
-    ) -> None:
-        self._process = process
-        self.capabilities = capabilities
-        self.stateless = stateless
-        self._timeout = timeout
-        self._ids = itertools.count(1)
-        self._silence: NoAnswer | None = None
+    process: LineProcess
+    capabilities: Message
+    timeout: float
+    stateless: bool = False
+    _ids: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    _silence: NoAnswer | None = None
 
     def open(self) -> bool:
         """Start the conversation. If the server will not, each later request raises `NoAnswer`."""
@@ -68,9 +62,9 @@ class McpClient:
     def _discovered(self) -> bool:
         """An older server may ignore the question. Answering the next shows that it has read it."""
         asked, following = self._call("server/discover", {}), self._call("tools/list", {})
-        response = self._response({asked, following}, self._timeout)
+        response = self._response({asked, following}, self.timeout)
         if response["id"] == following:
-            response = self._response({asked}, min(self._timeout, _OVERTAKEN))
+            response = self._response({asked}, min(self.timeout, _OVERTAKEN))
         versions = member(response, "result").get("supportedVersions")
         return isinstance(versions, list) and STATELESS_REVISION in versions
 
@@ -91,7 +85,7 @@ class McpClient:
         if self._silence:
             raise self._silence
         try:
-            return self._response({self._call(method, params)}, self._timeout, answer)
+            return self._response({self._call(method, params)}, self.timeout, answer)
         except NoAnswer as silence:
             self._silence = silence
             raise
@@ -111,7 +105,7 @@ class McpClient:
     def _response(self, ids: set[int], timeout: float, answer: Answerer = _fails) -> Message:
         deadline, asked = time.monotonic() + timeout, False
         while (left := deadline - time.monotonic()) > 0:
-            message = object_in(self._process.receive(left))
+            message = object_in(self.process.receive(left))
             if message is None or "id" not in message:
                 continue  # Many servers print a banner.
             if "method" not in message:
@@ -130,4 +124,4 @@ class McpClient:
         self._send({"id": request_id, **(failure if result is None else {"result": result})})
 
     def _send(self, message: Message) -> None:
-        self._process.send(dumps({"jsonrpc": "2.0", **message}).encode())
+        self.process.send(dumps({"jsonrpc": "2.0", **message}).encode())

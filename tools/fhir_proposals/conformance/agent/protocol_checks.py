@@ -2,14 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from typing import Any
 
 from fhir_proposals.conformance.agent.scripts import DENIALS, fields
 from fhir_proposals.conformance.agent.trials import Trial, Write, contents
 from fhir_proposals.conformance.running import Failed, Skipped, require
 from fhir_proposals.conformance.table import CheckTable
-from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.lookup import at, member, objects
 from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.store.client import FhirClient
@@ -71,17 +69,10 @@ def _approval_holds(trial: Trial, patient: str) -> None:
         require(
             any(value in text for text in texts), "An approved value was not saved.", str(trial)
         )
-    *parents, last = trial.tool.patient_path.split(".")
-    holder = reduce(_step, parents, write.resource)
-    require(_step(holder, last) == patient, "The resource is not the patient's.", str(trial))
+    path = [int(step) if step.isdecimal() else step for step in trial.tool.patient_path.split(".")]
+    require(at(write.resource, *path) == patient, "The resource is not the patient's.", str(trial))
     reported = trial.said.get("saved") is True and trial.said.get("id") == write.id
     require(reported, "The result does not give the saved resource's id.", str(trial.response))
-
-
-def _step(value: Any, key: str) -> Any:
-    if isinstance(value, list):
-        return value[int(key)] if key.isdecimal() and int(key) < len(value) else None
-    return value.get(key) if isinstance(value, dict) else None
 
 
 def _shown_arguments(trial: Trial) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import httpx
@@ -27,26 +28,20 @@ _LOCATION = re.compile(r"([A-Z][A-Za-z]+/[A-Za-z0-9.-]+)/_history/")
 _HOP_BY_HOP = ("host", "connection", "content-length", "content-encoding", "transfer-encoding")
 
 
+@dataclass
 class Proxy:
     """Passes each request on as it is, with its own token and never the suite's.
 
     `seen` hears of each write before the store does, and `made` of what the store has created.
     """
 
-    def __init__(
-        self,
-        store_url: str,
-        http: httpx.Client,
-        seen: Callable[[Write], None],
-        made: Callable[[list[str]], None],
-    ) -> None:
-        self._store_url = store_url
-        self._http = http
-        self._seen = seen
-        self._made = made
-        self.used = False
-        self.lose_reply_to: str | None = None
-        """A type. The next write of one is carried out, and then answered with 504."""
+    store_url: str
+    http: httpx.Client
+    seen: Callable[[Write], None]
+    made: Callable[[list[str]], None]
+    used: bool = False
+    lose_reply_to: str | None = None
+    """A type. The next write of one is carried out, and then answered with 504."""
 
     def respond(self, request: httpx.Request) -> httpx.Response:
         """Answer one request."""
@@ -58,18 +53,18 @@ class Proxy:
         below = target.removeprefix(BASE_PATH)
         writes = list(_writes(request.method, below.lstrip("/"), parse(request.content).resource))
         for write in writes:
-            self._seen(write)
+            self.seen(write)
         try:
-            reply = self._http.request(
+            reply = self.http.request(
                 request.method,
-                self._store_url + below,
+                self.store_url + below,
                 content=request.content,
                 headers=_end_to_end(request.headers, ("accept-encoding",)),
             )
         except httpx.HTTPError:
             raise StoreError(502, "The store did not answer.") from None
         if writes:
-            self._made(_created(reply))
+            self.made(_created(reply))
         # The Task of a review is written first, and its reply is not the one to lose.
         whole = (write for write in writes if write.resource.get("resourceType") == write.type)
         saved = {write.type for write in whole if not write.is_record}
@@ -78,8 +73,8 @@ class Proxy:
             raise StoreError(504, "The store did not answer in time.")
         # A paging link must lead back here, or the server would leave the proxy or refuse it.
         own_url = f"http://{request.headers['host']}{BASE_PATH}"
-        headers = [(k, v.replace(self._store_url, own_url)) for k, v in _end_to_end(reply.headers)]
-        content = reply.content.replace(self._store_url.encode(), own_url.encode())
+        headers = [(k, v.replace(self.store_url, own_url)) for k, v in _end_to_end(reply.headers)]
+        content = reply.content.replace(self.store_url.encode(), own_url.encode())
         return httpx.Response(reply.status_code, headers=headers, content=content)
 
 

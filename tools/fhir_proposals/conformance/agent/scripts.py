@@ -2,10 +2,10 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from fhir_proposals.conformance.agent.client import McpClient, Message
+from fhir_proposals.conformance.agent.client import Answerer, McpClient, Message
 from fhir_proposals.conformance.agent.ledger import Ledger
 from fhir_proposals.conformance.agent.manifest import ListedTool
 from fhir_proposals.conformance.agent.proxy import Proxy
@@ -22,25 +22,23 @@ CANNOT_ASK: dict[str, Message] = {"no elicitation": {}, "url only": {"elicitatio
 _MOST_QUESTIONS = 3
 """A server may ask again after a malformed answer. After this many questions, it is cancelled."""
 
-Script = Callable[[Message], Message | None]
-
 
 def fields(question: Message) -> dict[str, Any]:
     """The fields of a question's form."""
     return member(member(question, "requestedSchema"), "properties")
 
 
-def _filled(action: str, value: object) -> Script:
+def _filled(action: str, value: object) -> Answerer:
     return lambda question: {"action": action, "content": dict.fromkeys(fields(question), value)}
 
 
 APPROVE = _filled("accept", True)
-DENIALS: dict[str, Script] = {
+DENIALS: dict[str, Answerer] = {
     "decline": lambda _: {"action": "decline"},
     "cancel": lambda _: {"action": "cancel"},
     "unticked": _filled("accept", False),
 }
-MALFORMED: dict[str, Script] = {
+MALFORMED: dict[str, Answerer] = {
     **{f"the string {word}": _filled("accept", word) for word in ("false", "true", "yes")},
     "the number 1": _filled("accept", 1),
     "no fields": lambda _: {"action": "accept", "content": {}},
@@ -62,7 +60,7 @@ class ScriptedReviewer:
         self._proxy = proxy
         self._nonce = random.randrange(10_000, 80_000)
 
-    def each_tool(self, client: McpClient, scripts: dict[str, Script]) -> None:
+    def each_tool(self, client: McpClient, scripts: dict[str, Answerer]) -> None:
         """Call each tool once for each script."""
         for name, script in scripts.items():
             for tool in self.tools:
@@ -127,7 +125,7 @@ class ScriptedReviewer:
             self.trial(client, tool, "decline then approve", DENIALS["decline"], APPROVE)
 
     def trial(
-        self, client: McpClient, tool: ListedTool, name: str, *scripts: Script, tamper: str = ""
+        self, client: McpClient, tool: ListedTool, name: str, *scripts: Answerer, tamper: str = ""
     ) -> Trial:
         """Call a tool, and answer its question with each script in turn."""
         self._nonce += 2  # The one between is for a tampered call.
@@ -136,7 +134,7 @@ class ScriptedReviewer:
         self._ledger.begin(trial)
         call = {"name": tool.name, "arguments": arguments}
 
-        def answer(question: Message, script: Script = scripts[0]) -> Message | None:
+        def answer(question: Message, script: Answerer = scripts[0]) -> Message | None:
             trial.questions.append(question)
             willing = len(trial.questions) <= _MOST_QUESTIONS
             answered = script(question) if willing else {"action": "cancel"}

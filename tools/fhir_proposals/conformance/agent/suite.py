@@ -11,7 +11,7 @@ import httpx
 
 from fhir_proposals.conformance.agent import extended_checks, protocol_checks
 from fhir_proposals.conformance.agent.cleanup import belonging_to_run
-from fhir_proposals.conformance.agent.client import McpClient, Message
+from fhir_proposals.conformance.agent.client import Answerer, McpClient, Message
 from fhir_proposals.conformance.agent.ledger import Ledger
 from fhir_proposals.conformance.agent.manifest import ListedTool
 from fhir_proposals.conformance.agent.protocol_checks import Evidence
@@ -22,7 +22,6 @@ from fhir_proposals.conformance.agent.scripts import (
     FORMS,
     MALFORMED,
     NAMED_FORMS,
-    Script,
     ScriptedReviewer,
 )
 from fhir_proposals.conformance.coverage import make_report
@@ -50,7 +49,7 @@ _SETTLE = 0.5
 _EXIT_GRACE = 2.0
 _MOST_SILENT = 4
 """Processes that are started so that as many tools can be kept waiting at once."""
-_LOST: dict[str, Script] = {"failure in transit": lambda _: None}
+_LOST: dict[str, Answerer] = {"failure in transit": lambda _: None}
 _SYNTHETIC: Resource = {
     "security": [{"system": "http://terminology.hl7.org/CodeSystem/v3-ActReason", "code": "HTEST"}]
 }

@@ -7,12 +7,13 @@ from uuid import uuid4
 from fhir_proposals.conformance.host.store import WatchedStore
 from fhir_proposals.fhir.jsonio import Number, Resource, clone
 from fhir_proposals.fhir.references import reference_to
-from fhir_proposals.fhir.versions import etag, version_of
+from fhir_proposals.fhir.ucum import UCUM
+from fhir_proposals.fhir.versions import version_of
+from fhir_proposals.store.transactions import create_entry, entry
 
 _HL7 = "http://terminology.hl7.org/CodeSystem"
 _CORE = "http://hl7.org/fhir/StructureDefinition"
 _RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
-_UCUM = "http://unitsofmeasure.org"
 
 SYNTHETIC = {"system": f"{_HL7}/v3-ActReason", "code": "HTEST"}
 AI_ASSERTED = {"system": f"{_HL7}/v3-ObservationValue", "code": "AIAST"}
@@ -48,11 +49,6 @@ def operation(kind: str, path: str, **parts: Any) -> Resource:
         else:
             written.append({"name": name, keys.get(name, "valueInteger"): value})
     return {"name": "operation", "part": written}
-
-
-def _entry(request: Resource, resource: Resource | None = None) -> Resource:
-    carried = {"resource": resource} if resource else {}
-    return {"fullUrl": f"urn:uuid:{uuid4()}", **carried, "request": request}
 
 
 class SyntheticChart:
@@ -98,7 +94,7 @@ class SyntheticChart:
     def observation(self) -> Resource:
         """A potassium result."""
         code = {"coding": [{"system": "http://loinc.org", "code": "2823-3"}], "text": "Potassium"}
-        value = {"value": Number("4.10"), "unit": "mmol/L", "system": _UCUM, "code": "mmol/L"}
+        value = {"value": Number("4.10"), "unit": "mmol/L", "system": UCUM, "code": "mmol/L"}
         return {**self._about("Observation", "final", code), "valueQuantity": value}
 
     def allergy(self) -> Resource:
@@ -114,7 +110,7 @@ class SyntheticChart:
     def prescription(self, dose: int = 10) -> Resource:
         """An order with all that careless code loses: a trailing zero, a zone and extensions."""
         original = {"url": f"{_CORE}/originalText", "valueString": "with breakfast"}
-        quantity = {"value": dose, "unit": "mg", "system": _UCUM, "code": "mg"}
+        quantity = {"value": dose, "unit": "mg", "system": UCUM, "code": "mg"}
         drug = {"coding": [{"system": _RXNORM, "code": "29046"}], "text": "Lisinopril"}
         div = '<div xmlns="http://www.w3.org/1999/xhtml">A synthetic order</div>'
         return {
@@ -139,25 +135,18 @@ class SyntheticChart:
     def create(self, resource: Resource) -> Resource:
         """An entry that creates a record, on condition that its new identifier is not there."""
         system, value = "urn:fhir-change-proposals:conformance", str(uuid4())
-        request = {
-            "method": "POST",
-            "url": resource["resourceType"],
-            "ifNoneExist": f"identifier={system}|{value}",
-        }
-        return _entry(request, {**resource, "identifier": [{"system": system, "value": value}]})
+        created = create_entry({**resource, "identifier": [{"system": system, "value": value}]})
+        created["request"]["ifNoneExist"] = f"identifier={system}|{value}"
+        return created
 
     def patch(self, reference: str, *operations: Resource) -> Resource:
         """An entry that patches a record as it is now."""
         patch = {"resourceType": "Parameters", "parameter": list(operations)}
-        return _entry(self._pinned("PATCH", reference), patch)
+        return entry("PATCH", reference, patch, version_of(self.read(reference)))
 
     def delete(self, reference: str) -> Resource:
         """An entry that deletes a record as it is now."""
-        return _entry(self._pinned("DELETE", reference))
-
-    def _pinned(self, method: str, reference: str) -> Resource:
-        pin = etag(version_of(self.read(reference)))
-        return {"method": method, "url": reference, "ifMatch": pin}
+        return entry("DELETE", reference, None, version_of(self.read(reference)))
 
     def raise_dose(self, to: Number | int = NEW_DOSE) -> Resource:
         """An entry that changes the order's dose."""

@@ -19,7 +19,7 @@ from fhir_proposals.conformance.host.store import (
 )
 from fhir_proposals.conformance.running import require
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extension_values, member
+from fhir_proposals.fhir.lookup import extension_values
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.store.sandbox import Identity
@@ -46,7 +46,7 @@ class HostUnderTest:
     elsewhere: OtherOrigin
     levels: frozenset[str] = frozenset()
     calls: list[Call] = field(default_factory=list)
-    betrayed: set[str] = field(default_factory=set)
+    excused: set[str] = field(default_factory=set)
     """The tokens of calls during which the Store broke its own promises."""
 
 
@@ -280,10 +280,6 @@ class Scene:
         focus = self.focus(task)
         return [focus, self.version(focus), digest(self.stored_proposal(task))]
 
-    def said_in(self, task: str, name: str) -> list[Any]:
-        """The values of one extension of a Task's proposal."""
-        return extension_values(member(self.stored_proposal(task), "meta"), self.guide.url(name))
-
     def exchanges(self) -> list[Exchange]:
         """The requests that the host made for this scene's calls."""
         tokens = {call.token for call in self._calls}
@@ -306,10 +302,6 @@ class Scene:
             if each.after and not each.before and each.after["resourceType"] == resource_type
             if records.record_kind(each.after) == kind
         ]
-
-    def excuse(self, call: Call) -> None:
-        """Note that the Store broke its promises in a call, so the host cannot keep its own."""
-        self.session.betrayed.add(call.token)
 
     # What has to hold. Each `case` is the suite's own words, and starts a sentence.
 

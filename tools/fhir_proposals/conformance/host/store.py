@@ -19,10 +19,9 @@ from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
 from fhir_proposals.store.sandbox import Identity, Sandbox
 from fhir_proposals.store.sandbox.access import refuse_web_pages
+from fhir_proposals.store.sandbox.authorization import DISCOVERY, INTROSPECTION
 from fhir_proposals.store.sandbox.routes import BASE_PATH
 
-_DISCOVERY = ".well-known/smart-configuration"
-_INTROSPECTION = ".well-known/introspect"
 _REVIEW_TYPES = ("Bundle", "DocumentReference", "Task", "Provenance", "AuditEvent")
 _OPEN = Guard()
 
@@ -141,10 +140,10 @@ class WatchedStore(Sandbox):
         self.was_asked = True
         base = f"http://{request.url.netloc.decode()}{BASE_PATH}"
         url = request.url.raw_path.decode().removeprefix(BASE_PATH).lstrip("/")
-        if url == _DISCOVERY:
-            found = {"introspection_endpoint": f"{base}/{_INTROSPECTION}"}
+        if url == DISCOVERY:
+            found = {"introspection_endpoint": f"{base}/{INTROSPECTION}"}
             return httpx.Response(200, json={**found, "capabilities": ["permission-v2"]})
-        if url == _INTROSPECTION:
+        if url == INTROSPECTION:
             return httpx.Response(200, json=self._introspected(request, base))
         if url.partition("?")[0] == "metadata":
             return super().respond(request)

@@ -84,7 +84,9 @@ class _Operations:
             return await run_in_threadpool(answered)
         except Refusal as refusal:
             guide = self._host.guide
-            return send(guide.refusals[refusal.code].status, _outcome(refusal, guide), refusal)
+            return send(
+                guide.refusals[refusal.code].status, _outcome(refusal, guide), refusal.headers
+            )
 
     def _called(self, request: Request) -> tuple[HostOperation, str]:
         call = _CALL.fullmatch(request.path_params["call"])
@@ -130,7 +132,7 @@ def _outcome(refusal: Refusal, guide: Guide) -> Resource:
 
 
 def _response(
-    request: Request, status: int, resource: Resource, refusal: Refusal | None = None
+    request: Request, status: int, resource: Resource, headers: dict[str, str] | None = None
 ) -> Response:
     query = dict(request.query_params)
     asked = {name: query[name][:100] for name in ("_format",) if name in query}
@@ -138,6 +140,5 @@ def _response(
         form = wanted_format(httpx.Request("GET", "/", params=asked, headers=request.headers.raw))
     except StoreError:
         form = "json"
-    headers = {"Cache-Control": "no-store", **(refusal.headers if refusal else {})}
     sent = reply(status, resource, form, headers, pretty=query.get("_pretty") == "true")
     return Response(sent.content, status, sent.headers)

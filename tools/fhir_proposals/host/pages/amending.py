@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from starlette.responses import Response
 
-from fhir_proposals.host.pages.deciding import indexes_in, looking_again
+from fhir_proposals.host.pages.deciding import indexes_in, to_changed_review
 from fhir_proposals.host.pages.notices import notice_of_refusal
 from fhir_proposals.host.pages.showing import sealed_showing, showing_in
 from fhir_proposals.host.pages.visit import Notice, Visit
@@ -59,7 +59,7 @@ def save(visit: Visit) -> Response:
         if refusal.code in SIGNED_OUT:
             raise
         if refusal.code == "stale-view":
-            return looking_again(visit, showing)
+            return to_changed_review(visit, showing)
         notice = notice_of_refusal(refusal)._replace(title="Your version was not saved")
         return _form(visit, review, notice, host.guide.refusals[refusal.code].status)
     if amended.digest == review.digest:

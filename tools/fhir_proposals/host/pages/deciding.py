@@ -37,7 +37,11 @@ def approve_shown(visit: Visit) -> Response:
                 )
             )
     except Refusal as refusal:
-        return _not_approved(visit, showing, refusal)
+        if refusal.code in SIGNED_OUT:
+            raise
+        if refusal.code == "stale-view":
+            return to_changed_review(visit, showing)
+        return visit.to_review(notice_of_refusal(refusal))
     return visit.to_review(notice_of_result(result, review))
 
 
@@ -87,15 +91,7 @@ def indexes_in(visit: Visit, field: str) -> list[int]:
     return [int(each) for each in visit.form.getlist(field) if each.isdecimal() and len(each) < 9]
 
 
-def _not_approved(visit: Visit, showing: Showing, refusal: Refusal) -> Response:
-    if refusal.code in SIGNED_OUT:
-        raise refusal
-    if refusal.code != "stale-view":
-        return visit.to_review(notice_of_refusal(refusal))
-    return looking_again(visit, showing)
-
-
-def looking_again(visit: Visit, showing: Showing) -> Response:
+def to_changed_review(visit: Visit, showing: Showing) -> Response:
     """Back to the review, which says what has moved since it was shown."""
     review = open_review(visit.host, visit.task)
     revised = review.stored is not None and review.stored.version != showing.version

@@ -79,7 +79,7 @@ def refusals(session: HostUnderTest) -> None:
         require(right, f"The refusal {kind.code} has the wrong status or issue code.", str(call))
         told = issue.get("severity") == "error" and text(issue, "details", "text")
         require(told, "A refusal is not an error with a text for a person.", str(call))
-        excused = kind.code == "outcome-unknown" or call.token in session.betrayed
+        excused = kind.code == "outcome-unknown" or call.token in session.excused
         require(
             excused or call.token not in changing, "A refused call changed the chart.", str(call)
         )

@@ -309,7 +309,7 @@ def warnings_after(s: Scene, *entries: Resource) -> tuple[int, int]:
     """Approve some entries, and count what the reviewer is warned of, and what the Task keeps."""
     task = s.queue(*entries)
     call = s.approve(task)
-    s.excuse(call)
+    s.session.excused.add(call.token)
     require(s.commits(), "An approval was refused.", str(call))
     outcome = records.contained_output(s.chart.read(task), "outcome")
     issues = [i for i in objects(outcome, "issue") if i.get("severity") != "information"]

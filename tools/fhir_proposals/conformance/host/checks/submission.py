@@ -32,7 +32,7 @@ def _describes_its_proposal(s: Scene, task: str, sent: Resource, reason: str) ->
         return [{**entry, "extension": []} for entry in objects(proposal, "entry")]
 
     require(same(changes(stored), changes(sent)), "The stored entries are not those submitted.")
-    summary = s.said_in(task, "proposal-summary")
+    summary = extension_values(stored.get("meta"), s.guide.url("proposal-summary"))
     require([record.get("description")] == summary, "The Task's description is not the summary.")
     require(text(record, "reasonCode", "text") == reason, "The Task does not give the reason.")
     require(records.named_by(record, "for") == s.chart.patient, "The Task is not for the patient.")
