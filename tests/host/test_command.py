@@ -12,6 +12,7 @@ CLIENT = (*SERVER, "--client-id", "review")
         (("--listen", "0.0.0.0"), "", "--client-id and --url"),
         ((*CLIENT, "--listen", "0.0.0.0"), "s" * 32, "--client-id and --url"),
         (("--client-id", "review"), "s" * 32, "go with --server"),
+        (("--records", SERVER[1]), "", "goes with --server"),
         (CLIENT, "", "FHIR_SESSION_SECRET"),
         (CLIENT, "short", "at least 32"),
         ((*CLIENT, "--url", "http://review.example.org"), "s" * 32, "unencrypted"),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fhir_proposals.cli.options import header_option, port_option, tokenless
+from fhir_proposals.cli.options import header_option, port_option, remembered, tokenless
 from fhir_proposals.cli.review.reviewing import host_under_policy, policy_options
 
 if TYPE_CHECKING:
@@ -97,6 +97,8 @@ def command(
         raise click.UsageError("--url and --scope go with --client-id.")
     if not server and (client_id or options["issuer"]):
         raise click.UsageError("--client-id and --issuer go with --server.")
+    if not server and remembered("records"):
+        raise click.UsageError("--records goes with --server.")
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(listen(port, address))
         pages = (url or url_of(listener)).rstrip("/")
