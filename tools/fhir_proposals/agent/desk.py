@@ -57,7 +57,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Desk:
-    """One person at an MCP host, whose token the host's client holds."""
+    """Drafts an agent's calls, and acts on one reviewer's answers under that reviewer's token."""
 
     host: Host
     mode: Mode = "gated"

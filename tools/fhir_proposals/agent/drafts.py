@@ -1,4 +1,4 @@
-"""A proposal in the making, and the register of the changes that an agent may ask for."""
+"""The draft of a proposal, and the decorator that offers a change to an agent as a tool."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

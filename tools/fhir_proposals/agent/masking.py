@@ -1,4 +1,4 @@
-"""A record as an agent is given it, and the way back when the agent returns it edited."""
+"""Hide large files in a record from an agent, and restore them when it returns an edit."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Set up the desk that `fhir-proposals mcp` serves."""
+"""Set up the chart, the reviewer and the agent for `fhir-proposals mcp`."""
 
 from copy import copy
 
@@ -26,7 +26,7 @@ def open_desk(
     qualifications: tuple[str, ...] = (),
     author: str | None = None,
 ) -> Desk:
-    """A desk whose references are checked now, and not after someone has studied a proposal."""
+    """Say who reviews and who proposes, for `make_server`. A bad reference is refused at once."""
     person = identified(host, Reviewer(reviewer or stand_ins.REVIEWER, qualifications))
     if mode == "gated":
         # The protocol's clients may delete a patient, which an envelope's reference would prevent.

@@ -1,4 +1,4 @@
-"""Records for an agent and a reviewer whom nobody has named. They say just that."""
+"""The placeholder Device and Practitioner, for when `--author` or `--reviewer` is not given."""
 
 from collections.abc import Iterable
 

@@ -74,7 +74,7 @@ def port_option(default: int, about: str) -> Callable[[_F], _F]:
 
 
 def remember(context: click.Context, option: click.Parameter, value: Any) -> None:
-    """The callback of an option that its command does not take, and `remembered` gives."""
+    """An option's callback that keeps its value for `remembered`, and not as an argument."""
     context.meta[f"fhir_proposals.{option.name}"] = value
 
 

@@ -43,9 +43,11 @@ def refusing(expiry: Callable[[], float | None] = lambda: None) -> Iterator[None
         yield
     except Error as error:
         issues = error.issues if isinstance(error, Blocked) else ()
-        raise _blaming(Refusal(refusal_of(error), str(error), issues), expiry()) from None
+        raise _with_expiry_as_cause(
+            Refusal(refusal_of(error), str(error), issues), expiry()
+        ) from None
     except Refusal as refusal:
-        raise _blaming(refusal, expiry()) from None
+        raise _with_expiry_as_cause(refusal, expiry()) from None
 
 
 @contextmanager
@@ -67,7 +69,7 @@ def took_effect(result: Result) -> Result:
     return result
 
 
-def _blaming(refusal: Refusal, expires: float | None) -> Refusal:
+def _with_expiry_as_cause(refusal: Refusal, expires: float | None) -> Refusal:
     """A Store only says that it refuses a token. If that ran out during the call, say so."""
     is_about_access = refusal.code in ("unauthenticated", "forbidden", "store-unavailable")
     if is_about_access and expires is not None and expires <= time.time():

@@ -55,7 +55,7 @@ class CachedChart(_Wrapper):
         self._expected[1].extend(queries)
 
     def ask_again(self, earlier: "CachedChart") -> None:
-        """Ask, in one request to each server, for all that another look asked for."""
+        """Repeat the reads and searches of an earlier cache, in one request to each server."""
         self.store.expect(earlier.store.read, earlier.store.found)
         self.prefetch(earlier.read, earlier.found)
 

@@ -1,4 +1,4 @@
-"""Where a review happens, and who does it."""
+"""The servers and rules that reviews run under, and the reviewer who decides."""
 
 import time
 from collections import deque
@@ -160,7 +160,7 @@ class Host:
         )
 
     def cached_chart(self) -> CachedChart:
-        """A fresh look at the chart, whose `store` is a look at the records of review."""
+        """An empty cache of the chart. Its `store` caches the records of review."""
         return CachedChart(self.chart, self.chart_server and self.client)
 
     def try_on_scratch(self, abilities: Sequence[Ability]) -> list[Ability]:

@@ -149,7 +149,7 @@ def approve_as_asked(
 def _warn_of_a_stranger(
     host: "lifecycle.Host", review: "lifecycle.Review", reviewer: "lifecycle.Reviewer"
 ) -> None:
-    """The host vouches for a reviewer, who need not be on the server. But it may be a slip."""
+    """Warn if the reviewer is not on the server. That is allowed, but may be a typing mistake."""
     for name in host.absent(filter(None, [host.local(reviewer.reference)]), review.chart):
         say(f"warning: There is no {name} on this server. Check --reviewer.")
 

@@ -1,4 +1,4 @@
-"""Put each write on one clock with the MCP messages, and charge it to the call that caused it."""
+"""Attribute each write to the MCP call that caused it, and to the phase of that call."""
 
 import threading
 from collections.abc import Iterable, Iterator

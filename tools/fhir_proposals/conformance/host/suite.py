@@ -145,7 +145,7 @@ def _in_a_scene(check: DeclaredCheck[Scene], session: HostUnderTest) -> None:
 
 
 def _guarded(run: Callable[[Any], None], given: Scene | HostUnderTest) -> None:
-    """A check goes on from what the host answered and stored, which may have any shape."""
+    """Run a check, and fail it if a malformed answer or record from the host makes it crash."""
     try:
         run(given)
     except (AttributeError, LookupError, TypeError, ValueError) as error:

@@ -72,7 +72,7 @@ def reject_shown(visit: Visit) -> Response:
 
 
 def find_out(visit: Visit) -> Response:
-    """Settle an execution whose end nobody has heard of."""
+    """Reconcile an execution whose outcome is unknown, and tell the reviewer the result."""
     try:
         result = reconcile(visit.host, visit.task)
     except ServerError as error:

@@ -71,7 +71,7 @@ def notice_of_result(result: Result, review: Review) -> Notice:
 
 
 def brought_up_to_date(notice: Notice | None, review: Review) -> Notice | None:
-    """A second click or tab is refused because the first has won, which is no failure."""
+    """Replace or drop a refusal that only means that an earlier click or another tab won."""
     if notice is None or notice.refusal not in _OVERTAKEN:
         return notice
     if review.state.is_applied:

@@ -1,4 +1,4 @@
-"""What a form remembers of the view that it stood under, and what has moved since."""
+"""Record in a form which view the reviewer was shown, and tell what has changed since."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ from fhir_proposals.review import Review
 
 
 class Showing(NamedTuple):
-    """It is sealed, so the time that a decision took is the host's own measure."""
+    """The view that a form was shown with. It is encrypted, so a browser cannot alter it."""
 
     view: str
     version: str
@@ -42,7 +42,7 @@ def sealed_showing(visit: Visit, review: Review) -> str:
 
 
 def showing_in(visit: Visit) -> Showing:
-    """What the form that was sent stood under."""
+    """The view that was on the page whose form has been sent."""
     if not (kept := visit.sealer.open(_purpose(visit), visit.form.get("shown", ""))):
         raise Refusal("bad-request", "That form is not from this review's page. Open it again.")
     return Showing(*kept)

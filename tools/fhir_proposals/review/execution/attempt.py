@@ -43,7 +43,7 @@ class Approval:
 
 
 class Replanned(NamedTuple):
-    """The last look at the chart before the transaction."""
+    """The review as planned again just before the transaction."""
 
     review: Review
     entries: list[EntryPlan]

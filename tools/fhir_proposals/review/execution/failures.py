@@ -113,7 +113,7 @@ def give_up(
     failed: CannotExecute,
     in_doubt: Replanned | None,
 ) -> Result:
-    """Fence off whatever is still on its way, and return the proposal to review.
+    """Return the proposal to review, with a pinned update that stops any late transaction.
 
     `in_doubt` is what was sent, if that may have committed.
     """

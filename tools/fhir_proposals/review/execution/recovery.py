@@ -1,4 +1,4 @@
-"""Bring an interrupted execution to rest. Nothing here writes to the chart."""
+"""Finish or cancel an interrupted execution. Nothing here writes to the chart."""
 
 from dataclasses import replace
 

@@ -44,7 +44,7 @@ def plan_again(host: Host, approval: Approval, task: ReviewTask) -> Replanned:
 
     now = _replanned(host, seen, chart)
     indexes = [entry.index for entry in approval.chosen.entries]
-    issues = [execution_issue("drift", reason) for reason in _news(seen, now, indexes)]
+    issues = [execution_issue("drift", reason) for reason in _what_moved(seen, now, indexes)]
     if now.plan.groups != seen.plan.groups:
         regrouped = execution_issue("drift", "The entries now group differently.")
         raise CannotExecute("drift", issues or [regrouped])
@@ -88,7 +88,9 @@ def written_meanwhile(
         _versions(after.found[query]) == _versions(found) for query, found in before.found.items()
     ):
         return []
-    news = _news(sent.review, _replanned(host, sent.review, after), [e.index for e in sent.entries])
+    news = _what_moved(
+        sent.review, _replanned(host, sent.review, after), [e.index for e in sent.entries]
+    )
     return [
         Issue(
             "warning",
@@ -111,7 +113,7 @@ def _replanned(host: Host, review: Review, chart: CachedChart) -> Review:
     )
 
 
-def _news(seen: Review, now: Review, indexes: Sequence[int]) -> list[str]:
+def _what_moved(seen: Review, now: Review, indexes: Sequence[int]) -> list[str]:
     return [
         *changed_effects(seen.plan, now.plan, indexes),
         *now.grounds.moved_since(seen.grounds.fingerprint()),

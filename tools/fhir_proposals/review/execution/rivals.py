@@ -19,7 +19,7 @@ from fhir_proposals.store.scratch import LONGEST_LAG, lag_waits
 
 
 def check_rivals(host: Host, approval: Approval, task: ReviewTask) -> CachedChart:
-    """Raise `CannotExecute` unless this execution has the field to itself, after a short wait.
+    """Raise `CannotExecute` if another execution could clash, and does not end soon.
 
     Gives the searches that showed it, which have caught up with the claim.
     """

@@ -93,7 +93,7 @@ def store_proposal(host: Host, bundle: Resource, patient: str | None) -> StoredP
             if stored.is_copy_of(bundle):
                 return stored
             discard_proposal(host, stored)
-    return _seal(host, bundle, patient)
+    return _store_in_envelope(host, bundle, patient)
 
 
 def replace_proposal(
@@ -108,7 +108,7 @@ def replace_proposal(
             return stored
         # Nobody should be asked to approve what the server made of it.
         _update(host, stored, without_version(old.bundle), old.bundle)
-    return _seal(host, bundle, patient)
+    return _store_in_envelope(host, bundle, patient)
 
 
 def discard_proposal(host: Host, stored: StoredProposal) -> None:
@@ -138,7 +138,7 @@ def _update(
     return load_proposal(host, old.reference, written.version)
 
 
-def _seal(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
+def _store_in_envelope(host: Host, bundle: Resource, patient: str | None) -> StoredProposal:
     return _checked(_create(host, _envelope(host, bundle, patient)), bundle)
 
 

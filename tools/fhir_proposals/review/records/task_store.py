@@ -97,7 +97,7 @@ def save_task(host: Host, task: ReviewTask) -> ReviewTask:
             break
         except Conflict:
             current = read_task(host, task.reference)
-            if may_have_landed and _essence(current) == _essence(task):
+            if may_have_landed and _identifying_parts(current) == _identifying_parts(task):
                 return current
             raise Moved(current) from None
         except TRANSIENT as error:
@@ -162,7 +162,7 @@ def _hosted(host: Host, task: ReviewTask) -> ReviewTask:
         return task  # A Task whose proposal has gone can still be closed.
 
 
-def _essence(task: ReviewTask) -> tuple[object, ...]:
+def _identifying_parts(task: ReviewTask) -> tuple[object, ...]:
     return (
         task.state,
         task.decisions,

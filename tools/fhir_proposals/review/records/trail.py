@@ -53,7 +53,7 @@ class Trail:
         return next(chain(done, self.executions), None)
 
     def rival_of(self, task: ReviewTask, now: datetime) -> str | None:
-        """A sentence, if the proposal has run or may be running although this Task does not say so.
+        """Why this Task must not run, if the proposal has run or may be running under another.
 
         Creates race, so a proposal can come to have two Tasks. Each executor looks only after it
         has moved its own to `executing`. So of two, at least one sees the other and stands down.

@@ -1,4 +1,4 @@
-"""End the doubt about a write that got no answer: by finding it, or on a person's word."""
+"""Resolve a write that got no answer: find it in the chart, or record what a person found."""
 
 from collections.abc import Sequence
 from dataclasses import replace
