@@ -1,5 +1,6 @@
 """Share a queue with another vendor's host, whose records are here the guide's own examples."""
 
+import time
 from datetime import datetime, timedelta
 
 import pytest
@@ -150,6 +151,7 @@ def test_another_hosts_approval_counts(ward, task, change):
 def test_one_that_does_not_count_says_why_in_the_guides_code(ward, task, change, event, code):
     their_approval(ward, task, change or (lambda decision: None))
     if event:
+        time.sleep(0.002)  # Only a later meta.lastUpdated counts, and that is in milliseconds.
         event(ward)
     parameters = plan_parameters(ward.host, ward.look(task))["parameter"]
     (parts,) = (item["part"] for item in parameters if item["name"] == "decision")
