@@ -62,6 +62,14 @@ def test_the_pages_of_a_list_hold_each_record_once(room):
     assert (names(between), between["cut"]) == (["c111", "c110"], False)
 
 
+def test_a_current_document_is_current_and_an_empty_list_of_finished_records_says_why(room):
+    room.store.load([document(title="Letter") | {"status": "current"}])
+    asked = {"patientId": "amara", "current": True}
+    assert "d" in names(room.read("list_records", **asked, type="DocumentReference"))
+    page = room.read("list_records", **asked, type="Observation")
+    assert (page["total"], "Leave current out" in page["note"]) == (0, True)
+
+
 def test_a_search_that_was_not_read_to_its_end_gives_no_exact_total(room, monkeypatch):
     monkeypatch.setattr(reads, "MOST_FETCHED", 3)
     room.store.load([condition(n, "active") for n in range(5)])

@@ -137,6 +137,13 @@ def test_a_vital_sign_is_saved_as_r4_s_profile_wants_it(room, loinc, unit, codes
     assert (saved["valueQuantity"]["code"], validate(saved).valid) == (unit, True)
 
 
+def test_another_measurement_takes_the_category_that_it_is_given(room):
+    potassium = {"loinc": "2823-3", "unit": "mmol/L", "category": "laboratory"}
+    said = room.call("record_observation", WEIGHT | potassium)
+    (category,) = room.store.read(f"Observation/{said['id']}")["category"]
+    assert category["coding"][0]["code"] == "laboratory"
+
+
 def test_a_vital_sign_in_a_unit_that_it_cannot_have_is_told_the_right_ones(room):
     said = room.call("record_observation", WEIGHT | {"loinc": "29463-7", "unit": "lbs"})
     assert said["problems"] == ["The unit of this vital sign is one of: [lb_av], g, kg."]

@@ -18,6 +18,7 @@ from fhir_proposals.review import (
     submit,
 )
 from tests.review.test_authority import two_reviewers
+from tests.review.ward import dose_of
 
 
 def refuse(ward, review):
@@ -48,6 +49,17 @@ def test_so_does_a_redraft_under_a_new_identifier_among_other_changes(ward, stor
     refuse(ward, ward.look(ward.submit(proposal)) if stored else prepare(ward.host, proposal))
     assert "Angioedema" in ward.look(ward.submit(ward.titration())).text()
     assert "Angioedema" not in ward.look(ward.submit(ward.creates())).text()
+
+
+def test_and_a_patch_that_is_redrafted_with_more_operations(ward):
+    def redraft(dose, **more):
+        builder = ward.builder()
+        ward.update(builder, ward.order, lambda o: (dose_of(o).update(value=dose), o.update(more)))
+        return prepare(ward.host, builder.build())
+
+    refuse(ward, redraft(100, authoredOn="2026-10-01"))
+    assert "Angioedema" in redraft(100, note=[{"text": "As agreed"}]).text()
+    assert "Angioedema" not in redraft(20, authoredOn="2026-10-01").text()
 
 
 def test_a_rejection_of_the_same_change_after_the_view_makes_it_stale(ward):

@@ -80,10 +80,18 @@ def record_observation(
     unit: Annotated[Line, Field(description="As UCUM writes it, such as kg, /min or mmol/L.")],
     loinc: Loinc | None = None,
     measured_at: Moment | None = None,
+    category: Annotated[
+        Literal["laboratory", "exam", "survey", "activity", "social-history"] | None,
+        Field(description="Of anything but a vital sign."),
+    ] = None,
 ) -> None:
     """Record one measurement, such as a heart rate. Give measuredAt unless it was just taken."""
     observation = _observation(draft, _concept(label, loinc), measured_at)
     observation["valueQuantity"] = {"value": _number(value), "unit": unit}
+    if category:
+        observation["category"] = [
+            {"coding": [{"system": vital_signs.CATEGORIES, "code": category}]}
+        ]
     draft.create(vital_signs.completed(observation, draft.definitions))
 
 

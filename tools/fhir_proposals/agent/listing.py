@@ -19,6 +19,7 @@ Listing = dict[str, Any]
 _CURRENT = {
     *("active", "recurrence", "relapse", "on-hold", "intended", "planned", "proposed", "pending"),
     *("booked", "arrived", "requested", "received", "accepted", "ready", "in-progress", "draft"),
+    "current",
 }
 _UNTRUE = {"refuted", "entered-in-error"}
 _DATED_BY = (

@@ -143,6 +143,8 @@ def list_records(
         )
 
     page = page_of(list(filter(wanted, records)), offset, PAGE, whole=whole)
+    if current and records and not any(map(is_current, records)):
+        page["note"] = "What is completed or final is not current. Leave current out to list it."
     return {"beforeFilters": len(records), **page}
 
 

@@ -8,8 +8,8 @@ from fhir_proposals.fhir.ucum import UCUM
 from fhir_proposals.fhir.validation.resources.vital_signs import vital_sign_profiles
 
 LOINC = "http://loinc.org"
-_CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
-CATEGORY = [{"coding": [{"system": _CATEGORIES, "code": "vital-signs"}]}]
+CATEGORIES = "http://terminology.hl7.org/CodeSystem/observation-category"
+CATEGORY = [{"coding": [{"system": CATEGORIES, "code": "vital-signs"}]}]
 
 
 def completed(observation: Resource, definitions: Definitions) -> Resource:

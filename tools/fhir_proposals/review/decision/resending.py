@@ -59,10 +59,26 @@ def _repeated(host: Host, review: Review, tasks: Sequence[ReviewTask]) -> Iterat
 
 
 def _changes(proposal: Resource, guide: Guide) -> Iterator[tuple[str, str]]:
-    """Each entry twice, as data and by its generated line. A redraft keeps at least one."""
+    """Each entry as data and by its generated line. A redraft keeps at least one."""
     for entry in objects(proposal, "entry"):
-        url, resource = text(entry, "request", "url"), member(entry, "resource")
-        content = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
-        yield url, re.sub(r"urn:uuid:[0-9a-f-]{36}", "", dumps(content, sort_keys=True))
+        url = text(entry, "request", "url")
+        for part in _parts(entry):
+            yield url, re.sub(r"urn:uuid:[0-9a-f-]{36}", "", dumps(part, sort_keys=True))
         if line := text_of(entry, "entry-intent", guide):
             yield url, line
+
+
+def _parts(entry: Resource) -> list[Resource]:
+    """A create as a whole, and a patch by its operations, since a redraft may add others."""
+    resource = member(entry, "resource")
+    whole = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
+    operations = (
+        objects(resource, "parameter") if resource.get("resourceType") == "Parameters" else []
+    )
+    return [whole, *(each for each in operations if _element_of(each) not in _NOT_THE_CHANGE)]
+
+
+def _element_of(operation: Resource) -> str:
+    """The element of a record that an operation's path begins with, or that it adds."""
+    parts = {text(part, "name"): text(part, "valueString") for part in objects(operation, "part")}
+    return [*parts.get("path", "").split(".")[1:], parts.get("name", "")][0]
