@@ -125,7 +125,7 @@ def test_tokens_are_read_as_text_however_the_file_was_saved(tmp_path, encoding):
     ("text", "words"),
     [
         ("", "must map each token"),
-        ("secret: [", r"yaml:\d: This is not valid YAML"),
+        ("secret: [", r"yaml:\d: This is not YAML"),
         ("secret: Practitioner/a", "identity and scopes"),
         ("secret: {identity: Practitioner/a, scope: x}", "identity and scopes"),
         ("secret: {identity: ann, scopes: user/*.*}", "is a reference"),

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 from typing import NoReturn
 
 import yaml
 
+from fhir_proposals.fhir.documents import display_name, read_bytes
+from fhir_proposals.fhir.errors import CannotRun, ParseError
+from fhir_proposals.fhir.jsonio import decode
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide.model import SourceError
 
@@ -103,10 +107,28 @@ def read_source(file: Path, terms: Mapping[str, str]) -> Source:
 
 def parse_source(data: bytes | str, file: Path, terms: Mapping[str, str]) -> Source:
     """Parse YAML. `file` is only for messages."""
+    if (node := _composed(data, file)) is None:
+        raise SourceError(f"{file}:1: The file is empty.")
+    return Source(file, node, terms)
+
+
+def read_settings(path: str | PathLike[str]) -> yaml.Node | None:
+    """The nodes of a user's file of settings, or None if it is empty. Raises `CannotRun`."""
+    name = display_name(path)
+    try:
+        # YAML takes no tab for an indent, though JSON and people do.
+        return _composed(decode(read_bytes(path)).expandtabs(2), Path(name))
+    except ParseError as error:
+        raise CannotRun(f"{name}: {error}") from None
+    except SourceError as error:
+        raise CannotRun(str(error)) from None
+
+
+def _composed(data: bytes | str, file: Path) -> yaml.Node | None:
     content = data.encode(errors="surrogatepass") if isinstance(data, str) else data
     try:
         _refuse_deep_nesting(content, file)
-        node = yaml.compose(content, _LOADER)
+        node: yaml.Node | None = yaml.compose(content, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         advice = _likely_cause(content, line)
@@ -114,9 +136,7 @@ def parse_source(data: bytes | str, file: Path, terms: Mapping[str, str]) -> Sou
     except yaml.reader.ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
         raise SourceError(f"{file}:{line}: {error.reason}. Save the file as UTF-8 text.") from None
-    if node is None:
-        raise SourceError(f"{file}:1: The file is empty.")
-    return Source(file, node, terms)
+    return node
 
 
 def _likely_cause(content: bytes, line: int) -> str:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, cast
 
-from fhir_proposals.fhir.documents import Source, read_bytes
-from fhir_proposals.fhir.errors import CannotRun, ParseError
+from fhir_proposals.fhir.documents import Source
+from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue, Severity
-from fhir_proposals.fhir.jsonio import Resource, decode
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import at, text
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.guide import Guide
@@ -112,18 +112,9 @@ def _read(file: Source) -> list[tuple[str, Regrading]]:
     # Imported here, since a run without such a file should not pay for it.
     import yaml
 
-    name = os.fspath(file)
-    try:
-        # Composing leaves every value text, so `message: 404` and `message: no` mean what they say.
-        # YAML takes no tab for an indent, though JSON and people do.
-        root = yaml.compose(decode(read_bytes(file)).expandtabs(2), yaml.SafeLoader)
-    except ParseError as error:
-        raise CannotRun(f"{name}: {error}") from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise CannotRun(f"{name}:{line}: This is not YAML: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
-        raise CannotRun(f"{name} is not a YAML text, or is nested too deeply.") from None
+    from fhir_proposals.guide.source import read_settings
+
+    name, root = os.fspath(file), read_settings(file)
     if root is None:
         return []
     if not isinstance(root, yaml.SequenceNode):

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import httpx
 
 from fhir_proposals.fhir.definitions import core
-from fhir_proposals.fhir.documents import Source, display_name, read_bytes
-from fhir_proposals.fhir.errors import CannotRun, ParseError
-from fhir_proposals.fhir.jsonio import Resource, decode
+from fhir_proposals.fhir.documents import Source, display_name
+from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.memory.messages import StoreError
 from fhir_proposals.fhir.references import (
@@ -123,17 +123,9 @@ def load_tokens(path: Source) -> dict[str, Identity]:
     """Read YAML that maps each token to an `identity` and its `scopes`. No error shows a token."""
     import yaml
 
-    name = display_name(path)
-    try:
-        # Nodes keep their lines, every value as text, and a key that is given twice.
-        root = yaml.compose(decode(read_bytes(path)), yaml.BaseLoader)
-    except ParseError as error:
-        raise CannotRun(f"{name}: {error}") from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise CannotRun(f"{name}:{line}: This is not valid YAML: {error.problem}.") from None
-    except (yaml.YAMLError, RecursionError):
-        raise CannotRun(f"{name} holds a control character, or is nested too deeply.") from None
+    from fhir_proposals.guide.source import read_settings
+
+    name, root = display_name(path), read_settings(path)
     if not isinstance(root, yaml.MappingNode) or not root.value:
         raise CannotRun(f"{name} must map each token to its identity and scopes.")
 
