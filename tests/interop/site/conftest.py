@@ -95,7 +95,11 @@ def launch():
             path = shutil.which(name)
             assert path, f"Install Debian's {name}."
             # Under this channel Playwright drives a stock Firefox, over WebDriver BiDi.
-            firefox = partial(playwright.firefox.launch, channel="moz-firefox")
+            # It can miss the end of a step back to a cached page, and has that off in Chromium too.
+            uncached = {"browser.sessionhistory.max_total_viewers": 0}
+            firefox = partial(
+                playwright.firefox.launch, channel="moz-firefox", firefox_user_prefs=uncached
+            )
             start = playwright.chromium.launch if name == "chromium" else firefox
             browsers[name] = start(executable_path=path)
         return browsers[name]

@@ -114,9 +114,9 @@ def test_a_download_that_fails_is_named_and_can_be_tried_again(page, host, seen)
         expect(verdict).to_contain_text("pyodide.asm.wasm could not be downloaded")
     finally:
         host.missing.clear()
-    seen.faults.clear()
     again.click()
     judged(page, "invalid")
+    seen.faults.clear()  # Only now, since the browser may report a failed download late.
 
 
 @in_chromium

@@ -90,6 +90,7 @@ def _signature(name: str, function: ast.stmt) -> str:
     arguments = copy(function.args)
     arguments.args = [each for each in arguments.args if each.arg not in ("self", "cls")]
     listed, result = ast.unparse(arguments), "" if returns == "None" else f" -> {returns}"
+    listed = re.sub(r"(?<=[\w\]])=", " = ", listed)
     if len(name + listed + result) > _LINE_LENGTH:
         # A comma starts a parameter only if a name with its type, or a star, follows.
         listed = "\n    " + re.sub(r", (?=\*|\w+:)", ",\n    ", listed) + ",\n"
