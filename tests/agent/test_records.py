@@ -111,6 +111,15 @@ def test_an_agent_learns_why_it_was_rejected_revises_and_sees_the_result(room):
     assert late["outcome"] == "conflict"
 
 
+def test_an_agent_learns_that_the_chart_has_overtaken_its_proposal(room):
+    order = room.store.read("MedicationRequest/lisinopril")
+    task = propose(room, {**order, "status": "on-hold"}, defer=True)["task"]
+    assert "mustRevise" not in room.read("read_proposal", "proposals", task=task)
+    room.host.client.update({**order, "status": "stopped"})
+    (why,) = room.read("read_proposal", "proposals", task=task)["mustRevise"]
+    assert why.startswith("Change 1 (MedicationRequest/lisinopril)")
+
+
 def test_another_agent_s_proposal_can_be_neither_read_nor_revised(room):
     task = propose(room, FLAG, defer=True)["task"]
     other = {"mode": "proposals", "author": "Device/visit-agent"}

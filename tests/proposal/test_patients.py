@@ -143,6 +143,8 @@ def test_a_record_is_not_called_nobodys_when_its_link_is_withheld():
     [
         ("Binary/bens", {"other-patient"}),
         ("Binary/bens/_history/1", {"other-patient"}),
+        ("./Binary/bens#page=2", {"other-patient"}),
+        ("Binary/bens?_format=text/plain", {"other-patient"}),
         ("Binary/in-bens-encounter", {"other-patient"}),
         ("Binary/missing", {"reference-missing"}),
         ("Binary/adas", set()),
@@ -164,6 +166,11 @@ def test_an_attachments_url_is_checked_and_flagged(url, refused):
         assert errors(result) == refused
         assert "attachment-by-url" in warnings(result)
     assert not warnings(planned(touch(filed), records=records))
+
+
+def test_an_encounter_that_is_named_only_by_an_identifier_is_said_to_be_unchecked():
+    by_number = {"identifier": {"system": "urn:oid:2.999.3", "value": "9"}}
+    assert warnings(planned(post(lab(encounter=by_number)))) == {"reference-unchecked"}
 
 
 def test_an_attachment_that_the_proposal_creates_needs_no_flag():

@@ -273,3 +273,14 @@ def test_an_approval_from_before_a_rejection_does_not_count_if_it_is_listed_agai
     revise(host, task, proposal)
     save_task(host, read_task(host, task).with_outputs("decision", [regretted]))
     assert (ward.approve(task, host=host).applied, ward.dose) == (False, 10)
+
+
+def test_a_patient_or_a_relative_approves_only_for_that_patient(ward):
+    stranger, task = ward.add("Patient"), ward.submit()
+    theirs, ours = (
+        ward.add("RelatedPerson", patient={"reference": name}) for name in (stranger, ward.patient)
+    )
+    for person in (stranger, theirs):
+        with pytest.raises(NotAllowed, match="neither this patient nor related"):
+            ward.approve(task, person)
+    assert ward.approve(task, ours).applied

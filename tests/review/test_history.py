@@ -62,6 +62,28 @@ def test_and_a_patch_that_is_redrafted_with_more_operations(ward):
     assert "Angioedema" not in redraft(20, authoredOn="2026-10-01").text()
 
 
+def test_a_rejection_outlives_the_revision_of_its_task(ward):
+    def dosing(dose):
+        builder = ward.builder()
+        ward.update(builder, ward.order, lambda order: dose_of(order).update(value=dose))
+        return builder.build()
+
+    task = ward.submit(dosing(100))
+    refuse(ward, ward.look(task))
+    revise(ward.host, task, dosing(15))
+    assert "Angioedema" in prepare(ward.host, dosing(100)).text()
+    assert "Angioedema" not in prepare(ward.host, dosing(20)).text()
+
+
+def test_a_view_from_before_a_rejection_cannot_approve_the_same_file_sent_back(ward):
+    task = ward.submit(proposal := ward.titration())
+    seen = ward.look(task).view
+    refuse(ward, ward.look(task))
+    revise(ward.host, task, proposal)
+    with pytest.raises(StaleView, match="has been rejected"):
+        approve(ward.host, ward.look(task), Reviewer(ward.doctor), view=seen)
+
+
 def test_a_rejection_of_the_same_change_after_the_view_makes_it_stale(ward):
     first, second = ward.submit(), ward.submit()
     seen = ward.look(second)

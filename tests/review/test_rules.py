@@ -101,7 +101,7 @@ def test_a_profile_given_at_submission_binds_every_later_step(ward, tmp_path):
         "resourceType": "StructureDefinition", "url": url, "name": "Reading", "status": "active",
         "kind": "resource", "abstract": False, "type": "Observation", "derivation": "constraint",
         "baseDefinition": "http://hl7.org/fhir/StructureDefinition/Observation",
-        "differential": {"element": [issued]},
+        "differential": {"element": [issued]}, "version": "2",
     }  # fmt: skip
     path.write_text(dumps(profile))
     builder = ward.builder()
@@ -112,6 +112,11 @@ def test_a_profile_given_at_submission_binds_every_later_step(ward, tmp_path):
             step()
     with pytest.raises(Blocked, match="issued"):
         revise(ward.host_with(definitions=path), task, ward.creates())
+    path.write_text(
+        dumps(profile | {"version": "1", "differential": {"element": [issued | {"min": 0}]}})
+    )
+    with pytest.raises(OtherRules, match=r"reading\|2,"):
+        revise(ward.host_with(definitions=path, profiles=[url]), task, ward.creates())
 
 
 def test_a_watch_planted_on_a_task_cannot_copy_another_patients_record_to_it(ward):

@@ -1,5 +1,7 @@
 """Nobody's edit goes unseen: one made after the view stops the approval."""
 
+from contextlib import suppress
+
 import httpx
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -142,3 +144,19 @@ def test_what_is_written_past_the_last_check_is_reported_and_kept_on_the_task(
     assert result.applied
     assert {issue.rule for issue in result.issues} == {"written-meanwhile"}
     assert made[0] in " ".join(ward.look(task).shown.standing.failures)
+
+
+@pytest.mark.parametrize("is_planned_again", [True, False])
+def test_an_edit_of_the_medication_that_an_order_names_stops_the_approval(ward, is_planned_again):
+    drug = ward.add("Medication", code={"text": "Morphine solution"})
+    builder, names = ward.builder(), {"medicationReference": {"reference": drug}}
+    ordered = {"resourceType": "MedicationRequest", "status": "active", "intent": "order"}
+    builder.create({**ordered, **names, "subject": {"reference": ward.patient}})
+    task = ward.submit(builder.build())
+    seen = ward.look(task)
+    ward.edit(drug, lambda record: record.update(form={"text": "Concentrate"}))
+    review = ward.look(task) if is_planned_again else seen
+    with suppress(StaleView):
+        approve(ward.host, review, Reviewer(ward.doctor), view=seen.view)
+    assert len(ward.found("MedicationRequest")) == 1
+    assert ward.approve(task).applied

@@ -81,3 +81,8 @@ def test_a_faulty_or_exploding_patch_is_refused(operations, reason):
     with pytest.raises(PatchError) as refusal:
         apply_json_patch(DOCUMENT, operations)
     assert refusal.value.reason == reason
+
+
+def test_appending_to_an_absent_list_is_told_what_to_do():
+    with pytest.raises(PatchError, match=r"there is no `/note`\. Add it as an array"):
+        apply_json_patch({"resourceType": "Goal"}, [{"op": "add", "path": "/note/-", "value": {}}])

@@ -36,6 +36,10 @@ MMR = {
     "occurrenceDateTime": "2026-10-01",
 }
 
+REPORT = stored("DiagnosticReport", "r", status="final", code={"text": "Biopsy"}, subject=ADA)
+MESSAGE = stored("CommunicationRequest", "m", status="active", subject=ADA)
+GOAL = stored("Goal", "g", lifecycleStatus="active", description={"text": "Walk"}, subject=ADA)
+
 
 def coded(system, *codes):
     return {"coding": [{"system": HL7 + system, "code": code} for code in codes]}
@@ -180,6 +184,37 @@ def test_a_new_order_is_set_beside_a_held_one_and_a_report(other, words):
 )
 def test_a_new_records_line_keeps_what_changes_its_meaning(record, words):
     assert words in created(record).line
+
+
+@pytest.mark.parametrize(
+    ("behind", "expected"),
+    [
+        (about_aspirin("MedicationRequest", "active"), set()),
+        (about_aspirin("MedicationRequest", "stopped"), {"order-ended"}),
+        (order(id="asa"), {"order-differs"}),
+    ],
+)
+def test_what_is_given_out_is_set_beside_its_order(behind, expected):
+    link = {"reference": "MedicationRequest/asa"}
+    for given in (
+        about_aspirin("MedicationDispense", "completed", authorizingPrescription=[link]),
+        about_aspirin(
+            "MedicationAdministration", "completed", request=link, effectiveDateTime="2026"
+        ),
+    ):
+        assert rules(adding(given), records=[behind]) == expected
+
+
+def test_a_medications_strength_is_in_the_line():
+    strength = {"numerator": amount(20), "denominator": amount(1, "mL")}
+    ingredient = {"itemCodeableConcept": {"text": "morphine"}, "strength": strength}
+    inner = {"resourceType": "Medication", "id": "m", "code": {"text": "Morphine solution"}}
+    ordered = ordering(
+        None,
+        contained=[inner | {"ingredient": [ingredient]}],
+        medicationReference={"reference": "#m"},
+    )
+    assert "Morphine solution [morphine 20 mg per 1 mL]" in created(ordered).line
 
 
 def test_a_removed_reaction_is_named():
@@ -373,6 +408,10 @@ def test_an_edit_that_makes_a_record_misleading_is_flagged(before, edit, rule):
         (problem(), {"verificationStatus": coded("condition-ver-status", "refuted")}, "high"),
         (problem(), {"verificationStatus": coded("condition-ver-status", "confirmed")}, "medium"),
         (flag(), {"status": "inactive"}, "high"),
+        (REPORT, {"presentedForm": [{"title": "No carcinoma"}]}, "high"),
+        (MESSAGE, {"payload": [{"contentString": "Double warfarin"}]}, "medium"),
+        (MESSAGE, {"doNotPerform": True}, "medium"),
+        (GOAL, {"lifecycleStatus": "cancelled"}, "medium"),
         (task(), {"status": "cancelled"}, "medium"),
         (task(priority="stat"), {"priority": "routine"}, "medium"),
         (task(), {"status": "completed"}, "low"),

@@ -6,14 +6,19 @@ from pydantic import Field
 
 from fhir_proposals.agent.arguments import Reference
 from fhir_proposals.agent.desk import Desk
+from fhir_proposals.agent.problems import problems_of
 from fhir_proposals.proposal.view import DecisionLine
 
 
 def read_proposal(
     desk: Desk, task: Annotated[Reference, Field(description="The task of a deferred result.")]
 ) -> Any:
-    """Learn the state of a proposal that you made, what reviewers decided, and why."""
-    view = desk.own_review(task).shown
+    """Learn the state of a proposal that you made, what reviewers decided, and why.
+
+    mustRevise says why it can no longer be approved, as when the chart has changed.
+    """
+    review = desk.own_review(task)
+    view = review.shown
     standing = view.standing
     assert standing is not None
     ran = standing.applied
@@ -23,6 +28,7 @@ def read_proposal(
         "saved": ran is not None,
         "expires": standing.expires and standing.expires.isoformat(),
         "approvals": standing.approvals,
+        **({"mustRevise": problems_of(review.plan)} if view.is_open and not view.plan.ok else {}),
         "decisions": list(map(_decision, standing.decisions)),
         "changes": [
             {"summary": entry.line, "saved": index in (ran or ())}

@@ -37,6 +37,7 @@ from fhir_proposals.proposal.planning.standards import Standards, with_valid_res
 from fhir_proposals.proposal.planning.targets import with_targets
 from fhir_proposals.proposal.planning.watched import with_watched
 from fhir_proposals.proposal.policy import Policy, open_policy
+from fhir_proposals.proposal.substances import defining_references
 from fhir_proposals.proposal.words import listing
 
 _INTEGRITY_LABELS = "http://terminology.hl7.org/CodeSystem/v3-ObservationValue"
@@ -160,7 +161,7 @@ def _mentioned(entry: EntryPlan) -> Iterator[str]:
         yield from references_in([[c.before, c.after] for c in entry.changes])
         literals = (c.after for c in entry.changes if c.steps[-1].key == "reference")
         yield from (literal for literal in literals if isinstance(literal, str))
-        yield from references_in([at(entry.basis, key) for key in ("medicationReference", "slot")])
+        yield from (*defining_references(entry.basis), *references_in(at(entry.basis, "slot")))
         known = attachment_urls(entry.basis)
         yield from (url for url in attachment_urls(entry.proposed) if url not in known)
     else:

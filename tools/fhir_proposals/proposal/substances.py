@@ -6,12 +6,17 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.lookup import at, member, objects, text
+from fhir_proposals.fhir.references import references_in
 
 Records = Mapping[str, Resource | None]
 Substance = frozenset[str]
 """One code, or the words of one ingredient's name."""
 
+_ORDER_KEYS = {
+    "MedicationDispense": "authorizingPrescription",
+    "MedicationAdministration": "request",
+}
 _PARTS = re.compile(r" / |[\[+]")
 _BEFORE_STRENGTH = re.compile(r"\b[^\W\d_]{3,}\b.*?(?= [\d.]|$)")
 _WORD = re.compile(r"[^\W\d_]{3,}\d*")
@@ -34,6 +39,17 @@ def medication_of(resource: Resource, records: Records) -> Resource | None:
     reference = text(resource, "medicationReference", "reference")
     contained = {f"#{inner.get('id')}": inner for inner in objects(resource, "contained")}
     return contained.get(reference) or records.get(reference)
+
+
+def orders_behind(resource: Resource | None) -> list[str]:
+    """The medication orders that a dispense or an administration carries out."""
+    key = _ORDER_KEYS.get(text(resource, "resourceType"), "")
+    return list(references_in(at(resource, key)))
+
+
+def defining_references(resource: Resource | None) -> list[str]:
+    """The records that say what a record is of: its Medication, and the orders behind it."""
+    return [*references_in(at(resource, "medicationReference")), *orders_behind(resource)]
 
 
 def concepts_of(resource: Resource, records: Records) -> list[Resource]:

@@ -7,6 +7,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, as_resource, clone
 from fhir_proposals.fhir.limits import MAX_DEPTH, MAX_ENTRIES
 from fhir_proposals.fhir.patch.errors import PatchError, Reason
+from fhir_proposals.fhir.text import visible
 
 _NEEDS = {
     **dict.fromkeys(("add", "replace", "test"), "value"),
@@ -81,7 +82,8 @@ def _apply(root: list[Any], operation: Any) -> int:
         elif kind == "replace":
             holder[key] = _fitted(value, path)
         elif not _equal(holder[key], value):
-            raise _OperationFailed("The value is not the one that `test` expects.", "test")
+            message = f"The value at {_shown(path)} is not the one that `test` expects."
+            raise _OperationFailed(message, "test")
     else:
         _put(root, path, _fitted(value, path))
     return size
@@ -104,12 +106,18 @@ def _steps(text: Any) -> list[str]:
 def _locate(root: list[Any], path: list[str], *, new: bool = False) -> tuple[Any, Any]:
     """The object or array that holds the end of a path, and the key or index in it."""
     holder: Any = root
-    for step in path[:-1]:
-        holder = holder[_key(holder, step, new=False)]
-    return holder, _key(holder, path[-1], new=new)
+    for depth, step in enumerate(path, 1):
+        key = _key(holder, step, new=new and depth == len(path))
+        if key is None:
+            advice = " Add it as an array." if new and path[depth:] in (["-"], ["0"]) else ""
+            message = f"The path leads to nothing: there is no {_shown(path[:depth])}.{advice}"
+            raise _OperationFailed(message, "no-match")
+        if depth < len(path):
+            holder = holder[key]
+    return holder, key
 
 
-def _key(holder: Any, step: str, *, new: bool) -> Any:
+def _key(holder: Any, step: str, *, new: bool) -> str | int | None:
     if isinstance(holder, dict) and (new or step in holder):
         return step
     if isinstance(holder, list):
@@ -117,7 +125,11 @@ def _key(holder: Any, step: str, *, new: bool) -> Any:
             return len(holder)
         if re.fullmatch("0|[1-9][0-9]{0,9}", step) and int(step) < len(holder) + new:
             return int(step)
-    raise _OperationFailed("The path leads to nothing.", "no-match")
+    return None
+
+
+def _shown(path: list[str]) -> str:
+    return f"`{visible(pointer_text(tuple(path[1:]))[:200])}`"
 
 
 def _put(root: list[Any], path: list[str], value: Any) -> None:

@@ -7,7 +7,7 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.proposal.model import EntryPlan, Outcome
-from fhir_proposals.proposal.planning.patients import Patients, attachment_urls
+from fhir_proposals.proposal.planning.patients import SETTING, Patients, attachment_urls
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.subjects import subject_element
 from fhir_proposals.proposal.words import listing, noun
@@ -127,6 +127,17 @@ class Integrity:
 
     def _identifier_issues(self, entry: EntryPlan) -> Iterator[Issue]:
         """A reference can name one patient by its URL, and another by a record number."""
+        for name in SETTING:
+            holder = member(entry.proposed, name)
+            if (
+                "identifier" in holder
+                and "reference" not in holder
+                and holder != member(entry.basis, name)
+            ):
+                message = (
+                    f"Its {name} is named only by an identifier. Check that it is this patient's."
+                )
+                yield entry.issue("reference-unchecked", message, "warning")
         written = {
             id(after): after
             for change in entry.changes

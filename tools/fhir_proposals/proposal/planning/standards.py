@@ -189,8 +189,10 @@ def _issues_caused(
     caused = [_at_entry(entry, i) for i in added if i.is_error or i.message not in said]
     if faulty := [issue for issue in kept if issue.is_error]:
         faults = "a fault" if len(faulty) == 1 else f"{len(faulty)} faults"
-        message = f"This record already has {faults}, which would remain. {faulty[0].message}"
-        caused.append(entry.issue("already-invalid", message, "warning", path=faulty[0].path))
+        message = (
+            f"{faulty[0].message} The record already has {faults}, not of this change's making."
+        )
+        caused.append(entry.issue("already-invalid", message, "information", path=faulty[0].path))
     return caused
 
 

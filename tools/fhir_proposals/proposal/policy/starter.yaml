@@ -140,6 +140,8 @@ risk:
       - DiagnosticReport.result
       - DiagnosticReport.conclusion
       - DiagnosticReport.conclusionCode
+      - DiagnosticReport.presentedForm
+      - DiagnosticReport.contained
     when: "%before.status in ('final' | 'amended' | 'corrected' | 'appended')"
   - tier: low
     types: [Appointment, Communication, CommunicationRequest, Goal, Task]
@@ -153,7 +155,11 @@ risk:
     when: "%after.status in ('cancelled' | 'revoked' | 'rejected' | 'failed')"
   - tier: medium
     actions: [update]
-    paths: [Communication.payload]
+    paths: [Goal.lifecycleStatus]
+    when: "%after.lifecycleStatus in ('cancelled' | 'rejected')"
+  - tier: medium
+    actions: [update]
+    paths: [Communication.payload, CommunicationRequest.payload, CommunicationRequest.doNotPerform]
   - tier: low
     actions: [update]
     paths: [note]

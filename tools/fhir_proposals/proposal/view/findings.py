@@ -28,7 +28,7 @@ def issue_flags(issues: Iterable[Issue], guide: Guide) -> Iterator[Flag]:
         # The guide's warnings are advice to authors. As alarms they would dull the real ones.
         is_advice = not issue.is_error and issue.rule in guide.rules
         severity = "error" if issue.is_error else "information" if is_advice else issue.severity
-        field = "" if issue.rule == "already-invalid" else _field(issue.path)
+        field = _field(issue.path)
         lead = f"{field}:" if field and field.lower() not in issue.message.lower() else ""
         lead = "For its author:" if is_advice else lead
         text = " ".join(filter(None, (lead, issue.message, issue.hint if issue.is_error else "")))

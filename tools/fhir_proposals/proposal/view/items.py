@@ -12,6 +12,7 @@ from fhir_proposals.proposal.words import element_words
 _NAMED_BY = (
     "code", "actor", "member", "individual", "name", "measure", "manifestation", "substance",
     "relationship", "language", "title", "type", "role", "condition", "itemCodeableConcept",
+    "eye",
 )  # fmt: skip
 _SHOWN_WHOLE = ("Coding", "CodeableConcept", "Reference", "Quantity", "Dosage.doseAndRate")
 """The value says what these are."""

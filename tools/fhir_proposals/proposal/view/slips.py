@@ -8,7 +8,13 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text, texts
 from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.proposal.substances import Records, ingredients_in, is_same, substances_of
+from fhir_proposals.proposal.substances import (
+    Records,
+    ingredients_in,
+    is_same,
+    orders_behind,
+    substances_of,
+)
 from fhir_proposals.proposal.view.brief import brief
 from fhir_proposals.proposal.view.model import Flag, warning
 from fhir_proposals.proposal.view.quoting import quoted, quoted_short, safe
@@ -20,7 +26,10 @@ _HONORIFICS = frozenset({"mr", "mrs", "ms", "miss", "mx", "dr", "the", "patient"
 _HAS_HAPPENED = frozenset(
     {"effective", "performed", "onset", "abatement", "issued", "recordedDate"}
 )
-_RESULTS = frozenset({"value", "component", "conclusion", "conclusionCode"})
+_RESULTS = frozenset(
+    {"value", "component", "conclusion", "conclusionCode", "presentedForm", "contained"}
+)
+_CALLED_OFF = ("on-hold", "stopped", "cancelled", "entered-in-error")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOST_NOTES = 3
 
@@ -29,6 +38,8 @@ def slip_flags(entry: EntryPlan, records: Records) -> Iterator[Flag]:
     """The flags on one entry."""
     if entry.method == "PATCH" and entry.basis and entry.proposed:
         yield from _status_flags(entry, entry.basis, entry.proposed)
+    if entry.method == "POST" and entry.proposed:
+        yield from _order_flags(entry.proposed, records)
     for change in entry.changes:
         step = change.steps[-1]
         if change.kind != "remove" and (step.type == "Reference" or step.key == "display"):
@@ -61,6 +72,19 @@ def _status_flags(entry: EntryPlan, before: Resource, after: Resource) -> Iterat
     elif before.get("status") == after.get("status") == "final" and touched & _RESULTS:
         said = "This changes a final result without marking it as amended or corrected."
         yield warning("unmarked-correction", said)
+
+
+def _order_flags(given: Resource, records: Records) -> Iterator[Flag]:
+    """A drug is given out under an order that was called off, or is for another drug."""
+    for name in orders_behind(given):
+        order = records.get(name) or {}
+        if (status := text(order, "status")) in _CALLED_OFF:
+            why = brief(order.get("statusReason"))
+            said = f"Its order, {safe(name)}, is {status.replace('-', ' ')}"
+            yield warning("order-ended", f"{said}: {quoted_short(why)}." if why else f"{said}.")
+        ours, ordered = substances_of(given, records), substances_of(order, records)
+        if ours and ordered and not any(is_same(a, b) for a in ours for b in ordered):
+            yield warning("order-differs", f"Its order is for {title(order, records)}.")
 
 
 def _label_flags(change: Change, records: Records) -> Iterator[Flag]:

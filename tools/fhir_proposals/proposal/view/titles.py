@@ -97,10 +97,14 @@ def described(resource: Resource, records: Records, *, negated: bool = True) -> 
 
 
 def _with_ingredients(name: str, drug: Resource) -> str:
-    """A Medication's name, and in brackets the active ingredients that it does not mention."""
+    """A Medication's name, and in brackets the active ingredients and strengths that it omits."""
     active = (each for each in objects(drug, "ingredient") if each.get("isActive") is not False)
-    named = (brief(each.get("itemCodeableConcept")) for each in active)
-    unsaid = listing(each for each in named if each.lower() not in name.lower())
+    named = ((brief(e.get("itemCodeableConcept")), brief(e.get("strength"))) for e in active)
+    unsaid = listing(
+        f"{item} {strength}".strip()
+        for item, strength in named
+        if strength or item.lower() not in name.lower()
+    )
     return f"{name} [{unsaid}]" if name and unsaid else name or unsaid
 
 

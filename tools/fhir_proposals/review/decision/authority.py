@@ -64,6 +64,8 @@ def check_authority(host: Host, review: Review, reviewer: Reviewer, chosen: Sele
         raise NotAllowed(f"Someone else must approve this: {why}.", refusal="own-proposal")
     if why := why_not_qualified(reviewer.reference, reviewer.qualifications, demands):
         raise NotAllowed(f"Someone else must approve this: {why}.", refusal="not-qualified")
+    if why := why_not_concerned(host, review, reviewer.reference):
+        raise NotAllowed(f"Someone else must approve this: {why}.", refusal="not-qualified")
     if demands.reviewers == 1:
         return
     if not review.plan.policy.decisions_protected:
@@ -103,6 +105,17 @@ def why_not_qualified(name: str, qualifications: Collection[str], demands: Deman
         f"policy asks for a reviewer who is qualified as {lacking}, and {name} was not "
         "presented as one"
     )
+
+
+def why_not_concerned(host: Host, review: Review, name: str) -> str:
+    """Why a patient or a relative has no say over this chart, or "" if they have, or are staff."""
+    person = host.local(name) or name
+    if person.startswith("RelatedPerson/"):
+        relative = host.readable([person], review.chart).get(person, {})
+        person = host.local(pointed_at(relative, "patient")) or "Patient/"
+    if person.startswith("Patient/") and person != review.plan.patient:
+        return f"{name} is neither this patient nor related to them"
+    return ""
 
 
 def people_behind(host: Host, references: Iterable[str], chart: Chart) -> dict[str, str]:

@@ -14,6 +14,7 @@ from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.decision.authority import (
     REVIEWER_TYPES,
     people_behind,
+    why_not_concerned,
     why_not_independent,
     why_not_qualified,
 )
@@ -136,6 +137,8 @@ def _faults(
         yield "qualification", why
     if (host.local(decision.reviewer) or "").partition("/")[0] not in REVIEWER_TYPES:
         yield "reviewer", "it is not by a person on this server"
+    if why := why_not_concerned(host, review, decision.reviewer):
+        yield "reviewer", why
     if why := why_not_independent(decision.reviewer, demands, review.authors, task.editors, person):
         yield "reviewer", why
     if demands.reviewers == 1:

@@ -142,7 +142,7 @@ def check_view(review: Review, view: str) -> None:
     notices = list(review.notices)
     if review.state is ProposalState.CONTENT_REVISED:
         notices.insert(0, "The proposal has been revised.")
-    if any(line.earlier_task for line in review.history.decisions):
+    if any(not line.approved for line in review.history.decisions):
         notices.append("The same change has been rejected.")
     moved = [Issue("warning", "notice", notice) for notice in notices]
     for entry in review.plan.entries:

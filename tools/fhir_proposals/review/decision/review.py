@@ -13,6 +13,7 @@ from fhir_proposals.fhir.lookup import text
 from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.policy.staleness import binding_content
 from fhir_proposals.proposal.portable import digest_of_plan
+from fhir_proposals.proposal.substances import defining_references
 from fhir_proposals.proposal.view import (
     Standing,
     View,
@@ -65,7 +66,7 @@ class Review:
     searches: tuple[str, ...] = field(default=(), repr=False)
     """Those of `chart` that the plan and the grounds rest on."""
     history: Standing = field(default_factory=Standing)
-    """The decisions and revisions so far. The hash covers only rejections under other Tasks."""
+    """The decisions and revisions so far. The hash covers only the rejections."""
     decisions: tuple[WeighedDecision, ...] = ()
     """Those on this Task, oldest first."""
 
@@ -107,26 +108,30 @@ class Review:
     @cached_property
     def targets(self) -> dict[int, str]:
         """For each entry of medium or high risk, a hash of all that matters in its target."""
-        plan = self.plan
-        contents = {
-            entry.index: binding_content(entry.before, plan.policy, plan.context.definitions)
-            for entry in plan.entries
-            if entry.before is not None and entry.risk != "low"
-        }
-        return {
-            index: sha256(dumps(content, sort_keys=True).encode()).hexdigest()
-            for index, content in contents.items()
-        }
+        weighty = (entry for entry in self.plan.entries if entry.risk != "low")
+        return {entry.index: self._hashed(entry.before) for entry in weighty if entry.before}
+
+    @cached_property
+    def defining(self) -> dict[str, str]:
+        """The same for each Medication or order that says what such an entry is of."""
+        weighty = (entry for entry in self.plan.entries if entry.risk != "low")
+        named = sorted({name for entry in weighty for name in defining_references(entry.proposed)})
+        return {n: self._hashed(record) for n in named if (record := self.plan.records.get(n))}
+
+    def _hashed(self, record: Resource) -> str:
+        content = binding_content(record, self.plan.policy, self.plan.context.definitions)
+        return sha256(dumps(content, sort_keys=True).encode()).hexdigest()
 
     @cached_property
     def shown(self) -> View:
         """The view, for a renderer of your own."""
-        rejections = (line.reference for line in self.history.decisions if line.earlier_task)
+        rejections = (line.reference for line in self.history.decisions if not line.approved)
+        contents = (*self.targets.values(), *self.defining.values())
         return build_view(
             self.plan,
             notices=self.notices + self.grounds.unchecked,
             notes=self.notes,
-            grounds=[*self.grounds.versions(), *self.targets.values(), *rejections],
+            grounds=[*self.grounds.versions(), *contents, *rejections],
             standing=self._standing(),
         )
 

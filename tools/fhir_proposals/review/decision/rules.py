@@ -92,7 +92,7 @@ def with_rules(host: Host, task: ReviewTask, plan: Plan) -> ReviewTask:
     """A Task that also records the host's policy and profiles, and what they ask of this plan."""
     guide = host.guide
     added = [
-        task_input("required-profile", profile_url(name, host.definitions), guide)
+        task_input("required-profile", _with_version(host, name), guide)
         for name in host.profiles
         if name != CORE
     ]
@@ -112,6 +112,13 @@ def with_rules(host: Host, task: ReviewTask, plan: Plan) -> ReviewTask:
         added.append(compact({"extension": scope, **task_input(key[0], values[key], guide)}))
     held = objects(task.resource, "input")
     return task.with_elements(input=held + [item for item in added if item not in held])
+
+
+def _with_version(host: Host, profile: str) -> str:
+    """A profile's canonical with its version, since another version may ask less."""
+    url = profile_url(profile, host.definitions)
+    version = text(host.definitions.resource("StructureDefinition", url), "version")
+    return f"{url}|{version}" if version and "|" not in url else url
 
 
 def _check_same_policy(host: Host, task: ReviewTask) -> None:

@@ -57,6 +57,11 @@ def plan_again(host: Host, approval: Approval, task: ReviewTask) -> Replanned:
         for entry in chosen.entries
         if entry.before and now.targets.get(entry.index) != seen.targets.get(entry.index)
     )
+    issues += (
+        execution_issue("drift", f"Someone else has edited {name}.")
+        for name, content in seen.defining.items()
+        if now.defining.get(name) != content
+    )
     if chosen.demands != approval.chosen.demands and not issues:
         issues.append(execution_issue("drift", "Policy now asks something else of the review."))
     if issues:

@@ -277,6 +277,12 @@ class ReviewTask:
         written = kept + grounds_extensions(grounds, self.guide)
         return self.with_elements(extension=written).with_inputs({"grounds": []})
 
+    def as_once_rejected(self) -> Self:
+        """Tagged so that a search finds its rejection, whatever its state becomes."""
+        tag = self.guide.coding("proposal-state", ProposalState.REJECTED)
+        tags = [each for each in objects(self.resource.get("meta"), "tag") if each != tag]
+        return self.with_elements(meta={"tag": [*tags, tag]})
+
     def with_identifiers(self, *identifiers: Resource) -> Self:
         """Be found by these identifiers too."""
         known = objects(self.resource, "identifier")

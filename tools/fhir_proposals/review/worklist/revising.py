@@ -123,6 +123,8 @@ def store_revision(
             raise WrongState(f"Someone else revised {current.reference} meanwhile.")
         voided = current.returned(ProposalState.CONTENT_REVISED).with_inputs({"synchronous": []})
         voided = voided.with_outputs("decision", []).with_contained("outcome", None)
+        if current.state is ProposalState.REJECTED:
+            voided = voided.as_once_rejected()
         described = for_version(host, voided, review, stored).with_identifiers(identifier)
         if editor is not None:
             described = _edited(described, current, editor)
