@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -55,6 +56,20 @@ def test_a_high_risk_change_is_applied_only_once_confirmed(clinic, titration):
     assert "4 changes saved to the chart" in result.text
     assert "saved to the chart 1. Lisinopril: dose 10 mg → 20 mg" in result.text
     assert (clinic.dose(), result.form("approve")) == (20, None)
+
+
+def test_where_audit_events_are_refused_the_result_is_no_alarm(clinic, titration):
+    clinic.meddle = lambda r: httpx.Response(405) if b'"url":"AuditEvent"' in r.content else None
+    said = titration.send("approve", confirmed="0").text
+    assert ("facts are kept on the Task" in said, "check the chart" in said) == (True, False)
+
+
+def test_a_delete_that_the_reviewer_cannot_test_is_not_offered(clinic, app):
+    scopes = ("user/*.rs", "user/*.u", "user/*.d", "user/Provenance.c")
+    clinic.tokens["plain"] = replace(clinic.tokens["doctor"], scopes=scopes)
+    page = visit(signed_in(app, "plain"), path_of(clinic.submit("disenrolment")))
+    assert "this token cannot. An operator can probe" in page.text
+    assert "Ready for review" not in page.text
 
 
 def test_two_tabs_and_going_back_write_once(clinic, titration):

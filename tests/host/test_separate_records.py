@@ -18,13 +18,14 @@ from tests.host.test_operations import answer, parameters, value
 
 
 @pytest.mark.slow
-def test_a_write_in_doubt_is_settled_through_the_operations(clinic, monkeypatch):
+@pytest.mark.parametrize("by_url", [True, False])
+def test_a_write_in_doubt_is_settled_through_the_operations(clinic, monkeypatch, by_url):
     monkeypatch.setattr(doubt, "ABANDONED_AFTER", timedelta())
-    # The same tokens, whose people the Store knows by their addresses in the chart.
+    # The same tokens, whose people the Store may know by their addresses in the chart.
     people = {
         t: replace(i, reference=f"{clinic.url}/{i.reference}") for t, i in clinic.tokens.items()
     }
-    with running(Sandbox(tokens=people)) as records:
+    with running(Sandbox(tokens=people if by_url else clinic.tokens)) as records:
         host = Host(FhirClient(records), chart_server=FhirClient(clinic.url), sleep=lambda _: None)
         http = TestClient(review_app(host), base_url="http://127.0.0.1/fhir/")
 

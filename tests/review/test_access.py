@@ -1,6 +1,7 @@
 """Each actor with only the scopes that the guide gives them, and how many requests a step takes."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -42,7 +43,9 @@ def test_the_guide_s_scopes_are_enough_to_submit_and_approve(team):
 def test_a_delete_waits_for_an_operator_s_probe(team, run, tmp_path):
     ward, guarded = team
     task = submit(Host(guarded.client("author")), ward.titration(delete=True)).task
-    with pytest.raises(UnsafeServer, match=r"needs pinned-delete.*An operator can probe"):
+    with pytest.raises(
+        UnsafeServer, match=r"only if the server refuses to delete.*An operator can probe"
+    ):
         ward.approve(task, host=Host(guarded.client("reviewer")))
     assert ward.provenances("decision", task) == []
 
@@ -77,6 +80,16 @@ def test_a_decision_on_a_warm_host_takes_at_most_twelve_requests():
     ward.look(task := ward.submit(ward.creates(30)))
     assert counted(tap, lambda: ward.approve(task)) <= 12
     assert ward.state(task) == "applied"
+
+
+def test_a_host_tests_a_patch_and_a_delete_only_once():
+    client = client_through((tap := Tap(Sandbox())).respond)
+    host, spent = Host(client), []
+    for ward in (Ward(client), Ward(client)):
+        ward.look(task := ward.submit_unprobed(ward.titration(delete=True)), host)
+        spent.append(counted(tap, partial(ward.approve, task, host=host)))
+        assert ward.state(task) == "applied"
+    assert spent[1] <= 12 < spent[0]
 
 
 def test_one_from_the_command_line_takes_at_most_twenty(run):

@@ -19,6 +19,7 @@ from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox import Sandbox, running
 from tests.review.ward import Ward
 from tests.review.wire import client_through
+from tests.store.habits import Habits
 
 
 @pytest.fixture
@@ -69,6 +70,18 @@ def test_a_script_takes_a_proposal_from_submission_to_the_chart(do, ward, saved)
     assert "50%" in do("stats").stdout
     (line,) = do("stats", "--rejections").stdout.splitlines()
     assert json.loads(line)["reason"] == "safety-concern"
+
+
+def test_facts_kept_for_want_of_audit_events_are_a_note_and_no_alarm(run, monkeypatch):
+    ward = Ward((server := Habits("no_audit_events")).sandbox.client())
+    monkeypatch.setattr(reviewing, "connect", lambda _: server.client())
+    task, where = ward.submit(), ("--server", Sandbox.BASE_URL)
+    decision = ("--reviewer", ward.doctor, "--view", ward.look(task).view)
+    for words in (("approve", task, *decision), ("apply", task)):
+        result = run(*words, *where)
+        assert (result.exit_code, "check the chart" in result.output) == (0, False)
+        assert "Note: This server refuses AuditEvents, so their facts are kept" in result.stdout
+    assert "Read back" not in run("show", task, *where).stdout
 
 
 def test_without_a_terminal_piped_answers_approve_nothing(do, ward):

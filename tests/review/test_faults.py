@@ -13,7 +13,7 @@ import pytest
 from fhir_proposals.review import ProposalState, approval
 from fhir_proposals.review.execution import sending
 from fhir_proposals.review.execution.attempt import Replanned
-from fhir_proposals.review.execution.transaction import in_sending_order
+from fhir_proposals.review.execution.order import in_sending_order
 from fhir_proposals.review.records.trail import Trail
 from fhir_proposals.review.result import Result
 from fhir_proposals.store.sandbox import running

@@ -272,7 +272,9 @@ def test_a_person_names_a_record_that_no_search_could_find(two):
     (ours,), theirs = two.allergies(), Ward(ward.client).add_allergy()
     said = {"written": True, "comment": "Seen on the banner."}
     for wrong in (None, ward.order, "AllergyIntolerance/none", theirs):
-        with pytest.raises(CannotRun, match=r"Name the record|has no Allergy"):
+        with pytest.raises(
+            CannotRun, match=r"Name the record|no such record|not about this patient"
+        ):
             settle(ward.host, task, Reviewer(ward.nurse), target=wrong, **said)
     result = settle(ward.host, task, Reviewer(ward.nurse), target=ours, **said)
     assert (result.applied, result.issues) == (True, ())

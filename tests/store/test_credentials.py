@@ -1,3 +1,6 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx
 import pytest
 
@@ -119,3 +122,21 @@ def test_each_server_gets_only_its_own_token_and_headers(run):
         for gate in (store, terminology)
     ]
     assert sent == [{("Bearer chart", "k", "a")}, {("Bearer tx", None, None)}]
+
+
+def test_clients_that_share_a_file_never_spend_the_same_refresh_token(tmp_path):
+    spent = []
+
+    class Rotating:
+        def respond(self, request):
+            spent.append(used := httpx.QueryParams(request.content.decode())["refresh_token"])
+            time.sleep(0.1)
+            granted = {"access_token": "a", "token_type": "Bearer", "refresh_token": f"{used}+"}
+            return httpx.Response(200, json=granted)
+
+    (file := tmp_path / "refresh").write_text("r")
+    with running(Rotating()) as url, ThreadPoolExecutor(3) as pool:
+        given = {"CLIENT_ID": "desk", "REFRESH_TOKEN_FILE": str(file), "TOKEN_URL": url}
+        clients = [Gate("Bearer a").client(access_in(given, "", BASE)["token"]) for _ in range(3)]
+        list(pool.map(lambda client: client.create(BASIC), clients))
+    assert (spent, file.read_text()) == (["r", "r+", "r++"], "r+++\n")

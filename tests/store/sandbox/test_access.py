@@ -88,6 +88,29 @@ def test_only_its_one_agent_can_write_a_decision(sandbox, mark):
     ann.transaction(bundle(entry("PUT", "Provenance/d", {**decision, "policy": ["urn:x"]})))
 
 
+def test_a_person_on_the_review_s_chart_server_is_known_by_the_same_id(sandbox):
+    chart = {"type": bundled().concept("task-input", "chart"), "valueUrl": "https://ehr.test/r4"}
+    sandbox.store.load([resource("Task/separate", input=[chart]), resource("Task/plain")])
+
+    def decide(who, *tasks):
+        said = {"agent": [{"who": {"reference": who}}], **MARKS["tag"]}
+        targets = [{"reference": f"Task/{task}"} for task in tasks]
+        sandbox.client("ann").create(resource("Provenance", target=targets, **said))
+
+    decide(ann := "https://ehr.test/r4/Practitioner/ann", "separate")
+    for forgery in (
+        ("https://ehr.test/r4/Practitioner/bob", "separate"),
+        ("https://other.test/r4/Practitioner/ann", "separate"),
+        (ann, "plain"),
+        (ann, "separate", "plain"),
+    ):
+        with pytest.raises(Forbidden, match="decision"):
+            decide(*forgery)
+    sandbox.store.load([resource("Practitioner/ann")])  # Now the token is of this store's own Ann.
+    with pytest.raises(Forbidden, match="full URL"):
+        decide(ann, "separate")
+
+
 @pytest.mark.parametrize(
     ("url", "headers"),
     [

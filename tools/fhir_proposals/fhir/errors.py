@@ -7,7 +7,9 @@ Error
     PolicyError
     SnapshotError
     ServerError               one request failed, and wrote nothing, unless it is an UnknownOutcome
-      BadResponse, Conflict, Forbidden, Gone, NotFound, Rejected, Unauthorized
+      BadResponse, Conflict, Forbidden, Gone, NotFound, Unauthorized
+      Rejected
+        TooLarge
       Unavailable
         Unreachable
       UnknownOutcome          a write got no verdict. A review settles that itself if it can

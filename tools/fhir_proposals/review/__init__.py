@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from fhir_proposals.review.decision.preconditions import to_confirm as to_confirm
     from fhir_proposals.review.decision.preparing import open_review as open_review
     from fhir_proposals.review.decision.preparing import prepare as prepare
+    from fhir_proposals.review.decision.readiness import with_obstacles as with_obstacles
     from fhir_proposals.review.decision.review import Review as Review
     from fhir_proposals.review.errors import Blocked as Blocked
     from fhir_proposals.review.errors import Interrupted as Interrupted

@@ -145,6 +145,19 @@ class WriteInDoubt(OutcomeUnknown):
         self.next_step = NextStep("settle", reference)
 
 
+TOO_LARGE = "This proposal is too large for the server. Split it into several."
+NO_PROVENANCE = (
+    "This server takes no Provenance records, so it cannot record a decision, or what was applied. "
+    "Keep the records of review on a server that does, with the option Separate records, and "
+    "propose one write at a time."
+)
+
+
+def unsafe_server(why: str) -> UnsafeServer:
+    """The error for a server that cannot be trusted with some writes."""
+    return UnsafeServer(f"{why}\nNothing was changed in the chart.")
+
+
 def write_in_doubt(reference: str, refusal: str = "") -> WrongState:
     """The refusal of any other step while a write to a chart server is in doubt."""
     return WrongState(

@@ -60,6 +60,7 @@ class AcceptedSizes:
     """The largest transaction that a server is known, or taken, to accept."""
 
     entries: int = 0
+    bytes: int = 0
     updates: int = 10
 
 

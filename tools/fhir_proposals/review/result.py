@@ -47,7 +47,7 @@ class Result:
     failure: Failure | None = None
     """Why an approval did not run. None if it did, or was not meant to."""
     issues: tuple[Issue, ...] = ()
-    """Why it failed or, once applied, how the chart differs from the dry run."""
+    """Why it failed or, once applied, its `doubts` and its `notes`."""
     written: tuple[ChartWrite, ...] = ()
     rebased: tuple[str, ...] = ()
     """The targets that someone else had changed harmlessly."""
@@ -59,6 +59,16 @@ class Result:
     def applied(self) -> bool:
         """Whether the chart holds the changes, by this call or an earlier one."""
         return self.state.is_applied
+
+    @property
+    def doubts(self) -> tuple[Issue, ...]:
+        """The errors and warnings. Once applied, each is a reason to check the chart."""
+        return tuple(issue for issue in self.issues if issue.severity != "information")
+
+    @property
+    def notes(self) -> tuple[Issue, ...]:
+        """The issues that ask nothing of anyone, such as where the audit facts are kept."""
+        return tuple(issue for issue in self.issues if issue.severity == "information")
 
     @property
     def refusal(self) -> str | None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from fhir_proposals.store.errors import PartlyApplied as PartlyApplied
     from fhir_proposals.store.errors import Rejected as Rejected
     from fhir_proposals.store.errors import ServerError as ServerError
+    from fhir_proposals.store.errors import TooLarge as TooLarge
     from fhir_proposals.store.errors import Unauthorized as Unauthorized
     from fhir_proposals.store.errors import Unavailable as Unavailable
     from fhir_proposals.store.errors import UnknownOutcome as UnknownOutcome

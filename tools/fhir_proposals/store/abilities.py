@@ -26,6 +26,8 @@ class Ability(StrEnum):
     EXACT_DECIMALS_IN_JSON_PATCH = "exact-decimals-in-json-patch"
     VERSIONED_REFERENCES = "versioned-references"
     NEW_IDS_IN_JSON_PATCH = "new-ids-in-json-patch"
+    CIRCULAR_REFERENCES = "circular-references"
+    PROVENANCE = "provenance"
     AUDIT_EVENTS = "audit-events"
 
 
@@ -41,6 +43,7 @@ SCRATCH_PROBES: Mapping[Ability, Callable[[Scratch], bool]] = {
     Ability.EXACT_DECIMALS_IN_JSON_PATCH: probe.json_patch_keeps_decimals,
     Ability.VERSIONED_REFERENCES: probe.keeps_versioned_references,
     Ability.NEW_IDS_IN_JSON_PATCH: probe.rewrites_uuid_in_json_patch,
+    Ability.CIRCULAR_REFERENCES: probe.links_in_a_circle,
 }
 """How each is established by someone who may write Basic records."""
 

@@ -30,6 +30,7 @@ from fhir_proposals.store.errors import (
     NotFound,
     PartlyApplied,
     Rejected,
+    TooLarge,
     Unauthorized,
     UnknownOutcome,
 )
@@ -220,10 +221,13 @@ class FhirClient:
         """Delete a resource. Some servers ignore `version`: `store.probe` finds out."""
         self._write("DELETE", _local(ref), None, version, {})
 
-    def transaction(self, bundle: Resource) -> Resource:
-        """Run a transaction and give its response. Raises `PartlyApplied` if an entry failed."""
+    def transaction(self, bundle: Resource, *, padded_to: int = 0) -> Resource:
+        """Run a transaction and give its response. Raises `PartlyApplied` if an entry failed.
+
+        `padded_to` fills it with spaces up to that many bytes, to test a limit on size.
+        """
         headers = {"Prefer": "return=minimal"}
-        reply = self._connection.send("POST", "", bundle, headers, writes=True)
+        reply = self._connection.send("POST", "", bundle, headers, writes=True, padded_to=padded_to)
         response = _answering(bundle, reply, writes=True)
         for index, entry in enumerate(objects(response, "entry")):
             if not 200 <= (status := entry_status(entry)) < 400:
@@ -260,6 +264,8 @@ class FhirClient:
             outcome = self._connection.send("POST", path, body).resource
         except NotFound:
             return None
+        except TooLarge:
+            raise
         except (Rejected, Conflict) as error:
             # Some servers answer an invalid resource with a 4xx, as they do an unknown operation.
             unknown = any(

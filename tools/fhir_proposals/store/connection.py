@@ -109,10 +109,11 @@ class Connection:
         headers: Mapping[str, str] | None = None,
         *,
         writes: bool = False,
+        padded_to: int = 0,
     ) -> Reply:
         """One call, to a path below the base or a URL from `link`. Raises `ServerError`."""
         url = f"{self.base_url}/{path}".removesuffix("/") if isinstance(path, str) else path
-        content = None if body is None else dumps(body).encode()
+        content = None if body is None else dumps(body).encode().ljust(padded_to)
         sent = {**({"Content-Type": FHIR_JSON} if content else {}), **(headers or {})}
         try:
             request = self._http.build_request(method, url, content=content, headers=sent)

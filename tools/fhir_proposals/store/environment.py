@@ -1,7 +1,8 @@
 """Read a server's credentials from environment variables, as every command does."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,7 @@ def _smart(given: Mapping[str, str], base_url: str) -> Credential:
             partial(_token_in, file),
             client_secret=given.get("CLIENT_SECRET"),
             save=partial(_replace, file),
+            lock=partial(_locked, file),
             token_url=token_url,
         )
     return smart.BackendServices(
@@ -73,6 +75,20 @@ def _smart(given: Mapping[str, str], base_url: str) -> Credential:
 
 def _token_in(file: str) -> str:
     return decode(read_bytes(file)).strip()
+
+
+@contextmanager
+def _locked(file: str) -> Iterator[None]:
+    """Keep other processes from spending the same token. A server may revoke a sign-in for that."""
+    with ExitStack() as stack:
+        # Windows has no flock, and in a folder that cannot be written no token is replaced.
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            # The token's own file is replaced, and its lock would go with it.
+            beside = Path(f"{Path(file).resolve()}.lock")
+            fcntl.flock(stack.enter_context(beside.open("a")), fcntl.LOCK_EX)
+        yield
 
 
 def _replace(file: str, token: str) -> None:

@@ -22,6 +22,11 @@ class ServerError(CannotRun):
         """The seconds that the server asked us to wait."""
 
     @property
+    def unsupported(self) -> bool:
+        """Whether the server has no such interaction, as opposed to refusing this use of it."""
+        return self.status in (404, 405, 501) and not isinstance(self, PartlyApplied)
+
+    @property
     def unanswered(self) -> bool:
         """Whether nothing came back at all."""
         return self.status is None and isinstance(self, Unavailable | UnknownOutcome)
@@ -49,6 +54,10 @@ class Conflict(ServerError):
 
 class Rejected(ServerError):
     """The server understood the request, and will not carry it out."""
+
+
+class TooLarge(Rejected):
+    """413, from the server or from a gateway before it. Sending it again cannot help."""
 
 
 class Unavailable(ServerError):

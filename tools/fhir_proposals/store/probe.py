@@ -13,6 +13,7 @@ from fhir_proposals.fhir.jsonio import Number, Resource
 from fhir_proposals.fhir.lookup import at, member
 from fhir_proposals.fhir.references import reference_to, versioned
 from fhir_proposals.store.errors import Conflict, Gone, NotFound, PartlyApplied, Rejected
+from fhir_proposals.store.replies import written
 from fhir_proposals.store.scratch import (
     Scratch,
     edited,
@@ -109,12 +110,12 @@ def keeps_decimals(scratch: Scratch) -> bool:
 
 def keeps_exponents(scratch: Scratch) -> bool:
     """Whether `1.2e6` keeps its two digits of precision, or is read back as `1200000`."""
-    draft, written = scratch.draft(), Number("1.2e6")
+    draft, sent = scratch.draft(), Number("1.2e6")
     (coding,) = draft["code"]["coding"]
-    coding["extension"] = [{**coding["extension"][0], "valueDecimal": written}]
+    coding["extension"] = [{**coding["extension"][0], "valueDecimal": sent}]
     stored = scratch.client.read(scratch.create(draft).reference)
     kept = at(stored, "code", "coding", 0, "extension", 0, "valueDecimal")
-    return isinstance(kept, Decimal) and kept.as_tuple() == written.as_tuple()
+    return isinstance(kept, Decimal) and kept.as_tuple() == sent.as_tuple()
 
 
 def keeps_versioned_references(scratch: Scratch) -> bool:
@@ -147,6 +148,24 @@ def rewrites_uuid(scratch: Scratch, method: str, body: Callable[[Resource, Resou
     transact(scratch, create, write)
     reference = member(scratch.reread(name), "subject").get("reference")
     return is_link_to(scratch, reference, create)
+
+
+def links_in_a_circle(scratch: Scratch) -> bool:
+    """Whether two records that one transaction creates can each refer to the other."""
+    scratch.record("witness")  # A server that takes no Basic record at all gives no verdict.
+    first, second = (entry("POST", "Basic", scratch.draft()) for _ in range(2))
+    first["resource"]["subject"] = {"reference": second["fullUrl"]}
+    second["resource"]["subject"] = {"reference": first["fullUrl"]}
+    try:
+        response = scratch.client.transaction(transaction_of(first, second))
+    except REFUSALS:
+        return False
+    made = [written(answer).reference for answer in response["entry"]]
+    scratch.adopt(made)
+    record = scratch.client.read(made[0])
+    # A server that checks references would let neither be deleted.
+    scratch.client.update({key: item for key, item in record.items() if key != "subject"})
+    return scratch.client.relative(str(at(record, "subject", "reference"))) == made[1]
 
 
 def is_link_to(scratch: Scratch, reference: object, create: Resource) -> bool:

@@ -23,7 +23,7 @@ _CAUSES: dict[int, tuple[type[errors.ServerError], str]] = {
     409: (errors.Conflict, "it conflicts with what the server holds"),
     410: (errors.Gone, "it has been deleted"),
     412: (errors.Conflict, "a pinned version or a condition no longer holds"),
-    413: (errors.Rejected, "the request is too large for the server"),
+    413: (errors.TooLarge, "it is too large for the server, so split it"),
     429: (errors.Unavailable, "the server is limiting the rate of requests"),
     501: (errors.Rejected, "the server does not support this"),
 }

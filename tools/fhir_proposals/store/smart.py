@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import httpx2
@@ -137,7 +137,8 @@ class BackendServices(_Renewing):
 class RefreshToken(_Renewing):
     """A person's sign-in, kept alive by its refresh token.
 
-    Many servers replace a refresh token each time it is used. `save` is given the new one.
+    Many servers replace a refresh token each time it is used. `save` is given the new one. Where
+    processes share the token, `lock()` is held from reading it until the new one is saved.
     """
 
     def __init__(
@@ -148,14 +149,19 @@ class RefreshToken(_Renewing):
         *,
         client_secret: str | None = None,
         save: Callable[[str], object] | None = None,
+        lock: Callable[[], AbstractContextManager[object]] = nullcontext,
         token_url: str | None = None,
         clock: Callable[[], float] = time.time,
     ) -> None:
         super().__init__(base_url, token_url, clock)
         self._client_id, self._secret = client_id, client_secret
-        self._refresh_token, self._save = refresh_token, save
+        self._refresh_token, self._save, self._shared_lock = refresh_token, save, lock
 
     def _request(self, token_url: str) -> Mapping[str, Any]:
+        with self._shared_lock():
+            return self._refresh(token_url)
+
+    def _refresh(self, token_url: str) -> Mapping[str, Any]:
         source = self._refresh_token
         used = source if isinstance(source, str) else source()
         with OAuth2Client(self._client_id, self._secret, **http_options(token_url)) as client:

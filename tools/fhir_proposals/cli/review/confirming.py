@@ -112,7 +112,7 @@ def approve_as_asked(
     # Without a person to tell beforehand, the executor's own call of $validate is enough.
     if asking or deciding.fork_server:
         with forked(deciding.fork_server) as fork:
-            review = lifecycle.ask_servers(host, review, fork)
+            review = lifecycle.ask_servers(host, review, fork, probe=asking)
     if view is None:
         try:
             chosen = lifecycle.check_approval(host, review, reviewer, deciding.groups)

@@ -120,15 +120,17 @@ def finish(result: "lifecycle.Result", output_format: str, *, ok: bool = True) -
             rebased = write.reference in result.rebased
             note = ", keeping someone else's later edit" if rebased else ""
             click.echo(printable(f"  {done[write.action]:<8} {write.reference}{note}"))
-        if result.applied and result.issues:
+        if result.applied and result.doubts:
             click.echo("But check the chart:")
-        for line in issue_lines(result.issues):
+        for line in issue_lines(result.doubts):
             click.echo(line)
+        for issue in result.notes:
+            click.echo(printable(f"Note: {issue.message}"))
         if result.provenance:
             click.echo(printable(f"Recorded in {result.provenance}, for {result.reference}."))
     if result.failure and result.state.is_open and not result.state.is_under_way:
         say(f"\nIt is back in review. To see it now:\n{suggestion('show', result.reference)}")
-    sys.exit(0 if ok and not result.failure and not result.issues else 1)
+    sys.exit(0 if ok and not result.failure and not result.doubts else 1)
 
 
 def print_error(error: Error, output_format: str) -> None:
@@ -155,4 +157,7 @@ def _advised(message: str, step: "lifecycle.NextStep | None") -> str:
 
 
 def _issues_as_json(issues: Iterable[Issue]) -> list[dict[str, str]]:
-    return [{"rule": i.rule, "path": i.path, "message": i.message} for i in issues]
+    return [
+        {"severity": i.severity, "rule": i.rule, "path": i.path, "message": i.message}
+        for i in issues
+    ]

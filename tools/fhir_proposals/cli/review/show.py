@@ -30,13 +30,13 @@ def command(
 ) -> None:
     """Show what a proposal would do now, and the hash of that view.
 
-    REF is a Task, or the file of a proposal to review on the spot. Nothing is written. Exits 1
-    if the proposal is open and cannot be approved as it stands.
+    REF is a Task, or the file of a proposal to review on the spot. Nothing is written to the
+    chart. Exits 1 if the proposal is open, and cannot be approved as it stands with this token.
     """
     review = reviewing.opened(host, ref, author, reviewer, since)
     if review.state.is_open:
         with reviewing.forked(fork_server) as fork:
-            review = lifecycle.ask_servers(host, review, fork)
+            review = lifecycle.ask_servers(host, review, fork, probe=True)
     approvable = review.ok and not review.history.overdue
     if output_format == "html":
         click.echo(review.html(), nl=False)

@@ -13,7 +13,6 @@ from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.proposal.policy import parse_policy
 from fhir_proposals.review import Host, Reviewer, approve, open_review, queue, submit
-from fhir_proposals.review.execution.transaction import AUDIT_ON_TASK
 from fhir_proposals.store.errors import ServerError
 from fhir_proposals.store.scratch import Scratch
 
@@ -72,7 +71,7 @@ class Rehearsal:
                 scratch.adopt(write.reference for write in result.written)
         finally:
             _adopt_records(scratch, task)
-        faults = " ".join(issue.message for issue in result.issues if issue.rule != AUDIT_ON_TASK)
+        faults = " ".join(issue.message for issue in result.doubts)
         detail = "Two approvals did not apply the proposal as it was shown."
         require(result.applied and not faults, detail, f"{result.message} {faults}")
         require(at(client.read(order), *_DOSE, "value") == 20, detail)

@@ -65,9 +65,10 @@ def notice_of_result(result: Result, review: Review) -> Notice:
     entries = review.shown.entries
     written = [f"{write.entry + 1}. {entries[write.entry].line}" for write in result.written]
     title = f"{counted(len(written), 'change')} saved to the chart"
+    notes = [printable(issue.message) for issue in result.notes]
     if doubts:
-        return Notice("check", f"{title}. Please check the chart", [*doubts, *written])
-    return Notice("done", title, written) if written else Notice("done", "Approved", said)
+        return Notice("check", f"{title}. Please check the chart", [*doubts, *written, *notes])
+    return Notice("done", title if written else "Approved", [*(written or said), *notes])
 
 
 def brought_up_to_date(notice: Notice | None, review: Review) -> Notice | None:

@@ -23,6 +23,7 @@ from fhir_proposals.review import (
     check_approval,
     open_review,
     to_confirm,
+    with_obstacles,
 )
 from fhir_proposals.review.decision.preconditions import approvable
 
@@ -48,6 +49,8 @@ def show(visit: Visit) -> Response:
 
 def review_page(visit: Visit, review: Review, notice: Notice | None, status: int = 200) -> Response:
     """The page, with a rejection that was sent and not taken still filled in."""
+    if review.task and review.task.awaits_decision:
+        review = with_obstacles(visit.host, review, probe=True)
     view, in_context = review.shown, visit.session.patient
     can_decide = view.is_open and (review.state.is_waiting or review.state is ProposalState.FAILED)
     obstacle, groups = _choices(visit, review) if can_decide else ("", [])

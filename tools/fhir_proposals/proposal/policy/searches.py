@@ -49,10 +49,14 @@ def marks_of(
         return target
 
     values = _values(rule, rule.match, resource, Environment(resource, hooks=Hooks(follow)))
+    return marks_in(values)._replace(is_complete=not unread)
+
+
+def marks_in(values: list[Any]) -> Marks:
+    """The codes and the names in some elements."""
     return Marks(
         frozenset(term for value in values for term in _terms(value)),
         frozenset(name for value in values for name in _names(value)),
-        not unread,
     )
 
 

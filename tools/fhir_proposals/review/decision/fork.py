@@ -12,13 +12,14 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.review.decision.readiness import with_obstacles
 from fhir_proposals.review.decision.review import Notes, Review
 from fhir_proposals.review.decision.server_rules import (
     issues_of,
     server_findings,
     validation_findings,
 )
-from fhir_proposals.review.execution.obstacles import obstacles
+from fhir_proposals.review.errors import TOO_LARGE
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, without_version
 from fhir_proposals.store.client import FhirClient
@@ -29,6 +30,7 @@ from fhir_proposals.store.errors import (
     PartlyApplied,
     Rejected,
     ServerError,
+    TooLarge,
     UnknownOutcome,
 )
 from fhir_proposals.store.replies import entry_status, written
@@ -39,19 +41,23 @@ FORK_DEPTH = 3
 """How many references away from the proposal a record is still copied to the fork."""
 
 
-def ask_servers(host: Host, review: Review, fork: FhirClient | None = None) -> Review:
+def ask_servers(
+    host: Host, review: Review, fork: FhirClient | None = None, *, probe: bool = False
+) -> Review:
     """The review with what the server, and the fork if there is one, say about its results.
 
-    An error from either stands in the way of approval. The host's server is not written to.
+    An error from either stands in the way of approval. The host's server is not written to, but
+    for the Basic records of `probe`, which is as for `with_obstacles`.
     """
     entries = review.plan.writes
-    notes = defaultdict(list, server_findings(host, entries))
-    for index, why in obstacles(host, review.plan):
-        notes[index].append(Issue("error", "unsafe-store", why, code="not-supported"))
+    try:
+        notes = defaultdict(list, server_findings(host, entries))
+    except TooLarge:
+        notes = defaultdict(list, {None: [Issue("error", "server", TOO_LARGE, code="too-long")]})
     if fork is not None:
         for index, issues in _fork_findings(host, fork, entries).items():
             notes[index] += issues
-    return replace(review, notes=dict(notes))
+    return with_obstacles(host, replace(review, notes=dict(notes)), probe=probe)
 
 
 def _fork_findings(host: Host, fork: FhirClient, entries: Sequence[EntryPlan]) -> Notes:

@@ -5,6 +5,7 @@ from fhir_proposals.proposal.portable import findings, parameter, portable_plan
 from fhir_proposals.proposal.view.model import Flag
 from fhir_proposals.proposal.view.standing import DecisionLine
 from fhir_proposals.review.decision.preconditions import is_decidable
+from fhir_proposals.review.decision.readiness import with_obstacles
 from fhir_proposals.review.decision.review import Review, WeighedDecision
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import instant, link
@@ -13,6 +14,8 @@ from fhir_proposals.review.records.states import ProposalState
 
 def plan_parameters(host: Host, review: Review) -> Resource:
     """A review as a ChangeProposalPlan. One with a Task also has its state, view and decisions."""
+    if review.task and is_decidable(host, review.task):
+        review = with_obstacles(host, review)
     plan = portable_plan(review.shown)
     plan["parameter"] += findings(
         _rejected_before(line) for line in review.history.decisions if line.earlier_task

@@ -53,9 +53,11 @@ class Replanned(NamedTuple):
 class CannotExecute(Exception):
     """This approval cannot run."""
 
-    def __init__(self, failure: Failure, issues: Sequence[Issue]):
+    def __init__(self, failure: Failure, issues: Sequence[Issue], cause: str = ""):
         self.failure = failure
         self.issues = tuple(issues)
+        self.cause = cause
+        """What to tell the reviewer, if more is known than the kind of failure."""
 
 
 def execution_issue(rule: str, message: str) -> Issue:

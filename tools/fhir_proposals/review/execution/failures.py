@@ -12,7 +12,7 @@ from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.decision.server_rules import issues_of
-from fhir_proposals.review.errors import Interrupted, OutcomeUnknown, UnsafeServer
+from fhir_proposals.review.errors import TOO_LARGE, Interrupted, OutcomeUnknown, UnsafeServer
 from fhir_proposals.review.execution.attempt import (
     Approval,
     CannotExecute,
@@ -20,6 +20,7 @@ from fhir_proposals.review.execution.attempt import (
     execution_issue,
 )
 from fhir_proposals.review.execution.audit import attempt_event
+from fhir_proposals.review.execution.order import circle_in
 from fhir_proposals.review.execution.verification import verify_later
 from fhir_proposals.review.host import TRANSIENT, Host
 from fhir_proposals.review.records.states import ProposalState
@@ -34,7 +35,9 @@ from fhir_proposals.store.errors import (
     Gone,
     NotFound,
     PartlyApplied,
+    Rejected,
     ServerError,
+    TooLarge,
     Unauthorized,
     Unavailable,
     Unreachable,
@@ -55,6 +58,17 @@ _FAILURES: Mapping[Failure, tuple[str, str]] = {
     "unsafe": ("unsafe-store", "This server cannot apply these changes safely."),
     "moved": ("conflict", "Something else happened to the proposal after the approval."),
 }
+_SIGN_IN = "The token has expired or been revoked. Sign in again."
+_NO_SUCH_WRITE = (
+    "The server does not take one of these kinds of write. Leave that change out, "
+    "or make it in the chart's own software."
+)
+_REFUSED = "The server refused the changes."
+_CIRCLE = execution_issue(
+    "circular-references",
+    "Some of the new records refer to one another, which not every server takes. If that is its "
+    "objection, leave out one of those references, and add it by a second proposal.",
+)
 
 
 def is_worth_retrying(error: Exception) -> bool:
@@ -99,9 +113,17 @@ def classify_failure(error: Exception, sent: Sequence[EntryPlan]) -> CannotExecu
     if isinstance(error, TRANSIENT):
         return CannotExecute("transient", issues)
     if isinstance(error, Unauthorized):
-        return CannotExecute("access", [Issue("error", _SIGNED_OUT, str(error), code="login")])
+        signed_out = Issue("error", _SIGNED_OUT, str(error), code="login")
+        return CannotExecute("access", [signed_out], _SIGN_IN)
     if isinstance(error, Forbidden):
         return CannotExecute("access", issues)
+    if isinstance(error, TooLarge):
+        too_large = Issue("error", "too-large", f"{TOO_LARGE} {error}", code="too-long")
+        return CannotExecute("unsafe", [too_large], TOO_LARGE)
+    if isinstance(error, Rejected) and error.unsupported:
+        return CannotExecute("validation", issues, _NO_SUCH_WRITE)
+    if isinstance(error, Rejected) and circle_in(sent):
+        return CannotExecute("validation", [*issues, _CIRCLE], _REFUSED)
     drifted = isinstance(error, Conflict | NotFound | Gone)
     return CannotExecute("drift" if drifted else "validation", issues)
 
@@ -129,8 +151,7 @@ def give_up(
     if partly:
         host.probed[Ability.ATOMIC_TRANSACTIONS] = False
     code, why = _FAILURES[failed.failure]
-    if any(issue.rule == _SIGNED_OUT for issue in failed.issues):
-        why = "The token has expired or been revoked. Sign in again."
+    why = failed.cause or why
     try:
         task = update_task(host, task, returned)
     except Error as error:

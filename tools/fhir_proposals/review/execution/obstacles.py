@@ -1,25 +1,30 @@
 """What some writes need of a server, and the refusal for a server that lacks it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.references import references_in, split_version
-from fhir_proposals.proposal.model import EntryPlan, Plan
-from fhir_proposals.review.errors import UnsafeServer
+from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.proposal.words import listing
+from fhir_proposals.review.errors import NO_PROVENANCE, unsafe_server
+from fhir_proposals.review.execution.order import circle_in
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.separate.limits import chart_obstacles
 from fhir_proposals.store.abilities import Ability
-from fhir_proposals.store.errors import Forbidden, NotFound, PartlyApplied, Rejected, ServerError
-from fhir_proposals.store.transactions import transaction_of
+from fhir_proposals.store.errors import ServerError
 
 NO_TRANSACTIONS = (
     "This server takes no transactions, so it cannot apply a proposal together with the records "
     "of its review. Keep those on a second server, with the option Separate records, and propose "
     "one write at a time."
 )
-RECORDS_IN_A_COMMIT = 5
-"""The most that a commit adds to the writes: a Provenance, three AuditEvents and the Task."""
+NO_CIRCLES = (
+    "This server takes no reference to a record that it has yet to create, and some of these new "
+    "records refer to one another. Leave out one of those references, and add it by a second "
+    "proposal."
+)
 
 _FOR_EVERY_PROPOSAL = {
     Ability.PINNED_PUT: "This server does not enforce version pins inside a transaction, so a "
@@ -27,20 +32,20 @@ _FOR_EVERY_PROPOSAL = {
     Ability.ATOMIC_TRANSACTIONS: "This server does not run transactions all or nothing: a test "
     "transaction failed and left some of its writes behind, or was answered as a success. Ask its "
     "administrator to turn on atomic transactions.",
+    Ability.PROVENANCE: NO_PROVENANCE,
 }
-
-
-def refusal(why: str) -> UnsafeServer:
-    """The error for a server that cannot be trusted with some writes."""
-    return UnsafeServer(f"{why}\nNothing was changed in the chart.")
-
-
-def too_large(size: str, error: ServerError) -> UnsafeServer:
-    """The error for a proposal that the server would not take in one transaction."""
-    return refusal(
-        f"This proposal is too large for the server, which refused a test transaction of {size}. "
-        f"Split it into several. {error}"
-    )
+TESTED_FOR = {
+    Ability.PINNED_DELETE: "refuses to delete a record that has been edited meanwhile",
+    Ability.EXACT_DECIMALS: "keeps the precision of a decimal",
+    Ability.EXACT_EXPONENTS: "keeps the exponent of a number",
+    Ability.VERSIONED_REFERENCES: "keeps the version in a reference",
+    Ability.CIRCULAR_REFERENCES: "can create records that refer to one another",
+}
+"""What a server does if it has an ability that some writes need."""
+OPERATOR_CAN_PROBE = (
+    "An operator can probe the server once, with `fhir-proposals probe`, and give the host the "
+    "result."
+)
 
 
 def needs_of(entry: EntryPlan) -> dict[Ability, str]:
@@ -71,51 +76,46 @@ def needs_of(entry: EntryPlan) -> dict[Ability, str]:
     return needs
 
 
+def untested(entry: EntryPlan, abilities: Sequence[Ability]) -> str:
+    """Why a write cannot go ahead, if nobody has tested these needs of it and this token cannot."""
+    return (
+        f"The change to {entry.target or f'the new {entry.type}'} is safe only if the server "
+        f"{listing(TESTED_FOR[ability] for ability in abilities)}. Nobody has tested that, and "
+        f"this token cannot. {OPERATOR_CAN_PROBE}"
+    )
+
+
 def check_known(host: Host, entries: Sequence[EntryPlan] = ()) -> None:
     """Refuse a server that is already known to lack something that these writes need."""
-    for _, why in _known_obstacles(host, entries):
-        raise refusal(why)
+    for _, why in known_obstacles(host, entries):
+        raise unsafe_server(why)
 
 
-def obstacles(host: Host, plan: Plan) -> Iterator[tuple[int | None, str]]:
-    """Why the server could not apply a plan, by entry, as far as can be told without writing."""
-    if host.chart_server:
-        yield from ((None, str(error)) for error in chart_obstacles(host, plan.writes))
+def known_obstacles(host: Host, entries: Sequence[EntryPlan]) -> Iterator[tuple[int | None, str]]:
+    """What the server is known to lack for these writes, by entry. None is for all of them."""
+    needs = [
+        (None, _FOR_EVERY_PROPOSAL),
+        *((entry.index, needs_of(entry)) for entry in entries),
+        *((e.index, {Ability.CIRCULAR_REFERENCES: NO_CIRCLES}) for e in circle_in(entries)[:1]),
+    ]
+    for index, words in needs:
+        yield from ((index, why) for need, why in words.items() if host.probed.get(need) is False)
+
+
+def read_capabilities(host: Host) -> None:
+    """Believe a server that lists what can be done with Provenance, and leaves out creating it."""
+    if Ability.PROVENANCE in host.probed:
         return
-    yield from _known_obstacles(host, plan.writes)
-    try:
-        check_size(host, len(plan.writes), plan.patient)
-    except UnsafeServer as error:
-        yield None, str(error).partition("\n")[0]
-
-
-def _known_obstacles(host: Host, entries: Sequence[EntryPlan]) -> Iterator[tuple[int | None, str]]:
-    for index, needs in ((None, _FOR_EVERY_PROPOSAL), *((e.index, needs_of(e)) for e in entries)):
-        yield from ((index, why) for need, why in needs.items() if host.probed.get(need) is False)
-
-
-def check_size(host: Host, writes: int, patient: str | None) -> None:
-    """Refuse a server that takes no transaction with this many writes. The test only reads."""
-    size = writes + RECORDS_IN_A_COMMIT
-    if patient is None or size <= host.accepted.entries:
-        return
-
-    def refused(count: int) -> ServerError | None:
-        reads = transaction_of(*[{"request": {"method": "GET", "url": patient}}] * count)
-        try:
-            host.with_retries(lambda: host.client.transaction(reads))
-        except (Forbidden, NotFound, PartlyApplied, Rejected) as error:
-            return error
-        return None
-
-    if error := refused(size):
-        # A small one tells a limit from a server that will not read in a transaction at all.
-        if (small := refused(2)) is None:
-            raise too_large(f"{size} entries", error)
-        if small.status in (404, 405, 501) and not isinstance(small, PartlyApplied):
-            raise refusal(NO_TRANSACTIONS)
-    else:
-        host.accepted.entries = size
+    with suppress(ServerError):
+        allowed = {
+            text(interaction, "code")
+            for rest in objects(host.client.capabilities(), "rest")
+            for kind in objects(rest, "resource")
+            if (rest.get("mode"), kind.get("type")) == ("server", "Provenance")
+            for interaction in objects(kind, "interaction")
+        }
+        if allowed and "create" not in allowed:
+            host.probed[Ability.PROVENANCE] = False
 
 
 def decimals_in(value: Any) -> Iterator[Decimal | float]:

@@ -11,14 +11,13 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.review.errors import UnsafeServer
+from fhir_proposals.review.errors import NO_PROVENANCE, UnsafeServer, unsafe_server
 from fhir_proposals.review.execution.obstacles import (
     NO_TRANSACTIONS,
     check_known,
     needs_of,
-    refusal,
-    too_large,
 )
+from fhir_proposals.review.execution.order import circle_in
 from fhir_proposals.review.execution.samples import (
     FIDELITY,
     is_same_apart_from_samples,
@@ -26,6 +25,7 @@ from fhir_proposals.review.execution.samples import (
     try_samples,
     without_samples,
 )
+from fhir_proposals.review.execution.size import too_large
 from fhir_proposals.review.execution.writes import clinical_entries, needs_to_patch
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import link, search_url
@@ -54,11 +54,13 @@ def probe_for_submission(host: Host, task: ReviewTask, entries: Sequence[EntryPl
     """
     needs = _needs(entries)
     with suppress(Forbidden):
-        check_updates(host, task, entries)
-        if needs & FIDELITY - host.probed.keys():
+        _check_updates(host, task, entries)
+        _try_creates(host, task, entries)
+        is_open = task.awaits_decision or task.state is ProposalState.DRAFT
+        if is_open and needs & FIDELITY - host.probed.keys():
             tried = try_samples(host, task, needs & FIDELITY)
             task = update_task(host, tried, without_samples)
-    host.try_on_scratch(sorted(needs))
+    host.try_on_scratch([*sorted(needs), *_hopes(entries)])
     check_known(host, entries)
     return task
 
@@ -77,8 +79,12 @@ def probe_for_approval(
         except (NotFound, Rejected) as error:
             # It did not get as far as the pin, so it proves nothing.
             if host.try_on_scratch(_TRANSACTIONS):
-                raise refusal(f"The server refused a test transaction. {error}") from None
-        check_known(host)
+                if error.unsupported:
+                    takes_some = would_accept(host, task, [])
+                    raise unsafe_server(NO_PROVENANCE if takes_some else NO_TRANSACTIONS) from None
+                raise unsafe_server(f"The server refused a test transaction. {error}") from None
+    host.try_on_scratch(_hopes(entries))
+    check_known(host, entries)
     wanted = _needs(entries) | {need for each in entries for need in needs_to_patch(each)}
     tried = try_samples(host, task, wanted)
     try:
@@ -127,14 +133,14 @@ def would_accept(host: Host, task: ReviewTask, entries: Sequence[Resource]) -> b
     return True
 
 
-def check_updates(host: Host, task: ReviewTask, entries: Sequence[EntryPlan]) -> None:
+def _check_updates(host: Host, task: ReviewTask, entries: Sequence[EntryPlan]) -> None:
     """Refuse a server that ignores pins, or that takes fewer updates at once than these need."""
     try:
         if Ability.PINNED_PUT not in host.probed:
             _fail_at_pin(host, task, [])
     except (NotFound, Rejected) as error:
-        if error.status in (404, 405, 501):
-            raise refusal(NO_TRANSACTIONS) from None
+        if error.unsupported:
+            raise unsafe_server(NO_TRANSACTIONS) from None
     check_known(host)
     updates = sum(each.method == "PATCH" for each in entries)
     if updates > host.accepted.updates and host.probed.get(Ability.PINNED_PUT):
@@ -147,6 +153,36 @@ def check_updates(host: Host, task: ReviewTask, entries: Sequence[EntryPlan]) ->
         except Rejected as error:
             raise too_large(f"{updates + 1} updates", error) from None
         host.accepted.updates = updates
+
+
+def _try_creates(host: Host, task: ReviewTask, entries: Sequence[EntryPlan]) -> None:
+    """See whether the server objects to what a commit creates, before it gets to a stale pin.
+
+    Getting that far proves little, since some servers look at the pins first.
+    """
+    if not host.probed.get(Ability.PINNED_PUT):
+        return
+    if Ability.PROVENANCE not in host.probed:
+        try:
+            _fail_at_pin(host, task, [], [create_entry(_witness(host, task, "A submission"))])
+            host.probed.setdefault(Ability.PROVENANCE, True)
+        except (Forbidden, NotFound, Rejected) as error:
+            if error.unsupported:
+                raise unsafe_server(NO_PROVENANCE) from None
+    if Ability.CIRCULAR_REFERENCES not in host.probed and circle_in(entries):
+        # An author may create Tasks. These are closed, and about nobody.
+        sample = {"resourceType": "Task", "status": "cancelled", "intent": "unknown"}
+        first, second = (create_entry({**sample, "meta": {"tag": [PROBE_TAG]}}) for _ in range(2))
+        second["resource"]["basedOn"] = [link(first["fullUrl"])]
+        if would_accept(host, task, [first, second]):
+            first["resource"]["basedOn"] = [link(second["fullUrl"])]
+            if not would_accept(host, task, [first, second]):
+                host.probed[Ability.CIRCULAR_REFERENCES] = False
+
+
+def _hopes(entries: Sequence[EntryPlan]) -> list[Ability]:
+    """What is worth testing, but need not be known: without it the commit fails as a whole."""
+    return [Ability.CIRCULAR_REFERENCES] if circle_in(entries) else []
 
 
 def _needs(entries: Sequence[EntryPlan]) -> set[Ability]:
@@ -173,12 +209,12 @@ def _send(host: Host, transaction: Resource) -> None:
         host.probed[Ability.PINNED_PUT] = False
 
 
-def _witness(host: Host, task: ReviewTask, reviewer: str) -> Resource:
+def _witness(host: Host, task: ReviewTask, agent: str) -> Resource:
     return {
         "resourceType": "Provenance",
         "meta": {"tag": [PROBE_TAG]},
         "target": [link(task.reference)],
         "recorded": host.now(),
         "activity": {"text": "A test of this server, which should have left no record"},
-        "agent": [{"who": {"display": reviewer}}],
+        "agent": [{"who": {"display": agent}}],
     }

@@ -40,7 +40,7 @@ def read_back(
             different = _differences(expected, relative(now or {}))
             # Someone may have edited it again since, so any version that matches will do.
             if different and all(
-                _differences(expected, relative(old)) for old in _history(host, write.reference)
+                _differences(expected, relative(old)) for old in history_of(host, write.reference)
             ):
                 where = f"{write.reference} differs in {', '.join(different)}"
                 issues.append(not_as_approved(entry, where))
@@ -59,7 +59,8 @@ def holds_content(host: Host, record: Resource, approved: Resource) -> bool:
     return not _differences(relative(approved), relative(record))
 
 
-def _history(host: Host, reference: str) -> list[Resource]:
+def history_of(host: Host, reference: str) -> list[Resource]:
+    """The versions of a record in the chart, as far as its server shows them."""
     try:
         return host.chart.history(reference)
     except REFUSALS:

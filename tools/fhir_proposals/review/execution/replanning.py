@@ -21,7 +21,7 @@ from fhir_proposals.review.execution.attempt import (
     Replanned,
     execution_issue,
 )
-from fhir_proposals.review.execution.transaction import in_sending_order
+from fhir_proposals.review.execution.order import in_sending_order
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.storage import load_proposal
 from fhir_proposals.review.records.task import ReviewTask

@@ -1,35 +1,16 @@
 """Build the one transaction that commits an approval."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
-
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.references import references_in, versioned
+from fhir_proposals.fhir.references import versioned
 from fhir_proposals.fhir.versions import etag
-from fhir_proposals.proposal.model import EntryPlan, Outcome
+from fhir_proposals.proposal.model import Outcome
 from fhir_proposals.review.execution.attempt import Approval, Replanned
 from fhir_proposals.review.execution.audit import execution_records
 from fhir_proposals.review.execution.writes import clinical_entries
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.task import ReviewTask
+from fhir_proposals.review.records.task import AUDIT_ON_TASK, ReviewTask
 from fhir_proposals.store.transactions import create_entry, transaction_of
-
-AUDIT_ON_TASK = "audit-on-task"
-
-
-def in_sending_order(entries: Sequence[EntryPlan]) -> list[EntryPlan]:
-    """Creates, updates, then deletes, none referring forwards: some servers run them as listed."""
-    creates = {entry.full_url: entry for entry in entries if entry.method == "POST"}
-    needs = {url: [r for r in references_in(e.after) if r in creates] for url, e in creates.items()}
-    order = list(creates)
-    with suppress(CycleError):
-        order = list(TopologicalSorter(needs).static_order())
-    others = (
-        entry for method in ("PATCH", "DELETE") for entry in entries if entry.method == method
-    )
-    return [*(creates[url] for url in order), *others]
 
 
 def build_transaction(
@@ -78,4 +59,4 @@ def audit_facts(approval: Approval, now: Replanned) -> list[Issue]:
         elif entry.outcome is Outcome.REBASE:
             versions = f"from version {entry.pinned_version} to version {entry.current_version}"
             facts.append(f"The change to {entry.target} was rebased {versions}.")
-    return [Issue("warning", AUDIT_ON_TASK, fact, code="informational") for fact in facts]
+    return [Issue("information", AUDIT_ON_TASK, fact, code="informational") for fact in facts]

@@ -21,7 +21,6 @@ from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.execution.audit import entry_index
 from fhir_proposals.review.execution.read_back import not_as_approved, read_back
 from fhir_proposals.review.execution.replanning import written_meanwhile
-from fhir_proposals.review.execution.transaction import AUDIT_ON_TASK
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact
 from fhir_proposals.review.records.release_0_1 import DecisionAsTask
@@ -80,7 +79,7 @@ def verify_later(
         task.reference,
         task.state,
         message or _applied_message(task.state),
-        issues=task.issues,
+        issues=(*task.issues, *task.audit_facts),
         decision=next(reversed(task.decisions), None),
     )
     try:
@@ -104,7 +103,7 @@ def verify_later(
         issues = read_back(host, {entry.index: entry for entry in plan.entries}, writes, host.chart)
         if sent:
             issues += written_meanwhile(host, sent, {w.reference for w in writes}, host.chart)
-        issues += (issue for issue in task.issues if issue.rule == AUDIT_ON_TASK)
+        issues += task.audit_facts
         result = replace(result, issues=tuple(issues))
         if isinstance(task, DecisionAsTask):
             return result

@@ -8,8 +8,8 @@ from fhir_proposals.fhir.patch import diff, to_json_patch
 from fhir_proposals.fhir.references import references_in
 from fhir_proposals.fhir.versions import etag, is_partial
 from fhir_proposals.proposal.model import EntryPlan
-from fhir_proposals.proposal.words import listing
-from fhir_proposals.review.execution.obstacles import check_known, decimals_in, needs_of, refusal
+from fhir_proposals.review.errors import unsafe_server
+from fhir_proposals.review.execution.obstacles import check_known, decimals_in, needs_of, untested
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import compact, without_version
 from fhir_proposals.store.abilities import Ability
@@ -19,11 +19,7 @@ def clinical_entries(host: Host, entries: Sequence[EntryPlan]) -> list[Resource]
     """One entry of a transaction for each of these writes. Raises `UnsafeServer`."""
     for entry in entries:
         if unknown := host.try_on_scratch(list(needs_of(entry))):
-            raise refusal(
-                f"The change to {entry.target or entry.type} needs {listing(unknown)} of this "
-                "server, and this token cannot test that. An operator can probe the server once, "
-                "and give the host the result."
-            )
+            raise unsafe_server(untested(entry, unknown))
     check_known(host, entries)
     return [_entry(host, entry) for entry in entries]
 
@@ -52,7 +48,9 @@ def _entry(host: Host, entry: EntryPlan) -> Resource:
             "request": compact(request),
         }
     if not entry.current_version:
-        raise refusal(f"This server gives no version for {entry.target}, so it cannot be pinned.")
+        raise unsafe_server(
+            f"This server gives no version for {entry.target}, so it cannot be pinned."
+        )
     request = {"method": entry.method, "url": entry.target, "ifMatch": etag(entry.current_version)}
     if entry.method == "DELETE":
         return {"request": request}
@@ -84,7 +82,7 @@ def _update(host: Host, entry: EntryPlan) -> tuple[Resource, str]:
             tests = [{"op": "test", "path": f"/{name}", "value": before[name]} for name in touched]
             return json_patch_binary(tests + operations), "PATCH"
     if incomplete:
-        raise refusal(
+        raise unsafe_server(
             f"The server showed you only part of {entry.target}, so this change could erase what "
             "is hidden. Someone who can read all of it must approve this."
         )

@@ -9,6 +9,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, extensions, objects, text
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.guide import Guide
+from fhir_proposals.review.errors import NO_PROVENANCE, unsafe_server
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.elements import (
     PAGE,
@@ -29,7 +30,7 @@ from fhir_proposals.review.records.fingerprints import (
     read_fingerprint,
 )
 from fhir_proposals.review.records.storage import StoredProposal
-from fhir_proposals.store.errors import Rejected
+from fhir_proposals.store.errors import NotFound, Rejected
 
 HL7_CODES = "http://terminology.hl7.org/CodeSystem/"
 
@@ -189,7 +190,9 @@ def store_decision(host: Host, record: Resource, reviewer: Reviewer) -> str:
 
     try:
         return host.with_retries(attempt)
-    except Rejected:
+    except (NotFound, Rejected) as error:
+        if error.unsupported:
+            raise unsafe_server(NO_PROVENANCE) from None
         if host.chart_server:
             raise
         if strangers := host.absent(filter(None, (reviewer.reference, reviewer.on_behalf_of))):

@@ -1,6 +1,7 @@
 """Store a proposal without executing it: as a Bundle, or in an envelope where that fails."""
 
 from base64 import b64decode, b64encode
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,7 +14,13 @@ from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.digest import derived_identifier, digest
 from fhir_proposals.proposal.metadata import read_metadata
-from fhir_proposals.review.errors import NoSuchReview, UnsafeServer, WrongState
+from fhir_proposals.review.errors import (
+    TOO_LARGE,
+    NoSuchReview,
+    UnsafeServer,
+    WrongState,
+    unsafe_server,
+)
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import (
     HOLDERS,
@@ -25,7 +32,15 @@ from fhir_proposals.review.records.elements import (
     without_version,
 )
 from fhir_proposals.store.abilities import Ability
-from fhir_proposals.store.errors import Conflict, Forbidden, NotFound, Rejected, ServerError
+from fhir_proposals.store.errors import (
+    Conflict,
+    Forbidden,
+    NotFound,
+    Rejected,
+    ServerError,
+    TooLarge,
+)
+from fhir_proposals.store.replies import Written
 
 
 @dataclass(frozen=True)
@@ -117,9 +132,16 @@ def discard_proposal(host: Host, stored: StoredProposal) -> None:
         host.client.delete(stored.reference)
 
 
+def _write(host: Host, send: Callable[[], Written]) -> Written:
+    try:
+        return host.with_retries(send)
+    except TooLarge as error:
+        raise unsafe_server(f"{TOO_LARGE} {error}") from None
+
+
 def _create(host: Host, resource: Resource) -> StoredProposal:
     # A repeat after a lost reply leaves a copy that no Task or decision names. It never runs.
-    return load_proposal(host, host.with_retries(lambda: host.client.create(resource)).reference)
+    return load_proposal(host, _write(host, lambda: host.client.create(resource)).reference)
 
 
 def _update(
@@ -127,7 +149,7 @@ def _update(
 ) -> StoredProposal:
     body = {**resource, "id": old.reference.partition("/")[2]}
     try:
-        written = host.with_retries(lambda: host.client.update(body, version=old.version))
+        written = _write(host, lambda: host.client.update(body, version=old.version))
     except Conflict:
         current = load_proposal(host, old.reference)
         if current.is_copy_of(bundle):  # Our own write, whose reply was lost.

@@ -46,6 +46,9 @@ from fhir_proposals.review.records.projection import (
 from fhir_proposals.review.records.states import ProposalState, check_path, state_of
 from fhir_proposals.review.records.storage import StoredProposal, identifier_of
 
+AUDIT_ON_TASK = "audit-on-task"
+"""The rule of the facts that a Task keeps where the server refuses AuditEvents."""
+
 ABANDONED_AFTER = timedelta(minutes=5)
 """After this long, any reviewer may take over an execution. That is safe at any moment."""
 
@@ -125,15 +128,24 @@ class ReviewTask:
     def issues(self) -> tuple[Issue, ...]:
         """Why the last attempt failed or, once applied, what the checks after it found."""
         shown = ("error", "fatal", "warning") if self.state.is_applied else ("error", "fatal")
+        return self._outcome(shown)
+
+    @property
+    def audit_facts(self) -> tuple[Issue, ...]:
+        """What its AuditEvents would have said, if the server refused them."""
+        return tuple(i for i in self._outcome(("information",)) if i.rule == AUDIT_ON_TASK)
+
+    def _outcome(self, severities: tuple[str, ...]) -> tuple[Issue, ...]:
         return tuple(
             Issue(
-                "warning" if item["severity"] == "warning" else "error",
+                "error" if item["severity"] == "fatal" else item["severity"],
                 text(item, "details", "coding", 0, "code"),
                 text(item, "details", "text") or text(item, "diagnostics"),
                 text(item, "expression", 0),
+                code=text(item, "code") or "invalid",
             )
             for item in objects(self.contained("outcome"), "issue")
-            if item.get("severity") in shown
+            if item.get("severity") in severities
         )
 
     @property

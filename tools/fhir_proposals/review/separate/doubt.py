@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.issues import Issue
-from fhir_proposals.fhir.references import references_in
 from fhir_proposals.proposal.groups import select
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.decision.authority import check_authority, identified
@@ -21,6 +20,7 @@ from fhir_proposals.review.records.task import ABANDONED_AFTER, ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.review.separate.aftermath import look_for, record_write
+from fhir_proposals.review.separate.recognising import why_not_written
 
 
 def look_again(host: Host, task: ReviewTask) -> Result:
@@ -58,7 +58,7 @@ def settle(
     found = _found(host, approval)
     if written:
         note = Issue("information", "settled", said, code="informational")
-        return _recorded(host, approval, *(found or _as_named(host, approval, target)), note)
+        return _recorded(host, approval, *(found or _as_named(host, task, approval, target)), note)
     if found:
         raise WrongState(
             f"The write is in the chart, as {found[1].reference}. Reconciling records that.",
@@ -112,7 +112,9 @@ def _found(host: Host, approval: Approval) -> tuple[EntryPlan, ChartWrite] | Non
     return (entry, write) if write else None
 
 
-def _as_named(host: Host, approval: Approval, target: str | None) -> tuple[EntryPlan, ChartWrite]:
+def _as_named(
+    host: Host, task: ReviewTask, approval: Approval, target: str | None
+) -> tuple[EntryPlan, ChartWrite]:
     candidates, name = _candidates(approval), host.local(target or "") or ""
     if target is None and len(candidates) == 1:
         name = candidates[0].target
@@ -122,12 +124,14 @@ def _as_named(host: Host, approval: Approval, target: str | None) -> tuple[Entry
     if not fitting:
         example = candidates[0].target or f"{candidates[0].type}/123"
         raise CannotRun(f"Name the record that was written, such as {example}.")
-    entry = max(fitting, key=lambda each: bool(each.target))
-    if entry.method == "POST":
-        record, patient = host.chart.read_many([name])[name], approval.review.plan.patient
-        if record is None or (patient and patient not in map(host.local, references_in(record))):
-            raise CannotRun(f"The chart has no {name} for this patient.")
-    return entry, ChartWrite(entry.index, ACTIONS[entry.method], name)
+    for entry in [each for each in fitting if each.target] or fitting:
+        why_not = why_not_written(host, entry, name, approval.review.plan.patient, task.write_sent)
+        if not why_not:
+            return entry, ChartWrite(entry.index, ACTIONS[entry.method], name)
+    raise CannotRun(
+        f"{name} cannot be the write that was sent: {why_not}. Nothing was recorded. Check the "
+        "chart again, and if the change is not there, settle it as not written."
+    )
 
 
 def _recorded(

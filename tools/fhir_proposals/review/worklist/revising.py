@@ -13,7 +13,7 @@ from fhir_proposals.review.decision.preparing import draft_review, with_author
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import WrongState
-from fhir_proposals.review.execution.probing import check_updates
+from fhir_proposals.review.execution.probing import probe_for_submission
 from fhir_proposals.review.host import AUTHOR_TYPES, Host
 from fhir_proposals.review.recording import for_version
 from fhir_proposals.review.records.elements import link
@@ -30,6 +30,7 @@ from fhir_proposals.review.records.storage import (
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
 from fhir_proposals.review.records.trail import open_reviews, replaced_reviews, supersede
+from fhir_proposals.review.separate.limits import writes_to_store
 from fhir_proposals.review.worklist.submitting import (
     Submitted,
     as_submitted,
@@ -97,7 +98,7 @@ def store_revision(
             f"{review.plan.patient}. Withdraw it and submit a new proposal.",
             refusal="blocked",
         )
-    check_updates(host, task, review.plan.writes)
+    probe_for_submission(host, task, writes_to_store(host, review.plan.writes))
     open_reviews(host, identifier)  # Refuses what has been applied under another Task.
     replaced = [t for t in replaced_reviews(host, review.plan) if t.reference != task.reference]
     restriction = expiry_restriction(expiry_for(host, review, expires))

@@ -12,11 +12,13 @@ from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.review.decision.fork import ask_servers
 from fhir_proposals.review.decision.history import with_history
 from fhir_proposals.review.decision.preparing import draft_review
+from fhir_proposals.review.decision.readiness import with_untested
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import Blocked, NextStep, WrongState, still_running
-from fhir_proposals.review.execution.obstacles import check_known, check_size
+from fhir_proposals.review.execution.obstacles import check_known, read_capabilities
 from fhir_proposals.review.execution.probing import probe_for_submission
+from fhir_proposals.review.execution.size import check_size
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.recording import based_on, new_task, removed_if_unsafe
 from fhir_proposals.review.records.elements import compact, identifier_token, link, search_url
@@ -200,9 +202,10 @@ def fit_for_review(host: Host, review: Review, fork: FhirClient | None) -> Revie
     if review.plan.patient is None:
         raise Blocked("A review Task is for one patient, and this proposal names none.", [])
     writes = writes_to_store(host, review.plan.writes)
+    read_capabilities(host)
     check_known(host, writes)
     if host.chart_server is None:
-        check_size(host, len(writes), review.plan.patient)
+        check_size(host, review)
     review = ask_servers(host, review, fork)
     if not review.ok:
         notes = [issue for issues in review.notes.values() for issue in issues]
@@ -229,6 +232,7 @@ def as_submitted(
     """What to answer once a version is stored and its Task describes it."""
     authors = tuple(dict.fromkeys((*review.authors, *task.authors)))
     review = with_history(host, replace(review, task=task, stored=stored, authors=authors))
+    review = with_untested(host, review)  # The probe on its Task may have settled some.
     return Submitted(
         task.reference,
         stored.reference,

@@ -10,10 +10,12 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.documents import Source, display_name
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.memory import MemoryStore
 from fhir_proposals.fhir.memory.messages import StoreError
 from fhir_proposals.fhir.references import (
     parse_reference,
+    parse_relative,
     reference_to,
     references_in,
 )
@@ -67,12 +69,33 @@ class Identity:
             and permission in _FIRST_VERSION_SCOPES.get(scope[3], scope[3])
         }
 
-    def require_own_decision(self, resource: Resource | None, guide: Guide) -> None:
+    def require_own_decision(self, resource: Resource, guide: Guide, store: MemoryStore) -> None:
         """Raise a 403 if this is a decision that names anyone else, so that none can be forged."""
-        if resource is not None and _is_decision(resource, guide):
-            agents = [member(agent, "who").get("reference") for agent in objects(resource, "agent")]
-            if agents != [self.reference]:
-                raise StoreError(403, "Only the one agent that a decision names may write it.")
+        if not _is_decision(resource, guide):
+            return
+        names = [self.reference]
+        # Someone whom this store does not hold is the person of that id on the review's chart.
+        if parse_relative(self.reference) and store.read(self.reference) is None:
+            names += (f"{base}/{self.reference}" for base in _charts_of(resource, guide, store))
+        agents = [member(agent, "who").get("reference") for agent in objects(resource, "agent")]
+        if len(agents) != 1 or agents[0] not in names:
+            raise StoreError(
+                403,
+                "Only the one agent that a decision names may write it. This token is of "
+                f"{self.reference}, and a person on another server is named by their full URL.",
+            )
+
+
+def _charts_of(decision: Resource, guide: Guide, store: MemoryStore) -> list[str]:
+    """The base URL of the chart server, if the decision is on one Task, and that names one."""
+    targets = (text(target, "reference") for target in objects(decision, "target"))
+    tasks = [store.read(name) for name in targets if name.startswith("Task/")]
+    return [
+        text(item, "valueUrl")
+        for item in objects(tasks[0] if len(tasks) == 1 else None, "input")
+        for coding in objects(member(item, "type"), "coding")
+        if (coding.get("system"), coding.get("code")) == (guide.system("task-input"), "chart")
+    ]
 
 
 def _patient_named(reference: str) -> str:

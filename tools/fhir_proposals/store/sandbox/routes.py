@@ -222,7 +222,7 @@ class _Caller(Guard):
         if self.identity:
             permission = "c" if before is None else "d" if after is None else "u"
             for record in filter(None, (before, after)):
-                self.identity.require_own_decision(record, self.sandbox.guide)
+                self.identity.require_own_decision(record, self.sandbox.guide, self.sandbox.store)
                 if not self.identity.reaches(permission, record):
                     raise StoreError(403, f"This token is only for {self.identity.patient}.")
             if after and after["resourceType"] == "Subscription":
