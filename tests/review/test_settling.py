@@ -94,3 +94,17 @@ def test_a_delete_is_not_written_while_the_record_is_as_it_was():
     assert_refused(two, task, None, "has not changed")
     two.ward.client.delete(two.ward.flag)
     assert as_written(two, task).applied
+
+
+def test_a_drug_is_known_by_its_code_wherever_the_server_keeps_that():
+    two = TwoServers()
+    ward, builder = two.ward, two.ward.builder()
+    order = {"status": "active", "intent": "order", "subject": link(ward.patient)}
+    drug = {"resourceType": "Medication", "id": "m", "code": concept(RXNORM, "1191", "aspirin")}
+    inline = {"contained": [drug], "medicationReference": link("#m")}
+    builder.create({"resourceType": "MedicationRequest", **order, **inline})
+    task = lost(two, builder.build())
+    assert_refused(two, task, ward.order, "about something else")
+    stocked = link(ward.add("Medication", code=drug["code"]))
+    made = ward.add("MedicationRequest", **order, medicationReference=stocked)
+    assert as_written(two, task, made).applied

@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource, same
-from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.fhir.references import references_in
+from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.references import parse_relative, references_in
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
@@ -38,7 +38,7 @@ def why_not_written(
     relative = Reading(host.chart, host.definitions).with_local_references
     record, *earlier = map(relative, (found, *history_of(host, name)))
     if entry.method != "POST":
-        if _is_older(record, sent) or version_of(record) == entry.current_version:
+        if _is_older(record, sent) or version_of(record) == entry.pinned_version:
             return "it has not changed since the write was sent"
         untouched = all(_is_as_before(entry, each) for each in (record, *earlier))
         return "it has been edited, but not in this way" if untouched else ""
@@ -47,7 +47,7 @@ def why_not_written(
     if any(_is_older(each, sent) for each in (record, *earlier)):
         return "it was there before the write was sent"
     approved = relative(entry.after or entry.proposed or {})
-    return "" if _is_about_the_same(approved, record) else "it is about something else"
+    return "" if _is_about_the_same(host, approved, record) else "it is about something else"
 
 
 def _is_older(record: Resource, sent: datetime | None) -> bool:
@@ -65,21 +65,26 @@ def _is_as_before(entry: EntryPlan, record: Resource) -> bool:
     return bool(changed) and all(same(before.get(name), record.get(name)) for name in changed)
 
 
-def _is_about_the_same(approved: Resource, record: Resource) -> bool:
+def _is_about_the_same(host: Host, approved: Resource, record: Resource) -> bool:
     ours, theirs = (marks_in(objects(each, "identifier")) for each in (approved, record))
     if ours.contradicts(theirs):
         return False
     for element in _SUBJECT_MATTER:
-        ours, theirs = _marks(approved, element), _marks(record, element)
+        ours, theirs = _marks(host, approved, element), _marks(host, record, element)
         if ours.codes or ours.names:
             shared = ours.codes & theirs.codes or ours.names & theirs.names
             return bool(shared) and not ours.contradicts(theirs)
     return True
 
 
-def _marks(resource: Resource, element: str) -> Marks:
+def _marks(host: Host, resource: Resource, element: str) -> Marks:
     """Those of an element in any of its types: a server may turn a drug's code into a link."""
-    return marks_in(list(_terms([v for key, v in resource.items() if key.startswith(element)])))
+    terms = list(_terms([value for key, value in resource.items() if key.startswith(element)]))
+    links = [text(term, "reference") for term in terms]
+    linked = {f"#{each.get('id')}": each for each in objects(resource, "contained")}
+    linked |= host.readable(filter(parse_relative, links), host.chart)
+    codes = (member(linked.get(link), "code") for link in links)
+    return marks_in([code or term for code, term in zip(codes, terms, strict=True)])
 
 
 def _terms(values: Sequence[Any]) -> Iterator[Resource]:
