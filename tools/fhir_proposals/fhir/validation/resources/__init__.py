@@ -12,21 +12,21 @@ from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.wording import quoted
 
 # Few runs meet these types, so each one's module is imported when one does.
-_MODULES = {
-    "Bundle": "bundle",
-    "CapabilityStatement": "capabilities",
-    "CodeSystem": "code_system",
-    "ConceptMap": "concept_map",
-    "ImplementationGuide": "capabilities",
-    "Measure": "measure",
-    "MeasureReport": "measure_report",
-    "OperationDefinition": "capabilities",
-    "Questionnaire": "questionnaire",
-    "QuestionnaireResponse": "answers",
-    "SearchParameter": "capabilities",
-    "StructureDefinition": "structure_definition",
-    "StructureMap": "structure_map",
-    "ValueSet": "value_set",
+_CHECKS = {
+    "Bundle": "bundle.check",
+    "CapabilityStatement": "capabilities.check_statement",
+    "CodeSystem": "code_system.check",
+    "ConceptMap": "concept_map.check",
+    "ImplementationGuide": "capabilities.check_guide",
+    "Measure": "measure.check",
+    "MeasureReport": "measure_report.check",
+    "OperationDefinition": "capabilities.check_operation",
+    "Questionnaire": "questionnaire.check",
+    "QuestionnaireResponse": "answers.check",
+    "SearchParameter": "capabilities.check_search",
+    "StructureDefinition": "structure_definition.check",
+    "StructureMap": "structure_map.check",
+    "ValueSet": "value_set.check",
 }
 _HL7_PUBLISHER = "HL7 International / "
 
@@ -79,13 +79,14 @@ def check(run: Run, node: Node) -> None:
         _check_labels(run, node)
     if "publisher" in value:
         _check_publisher(run, node)
-    if name in _MODULES:
+    if name in _CHECKS:
         _check_of(name)(run, node)
 
 
 @cache
 def _check_of(name: str) -> Check:
-    found: Check = import_module(f"{__name__}.{_MODULES[name]}").CHECKS[name]
+    module, function = _CHECKS[name].split(".")
+    found: Check = getattr(import_module(f"{__name__}.{module}"), function)
     return found
 
 

@@ -13,7 +13,8 @@ _PAGING = ("first", "previous", "next", "last")
 _EXCHANGES = ("transaction", "batch", "transaction-response", "batch-response")
 
 
-def _check(run: Run, bundle: Node) -> None:
+def check(run: Run, bundle: Node) -> None:
+    """Check a Bundle's links, entries and signature."""
     kind = text(bundle.value, "type")
     if "link" in bundle.value:
         _check_links(run, bundle, kind)
@@ -111,6 +112,3 @@ def _searched_types(run: Run, bundle: Node) -> list[str]:
         )
         names = [name for listing in lists for name in listing.replace("%2C", ",").split(",")]
     return [name for name in names if name in run.definitions.resource_types]
-
-
-CHECKS = {"Bundle": _check}

@@ -15,7 +15,8 @@ def _search_parameter(run: Run, url: str) -> dict[str, object] | None:
     return found if text(found, "resourceType") == "SearchParameter" else None
 
 
-def _check_statement(run: Run, statement: Node) -> None:
+def check_statement(run: Run, statement: Node) -> None:
+    """Check the types of a CapabilityStatement's search parameters."""
     for node in each(statement, "rest", "resource", "searchParam"):
         defined = text(_search_parameter(run, text(node.value, "definition")), "type")
         if defined and text(node.value, "type") not in ("", defined):
@@ -23,7 +24,8 @@ def _check_statement(run: Run, statement: Node) -> None:
             run.report("definition", at(node, "type"), message)
 
 
-def _check_search(run: Run, node: Node) -> None:
+def check_search(run: Run, node: Node) -> None:
+    """Check a SearchParameter's expression, and what it derives from."""
     value = node.value
     bases = [name for name in texts(value, "base") if run.definitions.type(name)]
     if bases and (expression := text(value, "expression")):
@@ -43,7 +45,8 @@ def _check_search(run: Run, node: Node) -> None:
         run.report("definition", node, "A composite search parameter has two components or more.")
 
 
-def _check_operation(run: Run, node: Node) -> None:
+def check_operation(run: Run, node: Node) -> None:
+    """Check an OperationDefinition against the profiles of its parameters."""
     if "base" in node.value and node.value["base"] == node.value.get("url"):
         run.report("definition", at(node, "base"), "An operation cannot derive from itself.")
     for key, use in (("inputProfile", "in"), ("outputProfile", "out")):
@@ -79,7 +82,8 @@ def _compare_parameter(run: Run, parameter: Node, part: Element) -> None:
         run.report("definition", at(parameter, "type"), message)
 
 
-def _check_guide(run: Run, guide: Node) -> None:
+def check_guide(run: Run, guide: Node) -> None:
+    """Check an ImplementationGuide's dependencies, and what HL7 asks of its own."""
     for dependency in each(guide, "dependsOn"):
         uri, package = text(dependency.value, "uri"), text(dependency.value, "packageId")
         if uri and "/ImplementationGuide/" not in uri:
@@ -97,11 +101,3 @@ def _check_guide(run: Run, guide: Node) -> None:
             if not extension_values(guide.value, CORE_BASE + name):
                 message = f"A guide at an HL7 URL must have the extension {CORE_BASE}{name}."
                 run.report("definition", guide, message)
-
-
-CHECKS = {
-    "CapabilityStatement": _check_statement,
-    "ImplementationGuide": _check_guide,
-    "OperationDefinition": _check_operation,
-    "SearchParameter": _check_search,
-}

@@ -17,7 +17,8 @@ STANDARD_PROPERTIES = {
 }
 
 
-def _check(run: Run, system: Node) -> None:
+def check(run: Run, system: Node) -> None:
+    """Check a CodeSystem's content, properties and concepts."""
     concepts = list(nested(system, "concept"))
     for find in (_content, _all_codes_value_set, _properties, _concept_properties):
         for node, message in find(run, system, concepts):
@@ -96,6 +97,3 @@ def _concept_properties(_: Run, system: Node, concepts: list[Node]) -> Faults:
             and "supplements" not in system.value
         ):
             yield node, f"This code system has no concept {quoted(value)}."
-
-
-CHECKS = {"CodeSystem": _check}

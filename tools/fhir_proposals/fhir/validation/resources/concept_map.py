@@ -10,7 +10,8 @@ from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.wording import quoted
 
 
-def _check(run: Run, concept_map: Node) -> None:
+def check(run: Run, concept_map: Node) -> None:
+    """Check the codes on both sides of a ConceptMap."""
     for side, path in (("source", ("element",)), ("target", ("element", "target"))):
         suffix, scope = choice(concept_map.value, side)
         scope = scope if isinstance(scope, str) else ""
@@ -38,6 +39,3 @@ def _check_codes(run: Run, group: Node, side: str, mapped: Iterable[Node], scope
             if is_member(run, coding, scope) is False:
                 message = f"{quoted(code)} is not in the map's {side} value set."
                 run.report("definition", at(node, "code"), message)
-
-
-CHECKS = {"ConceptMap": _check}

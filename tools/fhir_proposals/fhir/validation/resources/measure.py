@@ -23,7 +23,8 @@ _HOLDERS = (
 )
 
 
-def _check(run: Run, measure: Node) -> None:
+def check(run: Run, measure: Node) -> None:
+    """Check each of a Measure's criteria."""
     found = (loaded_or_contained(run, "Library", url) for url in texts(measure.value, "library"))
     libraries = list(filter(None, found))
     for path in _HOLDERS:
@@ -68,6 +69,3 @@ def _expressions(library: Node) -> set[str] | None:
             statements = value_at(loads(b64decode(data)), "library", "statements")
             return {text(definition, "name") for definition in objects(statements, "def")}
     return None
-
-
-CHECKS = {"Measure": _check}

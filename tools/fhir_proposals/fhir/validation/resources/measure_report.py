@@ -23,7 +23,8 @@ _OBSERVATION = "http://terminology.hl7.org/CodeSystem/measure-population#measure
 Pairs = Iterator[tuple[Node, Resource]]
 
 
-def _check(run: Run, report: Node) -> None:
+def check(run: Run, report: Node) -> None:
+    """Check a report's groups, populations and scores."""
     measure = definition_named(run, report, "measure", "Measure")
     if measure is None:
         return
@@ -111,6 +112,3 @@ def _score_faults(group: Node, measure: Resource, kind: str) -> Iterator[tuple[N
         for unit in extension_values(measure, CORE_BASE + "questionnaire-unit"):
             if any(text(score, key) != text(unit, key) for key in ("system", "code")):
                 yield node, f"The Measure gives its score in the unit {quoted(text(unit, 'code'))}."
-
-
-CHECKS = {"MeasureReport": _check}

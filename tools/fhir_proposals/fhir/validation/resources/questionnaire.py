@@ -13,7 +13,8 @@ from fhir_proposals.fhir.validation.wording import quoted
 _DERIVATION = CORE_BASE + "questionnaire-derivationType"
 
 
-def _check(run: Run, questionnaire: Node) -> None:
+def check(run: Run, questionnaire: Node) -> None:
+    """Check a Questionnaire's conditions, and what it derives from."""
     items = {text(item.value, "linkId"): item for item in nested(questionnaire, "item")}
     for item in nested(questionnaire, "item"):
         for condition in each(item, "enableWhen"):
@@ -86,6 +87,3 @@ def _identity(option: Any) -> Any:
     if not isinstance(option, dict):
         return option
     return {key: option[key] for key in ("system", "code", "reference") if key in option}
-
-
-CHECKS = {"Questionnaire": _check}

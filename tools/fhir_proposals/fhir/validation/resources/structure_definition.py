@@ -13,7 +13,8 @@ from fhir_proposals.fhir.validation.schema.elements import Profile
 from fhir_proposals.fhir.validation.wording import quoted
 
 
-def _check(run: Run, structure: Node) -> None:
+def check(run: Run, structure: Node) -> None:
+    """Check a StructureDefinition and each of its elements."""
     value = structure.value
     base_url = text(value, "baseDefinition")
     base = run.catalog.profile(base_url)
@@ -105,6 +106,3 @@ def _is_element(run: Run, path: str) -> bool:
     if "#" in path or root in ("CanonicalResource", "MetadataResource"):
         return True
     return bool(r4_child(run, path) if rest else run.definitions.type(root))
-
-
-CHECKS = {"StructureDefinition": _check}

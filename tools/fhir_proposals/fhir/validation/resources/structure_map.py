@@ -9,7 +9,8 @@ Variables = dict[tuple[str, str], str]
 """The R4 type of each variable, or an empty name, by its side and its name."""
 
 
-def _check(run: Run, mapping: Node) -> None:
+def check(run: Run, mapping: Node) -> None:
+    """Check a StructureMap's groups and their rules."""
     groups: dict[str, Node] = {}
     for group in each(mapping, "group"):
         if groups.setdefault(text(group.value, "name"), group) is not group:
@@ -66,6 +67,3 @@ def _type_selected(run: Run, node: Node, side: str, variables: Variables) -> str
         return ""
     types = kind.children[element].types
     return types[0] if len(types) == 1 else ""
-
-
-CHECKS = {"StructureMap": _check}

@@ -28,7 +28,8 @@ _OPERATORS = {
 }
 
 
-def _check(run: Run, value_set: Node) -> None:
+def check(run: Run, value_set: Node) -> None:
+    """Check what a ValueSet includes and excludes."""
     for side in ("include", "exclude"):
         for clause in each(value_set, "compose", side):
             if url := text(clause.value, "system"):
@@ -129,6 +130,3 @@ def _is_of(kind: str, value: str) -> bool:
     if kind == "dateTime":
         return primitive_fault(kind, value) is None
     return bool(re.fullmatch(r"-?[0-9]+" + (r"(\.[0-9]+)?" if kind == "decimal" else ""), value))
-
-
-CHECKS = {"ValueSet": _check}

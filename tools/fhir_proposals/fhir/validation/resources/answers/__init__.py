@@ -26,7 +26,8 @@ class _Response(NamedTuple):
     """An answer can be missing only from a response that is finished."""
 
 
-def _check(run: Run, response: Node) -> None:
+def check(run: Run, response: Node) -> None:
+    """Check a response, if its Questionnaire is at hand."""
     questionnaire = definition_named(run, response, "questionnaire", "Questionnaire")
     if questionnaire is None:
         return
@@ -140,6 +141,3 @@ def _check_count(
     elif fewest and enabled and len(nodes) < fewest[0]:
         message = f"{subject} {len(nodes)} times, and the least is {fewest[0]}."
         context.run.report("answer-required", where, message, severity=context.if_missing)
-
-
-CHECKS = {"QuestionnaireResponse": _check}
