@@ -70,11 +70,6 @@ def place_of(node: Node) -> tuple[str, Pointer]:
     return f"{path}.{name}[{node.index}]{choice}", (*pointer, node.key, node.index)
 
 
-def pointer_of(node: Node) -> Pointer:
-    """The JSON keys and indexes that lead to a node."""
-    return place_of(node)[1]
-
-
 def path_of(node: Node) -> str:
     """The FHIRPath that leads to a node."""
     return place_of(node)[0]

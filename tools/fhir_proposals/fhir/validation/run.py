@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 from fhir_proposals.fhir.fhirpath import Environment, Hooks
 from fhir_proposals.fhir.issues import Issue, Severity
 from fhir_proposals.fhir.jsonio import Pointer
+from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.fhir.validation.nodes import Node, place_of
 from fhir_proposals.fhir.validation.rules import RULES
 from fhir_proposals.fhir.validation.schema.catalog import Catalog
 from fhir_proposals.fhir.validation.schema.elements import Element
-from fhir_proposals.fhir.validation.wording import suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 MAX_ERRORS = 10_000
 MAX_TRIAL_DEPTH = 12
@@ -93,10 +94,10 @@ class Run:
             if self.errors >= MAX_ERRORS:
                 raise TooManyErrors
 
-    def suggest(self, wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
+    def suggest(self, wrong: str, known: Iterable[str], cutoff: float = 0.75) -> str:
         """`Did you mean "x"?` for a run's first mistakes only, since guessing is slow."""
         self._guesses += 1
-        return suggestion(wrong, candidates, cutoff) if self._guesses <= _MAX_GUESSES else ""
+        return did_you_mean(wrong, known, quoted, cutoff) if self._guesses <= _MAX_GUESSES else ""
 
     def table(self, build: Callable[[Node], Table], node: Node) -> Table:
         """What a function makes of a node, made once in a run."""

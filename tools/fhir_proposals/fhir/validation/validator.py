@@ -23,7 +23,7 @@ from fhir_proposals.fhir.validation.schema.codes import Terminology, Terminology
 from fhir_proposals.fhir.validation.schema.elements import Element
 from fhir_proposals.fhir.validation.walk.shapes import Shapes
 from fhir_proposals.fhir.validation.walk.visit import visit
-from fhir_proposals.fhir.validation.wording import quoted, suggestion
+from fhir_proposals.fhir.validation.wording import quoted
 
 _MALFORMED = ("json-type", "primitive", "empty", "ele-1", "required", "unknown-element")
 
@@ -56,7 +56,28 @@ class Validator:
         It is checked against its type, the canonical URLs in `profiles`, and its `meta.profile`.
         So is each resource inside it, but for `profiles`.
         """
-        return self._run(self._node_of(resource), profiles)
+        node = self._node_of(resource)
+        run = Run(self._catalog, ResourceScope(node), self._visit)
+        try:
+            self._visit(run, node, _fitting(run, node, profiles) if profiles else ())
+        except TooManyErrors:
+            run.errors = 0
+            run.report("limit", node, f"Checking stopped after {MAX_ERRORS} errors.")
+        except RecursionError:
+            run.errors = 0
+            run.report("limit", node, "This is nested too deeply to be checked.")
+        except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError):
+            self._blame_definitions()
+            raise
+        # They refer back to the run, which would keep the resource until the next collection.
+        run.hooks = None
+        if run.gave_up:
+            message = f"References were checked against profiles only {MAX_TRIAL_DEPTH} deep."
+            run.report("unchecked", run.gave_up, message)
+        if run.unchecked:
+            names = visible(", ".join(sorted(set(run.unchecked))))
+            run.report("terminology-unchecked", node, f"Codes were not checked against: {names}.")
+        return list(dict.fromkeys(run.issues))
 
     def hooks(self, resource: object) -> Hooks:
         """Answers to FHIRPath's `memberOf()`, `conformsTo()` and `htmlChecks()` on one resource."""
@@ -92,43 +113,21 @@ class Validator:
         if faults:
             raise CannotRun(" ".join(faults)) from None
 
-    def _root_of(self, canonical: str) -> Element:
-        profile = self._catalog.profile(canonical)
-        if profile is None:
-            hint = suggestion(canonical, self.definitions.urls("StructureDefinition"), 0.9)
-            raise CannotRun(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
-        return profile.root
 
-    def _run(self, node: Node, profiles: Sequence[str]) -> list[Issue]:
-        run = Run(self._catalog, ResourceScope(node), self._visit)
-        try:
-            roots = tuple(map(self._root_of, profiles))
-            self._visit(run, node, roots and _fitting(run, node, roots))
-        except TooManyErrors:
-            run.errors = 0
-            run.report("limit", node, f"Checking stopped after {MAX_ERRORS} errors.")
-        except RecursionError:
-            run.errors = 0
-            run.report("limit", node, "This is nested too deeply to be checked.")
-        except (AttributeError, LookupError, TypeError, ValueError, ArithmeticError):
-            self._blame_definitions()
-            raise
-        # They refer back to the run, which would keep the resource until the next collection.
-        run.hooks = None
-        if run.gave_up:
-            message = f"References were checked against profiles only {MAX_TRIAL_DEPTH} deep."
-            run.report("unchecked", run.gave_up, message)
-        if run.unchecked:
-            names = visible(", ".join(sorted(set(run.unchecked))))
-            run.report("terminology-unchecked", node, f"Codes were not checked against: {names}.")
-        return list(dict.fromkeys(run.issues))
+def _root_of(run: Run, canonical: str) -> Element:
+    profile = run.catalog.profile(canonical)
+    if profile is None:
+        hint = run.suggest(canonical, run.definitions.urls("StructureDefinition"), 0.9)
+        raise CannotRun(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
+    return profile.root
 
 
-def _fitting(run: Run, node: Node, roots: tuple[Element, ...]) -> tuple[Element, ...]:
-    """The profiles that are for this type of resource.
+def _fitting(run: Run, node: Node, canonicals: Sequence[str]) -> tuple[Element, ...]:
+    """The roots of those of the profiles that are for this type of resource.
 
     Asking for another is an error, but for a profile of the first entry of a document or a message.
     """
+    roots = [_root_of(run, canonical) for canonical in canonicals]
     if node.type == "Resource":
         return ()
     lineage = run.definitions.known_type(node.type).lineage

@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import dumps
-from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.fhir.text import visible
 
 _LONGEST_QUOTE = 160
@@ -32,11 +31,6 @@ def listed(names: Iterable[str], conjunction: str = "or") -> str:
     if len(items) > _LONGEST_LIST:
         items[_LONGEST_LIST - 1 :] = [f"{len(items) - _LONGEST_LIST + 1} others"]
     return f" {conjunction} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
-
-
-def suggestion(wrong: str, candidates: Iterable[str], cutoff: float = 0.75) -> str:
-    """`Did you mean "x"?`, or nothing if no candidate is close."""
-    return did_you_mean(wrong, candidates, quoted, cutoff)
 
 
 def json_kind(value: Any) -> str:

@@ -3,19 +3,19 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fhir_proposals.fhir import documents
 from fhir_proposals.fhir.documents import Source
 from fhir_proposals.fhir.errors import CannotRun
-from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.proposal.validation import pairs
 from fhir_proposals.proposal.validation.checker import Checker
 from fhir_proposals.proposal.validation.loading import load_profiles
-from fhir_proposals.proposal.validation.regrading import Regrading, regraded
+from fhir_proposals.proposal.validation.regrading import regraded
 from fhir_proposals.proposal.validation.verdict import Verdict
 
 # A batch is about 50 ms of work: long enough to be worth sending, short enough to keep memory flat.
@@ -35,27 +35,14 @@ class _Result(NamedTuple):
     claims: list[pairs.Claim]
 
 
-class _Settings(NamedTuple):
-    """What a worker process needs to make its own `_Job`."""
-
-    profiles: Sequence[str]
-    igs: Source | Sequence[Source]
-    messages: Source | Sequence[Regrading]
-    allow_extensions: Sequence[str]
-
-
 class _Job:
     """Checks batches."""
 
-    def __init__(self, settings: _Settings, terminology: TerminologyServer | None = None) -> None:
-        definitions, self.profiles = load_profiles(settings.profiles, settings.igs)
-        self.checker = Checker(
-            None,
-            definitions,
-            terminology,
-            messages=settings.messages,
-            allow_extensions=settings.allow_extensions,
-        )
+    def __init__(
+        self, profiles: Sequence[str], igs: Source | Sequence[Source], **options: Any
+    ) -> None:
+        definitions, self.profiles = load_profiles(profiles, igs)
+        self.checker = Checker(None, definitions, **options)
 
     def run(self, batch: list[_Item]) -> list[_Result]:
         return [self._check(item) for item in batch]
@@ -107,15 +94,14 @@ def validate_files(
     `progress` is told the bytes that each step has covered. Raises `CannotRun`.
     """
     files = find_files(paths)
-    settings = _Settings(profiles, igs, () if messages is None else messages, allow_extensions)
-    job = _Job(settings, terminology)
+    make_job = partial(_Job, profiles, igs, allow_extensions=allow_extensions)
+    job = make_job(terminology=terminology, messages=() if messages is None else messages)
     batches = _batches(chain.from_iterable(_items(file, ndjson) for file in files), progress)
     head = list(islice(batches, _BATCHES_WORTH_A_POOL))
     # With a terminology server the time goes in waiting, and one cache of answers serves best.
     if workers > 1 and len(head) == _BATCHES_WORTH_A_POOL and terminology is None:
-        done = _in_parallel(
-            chain(head, batches), workers, settings._replace(messages=job.checker.regradings)
-        )
+        make_job = partial(make_job, messages=job.checker.regradings)
+        done = _in_parallel(chain(head, batches), workers, make_job)
     else:
         done = map(job.run, chain(head, batches))
     return map(_on_its_line, _paired(chain.from_iterable(done), job.checker))
@@ -150,12 +136,12 @@ def _batches(items: Iterable[_Item], progress: Callable[[int], None]) -> Iterato
 _worker_job: _Job
 
 
-def _start_worker(settings: _Settings) -> None:
+def _start_worker(make_job: Callable[[], _Job]) -> None:
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     global _worker_job
-    _worker_job = _Job(settings)
+    _worker_job = make_job()
 
 
 def _run_in_worker(batch: list[_Item]) -> list[_Result]:
@@ -163,11 +149,11 @@ def _run_in_worker(batch: list[_Item]) -> list[_Result]:
 
 
 def _in_parallel(
-    batches: Iterator[list[_Item]], workers: int, settings: _Settings
+    batches: Iterator[list[_Item]], workers: int, make_job: Callable[[], _Job]
 ) -> Iterator[list[_Result]]:
     from concurrent.futures import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(settings,)) as pool:
+    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(make_job,)) as pool:
         # `pool.map` would read the whole input before it gave the first result.
         running = deque(pool.submit(_run_in_worker, b) for b in islice(batches, 2 * workers))
         while running:
@@ -200,5 +186,5 @@ def _paired(results: Iterable[_Result], checker: Checker) -> Iterator[Verdict]:
 def _on_its_line(verdict: Verdict) -> Verdict:
     if not verdict.line:
         return verdict
-    issues: tuple[Issue, ...] = tuple(i.at_line(verdict.line, i.column) for i in verdict.issues)
+    issues = tuple(i.at_line(verdict.line, i.column) for i in verdict.issues)
     return verdict._replace(issues=issues)

@@ -10,7 +10,7 @@ from fhir_proposals.fhir.validation.checks import bindings, reference_targets
 from fhir_proposals.fhir.validation.checks.codings import check_coding, check_unit
 from fhir_proposals.fhir.validation.checks.resolution import has_anchor
 from fhir_proposals.fhir.validation.checks.urls import is_absolute
-from fhir_proposals.fhir.validation.nodes import Node, at, pointer_of
+from fhir_proposals.fhir.validation.nodes import Node, at, place_of
 from fhir_proposals.fhir.validation.primitives import UUID, matcher, primitive_fault
 from fhir_proposals.fhir.validation.run import Check, Run
 from fhir_proposals.fhir.validation.schema.elements import Element
@@ -51,7 +51,7 @@ def _is_of_element_definition(subject: Subject) -> bool:
 
 
 def _check_element_id(run: Run, node: Node) -> None:
-    holder = pointer_of(node)
+    _, holder = place_of(node)
     if run.scope.element_ids.setdefault(node.value, holder) != holder:
         run.report("duplicate-id", node, f"Another element also has the id {quoted(node.value)}.")
 
