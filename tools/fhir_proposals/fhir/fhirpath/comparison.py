@@ -140,11 +140,6 @@ def key_of(item: Item, env: Environment) -> Hashable:
     value = value_of(item)
     if value is None or (isinstance(raw, dict) and "comparator" in raw):
         return _frozen(raw or item[2], env)
-    return value_key(value, env)
-
-
-def value_key(value: Any, env: Environment) -> Hashable:
-    """The key of a value, as `key_of` gives it for an item."""
     if isinstance(value, bool):
         return ("Boolean", value)
     if isinstance(value, Moment):

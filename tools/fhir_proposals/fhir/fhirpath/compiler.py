@@ -15,7 +15,7 @@ from fhir_proposals.fhir.fhirpath.errors import FhirPathError
 from fhir_proposals.fhir.fhirpath.items import NOTHING, Item
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.signatures import ONE, SIGNATURES
-from fhir_proposals.fhir.fhirpath.syntax import CONTEXT, INDEX, THIS, Expr
+from fhir_proposals.fhir.fhirpath.syntax import CONTEXT, INDEX, Expr
 from fhir_proposals.fhir.fhirpath.values import as_truth, collapse, item_of, kind_of, value_of
 
 T = TypeVar("T")
@@ -159,24 +159,6 @@ class Compiler:
             return entry[1]
 
         return {0: once, CONTEXT: once_per_context}.get(expr.uses, run)
-
-    def remembered(self, expr: Expr, run: Closure[T]) -> Closure[T]:
-        """Keep a costly result for the last `$this`, since invariants repeat the same walk."""
-        if expr.uses != THIS:
-            return run
-        key = f"last {id(self.model)} {expr.text}"
-
-        def remembering(this: Item, env: Environment) -> T:
-            entry = env.cache.get(key)
-            if entry is None or not _same_place(entry[0], this):
-                entry = env.cache[key] = (this, run(this, env))
-            return entry[1]
-
-        return remembering
-
-
-def _same_place(a: Item, b: Item) -> bool:
-    return a[0] is b[0] and a[2] is b[2] and a[3] is b[3] and a[1] == b[1] and a[4:6] == b[4:6]
 
 
 def _as_value(code: Code) -> Closure[Any]:

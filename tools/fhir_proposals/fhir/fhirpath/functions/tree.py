@@ -14,7 +14,7 @@ _SIMPLE = frozenset(PRIMITIVES) | SYSTEM_TYPES - {"System.Quantity"}
 
 
 @lru_cache(maxsize=256)
-def child_slots(model: Model, wanted: frozenset[str] | None = None) -> Memo[ChildSlots]:
+def _child_slots(model: Model, wanted: frozenset[str] | None = None) -> Memo[ChildSlots]:
     """How to collect children: all of them, or those on the way to the wanted types."""
 
     def is_worth_visiting(key: str, slot: Slot) -> bool:
@@ -29,7 +29,7 @@ def child_slots(model: Model, wanted: frozenset[str] | None = None) -> Memo[Chil
 
 
 def _children(compiler: Compiler, call: Expr) -> Code:
-    source, plans = compiler.items(call.source), child_slots(compiler.model)
+    source, plans = compiler.items(call.source), _child_slots(compiler.model)
     return Code(lambda this, env: children(source(this, env), plans, [], env))
 
 
@@ -42,8 +42,7 @@ def _below(source: Closure[list[Item]], plans: Memo[ChildSlots]) -> Closure[list
 
 
 def _descendants(compiler: Compiler, call: Expr) -> Code:
-    items = _below(compiler.items(call.source), child_slots(compiler.model))
-    return Code(compiler.remembered(call, items))
+    return Code(_below(compiler.items(call.source), _child_slots(compiler.model)))
 
 
 def _of_type(compiler: Compiler, call: Expr) -> Code:
@@ -52,10 +51,8 @@ def _of_type(compiler: Compiler, call: Expr) -> Code:
     kept = Memo(lambda type_name: model.is_kept_as(type_name, wanted))
     one_only = call.name == "as" and not model.lenient
     below = call.source
-    searches = bool(below and below.kind == "call" and below.name == "descendants" and not one_only)
-
-    if below and searches:
-        source = _below(compiler.items(below.source), child_slots(model, wanted))
+    if below and (below.kind, below.name) == ("call", "descendants") and not one_only:
+        source = _below(compiler.items(below.source), _child_slots(model, wanted))
     else:
         source = compiler.items(below)
 
@@ -67,7 +64,7 @@ def _of_type(compiler: Compiler, call: Expr) -> Code:
                 single(found, call)
         return [item for item in found if kept[item[1]]]
 
-    return Code(compiler.remembered(call, items) if searches else items)
+    return Code(items)
 
 
 def _is(compiler: Compiler, call: Expr) -> Code:

@@ -7,12 +7,11 @@ from fhir_proposals.fhir.fhirpath.comparison import compare, equal
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.functions.conversion import to_string
 from fhir_proposals.fhir.fhirpath.functions.strings import matches
-from fhir_proposals.fhir.fhirpath.functions.tree import child_slots
 from fhir_proposals.fhir.fhirpath.hot.loops import Body, Loops, Ref
 from fhir_proposals.fhir.fhirpath.items import NOTHING
 from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.syntax import Expr
-from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, SYSTEM_TYPE_OF, as_truth
+from fhir_proposals.fhir.fhirpath.values import PRIMITIVES, as_truth
 from fhir_proposals.fhir.patterns import PatternError, compile_pattern
 
 _LONGEST_TEXT = 4096
@@ -75,11 +74,10 @@ class Conditions(Loops):
         elif _is_call(expr, "select"):
             self.each(source, this, lambda ref: self.each(expr.operands[0], ref, body))
         elif _is_call(expr, "ofType"):
-            # The closure has a quicker way through descendants, and remembers it.
+            # The closure has a quicker way through descendants.
             if _is_call(source, "descendants"):
-                with self.block(f"if {self.may_hold(this, expr)}"):
-                    found = self.closure(self.compiler.items(expr), this)
-                    self.each_listed(found, self.weight, lambda ref: self.of_type(expr, ref, body))
+                found = self.closure(self.compiler.items(expr), this)
+                self.each_listed(found, self.weight, lambda ref: self.of_type(expr, ref, body))
             elif source and source.kind == "member" and source.name[0].islower():
                 self.each(source.source, this, lambda ref: self.chosen(expr, ref, body))
             else:
@@ -93,14 +91,6 @@ class Conditions(Loops):
         else:
             return False
         return True
-
-    def may_hold(self, this: Ref, search: Expr) -> str:
-        """Code that is false if `descendants().ofType(...)` has no key of `$this` to go into."""
-        starts_elsewhere = search.source and search.source.source
-        if not this.type or this.type in SYSTEM_TYPE_OF or starts_elsewhere:
-            return "True"
-        keys = child_slots(self.model, self.model.type_named(search))[this.type].slots
-        return f"not {self.constant(frozenset(keys))}.isdisjoint({this.name})"
 
     def where(self, condition: Expr, ref: Ref, body: Body) -> None:
         with self.block(f"if {self.holds(condition, ref)}"):

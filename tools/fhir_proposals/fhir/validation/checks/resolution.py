@@ -1,12 +1,10 @@
 """Find the resources that a document holds: contained, in a Bundle, or among Parameters."""
 
-from collections.abc import Iterator
-
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import extension_values, text
 from fhir_proposals.fhir.references import unversioned, versioned
-from fhir_proposals.fhir.validation.nodes import Node, at, each
+from fhir_proposals.fhir.validation.nodes import Node, at, each, nested
 from fhir_proposals.fhir.validation.run import Run, Surroundings
 from fhir_proposals.fhir.validation.wording import quoted
 from fhir_proposals.fhir.versions import version_of
@@ -94,20 +92,14 @@ def parameter_target(run: Run, parameters: Node, reference: str) -> Node | None:
 
 def _parameters(parameters: Node) -> dict[str, Node]:
     found = {}
-    for parameter in _with_resources(parameters, "parameter"):
-        resource = at(parameter, "resource")
-        names = extension_values(parameter.value, CORE_BASE + "parameters-fullUrl")
-        for name in (*names, f"{resource.type}/{text(resource.value, 'id')}"):
-            found[str(name)] = resource
+    for outer in each(parameters, "parameter"):
+        for parameter in (outer, *nested(outer, "part")):
+            if isinstance(parameter.value.get("resource"), dict):
+                resource = at(parameter, "resource")
+                names = extension_values(parameter.value, CORE_BASE + "parameters-fullUrl")
+                for name in (*names, f"{resource.type}/{text(resource.value, 'id')}"):
+                    found[str(name)] = resource
     return found
-
-
-def _with_resources(holder: Node, key: str) -> Iterator[Node]:
-    for parameter in each(holder, key):
-        if isinstance(parameter.value.get("resource"), dict):
-            yield parameter
-        if "part" in parameter.value:
-            yield from _with_resources(parameter, "part")
 
 
 def has_anchor(run: Run, name: str) -> bool:

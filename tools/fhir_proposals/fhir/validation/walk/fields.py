@@ -5,6 +5,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Any, Generic, Literal, TypeVar
 
+from fhir_proposals.fhir.definitions import Child
 from fhir_proposals.fhir.validation.checks.slicing import Slicing
 from fhir_proposals.fhir.validation.schema.elements import UNBOUNDED, Element
 from fhir_proposals.fhir.validation.schema.subject import Subject
@@ -23,20 +24,25 @@ _MAX_ROUTES = 256
 _LONGEST_ROUTE = 12
 
 
+def _elements_of(owner: Subject, child: Child, key: str) -> tuple[Element, ...]:
+    """The definitions of one child. Some snapshots name a choice by its key."""
+    found = []
+    for parent in owner.elements:
+        names = (child.name, key) if child.name in parent.children else child.keys
+        found += [parent.children[n] for n in dict.fromkeys(names) if n in parent.children]
+    return tuple(found)
+
+
 class Field(Generic[Shape]):
     """The definitions of one key, merged."""
 
     def __init__(
-        self,
-        owner: Subject,
-        key: str,
-        elements: tuple[Element, ...],
-        shape_of: Callable[[str, tuple[Element, ...]], Shape],
+        self, owner: Subject, key: str, shape_of: Callable[[str, tuple[Element, ...]], Shape]
     ) -> None:
         self._shape_of = shape_of
         self.key = key
         self.child, self.type_name = owner.type.keys[key]
-        self.elements = elements
+        self.elements = _elements_of(owner, self.child, key)
         self.fewest = max(self.elements, key=lambda element: element.min)
         self.most = min(self.elements, key=lambda element: element.max)
         self.min, self.max = self.fewest.min, self.most.max

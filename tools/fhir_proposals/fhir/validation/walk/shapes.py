@@ -134,17 +134,11 @@ class Shape(Subject):
         is_list = type(items) is list and bool(items)
         return is_list and all(type(item) in kinds and accepts(item) for item in items)
 
-    def elements_of(self, child: Child, key: str) -> tuple[Element, ...]:
-        """The definitions of one child. Some snapshots name a choice by its key."""
-        found = []
-        for parent in self.elements:
-            names = (child.name, key) if child.name in parent.children else child.keys
-            found += [parent.children[n] for n in dict.fromkeys(names) if n in parent.children]
-        return tuple(found)
-
     def field(self, key: str) -> "Field[Shape]":
         """The field of a key that the type has."""
-        return self._fields.get(key) or self._fields.setdefault(key, self.shapes.field(self, key))
+        return self._fields.get(key) or self._fields.setdefault(
+            key, Field(self, key, self.shapes.of)
+        )
 
     def layout(self, keys: tuple[str, ...]) -> Layout:
         """Work out how to check an object with these keys, and remember it."""
@@ -236,20 +230,6 @@ class Shapes:
         self.catalog = catalog
         self.memory = Memory()
         self._shapes: dict[tuple[str, tuple[Element, ...]], Shape] = {}
-        self._fields: dict[tuple[str, str, tuple[Element, ...]], Field[Shape]] = {}
-
-    def field(self, owner: Shape, key: str) -> Field[Shape]:
-        """The field of a key, shared by the shapes of a type that define the key alike.
-
-        So `Identifier.system` is compiled once, and not for each place that holds an Identifier.
-        """
-        elements = owner.elements_of(owner.type.keys[key][0], key)
-        if key in _EXTENDING or len(self._fields) > _MAX_SHAPES:
-            return Field(owner, key, elements, self.of)
-        identity = (owner.type.name, key, elements)
-        return self._fields.get(identity) or self._fields.setdefault(
-            identity, Field(owner, key, elements, self.of)
-        )
 
     def of(self, type_name: str, elements: tuple[Element, ...] = ()) -> Shape:
         """All that these definitions together demand of a value of one type."""
