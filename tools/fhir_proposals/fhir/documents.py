@@ -35,11 +35,17 @@ class Document(NamedTuple):
 
     def located(self, issues: Iterable[Issue]) -> list[Issue]:
         """The issues with line and column: of their element, or else of its nearest ancestor."""
-        listed = list(issues)
+        located = list(issues)
         positions = self.positions
         if positions is None:
-            positions = locate(self.text, [i.pointer for i in listed]) if listed else {}
-        return [i if i.line else _place(i, positions) for i in listed]
+            positions = locate(self.text, [i.pointer for i in located]) if located else {}
+        for index, issue in enumerate(located):
+            if not issue.line:
+                pointer = issue.pointer
+                while pointer and pointer not in positions:
+                    pointer = pointer[:-1]
+                located[index] = issue.at_line(*positions.get(pointer, (1, 1)))
+        return located
 
     def whole(self) -> Resource:
         """The resource. Raises `Refused` if any of the content could not be read."""
@@ -48,13 +54,6 @@ class Document(NamedTuple):
             raise Refused(f"{where}: {issue.message} {issue.hint}".rstrip())
         assert self.resource is not None
         return self.resource
-
-
-def _place(issue: Issue, positions: Mapping[Pointer, tuple[int, int]]) -> Issue:
-    pointer = issue.pointer
-    while pointer and pointer not in positions:
-        pointer = pointer[:-1]
-    return issue.at_line(*positions.get(pointer, (1, 1)))
 
 
 def parse(
@@ -75,9 +74,7 @@ def parse(
             raise ParseError("not-a-resource", message, 1, 1, hint)
     except ParseError as error:
         issue = Issue("fatal", error.rule, error.message, hint=error.hint, code="structure")
-        return Document(
-            name, None, (issue._replace(line=error.line or 1, column=error.column or 1),)
-        )
+        return Document(name, None, (issue.at_line(error.line or 1, error.column or 1),))
     return Document(name, value, (), text)
 
 

@@ -12,9 +12,10 @@ def did_you_mean(
     cutoff: float = 0.6,
 ) -> str:
     """A question that names the closest known name, or "" if none is close. Case is ignored."""
+    if not (spellings := {name.lower(): name for name in known}):
+        return ""
     # Imported here, since a run without mistakes should not pay for it.
     from difflib import get_close_matches
 
-    spellings = {name.lower(): name for name in known}
     close = get_close_matches(wrong[:_LONGEST_NAME].lower(), spellings, 1, cutoff)
     return f"Did you mean {quote(spellings[close[0]])}?" if close else ""
