@@ -51,10 +51,10 @@ class RuleCount(NamedTuple):
 class IssueGroups:
     """The issues of one resource, or of a stream of them, in memory that does not grow with it."""
 
-    def __init__(self, issues: Iterable[Issue] = (), name: str = "") -> None:
+    def __init__(self, issues: Iterable[Issue] = ()) -> None:
         self._groups: list[IssueGroup] = []
         self._by_element: dict[tuple[str, str, str], dict[str | None, IssueGroup]] = {}
-        self.add(issues, name)
+        self.add(issues)
 
     def add(self, issues: Iterable[Issue], name: str = "") -> None:
         """Count the issues of one more resource, which is in the file `name`."""

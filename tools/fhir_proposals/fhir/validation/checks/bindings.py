@@ -127,7 +127,8 @@ def _check_in_context(binding: Binding, usage: list[Any], run: Run, node: Node) 
     _check([binding], run, node)
 
 
-def _bindings(subject: Subject) -> list[Binding]:
+def in_force(subject: Subject) -> list[Binding]:
+    """The bindings that a subject's values are checked against."""
     if subject.type.name not in _BINDABLE:
         return []
     found: dict[tuple[str, bool], Binding] = {}
@@ -157,13 +158,8 @@ def _breadth(binding: Binding) -> tuple[bool, bool, int]:
 
 def checks(subject: Subject) -> list[Check]:
     """The check of a subject's bindings, if it has any."""
-    found = _bindings(subject)
+    found = in_force(subject)
     return [partial(_check, found)] if found else []
-
-
-def value_sets(subject: Subject) -> list[str]:
-    """The URLs of the value sets that a subject's values are checked against."""
-    return [binding.url for binding in _bindings(subject)]
 
 
 def is_required(subject: Subject) -> bool:

@@ -158,7 +158,5 @@ def _variable(limit: Node, relative: bool) -> Any:
     """A limit as FHIRPath needs it. Dates move by calendar years and months, not by UCUM's."""
     value = limit.value
     if relative and value.get("code") in _CALENDAR:
-        return PathNode(
-            Quantity(Decimal(value["value"]), _CALENDAR[value["code"]]), "System.Quantity"
-        )
+        return Quantity(Decimal(value["value"]), _CALENDAR[value["code"]])
     return PathNode.of(limit)

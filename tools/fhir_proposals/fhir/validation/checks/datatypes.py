@@ -23,7 +23,7 @@ def checks(subject: Subject) -> Iterator[Check]:
     name = subject.type.name
     yield from bindings.conditional_checks(subject)
     if name in ("Coding", "Quantity"):
-        value_sets = bindings.value_sets(subject)
+        value_sets = [binding.url for binding in bindings.in_force(subject)]
         yield partial(check_coding, value_sets=value_sets) if value_sets else check_coding
     elif name in _BY_TYPE:
         yield _BY_TYPE[name]

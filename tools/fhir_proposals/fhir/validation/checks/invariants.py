@@ -1,8 +1,7 @@
 """The FHIRPath constraints of R4 and of profiles."""
 
-import re
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Definitions, Type
@@ -89,18 +88,9 @@ class Invariants:
     def __init__(self, members: tuple[Invariant, ...]) -> None:
         self._members = members
         self._subsets: dict[tuple[Invariant, ...], Invariants] = {}
-        # By the children that some expression names, since the others make no difference.
-        self._undecided = lru_cache(maxsize=256)(self._narrowed)
 
-    @cached_property
-    def _words(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\w+", " ".join(each.expression for each in self._members)))
-
-    def undecided(self, kind: Type, present: Iterable[str]) -> "Invariants | None":
+    def undecided(self, kind: Type, present: Container[str]) -> "Invariants | None":
         """Those that having just these children does not satisfy."""
-        return self._undecided(kind, self._words.intersection(present))
-
-    def _narrowed(self, kind: Type, present: frozenset[str]) -> "Invariants | None":
         left = tuple(each for each in self._members if not each.holds_for(kind, present))
         return self._subsets.setdefault(left, Invariants(left)) if left else None
 

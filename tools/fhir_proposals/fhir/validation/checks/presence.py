@@ -2,7 +2,7 @@
 
 Most of R4's invariants say "if this is here, that must be too", so most hold for the keys alone.
 The answer is then worked out once for each set of keys, and the expression is never run. That
-spares a large proposal about a twentieth of its time.
+spares a validation between 3% and 10% of its work.
 """
 
 from collections.abc import Container

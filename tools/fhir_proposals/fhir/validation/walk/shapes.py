@@ -171,7 +171,7 @@ class Shape(Subject):
         # The checks of a primitive are made on its value, not on the object of its `_` sibling.
         if keys and not self.is_primitive:
             checks += (*self.value_checks, *self.placed_checks)
-            present = [self.type.keys[key][0].name for key in known]
+            present = {self.type.keys[key][0].name for key in known}
             undecided = self.invariants and self.invariants.undecided(self.type, present)
         layout = Layout(tuple(texts), tuple(scalars), tuple(nested), tuple(checks), undecided)
         if not unknown and len(self.layouts) < _MAX_LAYOUTS:

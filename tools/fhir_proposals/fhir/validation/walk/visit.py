@@ -257,16 +257,11 @@ def _check_primitive(run: Run, node: Node, shape: Shape) -> None:
         if fault := primitive_fault(type_name, value):
             run.report("primitive", node, fault)
             return
-        _check_value(run, node, shape)
+        if isinstance(value, str) and (oddity := text_oddity(value)):
+            run.report("odd-text", node, oddity)
+        if shape.url_check:
+            shape.url_check(run, node)
+        for check in (*shape.value_checks, *shape.placed_checks):
+            check(run, node)
     if shape.invariants:
         shape.invariants.check(run, node, errors)
-
-
-def _check_value(run: Run, node: Node, shape: Shape) -> None:
-    value = node.value
-    if isinstance(value, str) and (oddity := text_oddity(value)):
-        run.report("odd-text", node, oddity)
-    if shape.url_check:
-        shape.url_check(run, node)
-    for check in (*shape.value_checks, *shape.placed_checks):
-        check(run, node)
