@@ -11,6 +11,7 @@ from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Number, clone
 from fhir_proposals.fhir.validation import CodeVerdict, Coding, Validator
 from fhir_proposals.fhir.validation.run import MAX_ERRORS
+from tests.fhir.test_snapshot import profile
 from tests.fhir.validation.scenarios import SCENARIOS, codes, profiles, slicing
 from tests.fhir.validation.scenarios.making import (
     ABSENT,
@@ -312,3 +313,30 @@ def test_of_two_vital_signs_the_order_of_the_codings_does_not_pick_the_profile()
         said = " ".join(issue.message for issue in Validator().validate(resource))
         assert "bodyheight" in said
         assert "headcircum" not in said
+
+
+@pytest.mark.parametrize(
+    ("slicing_rules", "rule"), [("closed", "slice-closed"), ("open", "required")]
+)
+def test_an_item_in_no_slice_is_reported_though_a_later_discriminator_fails(slicing_rules, rule):
+    discriminators = [
+        {"type": "value", "path": "fullUrl"},
+        {"type": "profile", "path": "resource.ofType(Misspelt)"},
+    ]
+    sliced = profile(
+        "Bundle",
+        {
+            "path": "Bundle.entry",
+            "slicing": {"discriminator": discriminators, "rules": slicing_rules},
+        },
+        {"path": "Bundle.entry", "sliceName": "person", "min": 1},
+        {"path": "Bundle.entry.fullUrl", "fixedUri": "urn:x:person"},
+        {
+            "path": "Bundle.entry.resource",
+            "type": [
+                {"code": "Resource", "profile": ["http://hl7.org/fhir/StructureDefinition/Patient"]}
+            ],
+        },
+    )
+    validator = Validator(core().extended([sliced]))
+    assert rules(errors(collection(patient()), sliced["url"], validator=validator)) == [rule]

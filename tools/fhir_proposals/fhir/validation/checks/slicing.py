@@ -1,6 +1,7 @@
 """Sort the items of an element into the slices that a profile gives it."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -152,12 +153,13 @@ class Slicing:
         """Why an item is not in a slice that it was most likely meant for."""
         for demand in (demand for element in slices for demand in self._demands[element]):
             head, resolves, _ = demand.path.partition("resolve()")
-            if resolves and not select(run, head + resolves, node):
-                return f"What {path_of(node)} refers to is not at hand, so it is in no slice."
-            for found in select(run, demand.path, node) if demand.profiles else ():
-                fitting = candidates(run, found, demand.profiles or {})
-                if fitting and (cause := misfit(run, found, fitting)):
-                    return f"{path_of(found)} does not conform to {listed(fitting)}. {cause}"
+            with suppress(FhirPathError):  # A path that fails explains nothing.
+                if resolves and not select(run, head + resolves, node):
+                    return f"What {path_of(node)} refers to is not at hand, so it is in no slice."
+                for found in select(run, demand.path, node) if demand.profiles else ():
+                    fitting = candidates(run, found, demand.profiles or {})
+                    if fitting and (cause := misfit(run, found, fitting)):
+                        return f"{path_of(found)} does not conform to {listed(fitting)}. {cause}"
         return ""
 
     def _report_stray(self, run: Run, node: Node) -> None:
