@@ -27,7 +27,9 @@ class Page(HTMLParser):
             self.links.append(given["href"])
         elif tag == "textarea":
             self._textarea = given["name"]
-        elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
+        elif tag == "input" and (
+            given.get("type") not in ("checkbox", "radio") or "checked" in given
+        ):
             self.forms[-1].fields.setdefault(given["name"], []).append(given.get("value", ""))
 
     def handle_endtag(self, tag):

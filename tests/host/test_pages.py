@@ -1,5 +1,6 @@
 """The pages, without a browser. tests/interop/host has them in one."""
 
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -120,7 +121,93 @@ def test_a_reviewer_amends_a_dose_and_a_time_and_drops_an_entry(clinic, doctor, 
     assert "3 changes saved" in plan.send("approve", confirmed="0").text
     (booked,) = clinic.client.search("Appointment")
     assert (clinic.dose(), booked["start"][10:]) == (15, "T06:05:00-04:00")
-    assert "Nothing was saved twice" in titration.send("approve", confirmed="0").text
+    late = titration.send("approve", confirmed="0").text
+    assert "not taken You had already approved a revised version of this" in late
+
+
+def test_an_amendment_is_refused_in_a_clinicians_words(doctor, titration):
+    form = visit(doctor, f"{titration.response.url.path}/amend")
+    for typed, said in (
+        ({"drop": "1"}, "because change 3 depends on it"),
+        ({"2.start": "2026-12-12T15:00", "drop": "0"}, "Change 3: This appointment would end"),
+        ({"2.start": "soon"}, "Change 3: "),
+    ):
+        notice = form.send("amend", **typed).text.partition("Amend the changes for")[0]
+        assert said in notice
+        assert not re.search("urn:|fhir-proposals|Bundle", notice), notice
+
+
+def notice_on(page):
+    return page.text.partition("Proposed changes for")[0]
+
+
+def test_a_decision_that_came_too_late_says_who_was_first_and_what_they_wrote(app, titration):
+    visit(signed_in(app, "nurse"), titration.response.url.path).send("approve", group="2")
+    for late in (
+        titration.send("approve", confirmed="0"),
+        titration.send("approve", group="2"),
+        titration.send("reject", reason="safety-concern"),
+    ):
+        notice = notice_on(late)
+        assert "not taken Marc Baptiste approved only a part of this first" in notice
+        assert "Left out, not approved: 1. Lisinopril" in notice
+        assert ("Changed: 4. Systolic" in notice, "saved twice" in notice) == (True, False)
+
+
+def test_a_colleagues_amended_dose_is_not_taken_for_ones_own(app, titration):
+    form = visit(signed_in(app, "nurse"), f"{titration.response.url.path}/amend")
+    form.send("amend", **{DOSE: "40"}).send("approve", confirmed="0")
+    for late in (
+        titration.send("approve", confirmed="0"),
+        titration.send("reject", reason="duplicate"),
+    ):
+        assert "Marc Baptiste approved a revised version of this first" in notice_on(late)
+        assert "Changed: 1. Lisinopril: dose 10 mg → 40 mg" in notice_on(late)
+
+
+def test_only_the_same_rejection_by_the_same_person_is_a_double_click(app, titration):
+    nurses = visit(signed_in(app, "nurse"), titration.response.url.path)
+    for _ in range(2):
+        said = notice_on(titration.send("reject", reason="other", comment="No.\r\nNot now. "))
+        assert "Rejected Nothing was changed in the chart" in said
+    assert "You had already rejected this" in titration.send("approve", confirmed="0").text
+    late = notice_on(nurses.send("approve", confirmed="0"))
+    assert "not taken Dr Elin Lindqvist rejected this first. Nothing was changed" in late
+
+
+def test_asking_again_keeps_what_was_ticked_and_typed(clinic, doctor, titration):
+    unconfirmed = titration.send("approve", group="1")
+    assert unconfirmed.form("approve").fields["group"] == ["1"]
+    clinic.edit("Observation/potassium", note=[{"text": "Fasting."}])
+    again = titration.send("approve", group="2", reason="other", comment="Unsure.")
+    assert "Something changed" in again.text
+    assert again.form("reject").fields["comment"] == ["Unsure."]
+    assert 'value="other" selected' in again.response.text
+    offered = titration.form("approve").fields["offered"]
+    rejecting = titration.send("reject", reason="other", comment="No.", offered=offered, group="2")
+    for page in (again, visit(doctor, again.response.url), rejecting):
+        assert page.form("approve").fields["group"] == ["2"]
+
+
+def test_after_a_revision_nothing_is_ticked(app, titration):
+    form = visit(signed_in(app, "nurse"), f"{titration.response.url.path}/amend")
+    form.send("amend", **{DOSE: "40"})
+    again = titration.send("approve", group="2")
+    assert ("none is ticked" in again.text, again.form("approve").fields.get("group")) == (
+        True,
+        None,
+    )
+
+
+def test_corrected_evidence_is_in_the_panel_and_in_the_confirmation(clinic, doctor, titration):
+    value = {"value": 6.1, "unit": "mmol/L"}
+    clinic.edit("Observation/potassium", status="corrected", valueQuantity=value)
+    page = visit(doctor, titration.response.url.path).text
+    panel, _, decision = page.partition("as the chart has it now")[2].partition("Your decision for")
+    assert re.search(
+        "since it was cited Potassium, 6.1 .* corrected.* cited as: Potassium, 4.2", panel
+    )
+    assert "now says: Potassium, 6.1" in decision.partition("I have checked change 1")[0]
 
 
 def test_an_unknown_outcome_is_not_called_a_failure(clinic, doctor, titration):
@@ -148,6 +235,12 @@ def test_a_commit_that_never_arrived_can_be_settled_and_tried_again(clinic, doct
     settled = visit(doctor, path).send("check")
     assert ("were not saved" in settled.text, clinic.dose()) == (True, 10)
     assert "4 changes saved" in settled.send("approve", confirmed="0").text
+
+
+def test_trying_again_does_not_widen_an_approval(clinic, doctor, titration):
+    clinic.meddle = lambda request: httpx.Response(400) if is_commit(request) else None
+    path = titration.send("approve", group="2").response.url.path
+    assert visit(doctor, path).form("approve").fields["group"] == ["2"]
 
 
 def test_a_reviewer_is_told_beforehand_what_they_cannot_approve(clinic):

@@ -129,6 +129,18 @@ def test_no_other_change_of_a_slot_is_allowed(entries):
     assert errors(with_slots(*entries)) == {"policy-incomplete"}
 
 
+@pytest.mark.parametrize(
+    "entry",
+    [
+        edit(BOOKED, start="2027-03-02T09:00:00Z"),
+        edit(BOOKED, end="2027-03-01T09:30:00+01:00"),
+        edit(THEIRS, end="2020-01-01T09:00:00Z"),
+    ],
+)
+def test_nothing_may_end_before_it_starts(entry):
+    assert "ends-before-start" in errors(with_slots(entry))
+
+
 def test_taking_a_busy_slot_is_flagged():
     moved = edit(BOOKED, slot=at("theirs"), **LATER)
     assert warnings(with_slots(moved, RELEASE)) == {"slot-taken"}

@@ -78,6 +78,13 @@ def test_an_amendment_that_makes_no_sense_stores_nothing(ward, changes):
     assert ward.look(task).stored.version == "1"
 
 
+def test_a_change_that_another_depends_on_is_left_out_only_with_it(ward):
+    task = ward.submit()
+    with pytest.raises(CannotRun, match=r"Change 2 cannot .* because change 3 depends on it"):
+        amended(ward, task, drop=[1])
+    assert len(amended(ward, task, drop=[1, 2]).plan.entries) == 2
+
+
 def test_an_amendment_is_of_the_version_that_was_seen_and_hides_no_new_allergy(ward):
     task = ward.submit()
     seen = ward.look(task)

@@ -119,6 +119,43 @@ def test_the_queue_names_the_patient_and_the_first_approval(ward):
     assert queue(ward.host)[0].approvals == ()
 
 
+@pytest.mark.parametrize("cause", ["allergy", "edit", "groups"])
+def test_the_queue_counts_only_approvals_that_agree_with_the_last(ward, cause):
+    ward.host = ward.host_with(policy=two_reviewers())
+    task = ward.submit()
+    ward.approve(task, ward.nurse, groups=["1"] if cause == "groups" else [])
+    {"allergy": ward.add_allergy, "edit": ward.add_note, "groups": list}[cause]()
+    assert not ward.approve(task).applied
+    assert queue(ward.host)[0].approvals == (ward.doctor,)
+
+
+def test_an_applied_review_says_which_entries_were_not_written(ward):
+    builder = ward.builder()
+    builder.create(ward.lab_order())
+    first = ward.submit(builder.build())
+    builder = ward.builder()
+    builder.create(ward.lab_order())
+    builder.create(ward.observation(5))
+    second = ward.submit(builder.build())
+    ward.approve(first)
+    assert [write.entry for write in ward.approve(second).written] == [1]
+    review = ward.look(second)
+    assert [(e["outcome"], e["status"]) for e in review.json()["entries"]] == [
+        ("exists", "Already in the chart"),
+        ("create", "Added"),
+    ]
+    for shown in (review.text(), review.html()):
+        assert "1 added, 0 changed, 0 deleted, 1 already in the chart" in shown
+    assert "applied: already in the chart" in dumps(plan_parameters(ward.host, review))
+
+
+def test_an_applied_review_says_that_a_record_had_gone_already(ward):
+    task = ward.submit(ward.titration(delete=True))
+    ward.client.delete(ward.look(task).plan.entries[4].target)
+    ward.approve(task)
+    assert ward.look(task).json()["entries"][4]["status"] == "Not in the chart"
+
+
 def test_the_pages_of_the_queue_are_its_parts_in_order(ward):
     for value in range(3):
         ward.submit(ward.creates(value))

@@ -106,6 +106,29 @@ def test_every_page_is_accessible_on_the_way_through_a_clinic(page, demo, audit)
     audit("problem")
 
 
+def test_asking_again_keeps_what_was_filled_in_on_either_form(page, demo, audit):
+    page.goto(demo)
+    press(page, "Lindqvist")
+    follow(page, "lisinopril")
+    page.get_by_label("Group 1").uncheck()
+    page.get_by_text("Reject", exact=True).click()
+    page.get_by_label("Reason", exact=False).first.select_option("Other")
+    press(page, "Reject this proposal")
+    expect(page.get_by_role("alert")).to_contain_text("needs a comment")
+    expect(page.get_by_label("Group 1")).not_to_be_checked()
+
+    page.get_by_label("What should the author know?").fill("Not sure yet.")
+    tab = page.context.new_page()
+    tab.goto(page.url.replace("/reject", "/amend"))
+    tab.get_by_label("Dose, mg").fill("15")
+    press(tab, "Show the new plan")
+    expect(tab.get_by_text("Your version is ready to review")).to_be_visible()
+    press(page, APPROVE)
+    expect(page.get_by_text("none is ticked")).to_be_visible()
+    expect(page.get_by_label("What should the author know?")).to_have_value("Not sure yet.")
+    audit("asked-again")
+
+
 def test_a_newcomer_applies_a_change_with_the_keyboard_alone(page, demo):
     def reach(text, key="Enter"):
         for _ in range(40):

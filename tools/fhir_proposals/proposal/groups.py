@@ -48,9 +48,7 @@ def find_groups(entries: Sequence[EntryPlan], guide: Guide) -> tuple[Group, ...]
     by_url = {entry.full_url: entry.index for entry in entries}
     by_name: dict[str, int] = {}
     for entry, name in zip(entries, names, strict=True):
-        # Servers rewrite a urn in any link, narrative included, so any mention ties two entries.
-        urns = _URN.findall(json.dumps(entry.entry.get("resource"), default=str))
-        linked = [by_url[urn] for urn in urns if urn in by_url]
+        linked = [by_url[urn] for urn in urns_in(entry) if urn in by_url]
         if name:
             linked.append(by_name.setdefault(name, entry.index))
         for other in linked:
@@ -63,6 +61,11 @@ def find_groups(entries: Sequence[EntryPlan], guide: Guide) -> tuple[Group, ...]
         Group(str(number), tuple(dict.fromkeys(names[i] for i in each if names[i])), tuple(each))
         for number, each in enumerate(members.values(), 1)
     )
+
+
+def urns_in(entry: EntryPlan) -> list[str]:
+    """Servers rewrite a urn in any link, narrative included, so any mention ties two entries."""
+    return _URN.findall(json.dumps(entry.entry.get("resource"), default=str))
 
 
 def select(plan: Plan, groups: Iterable[str] | None = None) -> Selection:

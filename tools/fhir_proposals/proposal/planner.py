@@ -12,7 +12,7 @@ from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.memory.rewriting import rewrite_links
-from fhir_proposals.fhir.references import reference_to, references_in
+from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide import Guide
@@ -20,7 +20,7 @@ from fhir_proposals.guide.context import Context, Packages, open_context
 from fhir_proposals.proposal.chart import Chart, open_chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups
-from fhir_proposals.proposal.metadata import Metadata, read_metadata
+from fhir_proposals.proposal.metadata import read_metadata
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.planning.code_names import with_code_names
 from fhir_proposals.proposal.planning.collisions import with_collisions
@@ -75,13 +75,15 @@ def plan(
     reading = Reading(open_chart(chart), context.definitions)
 
     issues, entries = validated(bundle, standards)
-    entries = with_targets(entries, metadata.evidence, reading, policy, context)
+    # Evidence that is cited at a version may have been corrected since.
+    evidence = [*metadata.evidence, *map(unversioned, metadata.evidence)]
+    entries = with_targets(entries, evidence, reading, policy, context)
     entries = with_collisions(entries, reading, policy)
     entries = with_kept_extensions(entries)
     entries = with_valid_results(*with_forms(entries, standards, reading))
 
     patients = Patients(entries, reading)
-    concerned = _read_patients(entries, metadata, patients, reading)
+    concerned = _read_patients(entries, metadata.author, evidence, patients, reading)
     patient = next(iter(concerned), None)
     integrity = Integrity(entries, reading, patients, patient)
     entries = integrity.with_needs([integrity.checked(entry) for entry in entries])
@@ -113,7 +115,7 @@ def plan(
     existing = {
         url: reference_to(e.existing[0]) for url, e in patients.created.items() if e.existing
     }
-    sources = [reading.records.get(reference) for reference in (*concerned, *metadata.evidence)]
+    sources = [reading.records.get(reference) for reference in (*concerned, *evidence)]
     return Plan(
         bundle=bundle,
         digest=digest(bundle),
@@ -138,17 +140,21 @@ def plan(
 
 
 def _read_patients(
-    entries: Sequence[EntryPlan], metadata: Metadata, patients: Patients, reading: Reading
+    entries: Sequence[EntryPlan],
+    author: str,
+    evidence: Sequence[str],
+    patients: Patients,
+    reading: Reading,
 ) -> list[str]:
     """Read what the entries mention and whose it is, in two steps. Gives the plan's patients."""
     mentioned = [reference for entry in entries for reference in _mentioned(entry)]
     in_hand = [side for e in entries for side in (e.pinned, e.before, e.proposed, *e.existing)]
-    in_hand += map(reading.records.get, metadata.evidence)
+    in_hand += map(reading.records.get, evidence)
     reading.read(
-        [metadata.author, *mentioned, *patients.links(in_hand)],
+        [author, *mentioned, *patients.links(in_hand)],
         needed=patients.of_entries(entries)[:1],
     )
-    concerned = patients.of_entries(entries) or patients.first_of([*metadata.evidence, *mentioned])
+    concerned = patients.of_entries(entries) or patients.first_of([*evidence, *mentioned])
     cited = filter(None, map(reading.records.get, dict.fromkeys(mentioned)))
     unowned = [record for record in cited if not patients.of(record)]
     reading.read(patients.links(unowned), needed=concerned[:1])

@@ -9,6 +9,7 @@ from fhir_proposals.proposal.digest import SIDES, plan_digest
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.view.model import EntryView, Flag, View
 from fhir_proposals.proposal.view.quoting import without_isolates
+from fhir_proposals.proposal.view.state import outcome_of, status
 
 
 def digest_of_plan(plan: Plan) -> str:
@@ -39,7 +40,7 @@ def portable_plan(view: View) -> Resource:
             for name in demands.qualifications
         ),
         *findings((*view.flags, *view.notes)),
-        *(_entry(plan, entry) for entry in view.entries),
+        *(_entry(view, entry) for entry in view.entries),
     ]
     return {"resourceType": "Parameters", "parameter": list(filter(None, parameters))}
 
@@ -60,8 +61,10 @@ def findings(flags: Iterable[Flag]) -> Iterator[Resource]:
         yield parameter("finding", part=list(filter(None, parts)))
 
 
-def _entry(plan: Plan, view: EntryView) -> Resource:
-    entry = view.plan
+def _entry(whole: View, view: EntryView) -> Resource:
+    plan, entry = whole.plan, view.plan
+    # The digest covers the outcome, so what became of the entry is said beside it.
+    became = Flag("information", "", f"When it was applied: {status(view, whole).lower()}.")
     target = reference_to(entry.existing[0]) if entry.outcome is Outcome.EXISTS else entry.target
     outcome, *sides = _effect(plan, entry)
     by_others = (
@@ -78,6 +81,7 @@ def _entry(plan: Plan, view: EntryView) -> Resource:
         *sides,
         *findings(Flag("warning", "drift-7", line) for line in by_others),
         *findings((*view.flags, *view.notes)),
+        *findings([became] if outcome_of(view, whole) is not entry.outcome else []),
     ]
     return parameter("entry", part=list(filter(None, parts)))
 

@@ -1,20 +1,27 @@
 """Let a reviewer change a value or drop an entry, and then decide on the new plan."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.errors import CannotRun
+from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, clone, loads, same
 from fhir_proposals.fhir.lookup import at, text
 from fhir_proposals.fhir.patch import diff
+from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.changes import QUANTITY_TYPES, Change, compare
+from fhir_proposals.proposal.groups import urns_in
+from fhir_proposals.proposal.model import EntryPlan
+from fhir_proposals.proposal.view.findings import issue_flags
 from fhir_proposals.proposal.view.rows import rows_of
 from fhir_proposals.proposal.view.values import Wording
+from fhir_proposals.proposal.words import listing
 from fhir_proposals.review.decision.authority import identified
 from fhir_proposals.review.decision.preconditions import as_it_is_now
 from fhir_proposals.review.decision.preparing import open_review
 from fhir_proposals.review.decision.review import Review
+from fhir_proposals.review.errors import Blocked
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.worklist.revising import store_revision
 
@@ -81,8 +88,36 @@ def amend(
     assert task is not None
     proposal = _amended(review, values or {}, drop)
     if not same(proposal, review.proposal):
-        store_revision(host, task, review.stored, proposal, editor=reviewer.reference)
+        try:
+            store_revision(host, task, review.stored, proposal, editor=reviewer.reference)
+        except Blocked as error:
+            kept = [entry.index for entry in review.plan.entries if entry.index not in drop]
+            issues = (_for_reviewer(issue, kept, host.guide) for issue in error.issues)
+            raise type(error)("It could not be approved like this.", issues) from None
     return open_review(host, task.reference, since=review.stored.version)
+
+
+def _for_reviewer(issue: Issue, kept: Sequence[int], guide: Guide) -> Issue:
+    """Without the hint and the path, which are for an author, and numbered as it was shown."""
+    said = next(issue_flags([issue._replace(hint="")], guide), None)
+    in_entry = issue.pointer[:1] == ("entry",) and len(issue.pointer) > 1
+    path = f"Bundle.entry[{kept[int(issue.pointer[1])]}]" if in_entry else ""
+    return issue._replace(message=said.text if said else issue.message, path=path, hint="")
+
+
+def _check_not_needed(entries: Sequence[EntryPlan], drop: Collection[int]) -> None:
+    mentions = {entry.index: urns_in(entry) for entry in entries if entry.index not in drop}
+    for index in sorted(drop):
+        if users := [str(i + 1) for i, urns in mentions.items() if entries[index].full_url in urns]:
+            who = (
+                f"change {users[0]} depends"
+                if len(users) == 1
+                else f"changes {listing(users, 99)} depend"
+            )
+            raise CannotRun(
+                f"Change {index + 1} cannot be left out by itself, because {who} on it. Keep it, "
+                "or leave them out together."
+            )
 
 
 def _amended(review: Review, values: Mapping[str, str], drop: Collection[int]) -> Resource:
@@ -92,6 +127,7 @@ def _amended(review: Review, values: Mapping[str, str], drop: Collection[int]) -
         raise CannotRun(f"This proposal has no value or entry {unknown[0]}.")
     if len(set(drop)) == len(entries):
         raise CannotRun("That would drop every change. Reject the proposal instead.")
+    _check_not_needed(entries, drop)
     results: dict[int, Resource] = {}
     for key, typed in values.items():
         field = fields[key]

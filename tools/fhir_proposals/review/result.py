@@ -1,5 +1,6 @@
 """What a step of the lifecycle did."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,12 @@ from fhir_proposals.review.errors import NextStep
 from fhir_proposals.review.records.states import ProposalState
 
 Failure = Literal["drift", "validation", "access", "transient", "unsafe", "moved", "canary"]
+
+ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
+    "POST": "create",
+    "PATCH": "update",
+    "DELETE": "delete",
+}
 
 # By the rule of an issue, or else by the failure.
 _REFUSALS = {

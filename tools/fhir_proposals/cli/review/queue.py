@@ -52,6 +52,7 @@ def command(
 
 def _lines(item: "lifecycle.QueueItem", now: datetime) -> list[str]:
     facts = [item.state.replace("-", " "), f"{item.risk} risk" if item.risk else ""]
+    facts += ["its write is in doubt"] * item.in_doubt
     if item.state.is_open and item.expires:
         left = (item.expires - now).total_seconds()
         facts.append(f"expires in {printing.span(left)}" if left > 0 else "past its expiry")

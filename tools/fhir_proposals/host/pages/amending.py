@@ -66,7 +66,7 @@ def save(visit: Visit) -> Response:
         return visit.to_review(Notice("note", "You changed nothing"))
     lines = ["Nothing is in the chart yet. Check the new plan below, and then decide."]
     notice = Notice("note", "Your version is ready to review", lines)
-    return visit.to_review(notice, f"?since={showing.version}")
+    return visit.to_review(notice, f"since={showing.version}")
 
 
 def _form(visit: Visit, review: Review, notice: Notice | None, status: int = 200) -> Response:

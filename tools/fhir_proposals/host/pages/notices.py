@@ -21,7 +21,6 @@ _TITLES = {
     "throttled": "Too many requests",
     "store-unavailable": "The chart is not answering",
 }
-_OVERTAKEN = ("stale-view", "wrong-state", "blocked", "duplicate-review", "outcome-unknown")
 
 NOT_KNOWN = Notice(
     "check",
@@ -38,10 +37,23 @@ def notice_of_refusal(refusal: Refusal) -> Notice:
     """Why a step did not happen."""
     if refusal.code == "outcome-unknown":
         return NOT_KNOWN
+    if is_held_up(refusal):
+        lines = [
+            "Your approval was not carried out, and nothing was saved.",
+            *(printable(issue.message) for issue in refusal.issues),
+        ]
+        return Notice(
+            "check", "Another change for this patient is not finished", lines, refusal.code
+        )
     lines = [line.strip() for line in str(refusal).splitlines()]
     lines += (i.message for i in refusal.issues if not any(i.message in line for line in lines))
     title = _TITLES.get(refusal.code, "Nothing was saved")
     return Notice("stop", title, list(map(printable, lines)), refusal.code)
+
+
+def is_held_up(refusal: Refusal) -> bool:
+    """Whether another review stands in the way. Its code is that of a stale view."""
+    return any(issue.rule == "concurrent-review" for issue in refusal.issues)
 
 
 def notice_of_change(moved: Iterable[str]) -> Notice:
@@ -69,12 +81,3 @@ def notice_of_result(result: Result, review: Review) -> Notice:
     if doubts:
         return Notice("check", f"{title}. Please check the chart", [*doubts, *written, *notes])
     return Notice("done", title if written else "Approved", [*(written or said), *notes])
-
-
-def brought_up_to_date(notice: Notice | None, review: Review) -> Notice | None:
-    """Replace or drop a refusal that only means that an earlier click or another tab won."""
-    if notice is None or notice.refusal not in _OVERTAKEN:
-        return notice
-    if review.state.is_applied:
-        return Notice("done", "This has been saved to the chart", ["Nothing was saved twice."])
-    return None if review.state.is_under_way else notice

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from fhir_proposals.fhir.text import printable
-from fhir_proposals.host.pages.notices import brought_up_to_date
+from fhir_proposals.host.pages.overtaking import brought_up_to_date
 from fhir_proposals.host.pages.rendering import names_of
+from fhir_proposals.host.pages.selection import ticks_for
 from fhir_proposals.host.pages.showing import sealed_showing
 from fhir_proposals.host.pages.visit import Notice, Visit
 from fhir_proposals.proposal.groups import select
@@ -48,7 +49,7 @@ def show(visit: Visit) -> Response:
 
 
 def review_page(visit: Visit, review: Review, notice: Notice | None, status: int = 200) -> Response:
-    """The page, with a rejection that was sent and not taken still filled in."""
+    """The page, with a form that was sent and not taken still filled in."""
     if review.task and review.task.awaits_decision:
         review = with_obstacles(visit.host, review, probe=True)
     view, in_context = review.shown, visit.session.patient
@@ -57,7 +58,7 @@ def review_page(visit: Visit, review: Review, notice: Notice | None, status: int
     return visit.page(
         "review",
         status,
-        notice=brought_up_to_date(notice, review),
+        notice=brought_up_to_date(notice, review, visit.user),
         review=review,
         fragment=render_fragment(_naming_owner(visit, view), evidence=False),
         path=visit.review_path,
@@ -68,7 +69,8 @@ def review_page(visit: Visit, review: Review, notice: Notice | None, status: int
         to_confirm=set(to_confirm(select(review.plan))),
         reasons=visit.host.guide.codes("rejection-reason"),
         showing=can_decide and sealed_showing(visit, review),
-        sent=visit.form,
+        ticks=ticks_for(visit, review),
+        sent=visit.form or (notice.typed if notice else {}),
     )
 
 

@@ -27,7 +27,7 @@ _Handler = Callable[[Request, QueryParams], Response]
 
 _TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _FORGED = "That form came from another site or an earlier sign-in, so nothing was done."
-_DECISIONS = ("/approve", "/reject")
+_DECISIONS = ("/approve", "/reject", "/settle")
 _EXPIRED = "Your sign-in has expired."
 
 
@@ -42,6 +42,7 @@ def page_routes(
         ("POST", "/reviews/{id}/approve", deciding.approve_shown),
         ("POST", "/reviews/{id}/reject", deciding.reject_shown),
         ("POST", "/reviews/{id}/check", deciding.find_out),
+        ("POST", "/reviews/{id}/settle", deciding.settle_doubt),
         ("GET", "/reviews/{id}/amend", amending.show),
         ("POST", "/reviews/{id}/amend", amending.save),
         ("GET", "/statistics", statistics.show),

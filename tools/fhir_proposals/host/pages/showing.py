@@ -54,13 +54,13 @@ def _purpose(visit: Visit) -> str:
 
 def _lines(view: View) -> Iterator[str]:
     yield f"The patient: {view.patient}. {view.patient_details}"
-    yield from (flag.text for flag in (*view.flags, *view.notes) if flag.severity != "information")
+    yield from (flag.text for flag in view.warnings)
     for entry in view.entries:
         yield from (f"Edited by someone else. {entry.kind}: {_row(r)}" for r in entry.meanwhile)
         yield f"Change {entry.number}: {entry.line}"
         yield from (f"Change {entry.number}: {flag.text}" for flag in (*entry.flags, *entry.notes))
         yield from (f"Change {entry.number}: {_row(row)}" for row in entry.rows)
-    yield from (f"Evidence: {record.line}" for record in view.evidence)
+    yield from (f"Evidence: {record.line}" for record in view.evidence if not record.cited)
 
 
 def _row(row: Row) -> str:

@@ -1,6 +1,6 @@
 """One request for a page by a signed-in reviewer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -28,6 +28,10 @@ class Notice(NamedTuple):
     title: str
     lines: Iterable[str] = ()
     refusal: str = ""
+    attempt: str = ""
+    """The `fingerprint` of the decision that was refused."""
+    typed: Mapping[str, str] = {}
+    """What had been filled in towards a rejection."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,7 @@ class Visit:
         lines = [_cut(line) for line in notice.lines]
         if len(lines) > _LINES:
             lines[_LINES - 1 :] = [f"And {len(lines) - _LINES + 1:,} more."]
-        response = RedirectResponse(self.review_path + query, 303)
+        response = RedirectResponse(self.review_path + (query and f"?{query}"), 303)
         kept = [self.review_path, self.session.form_key, notice._replace(lines=lines)]
         self.cookies.write(self.request, response, _NOTICE, kept, _NOTICE_SECONDS)
         return response

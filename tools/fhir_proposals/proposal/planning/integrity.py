@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.lookup import member, objects, text
-from fhir_proposals.fhir.references import reference_to, references_in
+from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.proposal.planning.patients import SETTING, Patients, attachment_urls
 from fhir_proposals.proposal.planning.reading import Reading
@@ -46,18 +46,25 @@ class Integrity:
         return [e.needing(needs[e.target]) if e.outcome is Outcome.DELETE else e for e in entries]
 
     def evidence_issues(self, evidence: Sequence[str]) -> Iterator[Issue]:
-        """Evidence that is missing from the chart, or is another patient's."""
+        """Evidence that is missing from the chart, or is another patient's, as cited or by now."""
         for reference in evidence:
-            record = self._reading.records.get(reference)
-            if reference in self._reading.records and record is None:
-                message = f"The evidence {reference} is not in the chart."
-                yield Issue("warning", "evidence-missing", message, "Bundle.meta", ("meta",))
-            elif reference in self._reading.withheld:
-                message = f"The server would not show the evidence {reference}."
-                yield Issue("warning", "evidence-withheld", message, "Bundle.meta", ("meta",))
-            elif record is not None and self._patients.belongs_elsewhere(record, self._patient):
-                message = f"The evidence {reference} is from another patient's record."
-                yield Issue("error", "other-patient", message, "Bundle.meta", ("meta",))
+            issues = [
+                *self._evidence_issues(reference),
+                *self._evidence_issues(unversioned(reference)),
+            ]
+            yield from sorted(issues, key=lambda issue: not issue.is_error)[:1]
+
+    def _evidence_issues(self, reference: str) -> Iterator[Issue]:
+        record = self._reading.records.get(reference)
+        if reference in self._reading.records and record is None:
+            message = f"The evidence {reference} is not in the chart."
+            yield Issue("warning", "evidence-missing", message, "Bundle.meta", ("meta",))
+        elif reference in self._reading.withheld:
+            message = f"The server would not show the evidence {reference}."
+            yield Issue("warning", "evidence-withheld", message, "Bundle.meta", ("meta",))
+        elif record is not None and self._patients.belongs_elsewhere(record, self._patient):
+            message = f"The evidence {reference} is from another patient's record."
+            yield Issue("error", "other-patient", message, "Bundle.meta", ("meta",))
 
     def _subject_issues(self, entry: EntryPlan) -> Iterator[Issue]:
         thing, patients, patient = noun(entry.type), self._patients, self._patient

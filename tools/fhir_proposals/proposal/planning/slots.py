@@ -1,16 +1,19 @@
-"""Keep an appointment and its slots in step."""
+"""Keep an appointment and its slots in step, and their times in order."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.fhir.memory.spans import span_of
 from fhir_proposals.fhir.references import references_in, unversioned
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.words import listing
+from fhir_proposals.proposal.words import listing, noun
 
 _Slots = Mapping[str, Resource]
+_TIMED = ("Appointment", "AppointmentResponse", "Slot")
+"""Their start and end are not a Period, so no rule of R4 keeps the two in order."""
 
 
 def with_slots(entries: Sequence[EntryPlan], reading: Reading) -> list[EntryPlan]:
@@ -30,7 +33,20 @@ def with_slots(entries: Sequence[EntryPlan], reading: Reading) -> list[EntryPlan
         faults = _faults(entry, set(held), set(taken), now, then)
         return entry.needing(needs).noting(entry.issue(*fault, "warning") for fault in faults)
 
-    return [checked(e) if e.type == "Appointment" and e.outcome.writes else e for e in entries]
+    entries = [checked(e) if e.type == "Appointment" and e.outcome.writes else e for e in entries]
+    return [e.noting(_time_issues(e)) if e.type in _TIMED else e for e in entries]
+
+
+def _time_issues(entry: EntryPlan) -> Iterator[Issue]:
+    """Times that were already wrong do not stop another edit, such as a cancellation."""
+    old, new = ([text(side, "start"), text(side, "end")] for side in (entry.before, entry.after))
+    start, end = map(span_of, new)
+    if entry.outcome.writes and new != old and start and end and end.end <= start.start:
+        message = (
+            f"This {noun(entry.type)} would end ({new[1]}) before it starts ({new[0]}). "
+            "Its start and its end have to move together."
+        )
+        yield entry.issue("ends-before-start", message)
 
 
 def _faults(

@@ -10,11 +10,11 @@ from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.fhir.references import reference_to
+from fhir_proposals.fhir.references import reference_to, split_version
 from fhir_proposals.fhir.text import printable
-from fhir_proposals.fhir.versions import security_labels
+from fhir_proposals.fhir.versions import security_labels, version_of
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.changes import content
+from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.metadata import text_of
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.substances import Records
@@ -53,9 +53,9 @@ from fhir_proposals.proposal.view.summaries import (
     stable_records,
     summarise,
 )
-from fhir_proposals.proposal.view.titles import described, patient_name, title
+from fhir_proposals.proposal.view.titles import described, is_in_error, patient_name, title
 from fhir_proposals.proposal.view.values import Wording
-from fhir_proposals.proposal.words import capitalised, listing, noun
+from fhir_proposals.proposal.words import capitalised, element_words, listing, noun
 
 _T = TypeVar("_T")
 _WATCHED = {
@@ -76,6 +76,7 @@ def build_view(
     notices: Sequence[str] = (),
     notes: Mapping[int | None, Sequence[Issue]] | None = None,
     grounds: Sequence[str] = (),
+    cited: Mapping[str, Resource] | None = None,
     standing: Standing | None = None,
     today: date | None = None,
 ) -> View:
@@ -84,7 +85,8 @@ def build_view(
     `summariser` and `renderer` add to an entry's diff and cannot remove anything from it.
     `notices` are lines for the top of the view, and are part of its hash. `notes` are findings of
     a server by entry index, or by None for the whole proposal, and are not. `grounds` name the
-    versions of other records, a change to which must change the hash.
+    versions of other records, a change to which must change the hash. `cited` has the
+    evidence as it was at submission, where the proposal names no version and it has changed since.
     """
     records = stable_records(plan)
     wording = chart_wording(plan, records)
@@ -104,7 +106,9 @@ def build_view(
     ours = [joined([without_isolates(e.line) for e in order]) for order in (by_rank, entries)]
     stated = "" if plan.metadata.summary in ours else plan.metadata.summary
     is_applied = standing is not None and standing.applied is not None
+    evidence = [writer.evidence(uri, (cited or {}).get(uri)) for uri in plan.metadata.evidence]
     flags = [
+        *dict.fromkeys(flag for _, flag in evidence if flag),
         *(warning("notice", printable(notice)) for notice in notices),
         *patient_flags(patient or {}),
         *issue_flags(plan.issues, plan.context.guide),
@@ -116,7 +120,7 @@ def build_view(
         patient_details=", ".join(filter(None, _identity(patient or {}, plan.patient))),
         summary=summary,
         facts=(*_facts(plan, stated, wording), *(() if is_applied else _watched(plan, writer))),
-        evidence=tuple(writer.evidence(reference) for reference in plan.metadata.evidence),
+        evidence=tuple(record for record, _ in evidence),
         groups=tuple(_groups(plan)),
         flags=tuple(flags),
         entries=entries,
@@ -207,17 +211,35 @@ class _Writer:
             ),
         )
 
-    def evidence(self, reference: str) -> Record:
+    def evidence(self, reference: str, earlier: Resource | None) -> tuple[Record, Flag | None]:
+        """Cited evidence as it is now, and a flag if that is not what the author relied on."""
         # What the proposal itself creates is no evidence for it.
-        record = None if reference.startswith("urn:") else self.records.get(reference)
-        if record is not None:
-            return self._record(reference, record)
-        return Record(
-            safe(reference), "Not in the chart" if reference in self.records else "Not read"
-        )
+        records = {} if reference.startswith("urn:") else self.records
+        name, version = split_version(reference)
+        now, then = records.get(name), records.get(reference) if version else earlier
+        if version and version_of(then) != version:
+            then = None  # A server without history may answer with whatever version it has.
+        if now is None:
+            line = "Not in the chart" if name in records else "Not read"
+            return Record(safe(reference), line, cited=self._line(then) if then else ""), None
+        says = f"{self._line(now)} ({safe(name)})"
+        if then is None and version and version != version_of(now):
+            cited, fields = f"Version {safe(version)}, which cannot be read", ""
+        elif changes := then and compare(
+            content(then), content(now), self.wording.context.definitions
+        ):
+            cited = self._line(then or {})
+            fields = f" Changed: {listing(safe(element_words(c.names[0])) for c in changes)}."
+        else:
+            flag = warning("evidence-in-error", f"The evidence was entered in error: {says}.")
+            return self._record(reference, now), flag if is_in_error(now) else None
+        said = f"The evidence changed, and now says: {says}. As cited: {cited}.{fields}"
+        return self._record(name, now)._replace(cited=cited), warning("evidence-changed", said)
+
+    def _line(self, record: Resource) -> str:
+        return capitalised(self.described(record) or safe(noun(str(record.get("resourceType")))))
 
     def _record(self, reference: str, record: Resource) -> Record:
-        line = self.described(record) or safe(noun(str(record.get("resourceType"))))
         rows = fields_of(content(record), self.wording)
         passages = tuple(
             row.after
@@ -226,7 +248,7 @@ class _Writer:
             and row.after[0] + row.after[-1] == "“”"
             and "Narrative" not in row.field
         )
-        return Record(safe(reference), capitalised(line), rows, passages)
+        return Record(safe(reference), self._line(record), rows, passages)
 
     def _highlights(self, entry: EntryPlan) -> tuple[tuple[str, str], ...]:
         shown = self.renderer(entry) if self.renderer and entry.changes else None

@@ -9,7 +9,7 @@ from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.policy.demands import Demands
 from fhir_proposals.proposal.view.model import EntryView, Flag, Record, Row, View
 from fhir_proposals.proposal.view.standing import DecisionLine, Standing
-from fhir_proposals.proposal.view.state import is_left_out, status, verdict
+from fhir_proposals.proposal.view.state import is_left_out, outcome_of, status, verdict
 
 FORMAT_VERSION = 1
 
@@ -87,7 +87,7 @@ def _entry(view: EntryView, whole: View) -> dict[str, Any]:
     entry = view.plan
     return {
         "index": entry.index,
-        "outcome": entry.outcome.value,
+        "outcome": outcome_of(view, whole).value,
         "status": status(view, whole),
         "leftOut": is_left_out(view, whole),
         "reason": entry.reason or None,
@@ -130,7 +130,12 @@ def _changes(changes: Iterable[Change], rows: Iterable[Row]) -> list[dict[str, A
 
 
 def _record(record: Record) -> dict[str, Any]:
-    return {"reference": record.reference, "summary": record.line, "fields": _fields(record.rows)}
+    return {
+        "reference": record.reference,
+        "summary": record.line,
+        "asCited": record.cited or None,
+        "fields": _fields(record.rows),
+    }
 
 
 def _fields(rows: Iterable[Row]) -> list[dict[str, str]]:

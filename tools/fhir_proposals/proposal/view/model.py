@@ -71,6 +71,8 @@ class Record(NamedTuple):
     rows: tuple[Row, ...] = ()
     passages: tuple[str, ...] = ()
     """Its long texts. `line` would cut them short, and a planted instruction would be in one."""
+    cited: str = ""
+    """Of evidence that has changed since: its line as it was cited. The rest is as it is now."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,11 @@ class View:
             held if demands.qualifications else ""
         )
         return f"{demands.risk.capitalize()} risk. Needs {reviewers}."
+
+    @property
+    def warnings(self) -> list[Flag]:
+        """What should give pause about the whole proposal. A confirmation repeats these."""
+        return [flag for flag in (*self.flags, *self.notes) if flag.severity != "information"]
 
     @property
     def is_open(self) -> bool:

@@ -15,6 +15,7 @@ from fhir_proposals.proposal.view.state import (
     history,
     is_void,
     obstacle,
+    outcome_of,
     status,
     tally,
     verdict,
@@ -79,5 +80,16 @@ def _template(name: str) -> "jinja2.Template":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    helpers = (heading, history, is_void, obstacle, printable, shown, status, tally, verdict)
+    helpers = (
+        heading,
+        history,
+        is_void,
+        obstacle,
+        outcome_of,
+        printable,
+        shown,
+        status,
+        tally,
+        verdict,
+    )
     return environment.get_template(name, globals={each.__name__: each for each in helpers})

@@ -57,6 +57,8 @@ class Standing:
     """How far the review has come, such as "1 of the 2 approvals"."""
     applied: frozenset[int] | None = None
     """The entries that were approved and ran. None unless the proposal was applied."""
+    written: frozenset[int] | None = None
+    """Those of them that changed the chart. None unless the record of the writes was read."""
     revision: Revision | None = None
     failures: tuple[str, ...] = ()
     """Why the last attempt failed or, once applied, how the chart differed when read back."""

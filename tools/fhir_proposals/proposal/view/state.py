@@ -25,6 +25,12 @@ _OTHERS = {
     Outcome.DENIED: ("Not allowed", "not allowed"),
     Outcome.INVALID: ("Invalid", "invalid"),
 }
+_EFFECTS = {
+    "POST": (Outcome.CREATE, Outcome.EXISTS),
+    "PATCH": (Outcome.UPDATE, Outcome.UNCHANGED),
+    "DELETE": (Outcome.DELETE, Outcome.ABSENT),
+}
+"""What became of an approved entry that was written, and of one that was not."""
 _OBSTACLES = {
     Outcome.CONFLICT: "This no longer fits the chart. Its author must look again and redraft it.",
     Outcome.DENIED: "Local policy does not let a proposal make this change.",
@@ -62,9 +68,17 @@ def is_void(entry: EntryView, view: View) -> bool:
     return is_left_out(entry, view) if ran else not view.is_open
 
 
+def outcome_of(entry: EntryView, view: View) -> Outcome:
+    """An entry's outcome: as planned or, once it has run, as the record of the writes has it."""
+    plan, written = entry.plan, view.standing.written if view.standing else None
+    if written is None or is_left_out(entry, view) or plan.method not in _EFFECTS:
+        return plan.outcome
+    return _EFFECTS[plan.method][plan.index not in written]
+
+
 def status(entry: EntryView, view: View) -> str:
     """What will become, or became, of an entry."""
-    outcome = settled(entry.plan.outcome)
+    outcome = settled(outcome_of(entry, view))
     if is_left_out(entry, view):
         return "Left out, not approved"
     if outcome not in _WRITES:
@@ -83,10 +97,10 @@ def obstacle(entry: EntryView, view: View) -> str:
 
 def tally(view: View) -> str:
     """ "2 to add, 1 to change, 0 to delete", and whatever else there is."""
-    live = [entry.plan for entry in view.entries if not is_void(entry, view)]
+    live = [outcome_of(entry, view) for entry in view.entries if not is_void(entry, view)]
     if not (live or view.is_open):
         return "Nothing was written"
-    count = Counter(settled(entry.outcome) for entry in live)
+    count = Counter(map(settled, live))
     left_out, tense = len(view.entries) - len(live), 0 if view.is_open else 1
     return ", ".join([
         *(f"{count[outcome]} {words[tense]}" for outcome, words in _WRITES.items()),

@@ -15,6 +15,7 @@ from fhir_proposals.proposal.view.state import (
     history,
     is_void,
     obstacle,
+    outcome_of,
     status,
     tally,
     verdict,
@@ -74,7 +75,7 @@ def _remark(row: Row) -> str:
 
 
 def _mark(entry: EntryView, view: View) -> tuple[str, str]:
-    outcome = entry.plan.outcome
+    outcome = outcome_of(entry, view)
     if is_void(entry, view):
         return "x", _DIM
     return _OUTCOMES.get(outcome) or (("!", _RED) if outcome.blocks else ("=", _CYAN))
@@ -97,12 +98,14 @@ class _Screen:
             yield from self.fact(label, text)
         for place, record in enumerate(view.evidence):
             yield from self.fact("" if place else "Evidence", f"{record.line} ({record.reference})")
+            if record.cited:
+                yield from self.fact("", f"Changed since it was cited as: {record.cited}", _YELLOW)
             for text in record.passages:
                 yield from self.wrapped(" " * (_LABEL_WIDTH + 2), text)
         flags = [*view.flags, *view.notes]
-        if urgent := [flag for flag in flags if flag.severity != "information"]:
+        if view.warnings:
             yield ""
-            yield from self.flags(urgent, "")
+            yield from self.flags(view.warnings, "")
         for entry in view.entries:
             yield ""
             yield from self.entry(entry, view)
@@ -164,7 +167,7 @@ class _Screen:
         for label, text in entry.highlights:
             yield from self.wrapped(f"{_INDENT}* ", f"{label}: {text}")
         yield from self.flags(entry.all_flags, _INDENT)
-        skipped = entry.plan.outcome in (Outcome.EXISTS, Outcome.ABSENT)
+        skipped = outcome_of(entry, view) in (Outcome.EXISTS, Outcome.ABSENT)
         rows = [row._replace(kind="keep") for row in entry.rows] if skipped else entry.rows
         yield from self.rows(rows, _INDENT)
         for record in entry.existing:

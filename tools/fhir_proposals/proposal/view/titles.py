@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import choice, member, objects, text
 from fhir_proposals.fhir.text import counted
+from fhir_proposals.proposal.concepts import status_code
 from fhir_proposals.proposal.substances import Records, concepts_of, medication_of
 from fhir_proposals.proposal.view.brief import brief, concept_words, dosage_words, doses_of
 from fhir_proposals.proposal.words import listing
@@ -75,6 +76,14 @@ def ending(order: Resource) -> str:
 def negation(resource: Resource) -> str:
     """What turns a record into its opposite, such as "refuted", or ""."""
     return listing(status for status in _statuses(resource) if status in _NEGATING)
+
+
+def is_in_error(resource: Resource) -> bool:
+    """Whether a record is marked as one that should never have been made."""
+    return any(
+        "entered-in-error" in (resource.get(key), status_code(member(resource, key)))
+        for key in _STATUSES
+    )
 
 
 def described(resource: Resource, records: Records, *, negated: bool = True) -> str:

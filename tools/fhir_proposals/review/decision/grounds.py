@@ -1,6 +1,7 @@
 """The grounds of a proposal: its evidence, and what the searches that policy watches find."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fhir_proposals.fhir.jsonio import Resource
@@ -17,6 +18,7 @@ from fhir_proposals.proposal.model import Plan
 from fhir_proposals.proposal.planning.patients import Patients
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.words import noun
+from fhir_proposals.review.charts import REFUSALS
 from fhir_proposals.review.host import Host
 from fhir_proposals.review.records.elements import inherited_labels
 from fhir_proposals.review.records.fingerprints import EVIDENCE, Fingerprint
@@ -114,6 +116,29 @@ def read_grounds(host: Host, plan: Plan, chart: Chart, searches: Iterable[str]) 
         ),
         plan.patient or "",
     )
+
+
+def earlier_evidence(
+    host: Host, plan: Plan, chart: Chart, now: Grounds, then: Fingerprint
+) -> dict[str, Resource]:
+    """By its URI, the evidence that names no version and has changed, as it was `then`."""
+    found, versions = now.fingerprint()[EVIDENCE], then.get(EVIDENCE, {})
+    moved = {
+        uri: versioned(name, versions[name])
+        for uri in plan.metadata.evidence
+        if (name := host.local(uri) or "") in found and name not in now.cited
+        if versions.get(name, found[name]) != found[name]
+    }
+    reading = Reading(chart, host.definitions)
+    with suppress(*REFUSALS):  # A server need not keep history. The notice then stands alone.
+        reading.read(moved.values())
+    patients = Patients((), reading)
+    return {
+        uri: record
+        for uri, name in moved.items()
+        if (record := reading.records.get(name))
+        and not patients.belongs_elsewhere(record, plan.patient)
+    }
 
 
 def _label(resource: Resource, patient: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from fhir_proposals.proposal.digest import has_digest
@@ -22,13 +23,15 @@ from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import load_proposal
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import as_task
+from fhir_proposals.review.records.tracing import traced_writes
 
 
 def with_history(host: Host, review: Review) -> Review:
     """The review with its decisions so far, and with earlier rejections of the same changes."""
     task, now = review.task, host.clock()
     searches = [decision_search(host.guide, target=task.reference)] if task else []
-    review.chart.store.prefetch(queries=[*searches, *rejection_searches(host, review)])
+    executions = list(filter(None, map(host.local, task.outputs("provenance")))) if task else []
+    review.chart.store.prefetch(executions, [*searches, *rejection_searches(host, review)])
     own = decisions_on(host, task, review.chart.store) if task else []
     earlier = [decision for decision in earlier_rejections(host, review) if decision not in own]
     people = host.readable((decision.reviewer for decision in (*earlier, *own)), review.chart)
@@ -52,6 +55,7 @@ def with_history(host: Host, review: Review) -> Review:
         decisions=tuple(lines),
         approvals=_progress(review, weighed) if review.state.is_waiting else "",
         applied=applied,
+        written=None if applied is None else _written(host, review, executions),
     )
     return replace(review, history=history, decisions=tuple(weighed))
 
@@ -93,6 +97,14 @@ def groups_of(review: Review, entries: Collection[int]) -> tuple[str, ...]:
     """The groups that these entries make up, or none if they are the whole proposal."""
     groups = tuple(group.id for group in review.plan.groups if set(group.entries) <= set(entries))
     return groups if len(groups) < len(review.plan.groups) else ()
+
+
+def _written(host: Host, review: Review, executions: Sequence[str]) -> frozenset[int] | None:
+    """The plan of an applied review cannot tell which entries had no effect when it ran."""
+    for provenance in host.readable(executions, review.chart.store).values():
+        with suppress(LookupError):
+            return frozenset(w.entry for w in traced_writes(host, provenance, review.proposal)[0])
+    return None
 
 
 def _why_unused(decision: Decision, last: Decision | None, task: ReviewTask) -> str:

@@ -14,7 +14,7 @@ from fhir_proposals.proposal.metadata import HOW_TO_PROPOSE, extension
 from fhir_proposals.proposal.planning.standards import Standards
 from fhir_proposals.proposal.view import with_summaries
 from fhir_proposals.review.charts import CachedChart, ChartAtVersions
-from fhir_proposals.review.decision.grounds import Grounds, read_grounds
+from fhir_proposals.review.decision.grounds import Grounds, earlier_evidence, read_grounds
 from fhir_proposals.review.decision.history import revised_since, with_history
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.decision.rules import ReviewRules, rules_for
@@ -110,7 +110,11 @@ def review_of(host: Host, task: ReviewTask, stored: StoredProposal, chart: Cache
     if task.digest and not has_digest(stored.bundle, task.digest):
         notices += ("The proposal was edited after it was submitted, and no author is on record.",)
     authors = _authors(host, stored.bundle, task)
-    return Review(plan, rules, chart, now, authors, notices, {}, task, stored, tuple(chart.asked))
+    cited = earlier_evidence(host, plan, chart, now, task.grounds or {})
+    searches = tuple(chart.asked)
+    return Review(
+        plan, rules, chart, now, authors, notices, {}, task, stored, searches, cited=cited
+    )
 
 
 def pinned_versions(bundle: Resource) -> dict[str, str]:

@@ -69,6 +69,8 @@ class Review:
     """The decisions and revisions so far. The hash covers only the rejections."""
     decisions: tuple[WeighedDecision, ...] = ()
     """Those on this Task, oldest first."""
+    cited: Mapping[str, Resource] = field(default_factory=dict, repr=False)
+    """The evidence as it was at submission, where no version is named and it has changed since."""
 
     @property
     def proposal(self) -> Resource:
@@ -132,6 +134,7 @@ class Review:
             notices=self.notices + self.grounds.unchecked,
             notes=self.notes,
             grounds=[*self.grounds.versions(), *contents, *rejections],
+            cited=self.cited,
             standing=self._standing(),
         )
 

@@ -1,12 +1,10 @@
 """The records of what ran: the Provenance of the writes, and the AuditEvents."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.lookup import member, objects
 from fhir_proposals.fhir.references import versioned
-from fhir_proposals.guide import Guide
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.charts import CachedChart
@@ -24,7 +22,6 @@ from fhir_proposals.review.records.decisions import (
 from fhir_proposals.review.records.elements import (
     by_identifier,
     compact,
-    extension_value,
     is_by_ai,
     link,
     pointed_at,
@@ -92,15 +89,6 @@ def _provenance(
             "entity": sources + earlier,
         }
     )
-
-
-def entry_index(element: Resource, guide: Guide) -> int | None:
-    """The entry that a Provenance's target or entity is marked with, if any."""
-    index = extension_value(element, guide.url("proposal-entry"))
-    # Release 0.1 put it in the element's id.
-    if first := re.fullmatch(r"(?:entry|before)-([0-9]+)", text(element, "id")):
-        return int(first[1])
-    return index if type(index) is int else None
 
 
 def attempt_event(host: Host, approval: Approval, result: str) -> Resource:

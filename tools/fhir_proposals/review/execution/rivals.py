@@ -38,6 +38,11 @@ def check_rivals(host: Host, approval: Approval, task: ReviewTask) -> CachedChar
                 f"{busy[0]} is being applied for this patient at this moment, and may add a "
                 "duplicate or something that clashes. Look again when it has finished."
             )
+            if doubts := [o.reference for o in neighbours if o.reference in busy and o.is_in_doubt]:
+                message = (
+                    f"It is not yet known whether {doubts[0]} was saved for this patient, and it "
+                    "may be a duplicate or something that clashes. That has to be settled first."
+                )
             raise CannotExecute("moved", [execution_issue("concurrent-review", message)])
         attempt += 1
 

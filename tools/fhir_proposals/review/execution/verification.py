@@ -3,22 +3,18 @@
 The changes are in the chart by now, so nothing here may turn the result into a failure.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal
 
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extension_values, extensions, member, objects, text
-from fhir_proposals.fhir.references import split_version
 from fhir_proposals.proposal.model import EntryPlan, Outcome
 from fhir_proposals.review.charts import ChartAtVersions
 from fhir_proposals.review.decision.preparing import pinned_versions
 from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import NextStep
 from fhir_proposals.review.execution.attempt import Replanned
-from fhir_proposals.review.execution.audit import entry_index
 from fhir_proposals.review.execution.read_back import not_as_approved, read_back
 from fhir_proposals.review.execution.replanning import written_meanwhile
 from fhir_proposals.review.host import Host
@@ -28,15 +24,11 @@ from fhir_proposals.review.records.states import ProposalState
 from fhir_proposals.review.records.storage import load_proposal
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
+from fhir_proposals.review.records.tracing import traced_writes
 from fhir_proposals.review.records.trail import trail_of
-from fhir_proposals.review.result import ChartWrite, Result
+from fhir_proposals.review.result import ACTIONS, ChartWrite, Result
 from fhir_proposals.store.replies import written
 
-ACTIONS: Mapping[str, Literal["create", "update", "delete"]] = {
-    "POST": "create",
-    "PATCH": "update",
-    "DELETE": "delete",
-}
 _STATUSES = {"create": "201 Created", "update": "200 OK", "delete": "204 No Content"}
 
 
@@ -91,7 +83,7 @@ def verify_later(
             return replace(result, message=said, issues=(_UNRECORDED,))
         result = replace(result, provenance=found)
         stored = load_proposal(host, task.focus, task.proposal_version)
-        writes, bases = _traced(host, host.client.read(found), stored.bundle)
+        writes, bases = traced_writes(host, host.client.read(found), stored.bundle)
         pinned = pinned_versions(stored.bundle)
         rebased = tuple(name for name, version in bases.items() if pinned.get(name) != version)
         result = replace(result, written=tuple(writes), rebased=rebased)
@@ -180,38 +172,3 @@ def response_of(writes: Sequence[ChartWrite]) -> Resource:
 def _response(answers: Sequence[Resource]) -> Resource:
     entries = [{"response": answer} for answer in answers]
     return compact({"resourceType": "Bundle", "type": "transaction-response", "entry": entries})
-
-
-def _traced(
-    host: Host, provenance: Resource, proposal: Resource
-) -> tuple[list[ChartWrite], dict[str, str]]:
-    """The writes that a Provenance records, and the version that each target had before.
-
-    Another host need not mark a target with its entry, nor name the versions that it replaced.
-    """
-    guide = host.guide
-    requests = dict(enumerate(member(entry, "request") for entry in objects(proposal, "entry")))
-    writes: dict[int, ChartWrite] = {}
-    for target in objects(provenance, "target"):
-        name = host.local(text(target, "reference")) or ""
-        urls = (name, name.partition("/")[0])
-        fitting = (
-            i
-            for url in urls
-            for i, r in requests.items()
-            if r.get("url") == url and i not in writes
-        )
-        index = entry_index(target, guide)
-        if (index := next(fitting, None) if index is None else index) is not None:
-            writes[index] = ChartWrite(index, ACTIONS[requests[index]["method"]], name)
-    replaced = [
-        e for e in objects(provenance, "entity") if e.get("role") in ("revision", "removal")
-    ]
-    bases = dict(split_version(text(entity, "what", "identifier", "value")) for entity in replaced)
-    groups = extensions(provenance, guide.url("approved-group"))
-    approved = {index for group in groups for index in extension_values(group, "entry")}
-    for index, request in requests.items():
-        listed = request["url"] in bases if bases else index in approved
-        if request["method"] == "DELETE" and listed:
-            writes[index] = ChartWrite(index, "delete", request["url"])
-    return [writes[index] for index in sorted(writes)], bases

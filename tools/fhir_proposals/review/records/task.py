@@ -329,5 +329,13 @@ class ReviewTask:
         return with_chart_base(body, base) if (base := self.input("chart")) else body
 
     def _of_type(self, element: str, code: str) -> list[Resource]:
-        system = self.guide.system(f"task-{element}")
-        return [item for item in objects(self.resource, element) if type_of(item, system) == code]
+        return self._by_type.get((element, code), [])
+
+    @cached_property
+    def _by_type(self) -> dict[tuple[str, str], list[Resource]]:
+        found: dict[tuple[str, str], list[Resource]] = {}
+        for element in ("input", "output"):
+            system = self.guide.system(f"task-{element}")
+            for item in objects(self.resource, element):
+                found.setdefault((element, type_of(item, system)), []).append(item)
+        return found

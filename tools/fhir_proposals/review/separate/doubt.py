@@ -14,11 +14,10 @@ from fhir_proposals.review.decision.rules import rules_for
 from fhir_proposals.review.errors import NextStep, WriteInDoubt, WrongState
 from fhir_proposals.review.execution.attempt import Approval, Replanned, execution_issue
 from fhir_proposals.review.execution.failures import back_to_review
-from fhir_proposals.review.execution.verification import ACTIONS
 from fhir_proposals.review.host import Host, Reviewer
 from fhir_proposals.review.records.task import ABANDONED_AFTER, ReviewTask
 from fhir_proposals.review.records.task_store import read_task, update_task
-from fhir_proposals.review.result import ChartWrite, Result
+from fhir_proposals.review.result import ACTIONS, ChartWrite, Result
 from fhir_proposals.review.separate.aftermath import look_for, record_write
 from fhir_proposals.review.separate.recognising import why_not_written
 

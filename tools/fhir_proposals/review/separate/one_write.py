@@ -17,12 +17,11 @@ from fhir_proposals.review.execution.attempt import (
     execution_issue,
 )
 from fhir_proposals.review.execution.failures import classify_failure, give_up
-from fhir_proposals.review.execution.verification import ACTIONS
 from fhir_proposals.review.host import ATTEMPTS, Host
 from fhir_proposals.review.records.elements import instant, without_version
 from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.records.task_store import Moved, save_task
-from fhir_proposals.review.result import ChartWrite, Result
+from fhir_proposals.review.result import ACTIONS, ChartWrite, Result
 from fhir_proposals.review.separate.aftermath import look_for, record_write
 from fhir_proposals.review.separate.lag import wait_out_lag
 from fhir_proposals.store.errors import ServerError, Unauthorized, Unreachable

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.lookup import text
 from fhir_proposals.proposal.validation.recognise import fitting_profile
 from fhir_proposals.proposal.view import patient_name
 from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.host import Host
-from fhir_proposals.review.records.decisions import decision_search, read_decisions
+from fhir_proposals.review.records.decisions import Decision, decision_search, read_decisions
 from fhir_proposals.review.records.elements import PAGE, party_in, pointed_at, read_instant
 from fhir_proposals.review.records.projection import expiry_of
 from fhir_proposals.review.records.states import OPEN, ProposalState
@@ -41,9 +42,12 @@ class QueueItem:
     patient_name: str = ""
     """Empty if this token may not read the patient."""
     approvals: tuple[str, ...] = ()
-    """Who has approved this version so far. Opening the review says which of those still count."""
+    """Who has approved the same changes, on the same chart, as the last reviewer did. They are
+    always fewer than `reviewers`, and opening the review says whether they still count."""
     reviewers: int = 1
     """How many approvals the Task says that it needs."""
+    in_doubt: bool = False
+    """Whether its write to a chart server has had no answer, so that it may need settling."""
 
 
 class QueuePage(NamedTuple):
@@ -76,6 +80,7 @@ def queue(
     return page.items
 
 
+@uncollected
 def queue_page(
     host: Host,
     *,
@@ -98,16 +103,17 @@ def queue_page(
     author = filters.pop("author", None)
     wanted = set(states)
     # A synchronous review never waits in the queue. It is listed when its state is asked for.
-    tasks = review_tasks(host, wanted, **filters)
-    rows = [(_item(t), t) for t in tasks if not (t.is_synchronous and wanted == set(OPEN))]
-    rows = [
-        (item, task)
-        for item, task in rows
-        if (author is None or host.local(item.author) == author) and (item.flags or not flagged)
+    unlisted = wanted == set(OPEN)
+    tasks = [
+        task
+        for task in review_tasks(host, wanted, **filters)
+        if not (unlisted and task.is_synchronous)
+        and (author is None or host.local(party_in(task.resource.get("requester"))) == author)
+        and (not flagged or task.inputs("grounds-changed"))
     ]
     tiers = {code: -rank for rank, code in enumerate(host.guide.codes("risk-tier"))}
-    rows.sort(key=lambda row: (tiers.get(row[0].risk, 1), row[0].expires or _NEVER, row[0].task))
-    page = rows[max(offset, 0) :][:limit]
+    tasks.sort(key=lambda t: (tiers.get(_risk(t), 1), expiry_of(t.resource) or _NEVER, t.reference))
+    page = [(_item(task), task) for task in tasks[max(offset, 0) :][:limit]]
     patients = host.readable(sorted({item.patient for item, _ in page}), host.chart)
     names = {reference: patient_name(patient) for reference, patient in patients.items()}
     approvals = _approvals(host, [task for _, task in page])
@@ -117,7 +123,7 @@ def queue_page(
         )
         for item, _ in page
     ]
-    return QueuePage(items, len(rows))
+    return QueuePage(items, len(tasks))
 
 
 def _approvals(host: Host, tasks: Sequence[ReviewTask]) -> dict[str, tuple[str, ...]]:
@@ -127,15 +133,28 @@ def _approvals(host: Host, tasks: Sequence[ReviewTask]) -> dict[str, tuple[str, 
         decision_search(host.guide, target=",".join(names[start : start + _TASKS_IN_A_SEARCH]))
         for start in range(0, len(names), _TASKS_IN_A_SEARCH)
     ]
-    approvers: dict[str, dict[str, None]] = {name: {} for name in names}
+    approvals: dict[str, list[Decision]] = {name: [] for name in names}
     for decision in read_decisions(host, search_all(host.client, searches)):
         if (task := waiting.get(decision.task or "")) is None:
             continue
         if not decision.approved:
-            approvers[task.reference].clear()
+            approvals[task.reference].clear()
         elif (decision.proposal, decision.version) == (task.focus, task.proposal_version):
-            approvers[task.reference][decision.reviewer] = None
-    return {name: tuple(reviewers) for name, reviewers in approvers.items()}
+            approvals[task.reference].append(decision)
+    return {name: _approvers(found, _reviewers(waiting[name])) for name, found in approvals.items()}
+
+
+def _approvers(approvals: Sequence[Decision], needed: int) -> tuple[str, ...]:
+    """Who gave the latest approval, or one that can count with it. That takes no plan to tell."""
+    alike = dict.fromkeys(each.reviewer for each in approvals[::-1] if _agree(each, approvals[-1]))
+    # The last approval that is needed runs the review, so one that is waiting has not had it.
+    return tuple(alike)[: needed - 1][::-1]
+
+
+def _agree(one: Decision, other: Decision) -> bool:
+    shared = one.grounds.keys() & other.grounds.keys()
+    same_grounds = all(one.grounds[source] == other.grounds[source] for source in shared)
+    return same_grounds and (one.entries, one.plan_digest) == (other.entries, other.plan_digest)
 
 
 def review_tasks(host: Host, states: Iterable[str], **filters: str) -> list[ReviewTask]:
@@ -167,9 +186,18 @@ def _item(task: ReviewTask) -> QueueItem:
         patient=task.patient,
         author=party_in(resource.get("requester")),
         owner=pointed_at(resource, "owner"),
-        risk=text(task.inputs("risk-tier"), 0, "code"),
+        risk=_risk(task),
         submitted=read_instant(resource.get("authoredOn")),
         expires=expiry_of(resource),
         flags=tuple(map(str, task.inputs("grounds-changed"))),
-        reviewers=max([1, *(n for n in task.inputs("required-reviewers") if type(n) is int)]),
+        reviewers=_reviewers(task),
+        in_doubt=task.is_in_doubt,
     )
+
+
+def _risk(task: ReviewTask) -> str:
+    return text(task.inputs("risk-tier"), 0, "code")
+
+
+def _reviewers(task: ReviewTask) -> int:
+    return max([1, *(n for n in task.inputs("required-reviewers") if type(n) is int)])

@@ -27,6 +27,17 @@ if (approval) {
     if (event.key === "Enter" && event.target.type === "checkbox") event.preventDefault();
   });
   showWhatIsLeft();
+
+  // Each form takes along what is filled in on the other, in case the reviewer is asked again.
+  const rejection = document.querySelector(".rejection form");
+  for (const [form, other, fields] of [
+    [approval, rejection, "[name=reason], [name=comment]"],
+    [rejection, approval, "[name=offered], [name=group]:checked"],
+  ]) {
+    form.addEventListener("formdata", ({ formData }) => {
+      for (const field of other.querySelectorAll(fields)) formData.append(field.name, field.value);
+    });
+  }
 }
 
 // A second click would hide the answer to the first.
