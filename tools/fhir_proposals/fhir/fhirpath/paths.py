@@ -114,26 +114,30 @@ def _member(compiler: Compiler, expr: Expr) -> Code:
     return Code(items, _peek(model, path, items))
 
 
-def _plain_end(model: Model, path: NameRun, type_name: str) -> tuple[type | None, Any] | None:
-    """The class and the `_` key of a path's last element, if plain look-ups can reach it.
-
-    They cannot go through a choice, a resource or a primitive's sibling.
-    """
+def _slots_along(model: Model, type_name: str, path: NameRun) -> list[Slot] | None:
+    """The slots of a path that plain look-ups can follow: no choice, resource or sibling."""
     if path.guard and path.guard not in model.lineage[type_name]:
         return None
-    slot: Slot | None = None
+    slots: list[Slot] = []
     for name in path.names:
-        if slot and (slot.sibling or slot.type == "Resource"):
-            return None
-        slot = model.slots[slot.type if slot else type_name].get(name)
+        slot = model.slots[type_name].get(name)
         if slot is None or type(slot.key) is not str or slot.key != name:
             return None
-    return slot and (READY.get(slot.type), slot.sibling)
+        if slots and (slots[-1].sibling or slots[-1].type == "Resource"):
+            return None
+        slots.append(slot)
+        type_name = slot.type
+    return slots or None
 
 
 def _peek(model: Model, path: NameRun, items: Closure[list[Item]]) -> Closure[Any]:
     """Read a lone string, Boolean or integer straight from the JSON, or else navigate."""
-    plans = Memo(lambda type_name: _plain_end(model, path, type_name))
+
+    def plan(type_name: str) -> tuple[type | None, str | None] | None:
+        slots = _slots_along(model, type_name, path)
+        return (READY.get(slots[-1].type), slots[-1].sibling) if slots else None
+
+    plans = Memo(plan)
     *through, last = path.names or ("",)
 
     def value(this: Item, env: Environment) -> Any:
