@@ -109,6 +109,17 @@ def test_a_value_set_takes_codes_from_the_version_that_it_names(pin, coding, val
     assert validate(resource, [URL], definitions=definitions).valid == valid
 
 
+@pytest.mark.parametrize("pin", [{}, {"version": "2.0.0"}])
+def test_another_value_sets_version_lets_no_code_past_a_binding(pin):
+    binding = {"strength": "required", "valueSet": SET}
+    bound = profile("Basic", {"path": "Basic.code", "binding": binding})
+    other = value_set({"system": SYSTEM, "version": "1.0.0"}, url=f"{SET}-old")
+    definitions = core().extended([*STAGES, value_set({"system": SYSTEM, **pin}), other, bound])
+    resource = {"resourceType": "Basic", "code": {"coding": [{"system": SYSTEM, "code": "gone"}]}}
+    issues = validate(resource, [URL], definitions=definitions).issues
+    assert [issue.rule for issue in issues if issue.is_error] == ["binding"]
+
+
 def test_a_value_set_on_a_version_that_is_not_loaded_cannot_be_listed():
     pinned = value_set({"system": SYSTEM, "version": "3.0.0"})
     assert core().extended([*STAGES, pinned]).codes(SET) is None

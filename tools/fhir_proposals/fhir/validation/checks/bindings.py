@@ -279,8 +279,7 @@ def _is_unknown(run: Run, coding: Coding) -> bool:
         from fhir_proposals.fhir.ucum.units import read_unit
 
         return read_unit(coding.code) is None
-    system = run.catalog.terminology.in_version(coding.system, coding.version)
-    return bool(system and system.complete and system.spelling(coding.code) is None)
+    return run.catalog.terminology.lacks(coding)
 
 
 def _offer(run: Run, binding: Binding, wrong: Coding) -> str:

@@ -12,7 +12,6 @@ from fhir_proposals.fhir.validation.run import Run
 from fhir_proposals.fhir.validation.schema.codes import Coding, System
 from fhir_proposals.fhir.validation.wording import quoted
 
-_IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
 _OTHER_SCHEME = r"(?!https?:|urn:)[a-z][a-z0-9+.-]*:.+"
 
 
@@ -47,15 +46,10 @@ def check_coding(run: Run, node: Node, value_sets: Sequence[str] = ()) -> None:
     elif system.displays and (held := system.spelling(code)):
         if node.type == "Coding" and "display" in value:
             _check_display(run, node, system, Coding(url, held, version))
-    elif url == _IDENTIFIER_TYPES and matcher("NN[A-Z]{3}")(code):
-        return  # The list has NNxxx, which stands for a national number of any country.
     elif system.complete:
-        # A code that names no version may come from a value set that takes an earlier one.
-        for pinned in () if version else run.definitions.pinned_versions(url):
-            if terminology.system(f"{url}|{pinned}").spelling(code):
-                return
-        message = f"{url} has no code {quoted(code)}."
-        run.report("code-unknown", at(node, "code"), message, same_code(code, system.displays))
+        if terminology.lacks(Coding(url, code, version)):
+            message = f"{url} has no code {quoted(code)}."
+            run.report("code-unknown", at(node, "code"), message, same_code(code, system.displays))
     elif url == "urn:ietf:rfc:3986":
         if not is_absolute(code):
             message = f"The codes of {url} are absolute URIs, which {quoted(code)} is not."

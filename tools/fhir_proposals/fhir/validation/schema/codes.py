@@ -16,6 +16,7 @@ _WELL_KNOWN = (
     "http://unitsofmeasure.org",
     "http://www.nlm.nih.gov/research/umls/rxnorm",
 )
+_IDENTIFIER_TYPES = "http://terminology.hl7.org/CodeSystem/v2-0203"
 _HL7_PAGE = r"https?://(?:build\.fhir\.org.*|(?:www\.)?hl7\.org/fhir.*\.html)"
 
 
@@ -93,6 +94,18 @@ class Terminology:
         if found.is_loaded:
             return found
         return found if found.is_version(version) or not any(found.versions) else None
+
+    def lacks(self, coding: Coding) -> bool:
+        """Whether a code is certainly not one of its system's."""
+        url, code, version, _ = coding
+        system = self.in_version(url, version)
+        if not system or not system.complete or system.spelling(code):
+            return False
+        if url == _IDENTIFIER_TYPES and matcher("NN[A-Z]{3}")(code):
+            return False  # The list has NNxxx, which stands for a national number of any country.
+        # A code that names no version may come from a value set that takes an earlier one.
+        earlier = () if version else self._definitions.pinned_versions(url)
+        return not any(self.system(f"{url}|{each}").spelling(code) for each in earlier)
 
     def displays_in(self, coding: Coding, language: str) -> list[str]:
         """A code's displays in one language, or failing those its usual one.
