@@ -88,3 +88,43 @@ def test_a_report_is_held_to_the_charts_measure():
 def test_no_patch_writes_a_unit_that_is_not_ucums():
     path = "MedicationRequest.dosageInstruction.doseAndRate.dose.ofType(Quantity).code"
     assert "unit" in errors(planned(edit_order(operation("replace", path, valueCode="mcg"))))
+
+
+SIDES = "https://clinic.test/sides"
+
+
+def value_set(id, **clause):
+    return stored("ValueSet", id, url=f"{URL}-{id}", status="active", compose={"include": [clause]})
+
+
+def choosing(code):
+    answer = {"valueCoding": {"system": SIDES, "code": code}}
+    return response(0) | {"item": [{"linkId": "side", "answer": [answer]}]}
+
+
+CHOICE = form(item=[{"linkId": "side", "type": "choice", "answerValueSet": f"{URL}-sides"}])
+LEFT = {"system": SIDES, "concept": [{"code": "left"}]}
+
+
+@pytest.mark.parametrize(
+    "held",
+    [
+        [value_set("sides", **LEFT)],
+        [value_set("sides", valueSet=[f"{URL}-inner"]), value_set("inner", **LEFT)],
+    ],
+)
+def test_an_answer_is_held_to_the_charts_value_set(held):
+    fitting = planned(post(new(choosing("left"))), records=[CHOICE, *held])
+    assert (errors(fitting), warnings(fitting)) == (set(), set())
+    assert errors(planned(post(new(choosing("up"))), records=[CHOICE, *held])) == {"answer-option"}
+
+
+@pytest.mark.parametrize("held", [[], [value_set("sides", system=SIDES)]])
+def test_an_answer_whose_value_set_cannot_be_listed_is_said_to_be_unchecked(held):
+    assert warnings(planned(post(new(choosing("up"))), records=[CHOICE, *held])) == {
+        "definition-unknown"
+    }
+    edit = operation("replace", "QuestionnaireResponse.item.answer.value.code", valueCode="up")
+    records = [CHOICE, choosing("left"), *held]
+    patched = planned(patch("QuestionnaireResponse/visit", edit), records=records)
+    assert "definition-unknown" in warnings(patched)

@@ -1,11 +1,12 @@
 """Find the Questionnaire that a response answers, or the Measure of a report, in the chart."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import urlencode
 
+from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.lookup import extension_values, member, objects, text, texts
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.planning.standards import Standards
@@ -15,6 +16,8 @@ _FORM_OF = {
     "QuestionnaireResponse": ("questionnaire", "Questionnaire"),
     "MeasureReport": ("measure", "Measure"),
 }
+_MOST_IMPORTS = 3
+"""How far value sets are followed into one another. Each step is a request."""
 
 Wanted = tuple[str, str]
 """A type and a canonical URL."""
@@ -26,27 +29,52 @@ def with_forms(
     """Standards that include the forms which these entries fill in, and the entries to check anew.
 
     A loaded package's form comes first, then the chart's, then one that the proposal creates.
+    The value sets of its questions are found in the same way.
     """
     known = standards.context.definitions
-    records = (record for e in entries if e.type in _FORM_OF for record in (e.basis, e.proposed))
-    wanted = [each for each in _forms_named(records) if not known.resource(*each)]
-    if not wanted:
-        return entries, standards
-    urls = [(kind, canonical.partition("|")[0]) for kind, canonical in wanted]
-    stored = _in_chart(urls, reading)
-    taken = {form.get("url") for form in stored}
+    filled = [r for e in entries if e.type in _FORM_OF for r in (e.basis, e.proposed) if r]
+    named = _forms_named(filled)
     created = [e.proposed for e in entries if e.method == "POST" and e.proposed]
-    new = [
-        r for r in created if (r["resourceType"], r.get("url")) in urls and r["url"] not in taken
-    ]
+    found = _find([each for each in named if not known.resource(*each)], created, reading)
+    latest = [*filled, *found, *(known.resource(*each) for each in named)]
+    asked: set[str] = set()
+    for _ in range(_MOST_IMPORTS):
+        urls = {canonical.partition("|")[0] for canonical in _value_sets_in(latest)} - asked
+        asked |= urls
+        # No value set of the chart's may take the place of one that a profile is bound to.
+        wanted = [("ValueSet", url) for url in sorted(urls) if not known.resource("ValueSet", url)]
+        latest = [*_find(wanted, created, reading)]
+        found += filter(None, latest)
+    if not found:
+        return entries, standards
     # The proposal was validated without the forms, and said so of each new record.
     rechecked = [_for_recheck(e) if e.type in _FORM_OF and e.proposed else e for e in entries]
-    return rechecked, standards.extended([*stored, *new], recheck=_FORM_OF)
+    return rechecked, standards.extended(found, recheck=_FORM_OF)
 
 
-def _forms_named(records: Iterable[Resource | None]) -> list[Wanted]:
+def _find(wanted: list[Wanted], created: list[Resource], reading: Reading) -> list[Resource]:
+    urls = [(kind, canonical.partition("|")[0]) for kind, canonical in wanted]
+    stored = _in_chart(urls, reading) if urls else []
+    taken = {form.get("url") for form in stored}
+    return stored + [
+        r for r in created if (r["resourceType"], r.get("url")) in urls and r["url"] not in taken
+    ]
+
+
+def _value_sets_in(holders: Iterable[Resource | None]) -> Iterator[str]:
+    """Those that questions take their answers and units from, and those that value sets import."""
+    for holder in holders:
+        named = [text(holder, "answerValueSet"), *texts(holder, "valueSet")]
+        named += map(str, extension_values(holder, CORE_BASE + "questionnaire-unitValueSet"))
+        yield from (url for url in named if url and not url.startswith("#"))
+        yield from _value_sets_in([*objects(holder, "item"), *objects(holder, "contained")])
+        for key in ("include", "exclude"):
+            yield from _value_sets_in(objects(member(holder, "compose"), key))
+
+
+def _forms_named(records: Iterable[Resource]) -> list[Wanted]:
     found = []
-    for record in filter(None, records):
+    for record in records:
         key, kind = _FORM_OF.get(text(record, "resourceType"), ("", ""))
         if (canonical := text(record, key)) and not canonical.startswith("#"):
             found.append((kind, canonical))

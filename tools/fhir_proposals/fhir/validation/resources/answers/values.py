@@ -109,7 +109,9 @@ def _check_member(run: Run, rule: str, node: Node, url: str, value_sets: ValueSe
         # A contained value set is as little to be trusted as the data that it came with.
         answer, is_open = None, True
     if is_open:
-        run.unchecked.append(url)
+        message = f"{_shown(node.value)} was not checked against the value set {quoted(url)}."
+        hint = "Load the value set and its code systems with --ig, or give a server with --tx."
+        run.report("definition-unknown", node, message, hint)
     elif not answer:
         run.report(rule, node, f"{_shown(node.value)} is not in the value set {quoted(url)}.")
 
