@@ -1,12 +1,27 @@
 """What a program may import: the public API, and what the manual of 0.1 showed."""
 
 import ast
+import inspect
+import pickle
 import re
 from importlib import import_module
+from unittest.mock import MagicMock
 
 import pytest
 
+from fhir_proposals import (
+    CannotRun,
+    Checker,
+    Error,
+    FhirClient,
+    Issue,
+    from_xml,
+    loads,
+    to_xml,
+    validate,
+)
 from fhir_proposals._exports import FACADES
+from fhir_proposals.fhir import Validator, core, evaluate
 from fhir_proposals.publish.site.api import public_api
 from tests.conftest import ROOT
 from tests.test_manual import BLOCK
@@ -82,3 +97,77 @@ def test_the_docs_use_only_the_public_api(page):
                 used |= {prefix + alias.name for alias in node.names}
     public = {*PUBLIC, *(f"{m}.{name}" for m in PUBLIC for name in dir(import_module(m)))}
     assert {name for name in used if name.startswith("fhir_proposals")} - public == set()
+
+
+def public_members():
+    found = {
+        name: getattr(import_module(m), name) for m in PUBLIC for name in dir(import_module(m))
+    }
+    for name, member in found.items():
+        yield name, member
+        methods = inspect.getmembers(member, inspect.isroutine) if inspect.isclass(member) else ()
+        yield from ((f"{name}.{key}", method) for key, method in methods if key[0] != "_")
+
+
+def takes_definitions(member):
+    try:
+        return "definitions" in inspect.signature(member).parameters
+    except (TypeError, ValueError):
+        return False
+
+
+# The library makes a Draft, and hands it to a program.
+TAKERS = {n: m for n, m in public_members() if takes_definitions(m) and n != "Draft"}
+PATIENT = {"resourceType": "Patient"}
+
+
+@pytest.mark.parametrize("name", TAKERS)
+def test_whatever_takes_definitions_opens_a_path_and_refuses_another_type(name, tmp_path):
+    parameters = inspect.signature(TAKERS[name]).parameters.values()
+    required = [p for p in parameters if p.default is p.empty and p.kind is not p.VAR_KEYWORD]
+    stand_ins = {"text": "id", "client": FhirClient("https://clinic.test/fhir")}
+    arguments = [stand_ins.get(p.name, PATIENT) for p in required if p.kind < p.KEYWORD_ONLY]
+    keywords = {p.name: PATIENT for p in required if p.kind is p.KEYWORD_ONLY}
+    with pytest.raises(CannotRun, match=r"Cannot read .*absent\.json"):
+        TAKERS[name](*arguments, **keywords, definitions=tmp_path / "absent.json")
+    with pytest.raises(TypeError, match="`definitions` is"):
+        TAKERS[name](*arguments, **keywords, definitions=PATIENT)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: core().extended(PATIENT), "a list of resources"),
+        (lambda: core().extended("profiles"), "a list of resources"),
+        (lambda: core().extended([ROOT]), "a dict"),
+        (lambda: Checker().check_text(PATIENT), "text or bytes"),
+        (lambda: Checker().check_text(ROOT), "text or bytes"),
+        (lambda: from_xml(PATIENT), "text or bytes"),
+        (lambda: loads(PATIENT), "text or bytes"),
+        (lambda: validate(PATIENT, [ROOT]), "`profiles`"),
+        (lambda: validate(PATIENT, PATIENT), "`profiles`"),
+        (lambda: Validator().validate(PATIENT, [PATIENT]), "`profiles`"),
+        (lambda: evaluate(PATIENT, "id"), "An expression is text"),
+        (lambda: to_xml("{}"), "a dict"),
+        (lambda: FhirClient(None), "`base_url`"),
+    ],
+)
+def test_a_wrong_type_is_told_what_is_wanted(call, words):
+    with pytest.raises(TypeError, match=words):
+        call()
+
+
+def kinds_of(error):
+    return [error, *(kind for child in error.__subclasses__() for kind in kinds_of(child))]
+
+
+def test_every_error_survives_pickling():
+    list(public_members())
+    stand_ins = {"issues": [Issue("error", "rule", "Wrong.")], "entries": [1], "status": 400}
+    stand_ins["task"] = MagicMock()
+    for kind in kinds_of(Error):
+        own = inspect.isfunction(kind.__init__)
+        parameters = inspect.signature(kind).parameters.values() if own else ()
+        error = kind(*(stand_ins.get(p.name, "a") for p in parameters if p.default is p.empty))
+        copy = pickle.loads(pickle.dumps(error))
+        assert (type(copy), str(copy), vars(copy)) == (kind, str(error), vars(error))

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from fhir_proposals import dumps, from_xml, loads, read_resource, to_xml
+from fhir_proposals.fhir.definitions import CORE_BASE
 from tests.conftest import EXAMPLES
 from tests.fhir.test_packages import BORN, NAMED
 from tests.fhir.test_snapshot import profile
@@ -112,6 +113,21 @@ def test_snapshot_lays_a_profile_over_a_base_from_ig(run, tmp_path):
     [
         (BORN, NAMED["url"]),
         (profile("Patient", {"path": "Patient.nickname", "min": 1}), "Patient.nickname"),
+        *(
+            (profile("Patient", {"path": f"Patient.{name}", **misfit}), f"Patient.{name}: ")
+            for name, misfit in [
+                ("gender", {"fixedString": "a"}),
+                (
+                    "gender",
+                    {"binding": {"strength": "example", "valueSet": "https://clinic.test/v"}},
+                ),
+                ("name", {"type": [{"code": "HumanName", "profile": [CORE_BASE + "Address"]}]}),
+                (
+                    "link.other",
+                    {"type": [{"code": "Reference", "targetProfile": [CORE_BASE + "Flag"]}]},
+                ),
+            ]
+        ),
         (PATIENT, "not a StructureDefinition"),
     ],
 )

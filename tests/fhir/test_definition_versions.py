@@ -157,3 +157,10 @@ def test_a_slice_holds_an_extension_to_the_version_that_it_names(pin, valid):
     definitions = core().extended([grade("1.0.0", "string"), grade("2.0.0", "integer"), graded])
     patient = {"resourceType": "Patient", "extension": [{"url": url, "valueString": "A"}]}
     assert validate(patient, [URL], definitions=definitions).valid == valid
+
+
+@pytest.mark.parametrize("name", [URL, f"{URL}-base"])
+def test_a_profile_that_is_not_loaded_names_the_missing_dependency(name):
+    derived = {**OLD, "baseDefinition": f"{URL}-base"}
+    with pytest.raises(CannotRun, match=r"missing: t\.base#1\.2\.5"):
+        validate(PATIENT, [name], definitions=core().extended([derived], missing=["t.base#1.2.5"]))

@@ -1,7 +1,7 @@
 import pytest
 
 from fhir_proposals.fhir.definitions import CORE_BASE, core
-from fhir_proposals.fhir.snapshot import SnapshotError, with_snapshot
+from fhir_proposals.fhir.definitions.snapshots import SnapshotError, laid_over_base
 
 BY_SYSTEM = {"discriminator": [{"type": "value", "path": "system"}], "rules": "open"}
 
@@ -23,7 +23,7 @@ def profile(resource_type, *elements, name="p", base=None):
 
 
 def snapshot(structure, *loaded):
-    elements = with_snapshot(structure, core().extended(loaded))["snapshot"]["element"]
+    elements = laid_over_base(structure, core().extended(loaded))["snapshot"]["element"]
     return {element["id"]: element for element in elements}
 
 
@@ -119,7 +119,7 @@ def test_a_differential_that_does_not_fit_names_the_element(element, words):
 
 def test_a_loaded_profile_may_be_wider_than_its_base_as_in_hl7_s_tools():
     wide = profile("Patient", {"path": "Patient.gender", "max": "*"})
-    assert with_snapshot(wide, core(), strict=False)["snapshot"]["element"][0]["id"] == "Patient"
+    assert laid_over_base(wide, core(), strict=False)["snapshot"]["element"][0]["id"] == "Patient"
 
 
 def test_a_missing_or_circular_base_is_an_error():

@@ -63,7 +63,7 @@ def parse(
     try:
         text = decode(data)
         if text.lstrip().startswith("<"):
-            from fhir_proposals.fhir.xmlio import read_xml
+            from fhir_proposals.fhir.xmlio.reader import read_xml
 
             resource, issues, positions = read_xml(text, definitions)
             return Document(name, resource, tuple(issues), text, positions)

@@ -34,9 +34,15 @@ Error
       Moved
 """
 
+from typing import Any
+
 
 class Error(Exception):
     """The base of every error that this library raises on purpose."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The default calls the class with `args`, which is not what most subclasses take.
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 class CannotRun(Error):

@@ -86,6 +86,8 @@ _DECODER = json.JSONDecoder(
 
 def decode(data: bytes | str) -> str:
     """Turn the bytes of a document into text, without any byte-order mark."""
+    if not isinstance(data, (str, bytes, bytearray)):
+        raise TypeError(f"Expected JSON or XML as text or bytes, not a {type(data).__name__}.")
     if len(data) > MAX_BYTES:
         raise ParseError(
             "too-large",

@@ -1,18 +1,13 @@
 """The one value that says which guide and which definitions a piece of work is under."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from os import PathLike
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import Definitions
-from fhir_proposals.fhir.documents import Source
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.guide import load as load_guide
 from fhir_proposals.guide.compact import bundled
 from fhir_proposals.guide.model import Guide
-
-Packages: TypeAlias = Definitions | Source | Sequence[Source] | None
-"""Definitions, or what `--ig` takes: the paths or names of packages, folders and files."""
 
 
 class Context(NamedTuple):
@@ -35,18 +30,12 @@ def open_context(guide: Guide | None = None, definitions: Packages = None) -> Co
         return Context(guide, guide.definitions)
     if isinstance(definitions, Definitions):
         return _with_guide(guide or _guide_in(definitions), definitions)
-    sources = [definitions] if isinstance(definitions, str | PathLike) else definitions
-    if not isinstance(sources, Sequence) or not all(isinstance(s, str | PathLike) for s in sources):
-        raise TypeError("`definitions` is a `Definitions`, a package's path, or a list of paths.")
-    if not sources:
-        return open_context(guide)
-    # Imported here, since a command without `--ig` should not pay for reading archives.
-    from fhir_proposals.fhir.packages import load
-
     expected = guide or bundled()
-    loaded = load(sources, expected.definitions)
+    loaded = open_definitions(definitions, expected.definitions)
     found = guide or _guide_in(loaded)
-    return Context(found, loaded if found is expected else load(sources, found.definitions))
+    if found is not expected:
+        loaded = open_definitions(definitions, found.definitions)
+    return Context(found, loaded)
 
 
 @lru_cache(maxsize=8)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions
+from fhir_proposals.fhir.definitions.snapshots import SnapshotError, laid_over_base
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.snapshot import SnapshotError, with_snapshot
 from fhir_proposals.guide import elements
 from fhir_proposals.guide.elements import Names
 from fhir_proposals.guide.rules import Owner, ReadRule, constraint, read_rules
@@ -94,7 +94,7 @@ def read_extension(key: Source, source: Source, names: Names) -> Structure:
 def finish(structure: Structure, definitions: Definitions) -> Resource:
     """Add the snapshot, and make sure that the differential is in the order that FHIR demands."""
     try:
-        resource = with_snapshot(structure.resource, definitions)
+        resource = laid_over_base(structure.resource, definitions)
     except SnapshotError as error:
         structure.places.get(error.element, structure.source).fail(str(error))
     order = {element["id"]: at for at, element in enumerate(resource["snapshot"]["element"])}

@@ -9,11 +9,12 @@ from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, dumps, loads
 from fhir_proposals.fhir.lookup import at, member, objects
+from fhir_proposals.fhir.opening import Packages
 from fhir_proposals.fhir.patch import PatchError, apply_patch, diff
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import etag, security_labels, version_of
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.context import Packages, open_context
+from fhir_proposals.guide.context import open_context
 from fhir_proposals.guide.labels import AI_ASSERTED
 from fhir_proposals.proposal.changes import SERVER_SET, compare, content
 from fhir_proposals.proposal.chart import is_local

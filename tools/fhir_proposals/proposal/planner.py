@@ -12,11 +12,12 @@ from fhir_proposals.fhir.issues import Issue, has_errors
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone
 from fhir_proposals.fhir.lookup import at
 from fhir_proposals.fhir.memory.rewriting import rewrite_links
+from fhir_proposals.fhir.opening import Packages
 from fhir_proposals.fhir.references import reference_to, references_in, unversioned
 from fhir_proposals.fhir.validation import TerminologyServer
 from fhir_proposals.fhir.versions import security_labels
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.context import Context, Packages, open_context
+from fhir_proposals.guide.context import Context, open_context
 from fhir_proposals.proposal.chart import Chart, open_chart
 from fhir_proposals.proposal.digest import digest
 from fhir_proposals.proposal.groups import find_groups

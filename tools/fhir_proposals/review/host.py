@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.opening import Packages
 from fhir_proposals.fhir.references import parse_relative, unversioned
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.context import Context, Packages, open_context
+from fhir_proposals.guide.context import Context, open_context
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.review.charts import CachedChart

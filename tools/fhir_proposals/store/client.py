@@ -92,6 +92,8 @@ class FhirClient:
         sleep: Callable[[float], None] = time.sleep,
         allow_http: bool = False,
     ) -> None:
+        if not isinstance(base_url, str | httpx.URL):
+            raise TypeError(f"`base_url` is a URL as text, not a {type(base_url).__name__}.")
         if token and auth:
             raise TypeError("Give a token or `auth`, not both.")
         self._connection = Connection(

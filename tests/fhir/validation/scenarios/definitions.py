@@ -1,7 +1,7 @@
 """Conformance resources and Questionnaires, as the things validated."""
 
 from fhir_proposals.fhir.definitions import core
-from fhir_proposals.fhir.snapshot import with_snapshot
+from fhir_proposals.fhir.definitions.snapshots import laid_over_base
 from tests.fhir.validation.scenarios.making import (
     BASE,
     R4,
@@ -71,7 +71,7 @@ def constraining(*elements, **more):
 
 
 def finished(*elements):
-    return with_snapshot(constraining(*elements), core())
+    return laid_over_base(constraining(*elements), core())
 
 
 def defining(context="Patient", url=BASE + "judged"):

@@ -20,8 +20,9 @@ def command(file: str, igs: tuple[str, ...], output_format: str | None) -> None:
     PROFILE is a StructureDefinition in JSON or XML, or - for standard input. Load its base with
     --ig, unless that is R4's or the guide's.
     """
+    from fhir_proposals.fhir.definitions.snapshots import SnapshotError
     from fhir_proposals.fhir.errors import Refused
-    from fhir_proposals.fhir.snapshot import SnapshotError, with_snapshot
+    from fhir_proposals.fhir.snapshot import with_snapshot
     from fhir_proposals.fhir.text import visible
     from fhir_proposals.guide.context import open_context
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
+from os import PathLike
 from typing import Any
 
 from fhir_proposals.fhir.definitions.concepts import Concepts
@@ -10,8 +11,9 @@ from fhir_proposals.fhir.definitions.loaded import LoadedDefinition, is_definiti
 from fhir_proposals.fhir.definitions.numbering import best_version, version_fits, version_order
 from fhir_proposals.fhir.definitions.types import CORE_BASE, Type, types_of
 from fhir_proposals.fhir.definitions.value_sets import Codes, Membership, membership
-from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.text import visible
 
 
 class _Core:
@@ -79,9 +81,12 @@ class Definitions:
         allowed_extensions: Iterable[str] = (),
     ) -> "Definitions":
         """These definitions and more. Of two with one URL and one version the later wins."""
+        if isinstance(resources, Mapping | str | PathLike):
+            raise TypeError("`resources` is a list of resources. Give a path as `definitions`.")
+        given = (r if isinstance(r, LoadedDefinition) else as_resource(r) for r in resources)
         more = (
             each if isinstance(each, LoadedDefinition) else LoadedDefinition(each)
-            for each in resources
+            for each in given
             if isinstance(each, LoadedDefinition) or is_definition(each)
         )
         return Definitions(
@@ -95,6 +100,15 @@ class Definitions:
     def release(self) -> "Definitions":
         """The release of FHIR that these are loaded on. It has all that `type` gives."""
         return self._r4.alone
+
+    def where_to_get(self) -> str:
+        """Advice on a definition that is not loaded."""
+        if not self.missing:
+            return "Add its package with --ig."
+        return (
+            f"It may be in a dependency that is missing: {visible(', '.join(self.missing))}. "
+            "Get that with `fhir-proposals install`, or give it to --ig."
+        )
 
     def listed(self, resource_type: str) -> Iterator[LoadedDefinition]:
         """The definitions of one type that were loaded on top of R4, without reading them."""
@@ -171,10 +185,10 @@ class Definitions:
         if found is None or "snapshot" in found:
             return found
         if id(found) not in self._snapshots:
-            from fhir_proposals.fhir.snapshot import with_snapshot
+            from fhir_proposals.fhir.definitions.snapshots import laid_over_base
 
             strays: list[str] = []
-            made = with_snapshot(found, self, strict=False, strays=strays)
+            made = laid_over_base(found, self, strict=False, strays=strays)
             base = self.structure(found["baseDefinition"])
             self._strays[id(made)] = [*self.strays(base or {}), *strays]
             self._snapshots.setdefault(id(found), made)

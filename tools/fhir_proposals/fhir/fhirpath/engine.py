@@ -5,7 +5,6 @@ from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.fhirpath.compiler import Closure, Compiler
 from fhir_proposals.fhir.fhirpath.environment import Environment
 from fhir_proposals.fhir.fhirpath.errors import FAILURES, FhirPathError, FhirPathLimitError, Unusual
@@ -14,6 +13,7 @@ from fhir_proposals.fhir.fhirpath.model import Model
 from fhir_proposals.fhir.fhirpath.syntax import parse
 from fhir_proposals.fhir.fhirpath.traversal import resource_item
 from fhir_proposals.fhir.jsonio import Resource, as_resource
+from fhir_proposals.fhir.opening import Packages, open_definitions
 
 if TYPE_CHECKING:
     from fhir_proposals.fhir.fhirpath.type_check import StaticType
@@ -192,17 +192,17 @@ def _resources_around(item: Item) -> tuple[Any, Any]:
     return resource, resource
 
 
-def compile_path(
-    text: str, definitions: Definitions | None = None, *, lenient: bool = False
-) -> Path:
+def compile_path(text: str, definitions: Packages = None, *, lenient: bool = False) -> Path:
     """Parse an expression, or find it in the cache. Raises `FhirPathSyntaxError`.
 
     `lenient` is for invariants and search parameters, which R4 wrote loosely: `as` then filters
     a collection, `valueQuantity` selects that type of `value`, and several items are true.
     """
+    if not isinstance(text, str):
+        raise TypeError(f"An expression is text, not a {type(text).__name__}.")
     cache = _short_paths if len(text) < 300 else _long_paths
     # An expression needs only the types, so all that is loaded on one release shares it.
-    return cache(text, _model((definitions or core()).release, lenient))
+    return cache(text, _model(open_definitions(definitions).release, lenient))
 
 
 # Expressions come from input, and a long one holds much memory.
@@ -213,7 +213,7 @@ _model = lru_cache(maxsize=16)(Model)
 
 
 def evaluate(
-    text: str, focus: Focus, /, definitions: Definitions | None = None, **variables: Any
+    text: str, focus: Focus, /, definitions: Packages = None, **variables: Any
 ) -> list[PathNode]:
     """Evaluate an expression once. Each keyword argument defines a `%variable`."""
     return compile_path(text, definitions).evaluate(focus, Environment(variables=variables))

@@ -10,7 +10,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.jsonio import Resource, clone
 from fhir_proposals.fhir.memory.entries import entries_of, request_in
 from fhir_proposals.fhir.memory.messages import Guard, Request, Response, StoreError
@@ -19,6 +18,7 @@ from fhir_proposals.fhir.memory.seed import as_version, seed
 from fhir_proposals.fhir.memory.table import Table, Version
 from fhir_proposals.fhir.memory.transaction import Transaction
 from fhir_proposals.fhir.memory.writes import Writer
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.fhir.references import parse_relative
 
 _OPEN = Guard()
@@ -41,12 +41,12 @@ class MemoryStore:
 
     def __init__(
         self,
-        definitions: Definitions | None = None,
+        definitions: Packages = None,
         *,
         clock: Callable[[], datetime] = _now,
         new_id: Callable[[str, str | None], str] = _random_id,
     ) -> None:
-        self._definitions = definitions or core()
+        self._definitions = open_definitions(definitions)
         self._lock = threading.RLock()
         self._table = Table()
         self._reader = Reader(self._table, self._definitions)
@@ -54,7 +54,7 @@ class MemoryStore:
         self._listeners: list[Callable[[Resource], None]] = []
 
     @classmethod
-    def from_folder(cls, path: str | PathLike[str], definitions: Definitions | None = None) -> Self:
+    def from_folder(cls, path: str | PathLike[str], definitions: Packages = None) -> Self:
         """The resources in a folder. Those with one id and several versions are its history."""
         from fhir_proposals.fhir.memory.folder import load_folder
 

@@ -56,7 +56,7 @@ def load(sources: Iterable[Source], onto: Definitions) -> Definitions:
         if content == []:
             raise CannotRun(f"{source} holds no profile, value set or other definition with a URL.")
         found += content or ()
-    return onto.extended(dict.fromkeys(found), missing=dependencies.missing) if found else onto
+    return onto.extended([*dict.fromkeys(found)], missing=dependencies.missing) if found else onto
 
 
 def _open(source: str) -> OpenPackage | list[LoadedDefinition] | None:

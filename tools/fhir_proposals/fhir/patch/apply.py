@@ -5,11 +5,12 @@ from typing import Any, NoReturn
 
 from fhir_proposals.fhir.absence import without_absences
 from fhir_proposals.fhir.collector import uncollected
-from fhir_proposals.fhir.definitions import Child, Definitions, core
+from fhir_proposals.fhir.definitions import Child, Definitions
 from fhir_proposals.fhir.fhirpath import Environment, FhirPathError, Hooks, PathNode, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, as_resource, clone
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.fhir.patch import targets
 from fhir_proposals.fhir.patch.editor import Editor, holder_of, holder_pointer, length_of
 from fhir_proposals.fhir.patch.errors import PatchError, Reason, issue_at
@@ -62,10 +63,10 @@ Written = tuple[Pointer, str, Any, Any]
 
 @uncollected
 def resolve_patch(
-    resource: Resource, parameters: Resource, definitions: Definitions | None = None
+    resource: Resource, parameters: Resource, definitions: Packages = None
 ) -> Resolution:
     """Apply the operations in order to a copy of the resource. Raises `PatchError`."""
-    definitions = definitions or core()
+    definitions = open_definitions(definitions)
     resource = as_resource(resource)
     resource_type = type_of_resource(resource, definitions)
     patcher = _Patcher(Editor(clone(resource)), definitions)
@@ -79,15 +80,13 @@ def resolve_patch(
     return Resolution(patcher.editor.resource, tuple(changes), patcher.editor.json_patch)
 
 
-def apply_patch(
-    resource: Resource, parameters: Resource, definitions: Definitions | None = None
-) -> Resource:
+def apply_patch(resource: Resource, parameters: Resource, definitions: Packages = None) -> Resource:
     """The patched resource, which shares nothing with the arguments. Raises `PatchError`."""
     return resolve_patch(resource, parameters, definitions).resource
 
 
 def to_json_patch(
-    resource: Resource, parameters: Resource, definitions: Definitions | None = None
+    resource: Resource, parameters: Resource, definitions: Packages = None
 ) -> list[dict[str, Any]]:
     """The same change as JSON Patch. It is right for exactly this version of the resource."""
     return resolve_patch(resource, parameters, definitions).json_patch

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions, core
+from fhir_proposals.fhir.definitions import CORE_BASE, Child, Definitions
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.lookup import at
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.fhir.patch.errors import PatchError, issue_at
 from fhir_proposals.fhir.patch.operations import Operation, readable_operations
 from fhir_proposals.fhir.patch.parts import Content, content_of
@@ -21,7 +22,7 @@ _MOST_CODES_LISTED = 12
 def check_patch(
     target_type: str,
     parameters: Resource,
-    definitions: Definitions | None = None,
+    definitions: Packages = None,
     *,
     shape: bool = True,
     type_of: TypeOf | None = None,
@@ -32,7 +33,7 @@ def check_patch(
     is passed over. `type_of` gives the type that a reference such as a `urn:uuid` points at.
     Whether a value is valid for its own type is left to the validation of the Parameters.
     """
-    definitions = definitions or core()
+    definitions = open_definitions(definitions)
     if target_type not in definitions.resource_types:
         hint = did_you_mean(target_type, definitions.resource_types)
         return [Issue("error", "patch-path", "R4 has no such type of resource.", hint=hint)]

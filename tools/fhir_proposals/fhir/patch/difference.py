@@ -6,12 +6,13 @@ from typing import Any
 from fhir_proposals.fhir.absence import absences, without_absences
 from fhir_proposals.fhir.alignment import align, leaves, longest_rise
 from fhir_proposals.fhir.collector import uncollected
-from fhir_proposals.fhir.definitions import Child, Definitions, core
+from fhir_proposals.fhir.definitions import Child, Definitions
 from fhir_proposals.fhir.fhirpath import PathNode, compile_path
 from fhir_proposals.fhir.fhirpath.values import PRIMITIVES
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource, clone, same
 from fhir_proposals.fhir.limits import MAX_ENTRIES
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.fhir.patch.apply import type_of_resource
 from fhir_proposals.fhir.patch.editor import holder_of, length_of
 from fhir_proposals.fhir.patch.errors import PatchError
@@ -25,14 +26,14 @@ _MOST_SHIFTING = 50_000
 
 
 @uncollected
-def diff(before: Resource, after: Resource, definitions: Definitions | None = None) -> Resource:
+def diff(before: Resource, after: Resource, definitions: Packages = None) -> Resource:
     """A patch that turns `before` into `after`, `id` and `meta` included.
 
     An item of a list is selected by what identifies it where that is unambiguous, and otherwise
     by its index. Raises `PatchError` when the two differ in something that R4 does not define,
     or in more places than a patch may have operations.
     """
-    definitions = definitions or core()
+    definitions = open_definitions(definitions)
     before, after = as_resource(before), as_resource(after)
     name = type_of_resource(before, definitions)
     if after.get("resourceType") != name:

@@ -1,13 +1,14 @@
 """The validator's entry points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
-from fhir_proposals.fhir.definitions import Definitions, core
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.fhirpath import FhirPathLimitError, Hooks
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.lookup import text
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.fhir.text import visible
 from fhir_proposals.fhir.validation.checks import expressions
 from fhir_proposals.fhir.validation.nodes import Node, each, root_node
@@ -39,12 +40,12 @@ class Validator:
 
     def __init__(
         self,
-        definitions: Definitions | None = None,
+        definitions: Packages = None,
         *,
         terminology: TerminologyServer | None = None,
         allow_example_urls: bool = False,
     ) -> None:
-        self.definitions = definitions or core()
+        self.definitions = open_definitions(definitions)
         self._catalog = Catalog(
             self.definitions, Terminology(self.definitions, terminology), allow_example_urls
         )
@@ -56,6 +57,7 @@ class Validator:
         It is checked against its type, the canonical URLs in `profiles`, and its `meta.profile`.
         So is each resource inside it, but for `profiles`.
         """
+        profiles = profile_names(profiles) if profiles else ()
         node = self._node_of(resource)
         run = Run(self._catalog, ResourceScope(node), self._visit)
         try:
@@ -114,11 +116,21 @@ class Validator:
             raise CannotRun(" ".join(faults)) from None
 
 
+def profile_names(profiles: Sequence[str]) -> list[str]:
+    """The `profiles` argument of a public function, which may also be one name."""
+    is_several = isinstance(profiles, Iterable) and not isinstance(profiles, str | Mapping)
+    names: list[Any] = list(profiles) if is_several else [profiles]
+    if not all(isinstance(name, str) for name in names):
+        raise TypeError("`profiles` names each one by its URL. Load the profile as `definitions`.")
+    return names
+
+
 def _root_of(run: Run, canonical: str) -> Element:
     profile = run.catalog.profile(canonical)
     if profile is None:
         hint = run.suggest(canonical, run.definitions.urls("StructureDefinition"), 0.9)
-        raise CannotRun(f"The profile {quoted(canonical)} is not loaded. {hint}".strip())
+        hint = hint or run.definitions.where_to_get()
+        raise CannotRun(f"The profile {quoted(canonical)} is not loaded. {hint}")
     return profile.root
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from fhir_proposals.fhir.definitions import Child, Definitions, Type, core
 from fhir_proposals.fhir.errors import ParseError
-from fhir_proposals.fhir.issues import LOSSLESS, Issue
+from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Pointer, Resource, decode, read_integer, read_number
 from fhir_proposals.fhir.spelling import did_you_mean
 from fhir_proposals.fhir.xmlio.parser import FHIR, XHTML, XmlElement, parse_tree
@@ -37,15 +37,6 @@ def read_xml(data: bytes | str, definitions: Definitions | None = None) -> XmlRe
         place = replace(root, position=position)
         reader.report("xml-form", place, root.name, message, "Correct or remove it.")
     return XmlResource(reader.resource(root, root.name, ()), reader.issues, reader.positions)
-
-
-def from_xml(data: bytes | str, definitions: Definitions | None = None) -> Resource:
-    """Read a resource whole, or raise `ParseError`."""
-    resource, issues, _ = read_xml(data, definitions)
-    for issue in issues:
-        if issue.rule not in LOSSLESS:
-            raise ParseError(issue.rule, issue.message, issue.line, issue.column, issue.hint)
-    return resource
 
 
 def is_attribute(child: Child) -> bool:

@@ -4,9 +4,10 @@ import re
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from fhir_proposals.fhir.definitions import Definitions, Type, core
+from fhir_proposals.fhir.definitions import Definitions, Type
 from fhir_proposals.fhir.errors import ParseError, Refused
-from fhir_proposals.fhir.jsonio import Resource, dumps
+from fhir_proposals.fhir.jsonio import Resource, as_resource, dumps
+from fhir_proposals.fhir.opening import Packages, open_definitions
 from fhir_proposals.fhir.xmlio.parser import FHIR, parse_tree
 from fhir_proposals.fhir.xmlio.reader import NUMERIC_TYPES, is_attribute
 
@@ -32,9 +33,10 @@ class NotRepresentable(Refused):
         super().__init__(f"{path} cannot be written as FHIR XML: {reason}.")
 
 
-def to_xml(resource: Resource, definitions: Definitions | None = None) -> str:
+def to_xml(resource: Resource, definitions: Packages = None) -> str:
     """An indented XML document. Raises `NotRepresentable` for what is not FHIR's shape."""
-    writer = _Writer(definitions or core())
+    writer = _Writer(open_definitions(definitions))
+    resource = as_resource(resource)
     lines = writer.resource(resource, str(resource.get("resourceType")), "", f' xmlns="{FHIR}"')
     return "\n".join(('<?xml version="1.0" encoding="UTF-8"?>', *lines, ""))
 

@@ -11,9 +11,10 @@ from typing import Any
 from fhir_proposals.fhir.collector import uncollected
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.opening import Packages
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.context import Packages, open_context
+from fhir_proposals.guide.context import open_context
 from fhir_proposals.proposal.builder import Builder, NoDifference
 from fhir_proposals.proposal.chart import Chart, open_chart
 from fhir_proposals.proposal.conversion.formats import read_requests

@@ -11,10 +11,12 @@ from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource, as_resource
 from fhir_proposals.fhir.limits import MAX_ENTRIES
 from fhir_proposals.fhir.lookup import indexed, text
+from fhir_proposals.fhir.opening import Packages
 from fhir_proposals.fhir.validation import TerminologyServer, Validator
 from fhir_proposals.fhir.validation.checks.urls import is_example
+from fhir_proposals.fhir.validation.validator import profile_names
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.context import Context, Packages, open_context
+from fhir_proposals.guide.context import Context, open_context
 from fhir_proposals.proposal.validation import coded_rules, recognise
 from fhir_proposals.proposal.validation.explain import explained, linked
 from fhir_proposals.proposal.validation.regrading import Regrading, read_regradings, regraded
@@ -131,8 +133,7 @@ class Checker:
 
     def profile_urls(self, profiles: Sequence[str]) -> list[str]:
         """The URL of each profile. Raises `CannotRun` for one that is not loaded."""
-        names = [profiles] if isinstance(profiles, str) else profiles
-        named = (name for name in names if name != recognise.CORE)
+        named = (name for name in profile_names(profiles) if name != recognise.CORE)
         return [recognise.profile_url(name, self.definitions) for name in named]
 
     def kinds(self, urls: Sequence[str]) -> set[str]:

@@ -126,6 +126,8 @@ def _named(name: str, definitions: Definitions) -> str:
         return CORE_BASE + name
     known = [text(each.about, "id") for each in listed if each.about.get("kind") == "resource"]
     advice = did_you_mean(name.rpartition("/")[2], known, str)
+    if definitions.missing:
+        advice = f"{advice} {definitions.where_to_get()}".lstrip()
     raise CannotRun(
         f"There is no profile '{name}'. {advice or 'Load your own profiles with --ig.'}"
     )

@@ -13,10 +13,11 @@ from fhir_proposals.fhir.documents import Source
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.memory import Guard, MemoryStore, Request, Response, StoreError
 from fhir_proposals.fhir.memory.entries import response_entry
+from fhir_proposals.fhir.opening import Packages
 from fhir_proposals.fhir.references import ID
 from fhir_proposals.fhir.versions import etag
 from fhir_proposals.guide import Guide
-from fhir_proposals.guide.context import Packages, open_context
+from fhir_proposals.guide.context import open_context
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.sandbox.access import Identity, identify, load_tokens, refuse_web_pages
 from fhir_proposals.store.sandbox.authorization import (

@@ -1,9 +1,9 @@
 """The rules between the elements of a differential: their order, slices and invariants."""
 
+from fhir_proposals.fhir.definitions.snapshots import laid_over_base
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects, text
-from fhir_proposals.fhir.snapshot import with_snapshot
 from fhir_proposals.fhir.validation.nodes import Faults, Node, at, each
 from fhir_proposals.fhir.validation.resources.element_definition import inherited_element, r4_child
 from fhir_proposals.fhir.validation.run import Run
@@ -17,7 +17,9 @@ def differential_faults(run: Run, structure: Node, base: Profile) -> Faults:
     """What keeps a well-formed differential from being laid over its base."""
     differential = {key: value for key, value in structure.value.items() if key != "snapshot"}
     try:
-        snapshot = with_snapshot(differential, run.definitions, strict=False)["snapshot"]["element"]
+        snapshot = laid_over_base(differential, run.definitions, strict=False)["snapshot"][
+            "element"
+        ]
     except Error as error:
         yield at(structure, "differential"), str(error)
         return
