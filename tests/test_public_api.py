@@ -5,7 +5,7 @@ import inspect
 import pickle
 import re
 from importlib import import_module
-from unittest.mock import MagicMock
+from types import SimpleNamespace
 
 import pytest
 
@@ -164,7 +164,7 @@ def kinds_of(error):
 def test_every_error_survives_pickling():
     list(public_members())
     stand_ins = {"issues": [Issue("error", "rule", "Wrong.")], "entries": [1], "status": 400}
-    stand_ins["task"] = MagicMock()
+    stand_ins["task"] = SimpleNamespace(reference="Task/1", state=SimpleNamespace(words="done"))
     for kind in kinds_of(Error):
         own = inspect.isfunction(kind.__init__)
         parameters = inspect.signature(kind).parameters.values() if own else ()

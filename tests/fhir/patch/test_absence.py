@@ -94,3 +94,9 @@ def test_the_plan_warns_of_one_in_a_list_and_in_a_choice():
 )
 def test_the_plan_warns_of_a_value_that_a_patch_also_calls_absent(operation):
     assert "absent-value" in warnings_of(operation, birthDate="1980-01-01")
+
+
+def test_the_plan_warns_of_a_value_given_to_a_data_type_that_is_called_absent():
+    number = op("add", "Patient.telecom", name="value", valueString="555-0100")
+    for _ in range(3):  # The validator takes short cuts for what it has met before.
+        assert "absent-value" in warnings_of(number, telecom=[having(UNKNOWN, system="phone")])

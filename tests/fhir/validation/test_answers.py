@@ -7,7 +7,7 @@ from fhir_proposals.fhir.definitions import core
 from fhir_proposals.fhir.jsonio import clone
 from fhir_proposals.fhir.validation import Validator
 from tests.fhir.validation.scenarios import answers, measures
-from tests.fhir.validation.scenarios.making import DEFINED
+from tests.fhir.validation.scenarios.making import DEFINED, R4
 
 RECORDS = [scenario.resource for scenario in (*answers.SCENARIOS, *measures.SCENARIOS)]
 PAIRS = [
@@ -33,3 +33,13 @@ def test_no_damage_to_a_form_raises(pair, data, junk):
     form |= {key: pair[1][key] for key in ("resourceType", "url")}
     issues = Validator(core().extended([form])).validate(record)
     assert all(issue.path.startswith(record["resourceType"]) for issue in issues)
+
+
+def test_a_constraint_is_said_to_be_unchecked_even_on_an_item_that_is_left_out():
+    parts = [{"url": "key", "valueId": "k-1"}, {"url": "expression", "valueString": "false"}]
+    constraint = {"url": R4 + "questionnaire-constraint", "extension": parts}
+    item = answers.ask("g", "group", item=[answers.ask("a", "string", constraint)])
+    form = {"resourceType": "Questionnaire", "url": "https://clinic.test/q", "item": [item]}
+    record = {"resourceType": "QuestionnaireResponse", "status": "completed"}
+    (issue,) = Validator(core().extended([form])).validate(record | {"questionnaire": form["url"]})
+    assert (issue.rule, "k-1" in issue.message) == ("unchecked", True)

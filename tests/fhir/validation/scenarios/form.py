@@ -112,6 +112,29 @@ SCENARIOS = [
         ),
         warning="absent-value",
     ),
+    case(
+        "a quantity with a value is not absent",
+        observation(valueQuantity={**ABSENT, "value": 70}),
+        warning="absent-value",
+    ),
+    case("an absent quantity may have a unit", observation(valueQuantity={**ABSENT, "unit": "kg"})),
+    case(
+        "a display does not make a component's code another",
+        observation(
+            code=concept(LOINC, "2345-7"),
+            valueString="a",
+            component=[{"code": concept(LOINC, "2345-7", display="Glucose")}],
+        ),
+        "obs-7",
+    ),
+    case(
+        "a component may have another code",
+        observation(
+            code=concept(LOINC, "2345-7"),
+            valueString="a",
+            component=[{"code": concept(LOINC, "2339-0")}],
+        ),
+    ),
     case("a date is in the calendar", patient(birthDate="2100-02-29"), "primitive"),
     case("a leap day is", patient(birthDate="2000-02-29")),
     case("a date has no trailing newline", patient(birthDate="2000\n"), "primitive"),

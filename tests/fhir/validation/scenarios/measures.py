@@ -115,6 +115,15 @@ SCENARIOS = [
         "measure-part",
         unlike_hl7="It does not count a contained list.",
     ),
+    case(
+        "a subject list lists those it counts",
+        report(UNSCORED, {}, kind="subject-list"),
+        "measure-part",
+    ),
+    case(
+        "a subject list may count nobody",
+        report(UNSCORED, {"population": [population(count=0)]}, kind="subject-list"),
+    ),
     case("a summary lists no subjects", subject_list(1, "summary"), "measure-part"),
     case("a cohort may be counted", report(COHORT, {"measureScore": {"value": 5}})),
     case(

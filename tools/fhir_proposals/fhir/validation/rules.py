@@ -56,7 +56,8 @@ primitive error value
   > Correct the value, or leave the element out.
 
 absent-value warning value
-  A primitive that has a value has no `data-absent-reason` or `iso21090-nullFlavor` extension.
+  A primitive or a data type, such as a Quantity, that has a value has no `data-absent-reason` or
+  `iso21090-nullFlavor` extension.
   > Remove the value, or the extension.
 
 odd-text warning value
@@ -364,7 +365,8 @@ answer-unit error code-invalid
 
 measure-part error business-rule
   A MeasureReport has each group, population and stratifier of its Measure once, and no other. Only
-  a subject list has `subjectResults`, and a list that is at hand is as long as its `count`.
+  a subject list has `subjectResults`, which it needs for a `count` above 0. A list that is at hand
+  is as long as its `count`.
   > Give it the code that it has in the Measure.
 
 measure-score error business-rule
@@ -375,8 +377,8 @@ measure-score error business-rule
 # Notes on the run
 
 definition-unknown warning not-found
-  The Questionnaire of a response, and the Measure of a report, is loaded or contained. `plan` also
-  looks for it in the proposal and in the chart.
+  The Questionnaire of a response, and the Measure of a report, is loaded or contained, and an
+  answer's value set can be listed. `plan` also looks for each in the proposal and in the chart.
   > Load it, or the guide that defines it.
 
 terminology-unchecked information informational

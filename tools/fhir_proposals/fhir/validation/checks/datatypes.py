@@ -4,6 +4,7 @@ from binascii import a2b_base64
 from collections.abc import Iterator
 from functools import partial
 
+from fhir_proposals.fhir.absence import ABSENCE, VALUE_KEYS
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.lookup import objects, text
 from fhir_proposals.fhir.validation.checks import bindings, reference_targets
@@ -27,6 +28,8 @@ def checks(subject: Subject) -> Iterator[Check]:
         yield partial(check_coding, value_sets=value_sets) if value_sets else check_coding
     elif name in _BY_TYPE:
         yield _BY_TYPE[name]
+    elif name == "Extension" and any(e.profile.url in ABSENCE for e in subject.elements):
+        yield _check_absence
     elif name in ("Narrative", "Extension") and any(map(_governs_narrative, subject.elements)):
         from fhir_proposals.fhir.validation.checks import narrative_extensions
 
@@ -35,6 +38,12 @@ def checks(subject: Subject) -> Iterator[Check]:
         yield reference_targets.check_for(subject)
     elif subject.base_path == "Element.id" and not _is_of_element_definition(subject):
         yield _check_element_id
+
+
+def _check_absence(run: Run, extension: Node) -> None:
+    host = extension.parent
+    if any(key in host.value for key in VALUE_KEYS.get(host.type, ())):
+        run.report("absent-value", host, "This has a value, and also says that it has none.")
 
 
 def _governs_narrative(element: Element) -> bool:

@@ -32,6 +32,8 @@ _ADVICE = frozenset({"dom-6", "con-3"})
 # stands for the published expression. HL7's validator corrects them to the same effect.
 _CORRECTIONS = {
     "bdl-8": "fullUrl.exists() implies ({})",
+    "obs-7": "({}) and (value.empty() or component.code.coding.where(system + '|' + code in "
+    "%resource.code.coding.select(system + '|' + code)).empty())",
     "ras-2": "probability.exists() implies ({})",
     "rng-2": "iif(low.unit = high.unit, low.value <= high.value, {})",
     "vs-1": "$this is dateTime implies ({})",

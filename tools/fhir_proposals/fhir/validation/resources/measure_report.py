@@ -78,6 +78,10 @@ def _matched(run: Run, holder: Node, key: str, definition: Resource) -> Pairs:
 
 def _check_subjects(run: Run, population: Node, kind: str) -> None:
     count = population.value.get("count")
+    is_counted = kind == "subject-list" and type(count) is int and count > 0
+    if is_counted and "subjectResults" not in population.value:
+        message = f"count is {count}, but no subjects are listed."
+        run.report("measure-part", population, message, "Add subjectResults, or change the type.")
     for results in each(population, "subjectResults"):
         if kind != "subject-list":
             message = 'Only a report of the type "subject-list" lists its subjects.'

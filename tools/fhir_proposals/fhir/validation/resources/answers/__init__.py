@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fhir_proposals.fhir.definitions import CORE_BASE
 from fhir_proposals.fhir.issues import Severity
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extension_values, objects, text
+from fhir_proposals.fhir.lookup import extension_values, extensions, objects, text
 from fhir_proposals.fhir.validation.checks.bindings import binding_to
 from fhir_proposals.fhir.validation.checks.resolution import definition_named
 from fhir_proposals.fhir.validation.nodes import Node, at, each
@@ -36,7 +36,19 @@ def check(run: Run, response: Node) -> None:
     is_finished = response.value.get("status") in ("completed", "amended")
     container = run.scope.root.value if is_contained else questionnaire
     context = _Response(run, _value_sets(run, container), "error" if is_finished else "warning")
-    _check_items(context, [(FormItem(questionnaire), response)])
+    form = FormItem(questionnaire)
+    _check_items(context, [(form, response)])
+    _note_constraints(run, response, form)
+
+
+def _note_constraints(run: Run, response: Node, item: FormItem) -> None:
+    for name in ("questionnaire-constraint", "targetConstraint"):
+        for constraint in extensions(item.definition, CORE_BASE + name):
+            key = quoted(next(iter(extension_values(constraint, "key")), name))
+            message = f"The Questionnaire's constraint {key} was not checked."
+            run.report("unchecked", response, message, "Check it by other means.")
+    for child in item.children.values():
+        _note_constraints(run, response, child)
 
 
 def _value_sets(run: Run, container: Resource) -> ValueSets:
