@@ -23,6 +23,7 @@ from fhir_proposals import (
 from fhir_proposals._exports import FACADES
 from fhir_proposals.fhir import Validator, core, evaluate
 from fhir_proposals.publish.site.api import public_api
+from fhir_proposals.review import ReviewError
 from tests.conftest import ROOT
 from tests.test_manual import BLOCK
 
@@ -165,7 +166,7 @@ def test_every_error_survives_pickling():
     list(public_members())
     stand_ins = {"issues": [Issue("error", "rule", "Wrong.")], "entries": [1], "status": 400}
     stand_ins["task"] = SimpleNamespace(reference="Task/1", state=SimpleNamespace(words="done"))
-    for kind in kinds_of(Error):
+    for kind in set(kinds_of(Error)) - {ReviewError}:  # That is only a base.
         own = inspect.isfunction(kind.__init__)
         parameters = inspect.signature(kind).parameters.values() if own else ()
         error = kind(*(stand_ins.get(p.name, "a") for p in parameters if p.default is p.empty))
