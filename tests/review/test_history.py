@@ -169,6 +169,8 @@ def test_the_view_knows_what_a_partial_approval_left_out_and_what_has_expired(wa
     ward.approve(partial, groups=["2"])
     ward.later = timedelta(days=8)
     assert ward.look(partial).history.applied == {3}
+    (row,) = queue(ward.host, states=["partially-applied"])
+    assert row.summary.startswith("Only part of this was saved: Lisinopril")
     assert "Ready for review" not in ward.look(waiting).html()
 
 

@@ -223,3 +223,11 @@ _BITS = [
 @given(st.lists(st.sampled_from(_BITS), min_size=1, max_size=8), st.sampled_from(["", " "]))
 def test_any_text_beside_a_dose_that_it_cannot_give_draws_a_flag(bits, gap):
     assert verdict(gap.join(bits), dosage(Number("7.77"))) != AGREES
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [("Do not take 10 mg daily", DIFFERS), ("Do not take with milk. 10 mg daily", AGREES)],
+)
+def test_a_text_that_forbids_its_dose_is_flagged(text, expected):
+    assert verdict(text, dosage(10)) == expected

@@ -26,6 +26,7 @@ from fhir_proposals.proposal.view.dosage_text import (
     courses_in,
     days_in,
     doses_a_day,
+    forbids,
     frequencies_in,
     routes_in,
     says_as_needed,
@@ -72,7 +73,9 @@ def dosage_flags(
 
 
 def _other_faults(said: str, dosage: Resource) -> Iterator[str]:
-    """Where a text gives another route or length of course, or alone says "as needed"."""
+    """Where a text forbids the dose, gives another route or course, or alone says "as needed"."""
+    if forbids(said):
+        yield f"forbids the dose: {quoted_short(said)}"
     route = brief(dosage.get("route"))
     if (coded := routes_in(route)) and (stated := routes_in(said)) and coded.isdisjoint(stated):
         yield f"says {min(stated)}, but the route is {route}"

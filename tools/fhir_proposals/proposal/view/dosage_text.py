@@ -101,6 +101,7 @@ _ROUTES = re.compile(
 )
 _AS_NEEDED = re.compile(r"\b(?:prn|(?:as|when|if) (?:needed|required|necessary))\b")
 _BESIDES = re.compile(r"\b(?:extra|another|additional|repeat|increase|adjust|titrate|not)\b")
+_FORBIDDING = re.compile(r"(?:do not|don't|never|stop) (?:take|taking|give|giving|use|using) \d")
 _COURSE = re.compile(rf"\bfor (?P<count>{_NUMBER}) (?P<unit>day|week|month)s?\b")
 
 
@@ -210,6 +211,11 @@ def says_as_needed(text: str) -> bool:
     """Whether a text says so of its dose, and not of an extra one."""
     text = text[:LONGEST_READ].lower()
     return bool(_AS_NEEDED.search(text)) and not _BESIDES.search(text)
+
+
+def forbids(text: str) -> bool:
+    """Whether a text opens by forbidding an amount, and not by setting a ceiling or a condition."""
+    return bool(_FORBIDDING.match(_normalised(text)))
 
 
 def courses_in(text: str) -> dict[Decimal, str]:

@@ -22,6 +22,8 @@ from fhir_proposals.review.records.task_store import is_for_our_chart, task_sear
 _TASKS_IN_A_SEARCH = 30
 _NEVER = datetime.max.replace(tzinfo=UTC)
 
+_IN_PART = "Only part of this was saved: "
+
 
 @dataclass(frozen=True)
 class QueueItem:
@@ -179,10 +181,11 @@ def review_tasks(host: Host, states: Iterable[str], **filters: str) -> list[Revi
 
 def _item(task: ReviewTask) -> QueueItem:
     resource = task.resource
+    is_partial = task.state is ProposalState.PARTIALLY_APPLIED
     return QueueItem(
         task=task.reference,
         state=task.state,
-        summary=resource.get("description", ""),
+        summary=_IN_PART * is_partial + text(resource, "description"),
         patient=task.patient,
         author=party_in(resource.get("requester")),
         owner=pointed_at(resource, "owner"),
