@@ -20,6 +20,7 @@ from tests.proposal.clinic import (
     new,
     order,
     outcomes,
+    patient,
     planned,
     stored,
     stored_lab,
@@ -232,6 +233,25 @@ def test_a_condition_that_finds_another_order_is_refused(differing, words):
     with pytest.raises(Refused, match=f"finds {TARGET}, which differs in its {words}"):
         propose(conditional(**differing), chart())
     assert len(propose(conditional(), chart())["entry"]) == 1
+
+
+def test_the_references_of_a_role_that_is_already_there_need_not_resolve():
+    role = stored("PractitionerRole", "r", identifier=[NPI])
+    asked = new(role) | {"organization": {"reference": "Organization?identifier=urn:x|1"}}
+    token = f"identifier={NPI['system']}|{NPI['value']}"
+    changes = bundle(
+        entry("POST", "PractitionerRole", asked, ifNoneExist=token),
+        entry("POST", "ServiceRequest", lab()),
+    )
+    assert outcomes(converted(changes, role)) == ["create"]
+
+
+def test_a_patient_who_is_found_by_identifier_may_be_described_further():
+    known = patient(identifier=[NPI])
+    token = f"identifier={NPI['system']}|{NPI['value']}"
+    asked = entry("POST", "Patient", new(known) | {"active": True}, ifNoneExist=token)
+    changes = bundle(asked, entry("POST", "ServiceRequest", lab()))
+    assert outcomes(converted(changes, known)) == ["create"]
 
 
 def test_a_critical_card_with_no_suggestion_reaches_the_reviewer():

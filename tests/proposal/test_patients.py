@@ -150,6 +150,9 @@ def test_a_record_is_not_called_nobodys_when_its_link_is_withheld():
         ("Binary/adas", set()),
         ("https://files.clinic.test/17.pdf", set()),
         ("scan.pdf", set()),
+        ("/files/Media/a1.pdf", set()),
+        ("Binary/adas?_format=text/plain", set()),
+        ("https://files.clinic.test/Document/View?id=2", set()),
     ],
 )
 def test_an_attachments_url_is_checked_and_flagged(url, refused):

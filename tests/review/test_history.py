@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import httpx
 import pytest
 
 from fhir_proposals.fhir.jsonio import dumps
@@ -19,6 +20,7 @@ from fhir_proposals.review import (
 )
 from tests.review.test_authority import two_reviewers
 from tests.review.ward import dose_of
+from tests.review.wire import client_through
 
 
 def refuse(ward, review):
@@ -57,9 +59,10 @@ def test_and_a_patch_that_is_redrafted_with_more_operations(ward):
         ward.update(builder, ward.order, lambda o: (dose_of(o).update(value=dose), o.update(more)))
         return prepare(ward.host, builder.build())
 
-    refuse(ward, redraft(100, authoredOn="2026-10-01"))
-    assert "Angioedema" in redraft(100, note=[{"text": "As agreed"}]).text()
-    assert "Angioedema" not in redraft(20, authoredOn="2026-10-01").text()
+    same = {"authoredOn": "2026-10-01", "note": [{"text": "Recheck"}], "priority": "routine"}
+    refuse(ward, redraft(100, **same))
+    assert "Angioedema" in redraft(100, note=[{"text": "As agreed"}], priority="routine").text()
+    assert "Angioedema" not in redraft(20, **same).text()
 
 
 def test_a_rejection_outlives_the_revision_of_its_task(ward):
@@ -73,6 +76,18 @@ def test_a_rejection_outlives_the_revision_of_its_task(ward):
     revise(ward.host, task, dosing(15))
     assert "Angioedema" in prepare(ward.host, dosing(100)).text()
     assert "Angioedema" not in prepare(ward.host, dosing(20)).text()
+
+
+def test_a_rejection_is_found_on_a_server_that_keeps_no_history(ward, tap):
+    def respond(request):
+        is_old = "Bundle" in request.url.path and "_history" in request.url.path
+        if is_old or (request.method == "POST" and b"_history" in request.content):
+            return httpx.Response(405)
+        return tap.respond(request)
+
+    refuse(ward, ward.look(ward.submit()))
+    host = ward.host_with(client=client_through(respond))
+    assert "Angioedema" in prepare(host, ward.titration()).text()
 
 
 def test_a_view_from_before_a_rejection_cannot_approve_the_same_file_sent_back(ward):

@@ -130,7 +130,13 @@ WEEKLY = DAILY | {"periodUnit": "wk"}
         ("daily between 7am and 9am", DAILY, AGREES),
         ("x 2 daily", DAILY, DIFFERS),
         ("daily x 7 days", DAILY, AGREES),
-        ("daily on weekdays", DAILY, UNKNOWN),
+        ("daily on weekdays", DAILY, DIFFERS),
+        ("daily on weekdays", {"dayOfWeek": ["mon", "tue", "wed", "thu", "fri"]}, AGREES),
+        ("daily, including weekends", DAILY, AGREES),
+        ("four times daily, including weekends", DAILY, DIFFERS),
+        ("daily, 07:00-09:00", DAILY, AGREES),
+        ("every 24 hours, from 08:00 to 20:00", DAILY, AGREES),
+        ("once daily, may repeat once", DAILY | {"frequencyMax": 2}, AGREES),
         ("once daily", DAILY | {"frequencyMax": 4}, DIFFERS),
         ("1-4 times daily", DAILY | {"frequencyMax": 4}, AGREES),
         ("una vez por semana", DAILY, UNKNOWN),
@@ -227,7 +233,11 @@ def test_any_text_beside_a_dose_that_it_cannot_give_draws_a_flag(bits, gap):
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("Do not take 10 mg daily", DIFFERS), ("Do not take with milk. 10 mg daily", AGREES)],
+    [
+        ("Do not take 10 mg daily", DIFFERS),
+        ("Do not take with milk. 10 mg daily", AGREES),
+        ("Do not take 2 doses at once. 10 mg daily", AGREES),
+    ],
 )
 def test_a_text_that_forbids_its_dose_is_flagged(text, expected):
     assert verdict(text, dosage(10)) == expected

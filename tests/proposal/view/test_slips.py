@@ -111,6 +111,9 @@ def problem(**elements):
         ("アスピリンアレルギー", "アスピリン錠100mg", True),
         ("阿司匹林过敏", "阿司匹林肠溶片 100mg", True),
         ("アスピリン", "アムロジピン錠5mg", False),
+        ("吗啡过敏", "吗啡注射液 10mg", True),
+        ("Advil", "Advil™ 200 mg", True),
+        ("Soy", "Soy-free formula", False),
         ("Insulin glargine", "insulin lispro 100 UNT/ML Injectable Solution", False),
         ("Vitamin D", "Vitamin B12 5 MG/ML Injectable Solution", False),
         ("potassium chloride", "sodium chloride 9 MG/ML Injection", False),
@@ -203,6 +206,15 @@ def test_what_is_given_out_is_set_beside_its_order(behind, expected):
         ),
     ):
         assert rules(adding(given), records=[behind]) == expected
+
+
+def test_what_was_withheld_or_cannot_be_compared_with_its_order_is_not_flagged():
+    link = {"authorizingPrescription": [{"reference": "MedicationRequest/asa"}]}
+    declined = about_aspirin("MedicationDispense", "declined", **link)
+    assert rules(adding(declined), records=[about_aspirin("MedicationRequest", "on-hold")]) == set()
+    packed = {"coding": [{"system": "http://hl7.org/fhir/sid/ndc", "code": "0000-0000"}]}
+    given = declined | {"status": "completed", "medicationCodeableConcept": packed}
+    assert rules(adding(given), records=[order(id="asa")]) == set()
 
 
 def test_a_medications_strength_is_in_the_line():

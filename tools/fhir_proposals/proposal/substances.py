@@ -17,6 +17,7 @@ _ORDER_KEYS = {
     "MedicationDispense": "authorizingPrescription",
     "MedicationAdministration": "request",
 }
+_NO_INGREDIENT = re.compile(r"[™℠]|\b\w+-free\b", re.IGNORECASE)
 _PARTS = re.compile(r" / |[\[+]")
 _BEFORE_STRENGTH = re.compile(r"\b[^\W\d_]{3,}\b.*?(?= [\d.]|$)")
 _WORD = re.compile(r"[^\W\d_]{3,}\d*")
@@ -89,15 +90,17 @@ def is_same(one: Substance, other: Substance) -> bool:
 @lru_cache(maxsize=1024)
 def ingredients_in(name: str) -> tuple[Substance, ...]:
     """The ingredients and the brand in "amlodipine 5 MG / valsartan 80 MG Tablet [Exforge]"."""
-    name = unicodedata.normalize("NFKC", name[:500]).casefold().replace("vitamin ", "vitamin")
+    name = unicodedata.normalize("NFKC", _NO_INGREDIENT.sub(" ", name[:500]))
+    name = name.casefold().replace("vitamin ", "vitamin")
     if not name.isascii():
         name = re.sub(_UNSPACED, _as_words, re.sub(_UNSPACED_FILLER, "", name))
     return tuple(frozenset(word.removesuffix("s") for word in each) for each in _ingredients(name))
 
 
 def _as_words(run: re.Match[str]) -> str:
-    """Each three characters in a row, so that a name's words are among those of a longer one."""
-    return f" {' '.join(run[0][start : start + 3] for start in range(len(run[0]) - 2))} "
+    """Each two characters in a row, padded to a word. A name's are among those of a longer one."""
+    pairs = (run[0][start : start + 2] for start in range(max(len(run[0]) - 1, 1)))
+    return f" {' '.join(pair.ljust(3, 'x') for pair in pairs)} "
 
 
 def _ingredients(name: str) -> Iterator[Substance]:

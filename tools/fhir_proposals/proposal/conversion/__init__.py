@@ -23,7 +23,6 @@ from fhir_proposals.proposal.conversion.requested import Requests
 from fhir_proposals.proposal.conversion.resolving import settle
 from fhir_proposals.proposal.planning.collisions import missing_from
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.subjects import may_have_subject
 from fhir_proposals.proposal.words import listing
 
 
@@ -89,9 +88,7 @@ def add_changes(
 
 def _require_same(existing: Resource, created: Resource, reading: Reading) -> None:
     """A loose condition may find another patient's order, or the same drug in another dose."""
-    kind, local = existing["resourceType"], reading.with_local_references
-    if kind != "Patient" and not may_have_subject(kind, reading.definitions):
-        return
+    local = reading.with_local_references
     if lost := missing_from(local(existing), local(created), reading.definitions):
         raise Refused(
             f"Its ifNoneExist finds {reference_to(existing)}, which differs in its {listing(lost)}."

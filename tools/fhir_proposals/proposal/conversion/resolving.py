@@ -164,6 +164,8 @@ def _settled(
                 raise change.refusal(f"The resource is not of the type that {change.url} names.")
             names = (change.full_url, change.url)
         existing = reading.records[change.url] if change.url else None
+        if existing and not _may_match_wrongly(change, reading):
+            return SettledChange(change, existing, existing, names)  # Any match will do.
         return SettledChange(change, existing, without_empties(change.body), names)
     before, (target, version) = reading.records.get(pin), split_version(pin)
     # A server without history may answer a versioned read with whatever version it has.
@@ -176,6 +178,15 @@ def _settled(
         return SettledChange(change, before, None)
     after = with_stored_digits(without_empties(_result(change, before, reading)), before)
     return SettledChange(change, before, after, (change.full_url,) * (change.verb != "patch"))
+
+
+def _may_match_wrongly(change: RequestedChange, reading: Reading) -> bool:
+    """Whether a condition could find another person, or another of a patient's records."""
+    kind = change.body["resourceType"]
+    is_by_identifier = bool(change.if_none_exist)
+    return (
+        not is_by_identifier if kind == "Patient" else may_have_subject(kind, reading.definitions)
+    )
 
 
 def _result(change: RequestedChange, before: Resource, reading: Reading) -> Resource:

@@ -166,7 +166,7 @@ class Integrity:
         if url in self._patients.created:
             return
         if url in self._reading.records or url in self._reading.withheld or "urn:uuid:" in url:
-            yield from self._reference_issues(entry, url)
+            yield from self._reference_issues(entry, self._reading.localised(url))
         message = (
             f"The attachment is at {url}, so its content is not shown here and could change later."
             " Open it, and check that it is this patient's."

@@ -5,14 +5,12 @@ patient whom it refers to, which covers R4's Patient compartment, and to the pat
 that it refers to or attaches, such as its encounter.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import objects
 from fhir_proposals.fhir.references import (
-    parse_reference,
     parse_relative,
     reference_to,
     references_in,
@@ -138,7 +136,7 @@ def attachment_urls(value: Any) -> list[str]:
         items: Iterable[Any] = container
         if isinstance(container, dict):
             if isinstance(container.get("url"), str) and _is_attachment(container):
-                found.append(_without_trimmings(container["url"]))
+                found.append(container["url"])
             items = container.values()
             if "extension" in container or "modifierExtension" in container:
                 # An extension has a `url` too, and may have nothing else but extensions.
@@ -150,14 +148,6 @@ def attachment_urls(value: Any) -> list[str]:
                 ]
         containers += [item for item in items if isinstance(item, (dict, list))]
     return list(dict.fromkeys(found))
-
-
-def _without_trimmings(url: str) -> str:
-    """`./Binary/1#page=2` is `Binary/1`. A URL that names no resource stays as it is."""
-    path = re.split("[?#]", url, maxsplit=1)[0]
-    if (named := parse_reference(path)) is None:
-        return url
-    return path if "://" in path else str(named._replace(base=""))
 
 
 def _is_attachment(value: Resource) -> bool:

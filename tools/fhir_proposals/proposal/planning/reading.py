@@ -26,10 +26,11 @@ class Reading:
         """What the chart would not let us read. Nothing is known of these, so none is a record."""
 
     def localised(self, reference: str) -> str:
-        """A reference without the chart's own base URL."""
-        if self._addressed and "://" in reference:
-            return self._addressed.relative(reference) or reference
-        return reference
+        """A link to this chart as `Type/id`, even from `./Binary/1#page=2`. Any other as it is."""
+        path = reference.partition("#")[0].partition("?")[0].removeprefix("./")
+        if self._addressed and "://" in path:
+            return self._addressed.relative(path) or reference
+        return path if path != reference and is_local(path, self.definitions) else reference
 
     def with_local_references(self, resource: Resource) -> Resource:
         """A resource to search from or compare: its references are all `localised`."""

@@ -22,6 +22,7 @@ from fhir_proposals.proposal.view.dosage_text import (
     LONGEST_READ,
     Amount,
     Frequency,
+    allows_more,
     amounts_in,
     courses_in,
     days_in,
@@ -179,7 +180,7 @@ def _timing_fault(said: str, dosage: Resource, sharing: Sequence[Resource]) -> s
     often, stated = frequency_of(timing), frequencies_in(said)
     coded = _parts_of_day(occasion_words(timing))
     at_another_time = coded and (times := _parts_of_day(said)) and times.isdisjoint(coded)
-    if at_another_time or (often and stated and not _same_rate(stated, often, sharing)):
+    if at_another_time or (often and stated and not _same_rate(said, stated, often, sharing)):
         return f"says {quoted_short(said)}, but the timing is {timing_words(timing)}"
     return "" if bool(often) == bool(stated) else None
 
@@ -189,11 +190,13 @@ def _parts_of_day(words: str) -> set[str]:
     return {time.replace("night", "evening") for time in times_of_day(words)} if words else set()
 
 
-def _same_rate(stated: Sequence[Frequency], often: Frequency, sharing: Sequence[Resource]) -> bool:
+def _same_rate(
+    said: str, stated: Sequence[Frequency], often: Frequency, sharing: Sequence[Resource]
+) -> bool:
     """Whether a text gives this dosage's frequency, and none that no dosage has."""
     if all(_overlap(each, often) for each in stated):
         # "Once daily" lies within one to four times a day, and yet does not allow as much.
-        return max(each.high for each in stated) * _SLACK >= often.high
+        return allows_more(said) or max(each.high for each in stated) * _SLACK >= often.high
     shared = [each for other in sharing if (each := frequency_of(member(other, "timing")))] or [
         often
     ]

@@ -79,6 +79,9 @@ _PLAINLY = [
         r"q\.?o\.?d|alternate days": "every other day",
         r"q\.?h\.?s": "at bedtime",
         rf"x ?({_NUMBER})(?= (?:daily|a day|per day|weekly|a week))": r"\1 times",
+        r"(?:including|even)(?: on| at)? week(?:end|day)s?": "",
+        "weekdays?": "mon tue wed thu fri",
+        "weekends?": "sat sun",
         r"qam|mane": "morning",
         r"qpm|nocte": "night",
         rf"({_NUMBER})[ -]hourly": r"every \1 hours",
@@ -91,8 +94,10 @@ _TIMES_OF_DAY = re.compile(
 _WEEKDAY = re.compile(
     r"\b(?<!the )(mon|tue|wed|thu|fri|sat|sun)(?:days?|s|sdays?|nesdays?|rsdays?|urdays?)?\b"
 )
-_CLOCK_TIME = re.compile(r"\b\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b|\b\d\d?:\d\d\b")
-_SOME_DAYS = re.compile(r"\b(?:except|week ?days?|weekends?)\b|days? ?(?:to|through|-) ?\w+days?\b")
+_CLOCK = r"\b(?:\d\d?(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d\d?:\d\d\b)"
+_CLOCK_TIMES = re.compile(rf"(?<!between ){_CLOCK}(?:(?:,|,? and| &) (?:at )?{_CLOCK})+")
+"""A list of times, as against a span."""
+_SOME_DAYS = re.compile(r"\bexcept\b|days? ?(?:to|through|-) ?\w+days?\b")
 _ROUTES = re.compile(
     r"\b(?:(?P<oral>oral(?:ly)?|by mouth|po)|(?P<intravenous>intravenous(?:ly)?|iv)"
     r"|(?P<intramuscular>intramuscular(?:ly)?|im)|(?P<intrathecal>intrathecal(?:ly)?)"
@@ -101,7 +106,9 @@ _ROUTES = re.compile(
 )
 _AS_NEEDED = re.compile(r"\b(?:prn|(?:as|when|if) (?:needed|required|necessary))\b")
 _BESIDES = re.compile(r"\b(?:extra|another|additional|repeat|increase|adjust|titrate|not)\b")
-_FORBIDDING = re.compile(r"(?:do not|don't|never|stop) (?:take|taking|give|giving|use|using) \d")
+_FORBIDDING = re.compile(
+    r"(?:do not|don't|never|stop) (?:take|taking|give|giving|use|using) \d++(?! doses?)"
+)
 _COURSE = re.compile(rf"\bfor (?P<count>{_NUMBER}) (?P<unit>day|week|month)s?\b")
 
 
@@ -184,7 +191,7 @@ def frequencies_in(text: str) -> list[Frequency]:
     if _SOME_DAYS.search(text):
         return []
     found = [frequency for m in _FREQUENCY.finditer(text) if (frequency := _frequency(m))]
-    clock = [] if "between" in text else _CLOCK_TIME.findall(text)
+    clock = re.findall(_CLOCK, " ".join(_CLOCK_TIMES.findall(text)))
     times = divided or Decimal(max(len(times_of_day(text)), len(set(clock))))
     # "Daily" says less than "daily, morning and night" or "daily in two divided doses".
     if times and all(each.low == 1 and "times" not in each.words for each in found):
@@ -209,8 +216,12 @@ def routes_in(text: str) -> set[str]:
 
 def says_as_needed(text: str) -> bool:
     """Whether a text says so of its dose, and not of an extra one."""
-    text = text[:LONGEST_READ].lower()
-    return bool(_AS_NEEDED.search(text)) and not _BESIDES.search(text)
+    return bool(_AS_NEEDED.search(text[:LONGEST_READ].lower())) and not allows_more(text)
+
+
+def allows_more(text: str) -> bool:
+    """Whether a text speaks of a dose besides the regular one."""
+    return bool(_BESIDES.search(text[:LONGEST_READ].lower()))
 
 
 def forbids(text: str) -> bool:

@@ -10,6 +10,7 @@ from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.substances import (
     Records,
+    Substance,
     ingredients_in,
     is_same,
     orders_behind,
@@ -29,6 +30,7 @@ _HAS_HAPPENED = frozenset(
 _RESULTS = frozenset(
     {"value", "component", "conclusion", "conclusionCode", "presentedForm", "contained"}
 )
+_NOT_GIVEN = ("not-done", "declined", "cancelled", "stopped", "on-hold", "entered-in-error")
 _CALLED_OFF = ("on-hold", "stopped", "cancelled", "entered-in-error")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _MOST_NOTES = 3
@@ -76,15 +78,21 @@ def _status_flags(entry: EntryPlan, before: Resource, after: Resource) -> Iterat
 
 def _order_flags(given: Resource, records: Records) -> Iterator[Flag]:
     """A drug is given out under an order that was called off, or is for another drug."""
-    for name in orders_behind(given):
+    for name in orders_behind(given) if text(given, "status") not in _NOT_GIVEN else ():
         order = records.get(name) or {}
         if (status := text(order, "status")) in _CALLED_OFF:
             why = brief(order.get("statusReason"))
             said = f"Its order, {safe(name)}, is {status.replace('-', ' ')}"
             yield warning("order-ended", f"{said}: {quoted_short(why)}." if why else f"{said}.")
         ours, ordered = substances_of(given, records), substances_of(order, records)
-        if ours and ordered and not any(is_same(a, b) for a in ours for b in ordered):
+        comparable = not _kinds(ours).isdisjoint(_kinds(ordered))
+        if comparable and not any(is_same(a, b) for a in ours for b in ordered):
             yield warning("order-differs", f"Its order is for {title(order, records)}.")
+
+
+def _kinds(substances: set[Substance]) -> set[str]:
+    """The code systems of some substances, and "" if any is known by name."""
+    return {word.rpartition("|")[0] for substance in substances for word in substance}
 
 
 def _label_flags(change: Change, records: Records) -> Iterator[Flag]:

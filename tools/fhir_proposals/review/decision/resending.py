@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import member, objects, text
 from fhir_proposals.fhir.references import versioned
+from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import text_of
 from fhir_proposals.review.charts import search_all
@@ -20,6 +22,7 @@ from fhir_proposals.review.records.storage import identifier_of, unpack_proposal
 from fhir_proposals.review.records.task_store import task_search, tasks_among
 from fhir_proposals.review.records.trail import trail_of, trail_searches
 
+_URN = re.compile(r"urn:uuid:[0-9a-f-]{36}")
 _NOT_THE_CHANGE = ("id", "identifier", "meta", "text", "authoredOn", "created", "recordedDate")
 
 
@@ -57,36 +60,36 @@ def _repeated(host: Host, review: Review, tasks: Collection[str | None]) -> Iter
     search = decision_search(host.guide, target=",".join(sorted(filter(None, tasks))))
     decisions = read_decisions(host, search_all(chart, [search]))
     rejected = [d for d in decisions if d.task in tasks and not d.approved]
-    stored = host.readable((versioned(d.proposal, d.version) for d in rejected), chart)
-    ours = set(_changes(review.proposal, host.guide))
+    # The current version too, since a server need not keep history.
+    names = {d.reference: (versioned(d.proposal, d.version), d.proposal) for d in rejected}
+    stored = host.readable(chain.from_iterable(names.values()), chart)
+    ours = {mark for marks in _marks(review.proposal, host.guide) for mark in marks}
     for decision in rejected:
+        copies = filter(None, map(stored.get, names[decision.reference]))
         with suppress(CannotRun):
-            held = stored.get(versioned(decision.proposal, decision.version))
-            if held and not ours.isdisjoint(_changes(unpack_proposal(held).bundle, host.guide)):
+            held = next((each for each in copies if version_of(each) == decision.version), None)
+            if held and any(m <= ours for m in _marks(unpack_proposal(held).bundle, host.guide)):
                 yield decision
 
 
-def _changes(proposal: Resource, guide: Guide) -> Iterator[tuple[str, str]]:
-    """Each entry as data and by its generated line. A redraft keeps at least one."""
+def _marks(proposal: Resource, guide: Guide) -> Iterator[set[tuple[str, str]]]:
+    """Ways to know each entry again: as data, by its line, and a patch by its main operations.
+
+    A redraft keeps the whole of at least one, whatever it adds.
+    """
     for entry in objects(proposal, "entry"):
-        url = text(entry, "request", "url")
-        for part in _parts(entry):
-            yield url, re.sub(r"urn:uuid:[0-9a-f-]{36}", "", dumps(part, sort_keys=True))
+        url, resource = text(entry, "request", "url"), member(entry, "resource")
+        whole = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
+        is_patch = text(entry, "request", "method") == "PATCH"
+        main = list(filter(_is_main, objects(resource, "parameter"))) if is_patch else []
+        for parts in filter(None, ([whole], main)):
+            yield {(url, _URN.sub("", dumps(part, sort_keys=True))) for part in parts}
         if line := text_of(entry, "entry-intent", guide):
-            yield url, line
+            yield {(url, line)}
 
 
-def _parts(entry: Resource) -> list[Resource]:
-    """A create as a whole, and a patch by its operations, since a redraft may add others."""
-    resource = member(entry, "resource")
-    whole = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
-    operations = (
-        objects(resource, "parameter") if resource.get("resourceType") == "Parameters" else []
-    )
-    return [whole, *(each for each in operations if _element_of(each) not in _NOT_THE_CHANGE)]
-
-
-def _element_of(operation: Resource) -> str:
-    """The element of a record that an operation's path begins with, or that it adds."""
+def _is_main(operation: Resource) -> bool:
+    """Whether an operation writes data, and not prose or bookkeeping."""
     parts = {text(part, "name"): text(part, "valueString") for part in objects(operation, "part")}
-    return [*parts.get("path", "").split(".")[1:], parts.get("name", "")][0]
+    element = [*parts.get("path", "").split(".")[1:], parts.get("name", "")][0].partition("[")[0]
+    return element not in (*_NOT_THE_CHANGE, "note") and not parts.get("value")
