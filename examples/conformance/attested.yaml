@@ -38,9 +38,6 @@
     drift-5: It SHOULD plan a waiting proposal again
     review-4: SHOULD record that of any other
 
-- reason: The suite does not run a chart server beside its Store.
-  requirements: [separate-1, separate-2, separate-3]
-
 - reason: It rests on how people and programs are authenticated, which differs in each deployment.
   requirements: [store-11, store-12, store-13, store-14]
 

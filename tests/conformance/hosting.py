@@ -2,7 +2,7 @@
 
 import socket
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import httpx
 
@@ -37,11 +37,14 @@ def briefly(seconds):
 
 
 @contextmanager
-def reference_host(store_url, tamper=None, wrap=lambda app: app, policy=POLICY):
+def reference_host(store_url, chart_url="", *, tamper=None, wrap=lambda app: app, policy=POLICY):
     """Gives its base URL. `wrap` puts something round the ASGI application."""
-    transport = Tampering(tamper) if tamper else None
-    with (
-        FhirClient(store_url, transport=transport, sleep=briefly) as client,
-        in_a_thread(lambda _: wrap(review_app(Host(client, policy, sleep=briefly)))) as url,
-    ):
-        yield f"{url}/fhir"
+    with ExitStack() as stack:
+
+        def connect(url):
+            transport = Tampering(tamper) if tamper else None
+            return stack.enter_context(FhirClient(url, transport=transport, sleep=briefly))
+
+        chart = {"chart_server": connect(chart_url), "chart_pins": ["update"]} if chart_url else {}
+        host = Host(connect(store_url), policy, sleep=briefly, **chart)
+        yield f"{stack.enter_context(in_a_thread(lambda _: wrap(review_app(host))))}/fhir"

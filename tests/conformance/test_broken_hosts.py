@@ -1,5 +1,6 @@
 """The host suite fails the reference host when one thing is wrong with it, and says what."""
 
+from datetime import timedelta
 from functools import partial
 
 import httpx
@@ -10,7 +11,7 @@ from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.review.charts import CachedChart
 from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.records.elements import without_version
-from fhir_proposals.review.result import Result
+from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.store.abilities import Ability
 from tests.conformance.hosting import reference_host
 from tests.host.clinic import is_commit
@@ -23,7 +24,8 @@ REVIEW = "fhir_proposals.review"
 def verdict(check, **fault):
     """What the suite says of one check. One about conduct needs something to have happened."""
     only = [check, "execute/exact", "decide/rejection"] if check.startswith("conduct") else [check]
-    report = check_host(partial(reference_host, **fault), only=only)
+    broken = partial(reference_host, **fault)
+    report = check_host(broken, with_chart_server=broken, only=only, strict=True)
     assert not report.passed
     return next(each.detail for each in report.checks if each.id == check)
 
@@ -245,6 +247,18 @@ STEP_LEFT_OUT = {
         "several-reviewers/other-host",
         "did not write all that was approved",
     ),
+    "one write": (
+        "separate.limits.chart_obstacles",
+        lambda *_: (),
+        "separate-records/two-writes",
+        "two writes was not refused",
+    ),
+    "doubt": (
+        "records.task.ReviewTask.is_in_doubt",
+        False,
+        "separate-records/stays-in-doubt",
+        "Another approval sent the write again",
+    ),
 }
 
 
@@ -300,3 +314,59 @@ def test_a_host_that_only_says_that_it_wrote_fails():
         )
 
     assert "did not write all that was approved" in verdict("execute/exact", tamper=pretends)
+
+
+def retries_the_write(request, send):
+    response = send(request)
+    failed = request.url.path.endswith("/ServiceRequest") and response.status_code >= 408
+    return send(request) if failed else response
+
+
+def unpinned(sign):
+    def tamper(request, send):
+        return send(resent(request, without=["if-match"]) if sign in request.content else request)
+
+    return tamper
+
+
+@pytest.mark.parametrize(
+    ("tamper", "check", "why"),
+    [
+        (retries_the_write, "lost-request", "was sent again"),
+        (unpinned(b"write-sent"), "marked-first", "taken from it before the mark changed"),
+        (unpinned(b"doseQuantity"), "pinned-update", "at the last moment changed the chart"),
+    ],
+    ids=["resending", "unpinned mark", "unpinned update"],
+)
+def test_a_host_that_sends_its_chart_server_the_wrong_thing_fails(tamper, check, why):
+    assert why in verdict(f"separate-records/{check}", tamper=tamper)
+
+
+def test_a_host_that_takes_any_chart_server_for_its_own_fails(monkeypatch):
+    for module in ("records.task_store", "decision.rules", "decision.preparing"):
+        monkeypatch.setattr(f"{REVIEW}.{module}.check_same_server", nothing)
+    assert "another chart server" in verdict("separate-records/other-chart")
+
+
+def to_the_store(host, entry):
+    made = host.client.create(entry.after)
+    return ChartWrite(entry.index, "create", made.reference, made.version)
+
+
+CARELESS_OF_THE_CHART = {
+    "wrong server": ("one_write._send", to_the_store, "one-write", "not sent one plain write"),
+    "no mark": ("one_write.save_task", lambda _, task: task, "marked-first", "before the Task was"),
+    "no search": ("one_write.look_for", nothing, "lost-reply", "committed, and was refused"),
+    "no doubt": ("one_write._wrote_nothing", bool, "lost-request", "as outcome-unknown"),
+    "all doubt": ("one_write._wrote_nothing", nothing, "refused-write", "as store-rejected"),
+    "hasty": ("doubt.ABANDONED_AFTER", timedelta(0), "stays-in-doubt", "four minutes ended"),
+    "never settled": ("doubt.ABANDONED_AFTER", timedelta(days=1), "settled", "was refused"),
+}
+
+
+@pytest.mark.parametrize(
+    ("step", "stand_in", "check", "why"), CARELESS_OF_THE_CHART.values(), ids=CARELESS_OF_THE_CHART
+)
+def test_a_host_that_mishandles_its_one_write_fails(monkeypatch, step, stand_in, check, why):
+    monkeypatch.setattr(f"{REVIEW}.separate.{step}", stand_in)
+    assert why in verdict(f"separate-records/{check}")

@@ -131,6 +131,18 @@ def test_what_a_hosts_policy_or_levels_lack_is_skipped_and_said(tmp_path):
 
 
 @pytest.mark.slow
+def test_separate_records_counts_as_declared_only_by_the_host_with_a_chart_server():
+    def verdict(start):
+        only = ["separate-records/two-writes"]
+        report = check_host(reference_host, with_chart_server=start, only=only)
+        return report.verdicts["separate-records"], "separate-2" in ids(report.not_proved)
+
+    assert verdict(reference_host) == ("pass, of the checks that were run", True)
+    assert verdict(lambda store, _: reference_host(store)) == ("not declared", False)
+    assert verdict(None) == ("not declared", False)
+
+
+@pytest.mark.slow
 def test_the_command_starts_a_host_tests_it_and_stops_it():
     port = free_port()
     host = shlex.join([sys.executable, "-m", "fhir_proposals", "host", "--policy", str(POLICY)])

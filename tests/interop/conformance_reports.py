@@ -103,16 +103,26 @@ def agent_ours():
     return check_agent(server, tools, name="fhir-proposals mcp", strict=True, timeout=120)
 
 
-def _host(arguments, name):
+def _host(arguments, name, separate=""):
     port = free_port()
-    start = f'exec {shlex.join(arguments)} --port {port} --server "$FHIR_BASE_URL"'
-    started = host_command(start, f"http://127.0.0.1:{port}/fhir")
-    return check_host(started, name=name, strict=True, timeout=120)
+
+    def on(servers):
+        start = f"exec {shlex.join(arguments)} --port {port} {servers}"
+        return host_command(start, f"http://127.0.0.1:{port}/fhir")
+
+    return check_host(
+        on("--server $FHIR_BASE_URL"),
+        with_chart_server=on(separate) if separate else None,
+        name=name,
+        strict=True,
+        timeout=120,
+    )
 
 
 def host_ours():
     ours = [sys.executable, "-m", "fhir_proposals", "host", "--policy", str(POLICY)]
-    return _host(ours, "fhir-proposals host")
+    separate = "--server $FHIR_CHART_URL --records $FHIR_BASE_URL --chart-pins update"
+    return _host(ours, "fhir-proposals host", separate)
 
 
 def host_second(package, folder):

@@ -92,6 +92,11 @@ def store(server: str, timeout: float, **options: Any) -> "conformance.Report":
     help="A shell command that starts the host at URL. It finds the Store in FHIR_BASE_URL.",
 )
 @click.option(
+    "--separate-command",
+    metavar="COMMAND",
+    help="One that starts it there with Separate records, and the chart at FHIR_CHART_URL.",
+)
+@click.option(
     "--store-port",
     type=click.IntRange(1, 65535),
     metavar="N",
@@ -113,13 +118,19 @@ def store(server: str, timeout: float, **options: Any) -> "conformance.Report":
 )
 @timeout_option
 @reported
-def host(url: str, shell_command: str | None, wait: float, **options: Any) -> "conformance.Report":
+def host(
+    url: str, shell_command: str | None, separate_command: str | None, wait: float, **options: Any
+) -> "conformance.Report":
     """Test the Review host at URL, at each level that it declares.
 
     The suite runs a Store of its own, with synthetic patients. Point the host at
     http://127.0.0.1:8790/fhir, before or after you start this.
     """
+    if separate_command and not shell_command:
+        raise click.UsageError("--separate-command goes with --command.")
     tested = conformance.host_command(shell_command, url, wait) if shell_command else url
+    if separate_command:
+        options["with_chart_server"] = conformance.host_command(separate_command, url, wait)
     return conformance.check_host(
         tested, wait=wait, notify=partial(click.echo, err=True), **options
     )

@@ -124,6 +124,7 @@ _VALUE_KEYS = {
     "task": "valueReference",
     "reviewer": "valueReference",
     "qualification": "valueCoding",
+    "written": "valueBoolean",
 }
 
 

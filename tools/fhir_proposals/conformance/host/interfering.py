@@ -34,6 +34,16 @@ def cut_short() -> httpx.Response:
     return httpx.Response(200, headers={"Content-Type": FHIR_JSON, "Content-Length": "1000"})
 
 
+def losing_the_answer(lost: httpx.Response) -> Answering:
+    """Carry a request out, and give `lost` in place of its answer."""
+
+    def answer(exchange: Exchange, carry_out: CarryOut) -> httpx.Response:
+        carry_out(exchange)
+        return lost
+
+    return answer
+
+
 def instead_of(
     scene: Scene, when: Callable[[Exchange], object], answer: Answering, *, always: bool = False
 ) -> None:

@@ -44,6 +44,8 @@ class HostUnderTest:
     store: WatchedStore
     store_url: str
     elsewhere: OtherOrigin
+    chart_url: str = ""
+    """With Separate records: the chart server."""
     levels: frozenset[str] = frozenset()
     calls: list[Call] = field(default_factory=list)
     excused: set[str] = field(default_factory=set)
@@ -197,6 +199,8 @@ class Scene:
 
     def send(self, call: Call, by: Identity | None) -> Call:
         """Make a call that is ready."""
+        if by and self.session.chart_url:
+            by = replace(by, reference=f"{self.session.chart_url}/{by.reference}")
         if by:
             self.store.issue(call.token, by, self.interference)
         self._calls.append(call)

@@ -14,8 +14,9 @@ from fhir_proposals.conformance.running import NoAnswer
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.lookup import extension_values
 
-Starter = Callable[[str], AbstractContextManager[str]]
-"""Takes a Store's base URL. Its block has a new host on that Store, and gives the host's URL."""
+Starter = Callable[..., AbstractContextManager[str]]
+"""Takes the base URL of a Store and, for Separate records, that of a chart server. Its block has a
+new host on those, and gives the host's URL."""
 
 _PAUSE = 0.05
 
@@ -42,14 +43,18 @@ def _metadata(http: httpx.Client) -> Call:
 
 
 def host_command(shell_command: str, url: str, wait: float = 60.0) -> Starter:
-    """Start a host that will answer at `url`. The command finds the Store in FHIR_BASE_URL."""
+    """Start a host that will answer at `url`.
+
+    The command finds the Store in FHIR_BASE_URL, and any chart server in FHIR_CHART_URL.
+    """
 
     @contextmanager
-    def start(store_url: str) -> Iterator[str]:
+    def start(store_url: str, chart_url: str = "") -> Iterator[str]:
+        servers = {"FHIR_BASE_URL": store_url, "FHIR_CHART_URL": chart_url}
         with client_for(url, wait) as http:
             if _metadata(http).status:
                 raise CannotRun(f"Something already answers at {url}. Stop it, or give no command.")
-            with ShellCommand(shell_command, {**os.environ, "FHIR_BASE_URL": store_url}) as process:
+            with ShellCommand(shell_command, {**os.environ, **servers}) as process:
                 deadline = time.monotonic() + wait
                 while not _metadata(http).status:
                     if process.status:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
+from urllib.parse import urljoin
 
 import httpx
 
@@ -173,11 +174,11 @@ class WatchedStore(Sandbox):
         token = httpx.QueryParams(request.content.decode(errors="replace")).get("token", "")
         if (identity := self._identities.get(token)) is None:
             return {"active": False}
-        kind, _, name = identity.reference.partition("/")
+        kind, _, name = name_in(identity.reference).partition("/")
         scope = " ".join(identity.scopes)
         if kind == "Device":
             return {"active": True, "scope": scope, "client_id": name}
-        user = {"sub": name, "fhirUser": f"{base}/{identity.reference}"}
+        user = {"sub": name, "fhirUser": urljoin(f"{base}/", identity.reference)}
         return {"active": True, "scope": f"openid fhirUser {scope}", "client_id": "suite", **user}
 
     def _exchange(self, request: httpx.Request, base: str, url: str) -> Exchange:

@@ -17,6 +17,7 @@ from fhir_proposals.conformance.host.checks import (
     options,
     planning,
     reviewers,
+    separate,
     submission,
     unsafe_stores,
 )
@@ -48,13 +49,19 @@ _SCENES = (
     *reviewers.CHECKS,
     *options.WATCH,
 )
-_ALL: tuple[DeclaredCheck[Any], ...] = (*_SCENES, *conduct.CHECKS, *unsafe_stores.CHECKS)
+_ALL: tuple[DeclaredCheck[Any], ...] = (
+    *_SCENES,
+    *conduct.CHECKS,
+    *unsafe_stores.CHECKS,
+    *separate.CHECKS,
+)
 CRITERIA = tuple(check.criterion for check in _ALL)
 
 
 def check_host(
     host: str | Starter,
     *,
+    with_chart_server: Starter | None = None,
     name: str = "The host",
     strict: bool = False,
     only: Collection[str] = (),
@@ -67,20 +74,21 @@ def check_host(
     """Test a Review host, at each level that it declares.
 
     `host` is the URL of one that is pointed at `store_port`, or a way to start one on any Store.
+    `with_chart_server` starts one with Separate records, for the checks of that level.
     `only` names checks, or parts such as `execute`. `notify` hears how the run is going.
     """
     guide, wanted = guide or bundled(), _selected(only)
 
     @contextmanager
-    def opened(port: int) -> Iterator[HostUnderTest]:
+    def opened(start: str | Starter, *ports: int) -> Iterator[HostUnderTest]:
         store, elsewhere = WatchedStore(guide), OtherOrigin()
         with ExitStack() as stack:
-            store_url = stack.enter_context(running(store, port))
+            servers = [stack.enter_context(running(store, port)) for port in ports]
             url = stack.enter_context(
-                nullcontext(host) if isinstance(host, str) else host(store_url)
+                nullcontext(start) if isinstance(start, str) else start(*servers)
             )
             http = stack.enter_context(client_for(url, timeout))
-            session = HostUnderTest(http, store, store_url, elsewhere)
+            session = HostUnderTest(http, store, servers[0], elsewhere, "".join(servers[1:]))
             session.levels = await_host(session, wait, notify)
             yield session
 
@@ -89,13 +97,13 @@ def check_host(
             raise Skipped(
                 "A host may remember its probes, so the suite has to start it: --command."
             )
-        with opened(0) as fresh:
+        with opened(host, 0) as fresh:
             _in_a_scene(check, fresh)
 
     usual_port = STORE_PORT if isinstance(host, str) else 0
     with (
         _quiet_server(),
-        opened(usual_port if store_port is None else store_port) as session,
+        opened(host, usual_port if store_port is None else store_port) as session,
         running(session.elsewhere) as session.elsewhere.url,
     ):
         notify(f"Testing the levels that the host declares: {', '.join(sorted(session.levels))}.")
@@ -104,7 +112,13 @@ def check_host(
         checks += run_checks((c.criterion, partial(_guarded, c.run, session)) for c in throughout)
     restarts = (c for c in unsafe_stores.CHECKS if wanted(c))
     checks += run_checks((c.criterion, partial(on_a_new_host, c)) for c in restarts)
-    levels = session.levels | {"core"}
+    levels, apart = session.levels | {"core"}, list(filter(wanted, separate.CHECKS))
+    if with_chart_server and apart:
+        with _quiet_server(), opened(with_chart_server, 0, 0) as session:
+            checks += _side_by_side(apart, session)
+        levels |= session.levels & {separate.LEVEL}
+    else:
+        checks += run_checks((check.criterion, _needs_a_chart_server) for check in apart)
     return make_report(
         guide,
         "host",
@@ -116,6 +130,10 @@ def check_host(
         levels=levels,
         excused=[check.criterion.id for check in _ALL if check.option not in levels],
     )
+
+
+def _needs_a_chart_server() -> None:
+    raise Skipped("The suite has to start the host with a chart server: --separate-command.")
 
 
 def _selected(only: Collection[str]) -> Callable[[DeclaredCheck[Any]], bool]:

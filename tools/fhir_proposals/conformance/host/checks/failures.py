@@ -11,6 +11,7 @@ from fhir_proposals.conformance.host.interfering import (
     failure,
     instead_of,
     instead_of_commit,
+    losing_the_answer,
     updates,
 )
 from fhir_proposals.conformance.host.scene import REVIEW_SCOPES, Scene
@@ -26,12 +27,7 @@ def lost_reply(s: Scene) -> None:
     for case, lost in {"was cut off": cut_short(), "was a 504": failure(504)}.items():
         s = s.another()
         task = unguarded_create(s)
-
-        def lose(exchange: Exchange, go: CarryOut, lost: httpx.Response = lost) -> httpx.Response:
-            go(exchange)
-            return lost
-
-        instead_of_commit(s, lose)
+        instead_of_commit(s, losing_the_answer(lost))
         out = s.applied(s.approve(task), task, f"A transaction whose answer {case}")
         said = [each.value("target") for each in out.each("written")]
         require(said == [s.changes()[0].reference], "The answer does not say what was written.")
