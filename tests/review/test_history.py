@@ -65,6 +65,29 @@ def test_and_a_patch_that_is_redrafted_with_more_operations(ward):
     assert "Angioedema" not in redraft(20, **same).text()
 
 
+@pytest.mark.parametrize("first", ["edit", "replace"])
+def test_and_a_dose_that_comes_back_as_a_new_order_or_as_an_edit(ward, first):
+    def edit(dose):
+        builder = ward.builder()
+        ward.update(builder, ward.order, lambda order: dose_of(order).update(value=dose))
+        return prepare(ward.host, builder.build())
+
+    def replace(dose, **more):
+        builder, order = ward.builder(), ward.read(ward.order)
+        dose_of(order).update(value=dose)
+        ward.update(builder, ward.order, lambda old: old.update(status="stopped"))
+        builder.create({k: v for k, v in order.items() if k not in ("id", "meta")} | more)
+        return prepare(ward.host, builder.build())
+
+    rejected, again = (edit, replace) if first == "edit" else (replace, edit)
+    refuse(ward, rejected(100))
+    assert "Angioedema" in again(100).text()
+    assert "Angioedema" not in again(20).text()
+    if first == "edit":
+        other_drug = replace(100, medicationCodeableConcept={"text": "Losartan"})
+        assert "Angioedema" not in other_drug.text()
+
+
 def test_a_rejection_outlives_the_revision_of_its_task(ward):
     def dosing(dose):
         builder = ward.builder()

@@ -1,17 +1,19 @@
 """Find out whether what a proposal asks for has been rejected before."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, product
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.patch import PatchError, apply_patch
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import text_of
+from fhir_proposals.proposal.substances import is_same, substances_of
 from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Host
@@ -64,11 +66,20 @@ def _repeated(host: Host, review: Review, tasks: Collection[str | None]) -> Iter
     names = {d.reference: (versioned(d.proposal, d.version), d.proposal) for d in rejected}
     stored = host.readable(chain.from_iterable(names.values()), chart)
     ours = {mark for marks in _marks(review.proposal, host.guide) for mark in marks}
+    targets = {entry.target: entry.before or {} for entry in review.plan.entries if entry.target}
+
+    def is_repeated(theirs: Resource) -> bool:
+        return (
+            any(marks <= ours for marks in _marks(theirs, host.guide))
+            or _patches_as_replaced(theirs, review.proposal, targets, host)
+            or _patches_as_replaced(review.proposal, theirs, targets, host)
+        )
+
     for decision in rejected:
         copies = filter(None, map(stored.get, names[decision.reference]))
         with suppress(CannotRun):
             held = next((each for each in copies if version_of(each) == decision.version), None)
-            if held and any(m <= ours for m in _marks(unpack_proposal(held).bundle, host.guide)):
+            if held and is_repeated(unpack_proposal(held).bundle):
                 yield decision
 
 
@@ -80,12 +91,45 @@ def _marks(proposal: Resource, guide: Guide) -> Iterator[set[tuple[str, str]]]:
     for entry in objects(proposal, "entry"):
         url, resource = text(entry, "request", "url"), member(entry, "resource")
         whole = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
-        is_patch = text(entry, "request", "method") == "PATCH"
-        main = list(filter(_is_main, objects(resource, "parameter"))) if is_patch else []
-        for parts in filter(None, ([whole], main)):
+        for parts in filter(None, ([whole], _main_operations(entry))):
             yield {(url, _URN.sub("", dumps(part, sort_keys=True))) for part in parts}
         if line := text_of(entry, "entry-intent", guide):
             yield {(url, line)}
+
+
+def _patches_as_replaced(
+    patching: Resource, replacing: Resource, targets: Mapping[str, Resource], host: Host
+) -> bool:
+    """Whether one proposal patches into a record what the other writes in its successor.
+
+    A new dose can be asked for by an edit of the order, or by stopping it and making another.
+    """
+    entries = objects(replacing, "entry")
+    touched = targets.keys() & {text(entry, "request", "url") for entry in entries}
+    created = [member(e, "resource") for e in entries if text(e, "request", "method") == "POST"]
+    for entry in objects(patching, "entry"):
+        url = text(entry, "request", "url")
+        if url not in touched or not (main := _main_operations(entry)):
+            continue
+        patch = {"resourceType": "Parameters", "parameter": main}
+        for new in (each for each in created if _could_succeed(each, targets[url])):
+            with suppress(PatchError):
+                if apply_patch(new, patch, host.definitions) == new:
+                    return True
+    return False
+
+
+def _could_succeed(new: Resource, old: Resource) -> bool:
+    """Whether it is of the same type, and not known to be about something else."""
+    if new.get("resourceType") != old.get("resourceType"):
+        return False
+    pairs = list(product(substances_of(new, {}), substances_of(old, {})))
+    return not pairs or any(is_same(*pair) for pair in pairs)
+
+
+def _main_operations(entry: Resource) -> list[Resource]:
+    is_patch = text(entry, "request", "method") == "PATCH"
+    return list(filter(_is_main, objects(entry.get("resource"), "parameter"))) if is_patch else []
 
 
 def _is_main(operation: Resource) -> bool:
