@@ -32,6 +32,14 @@ def test_new_and_edited_records_are_applied_together(room):
     assert "As the agent wrote it" not in room.shown[0]
 
 
+@pytest.mark.parametrize("defer", [False, True])
+def test_the_agent_is_told_of_a_record_that_was_left_out(room, defer):
+    said = propose(room, FLAG, room.read("read_record", reference="Goal/bp-goal"), defer=defer)
+    (note,) = said["notes"]
+    assert re.fullmatch("<chart-data-.*2.* changes nothing, and is left out.</chart-data-.*", note)
+    assert "notes" not in propose(room, {**FLAG, "code": {"text": "Fasting"}}, defer=defer)
+
+
 def test_the_person_is_told_that_a_new_allergy_is_to_a_drug_on_order(room):
     active = {"system": f"{HL7}allergyintolerance-clinical", "code": "active"}
     allergy = {"resourceType": "AllergyIntolerance", "clinicalStatus": {"coding": [active]}}

@@ -172,6 +172,16 @@ def test_plain_resources_stand_in_for_a_proposal(api, clinic):
     assert refusal(api.call("Bundle/$submit", "agent", unpinned)) == "invalid-proposal"
 
 
+@pytest.mark.parametrize("operation", ["plan", "submit"])
+def test_a_plain_resource_that_changes_nothing_is_said_to_be_left_out(api, clinic, operation):
+    order = clinic.client.read("MedicationRequest/atorvastatin") | {"status": "on-hold"}
+    idle = {"name": "change", "resource": clinic.client.read("Goal/bp-goal")}
+    sent = parameters(idle, {"name": "reason", "valueString": "Muscle aches"}, change=order)
+    said = answer(api.call(f"Bundle/${operation}", "agent", sent))["parameter"][-1]
+    assert said["name"] == "finding"
+    assert "changes nothing, and is left out" in said["part"][1]["valueString"]
+
+
 def test_each_unfit_caller_is_told_why(clinic):
     api = Api(clinic.host(CLINIC_POLICY))
     task = value(

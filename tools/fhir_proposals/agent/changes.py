@@ -260,7 +260,7 @@ def propose_records(
     """
     documents = [_as_stored(draft, record) for record in records]
     try:
-        add_changes(draft.builder, documents, draft.chart)
+        draft.notes.extend(map(untrusted, add_changes(draft.builder, documents, draft.chart)))
     except Refused as error:
         raise CannotDraft(f"Correct the records. {untrusted(str(error))}") from None
 

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -53,6 +53,7 @@ class Question:
     review: Review
     message: str
     shown_at: datetime
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -71,23 +72,24 @@ class Desk:
             revised = getattr(arguments, "task", None)
             if revised:
                 self.own_review(revised)
-            review = prepare(self.host, drafted(self.host, self.author, tool.name, arguments))
+            proposal, notes = drafted(self.host, self.author, tool.name, arguments)
+            review = prepare(self.host, proposal)
             if review.plan.patient not in (None, f"Patient/{dict(arguments)['patient_id']}"):
                 raise CannotDraft("These records are not of the patient in patientId.")
             if refusal := _refusal(review):
                 return refusal
             if revised:
-                return outcomes.deferred(revise(self.host, revised, review.proposal).task)
+                return outcomes.deferred(revise(self.host, revised, review.proposal).task, notes)
             may_queue = self.mode == "proposals"
             if may_queue and (dict(arguments)["defer"] or not can_ask):
-                return self._defer(review)
+                return self._defer(review, notes)
             try:
                 check_approval(self.host, review, self.reviewer)
             except NotAllowed:
                 if not may_queue:
                     raise
-                return self._defer(review)
-            return Question(review, _message(review, given), self.host.clock())
+                return self._defer(review, notes)
+            return Question(review, _message(review, given), self.host.clock(), notes)
         except Exception as error:  # The SDK would log any other, and its text may be the chart's.
             return _answer_to(error)
 
@@ -97,7 +99,7 @@ class Desk:
             if decision == "approve":
                 return self._approve(question)
             if self.mode == "proposals" and decision == "defer":
-                return self._defer(question.review)
+                return self._defer(question.review, question.notes)
         except Exception as error:
             if decision != "approve" or isinstance(error, Error):
                 return _answer_to(error)
@@ -127,7 +129,7 @@ class Desk:
             written = [write.reference for write in result.written]
             if self.mode == "gated" and not (result.issues or result.next_step):
                 self._leave_one_task(result.reference, written)
-            return outcomes.saved(written, result.issues)
+            return outcomes.saved(written, result.issues, question.notes)
         _LOG.warning("%s was not applied: %s.", result.reference, result.failure)
         if any(issue.rule == "partly-applied" for issue in result.issues):
             return outcomes.unknown()
@@ -142,9 +144,9 @@ class Desk:
             with suppress(ServerError):
                 self.host.client.delete(review_task)
 
-    def _defer(self, review: Review) -> Answer:
+    def _defer(self, review: Review, notes: Sequence[str]) -> Answer:
         stand_ins.store_stand_ins(self.host, (self.author,))
-        return outcomes.deferred(submit(self.host, review.proposal).task)
+        return outcomes.deferred(submit(self.host, review.proposal).task, notes)
 
     def _record_rejection(self, question: Question) -> None:
         try:

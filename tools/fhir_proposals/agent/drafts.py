@@ -31,6 +31,8 @@ class Draft:
     now: str
     created: list[tuple[str, str]] = field(default_factory=list)
     """The type and the reference of each resource that earlier changes have added."""
+    notes: list[str] = field(default_factory=list)
+    """For the agent: where the proposal is not what it asked for."""
 
     @property
     def subject(self) -> Resource:

@@ -23,7 +23,7 @@ def not_saved(outcome: NotSaved, **more: Any) -> Answer:
     return {"saved": False, "outcome": outcome, "message": _MESSAGES[outcome], **more}
 
 
-def saved(references: list[str], issues: Sequence[Issue]) -> Answer:
+def saved(references: list[str], issues: Sequence[Issue], notes: Sequence[str]) -> Answer:
     """The chart holds the changes. `id` is that of the first resource."""
     answer: Answer = {"saved": True, "outcome": "saved"}
     if references:
@@ -38,13 +38,17 @@ def saved(references: list[str], issues: Sequence[Issue]) -> Answer:
             "Someone else saved a like record at the same moment. Ask the person to check the "
             "chart for a duplicate."
         )
-    return {**answer, "written": references}
+    return _noting({**answer, "written": references}, notes)
 
 
-def deferred(task: str) -> Answer:
+def deferred(task: str, notes: Sequence[str]) -> Answer:
     """The proposal is stored, and waits for a reviewer."""
     message = "The proposal waits in the review queue. The chart is unchanged until it is approved."
-    return {"saved": False, "outcome": "deferred", "message": message, "task": task}
+    return _noting({"saved": False, "outcome": "deferred", "message": message, "task": task}, notes)
+
+
+def _noting(answer: Answer, notes: Sequence[str]) -> Answer:
+    return {**answer, "notes": list(notes)} if notes else answer
 
 
 def unknown(review: str | None = None) -> Answer:

@@ -70,8 +70,8 @@ def write_tools(mode: Mode) -> dict[str, WriteTool]:
     return {tool.name: tool for tool in tools}
 
 
-def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resource:
-    """The proposal that one call asks for."""
+def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> tuple[Resource, list[str]]:
+    """The proposal that one call asks for, and a note on each record that it leaves out."""
     given = dict(arguments)
     builder = Builder(
         author=author,
@@ -89,4 +89,4 @@ def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> Resourc
         for values in asked:
             function = CHANGES[values["change"]].function
             function(draft, **{key: values[key] for key in fields_of(function)})
-    return builder.build()
+    return builder.build(), draft.notes

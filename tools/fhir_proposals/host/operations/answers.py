@@ -53,12 +53,13 @@ class OperationCall(NamedTuple):
 
 
 def _plan_proposal(call: OperationCall) -> list[Resource]:
-    review = prepare(call.host, _proposal(call), author=call.user)
-    return objects(plan_parameters(call.host, review), "parameter")
+    proposal, notes = _proposal(call)
+    review = prepare(call.host, proposal, author=call.user)
+    return [*objects(plan_parameters(call.host, review), "parameter"), *_as_findings(notes)]
 
 
 def _submit(call: OperationCall) -> Iterator[Resource | None]:
-    host, proposal = call.host, _proposal(call)
+    host, (proposal, notes) = call.host, _proposal(call)
     task, owner = call.arguments["task"], call.arguments["owner"]
     if task is None:
         submitted = submit(host, proposal, author=call.user, owner=owner)
@@ -70,6 +71,7 @@ def _submit(call: OperationCall) -> Iterator[Resource | None]:
     yield _reference("proposal", submitted.proposal)
     yield parameter("proposal-digest", valueString=submitted.digest)
     yield parameter("state", valueCode=submitted.review.state.value)
+    yield from _as_findings(notes)
 
 
 def _plan_review(call: OperationCall) -> list[Resource]:
@@ -119,7 +121,8 @@ ANSWERS: dict[str, Callable[[OperationCall], Iterable[Resource | None]]] = {
 """By the id of the OperationDefinition. Each gives its parameters, with None for an absent one."""
 
 
-def _proposal(call: OperationCall) -> Resource:
+def _proposal(call: OperationCall) -> tuple[Resource, list[str]]:
+    """The proposal and, if it was made here, a note on each change that it leaves out."""
     host, given = call.host, call.arguments
     changes, reason, evidence = given["change"], given["reason"], given["evidence"]
     proposal: Resource | None = given["proposal"]
@@ -130,15 +133,15 @@ def _proposal(call: OperationCall) -> Resource:
             'and "evidence".',
         )
     if proposal:
-        return proposal
+        return proposal, []
     # The seed makes a request that is sent twice the same proposal.
     seed = dumps([call.user, changes, reason, evidence], sort_keys=True)
     builder = Builder(
         reason=reason, evidence=evidence, seed=seed, guide=host.guide, definitions=host.definitions
     )
     try:
-        add_changes(builder, changes, host.chart)
-        return builder.build()
+        notes = add_changes(builder, changes, host.chart)
+        return builder.build(), notes
     except Refused as error:
         raise Refusal("invalid-proposal", str(error)) from None
 
@@ -151,11 +154,15 @@ def _written(result: Result) -> Iterator[Resource]:
             write.version and parameter("version", valueId=write.version),
         ]
         yield parameter("written", part=list(filter(None, parts)))
-    yield from findings([Flag("information", "", result.message)])
+    yield from _as_findings([result.message])
     yield from findings(
         Flag("error" if issue.is_error else issue.severity, issue.rule, issue.message)
         for issue in result.issues
     )
+
+
+def _as_findings(notes: Iterable[str]) -> Iterator[Resource]:
+    return findings(Flag("information", "", note) for note in notes)
 
 
 def _reference(name: str, reference: str | None) -> Resource | None:
