@@ -47,6 +47,11 @@ def objects(value: Any, key: str) -> list[Resource]:
     return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
+def one_or_more(value: Any) -> list[Resource]:
+    """The objects of an element that repeats in some types and not in others."""
+    return [i for i in (value if isinstance(value, list) else [value]) if isinstance(i, dict)]
+
+
 def indexed(value: Any, *pointer: str | int) -> Iterator[tuple[int, Resource]]:
     """The objects of the array at a pointer, with their indexes."""
     found = at(value, *pointer)

@@ -1,10 +1,8 @@
 """Find whom a resource says that it is about."""
 
-from typing import Any
-
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import objects, text
+from fhir_proposals.fhir.lookup import objects, one_or_more, text
 
 _SUBJECT_ELEMENTS = ("patient", "beneficiary", "subject", "for", "individual")
 _PARTICIPATION = ("Appointment", "AppointmentResponse", "Schedule")
@@ -47,11 +45,6 @@ def may_have_subject(resource_type: str, definitions: Definitions) -> bool:
     return resource_type in (*_PARTICIPATION, "Binary", "Provenance") or bool(
         subject_element(resource_type, definitions)
     )
-
-
-def one_or_more(value: Any) -> list[Resource]:
-    """The objects of an element that repeats in some types and not in others."""
-    return [i for i in (value if isinstance(value, list) else [value]) if isinstance(i, dict)]
 
 
 def _may_be_patient(actor: Resource) -> bool:

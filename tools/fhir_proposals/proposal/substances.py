@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import product, starmap
 
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.fhir.lookup import at, member, objects, text
@@ -85,6 +86,11 @@ def substances_of(resource: Resource, records: Records) -> set[Substance]:
 def is_same(one: Substance, other: Substance) -> bool:
     """Insulin is the same as insulin lispro, which is not the same as insulin glargine."""
     return one <= other or other <= one
+
+
+def any_same(some: Iterable[Substance], others: Iterable[Substance]) -> bool:
+    """Whether two records, or two names, have a substance in common."""
+    return any(starmap(is_same, product(some, others)))
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from fhir_proposals.fhir.jsonio import Number, Resource
-from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.lookup import member, objects, one_or_more
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.store.client import FhirClient
@@ -133,7 +133,7 @@ class Scratch:
             self.client.relative(f"{resource_type}/{found.get('id', '')}")
             for found in self.client.iter_search(self._search(resource_type, name))
             if is_a(found, resource_type)
-            if identifier in (found.get("identifier"), *objects(found, "identifier"))
+            if identifier in one_or_more(found.get("identifier"))
             or tag in objects(member(found, "meta"), "tag")
         )
         return [reference for reference in references if reference]

@@ -26,7 +26,7 @@ def brought_up_to_date(notice: Notice | None, review: Review, user: str | None) 
     if notice is None or task is None or notice.refusal not in _OVERTAKEN or not is_decided:
         return notice
     taken = [d for d, why_not, _ in review.decisions if not why_not]
-    last = next((d for d in taken if [d.reference] == task.decisions[-1:]), None)
+    last = next((d for d in taken if d.reference == task.last_decision), None)
     if last is None or not notice.attempt:  # Whose decision it was cannot be said.
         if state.is_applied:
             return Notice("check", "This has been decided", list(_what_was_written(review)))

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from fhir_proposals.fhir.errors import Refused
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import at, text
+from fhir_proposals.fhir.lookup import at, one_or_more, text
 from fhir_proposals.fhir.patch import apply_json_patch, apply_patch
 from fhir_proposals.fhir.references import (
     parse_reference,
@@ -23,7 +23,7 @@ from fhir_proposals.proposal.chart import is_local
 from fhir_proposals.proposal.conversion.requested import RequestedChange
 from fhir_proposals.proposal.conversion.tidying import with_stored_digits, without_empties
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.subjects import may_have_subject, one_or_more
+from fhir_proposals.proposal.subjects import may_have_subject
 from fhir_proposals.proposal.words import listing
 
 _REPLAY = re.compile(r"identifier=[A-Za-z0-9._~:/@-]+\|[A-Za-z0-9._~:/@-]+")

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from fhir_proposals.fhir.definitions import Definitions
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import at
+from fhir_proposals.fhir.lookup import at, one_or_more
 from fhir_proposals.fhir.references import reference_to, unversioned
 from fhir_proposals.proposal.changes import compare, content
 from fhir_proposals.proposal.drift import classify_create
@@ -28,7 +28,7 @@ from fhir_proposals.proposal.planning.reading import Reading
 from fhir_proposals.proposal.policy.judge import applies
 from fhir_proposals.proposal.policy.model import Policy, ResolvedWrite, RuleFailed, SearchRule
 from fhir_proposals.proposal.policy.searches import search_for
-from fhir_proposals.proposal.subjects import one_or_more, subjects
+from fhir_proposals.proposal.subjects import subjects
 from fhir_proposals.proposal.words import element_words, listing, noun
 
 _BOOKKEEPING = ("identifier", "meta", "text", "authoredOn", "created")

@@ -8,11 +8,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import objects, text, texts
+from fhir_proposals.fhir.lookup import objects, one_or_more, text, texts
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.planning.reading import Reading
-from fhir_proposals.proposal.subjects import one_or_more
 from fhir_proposals.proposal.substances import (
     Records,
     Substance,

@@ -11,8 +11,8 @@ from fhir_proposals.proposal.model import EntryPlan
 from fhir_proposals.proposal.substances import (
     Records,
     Substance,
+    any_same,
     ingredients_in,
-    is_same,
     orders_behind,
     substances_of,
 )
@@ -86,7 +86,7 @@ def _order_flags(given: Resource, records: Records) -> Iterator[Flag]:
             yield warning("order-ended", f"{said}: {quoted_short(why)}." if why else f"{said}.")
         ours, ordered = substances_of(given, records), substances_of(order, records)
         comparable = not _kinds(ours).isdisjoint(_kinds(ordered))
-        if comparable and not any(is_same(a, b) for a in ours for b in ordered):
+        if comparable and not any_same(ours, ordered):
             yield warning("order-differs", f"Its order is for {title(order, records)}.")
 
 
@@ -107,7 +107,7 @@ def _label_flags(change: Change, records: Records) -> Iterator[Flag]:
 def _names_another(label: str, record: Resource) -> bool:
     if record.get("resourceType") == "Medication":
         meant, actual = ingredients_in(label), substances_of(record, {})
-        return bool(meant and actual) and not any(is_same(a, b) for a in meant for b in actual)
+        return bool(meant and actual) and not any_same(meant, actual)
     if record.get("resourceType") not in ("Patient", "Practitioner"):
         return False
     said = _name_words(label)

@@ -40,7 +40,7 @@ def with_history(host: Host, review: Review) -> Review:
     weighed: list[WeighedDecision] = []
     applied = None
     if task and (task.state.is_applied or (task.state.is_under_way and not task.is_abandoned(now))):
-        last = next((d for d in own if [d.reference] == task.decisions[-1:]), None)
+        last = next((d for d in own if d.reference == task.last_decision), None)
         weighed = [WeighedDecision(decision, _why_unused(decision, last, task)) for decision in own]
         everything = frozenset(range(len(review.plan.entries)))
         applied = (last.entries if last else everything) if task.state.is_applied else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, product
+from itertools import chain
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, dumps
@@ -13,7 +13,7 @@ from fhir_proposals.fhir.references import versioned
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
 from fhir_proposals.proposal.metadata import text_of
-from fhir_proposals.proposal.substances import is_same, substances_of
+from fhir_proposals.proposal.substances import any_same, substances_of
 from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Host
@@ -123,8 +123,8 @@ def _could_succeed(new: Resource, old: Resource) -> bool:
     """Whether it is of the same type, and not known to be about something else."""
     if new.get("resourceType") != old.get("resourceType"):
         return False
-    pairs = list(product(substances_of(new, {}), substances_of(old, {})))
-    return not pairs or any(is_same(*pair) for pair in pairs)
+    ours, theirs = substances_of(new, {}), substances_of(old, {})
+    return not (ours and theirs) or any_same(ours, theirs)
 
 
 def _main_operations(entry: Resource) -> list[Resource]:

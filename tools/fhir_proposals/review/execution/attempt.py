@@ -39,7 +39,7 @@ class Approval:
 
     def holds(self, task: ReviewTask) -> bool:
         """Whether a Task is executing under this approval's claim."""
-        return task.state is ProposalState.EXECUTING and task.decisions[-1:] == [self.decision]
+        return task.state is ProposalState.EXECUTING and task.last_decision == self.decision
 
 
 class Replanned(NamedTuple):

@@ -188,7 +188,7 @@ def back_to_review(task: ReviewTask, issues: Sequence[Issue]) -> ReviewTask:
 
 def overtaken(host: Host, approval: Approval, task: ReviewTask, sent: Replanned | None) -> Result:
     """The Task has moved on: by our own transaction, whose reply was lost, or by someone else."""
-    if task.state.is_applied and task.decisions[-1:] == [approval.decision]:
+    if task.state.is_applied and task.last_decision == approval.decision:
         _audit(host, approval, "replayed")
         return verify_later(host, task, sent=sent)
     _audit(host, approval, "conflict")

@@ -72,5 +72,5 @@ def _is_interrupted(task: ReviewTask) -> bool:
 
 def groups_last_approved(review: Review) -> tuple[str, ...]:
     """The groups of the last approval, if it left any out. Resuming must not widen it unasked."""
-    last = review.task.decisions[-1:] if review.task else []
-    return next((line.groups for line in review.history.decisions if line.reference in last), ())
+    last = review.task.last_decision if review.task else None
+    return next((line.groups for line in review.history.decisions if line.reference == last), ())

@@ -72,7 +72,7 @@ def verify_later(
         task.state,
         message or _applied_message(task.state),
         issues=(*task.issues, *task.audit_facts),
-        decision=next(reversed(task.decisions), None),
+        decision=task.last_decision,
     )
     try:
         # Another host may have kept no link to its Provenance.

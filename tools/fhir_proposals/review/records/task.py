@@ -102,8 +102,13 @@ class ReviewTask:
 
     @property
     def decisions(self) -> list[str]:
-        """The decisions on this version, oldest first. The last one started any execution."""
+        """The decisions on this version, oldest first."""
         return self.outputs("decision")
+
+    @property
+    def last_decision(self) -> str | None:
+        """The newest decision, which started any execution."""
+        return next(reversed(self.decisions), None)
 
     @property
     def authors(self) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import member, objects
+from fhir_proposals.fhir.lookup import objects, one_or_more
 from fhir_proposals.fhir.references import reference_to, references_in
 from fhir_proposals.proposal.chart import Chart
 from fhir_proposals.review.charts import search_all
@@ -179,7 +179,7 @@ def _too_late(replaced: str) -> WrongState:
 
 def carries(resource: Resource, identifier: Resource) -> bool:
     """Whether a resource really has an identifier, in case a server matched loosely."""
-    carried = [member(resource, "identifier"), *objects(resource, "identifier")]
+    carried = one_or_more(resource.get("identifier"))
     return identifier_token(identifier) in map(identifier_token, carried)
 
 

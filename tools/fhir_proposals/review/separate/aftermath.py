@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fhir_proposals.fhir.errors import Error
 from fhir_proposals.fhir.issues import Issue, to_outcome
-from fhir_proposals.fhir.lookup import member, objects, text
+from fhir_proposals.fhir.lookup import one_or_more, text
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.proposal.model import EntryPlan
@@ -108,7 +108,7 @@ def _commit(
 def _created(host: Host, entry: EntryPlan) -> ChartWrite | None:
     """By the identifier that the plan found on no record. By another, the content must match."""
     proposed = entry.after or entry.proposed or {}
-    own = [member(proposed, "identifier"), *objects(proposed, "identifier")]
+    own = one_or_more(proposed.get("identifier"))
     condition = text(entry.entry, "request", "ifNoneExist")
     for identifier in (each for each in own if each.get("system") and each.get("value")):
         unique = condition == f"identifier={identifier['system']}|{identifier['value']}"

@@ -80,7 +80,7 @@ def settle(
 
 
 def _check_in_doubt(task: ReviewTask, decision: str | None = None) -> None:
-    if not task.is_in_doubt or (decision and task.decisions[-1:] != [decision]):
+    if not task.is_in_doubt or (decision and task.last_decision != decision):
         raise WrongState(f"{task.reference} is {task.state.words}, and no write of it is in doubt.")
 
 

@@ -10,13 +10,12 @@ from fhir_proposals.conformance.host import records
 from fhir_proposals.conformance.host.calls import Call, parameters
 from fhir_proposals.conformance.host.chart import add_note
 from fhir_proposals.conformance.host.checks.execution import unguarded_create
+from fhir_proposals.conformance.host.checks.failures import applied_with_answer_lost
 from fhir_proposals.conformance.host.interfering import (
     before,
     before_commit,
-    cut_short,
     failure,
     instead_of_commit,
-    losing_the_answer,
 )
 from fhir_proposals.conformance.host.scene import Scene
 from fhir_proposals.conformance.host.store import Exchange
@@ -130,11 +129,7 @@ def marked_first(s: Scene) -> None:
 
 @CHECKS.check("separate-2", "A write whose answer is lost is found, and not repeated")
 def lost_reply(s: Scene) -> None:
-    for case, lost in {"was cut off": cut_short(), "was a 504": failure(504)}.items():
-        s = s.another()
-        task = unguarded_create(s)
-        instead_of_commit(s, losing_the_answer(lost))
-        s.applied(s.approve(task), task, f"A write whose answer {case}")
+    applied_with_answer_lost(s, "A write")
 
 
 @CHECKS.check("separate-2 separate-3", "A write that cannot be found is never sent again")
