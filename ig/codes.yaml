@@ -177,6 +177,9 @@ task-output:
     write-sent:
       display: Write sent
       definition: When the one write to a chart server was about to be sent. It is never sent again.
+    search-lag:
+      display: Search lag
+      definition: The seconds that passed before a search of the chart server found the write.
 
 entry-outcome:
   title: Entry outcome

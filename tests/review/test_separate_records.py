@@ -347,7 +347,7 @@ def test_where_the_chart_s_search_lags_two_proposals_of_one_order_make_one(habit
     assert ([len(result.written) for result in results], two.sent) == ([1, 0], ["POST"])
 
 
-@pytest.mark.parametrize("known", ["stated", "seen", "no"])
+@pytest.mark.parametrize("known", ["stated", "seen", "seen by another process", "no"])
 def test_where_the_chart_s_search_lags_an_allergy_recorded_after_the_view_is_found(known):
     two = TwoServers(("POST", "PUT"), ["lags"], chart_pins=["update"])
     ward = two.ward
@@ -355,6 +355,8 @@ def test_where_the_chart_s_search_lags_an_allergy_recorded_after_the_view_is_fou
         ward.host = ward.host_with(chart_lag=LAG)
     elif known == "seen":
         ward.approve(ward.submit(ward.lab_orders(1)))
+    elif known == "seen by another process":
+        ward.approve(ward.submit(ward.lab_orders(1)), host=ward.host_with())
     two.ehr.catch_up()
     review = ward.look(ward.submit(change(ward, "update")))
     ward.add_allergy()
@@ -363,6 +365,24 @@ def test_where_the_chart_s_search_lags_an_allergy_recorded_after_the_view_is_fou
         assert [issue.rule for issue in result.issues] == ["written-meanwhile"]
     else:
         assert (result.failure, ward.dose) == ("drift", 10)
+
+
+@pytest.mark.parametrize("sorts", [True, False])
+def test_the_applied_task_keeps_the_lag_for_the_next_process(sorts):
+    two, slept = TwoServers(habits=["lags"]), []
+    ward = two.ward
+    if not sorts:
+        two.meddle = lambda request, answer: (
+            httpx.Response(400) if "_sort" in request.url.params else answer()
+        )
+    first = ward.submit(two.allergy())
+    ward.approve(first)
+    applied = read_task(ward.host, first)
+    assert applied.search_lag >= LAG
+    assert validate(applied.resource).valid
+    host = ward.host_with(sleep=lambda seconds: (slept.append(seconds), two.ehr.sleep(seconds)))
+    assert ward.approve(ward.submit(ward.lab_orders(1)), host=host).applied
+    assert slept[0] == applied.search_lag
 
 
 def test_a_write_that_no_search_ever_finds_is_applied_with_a_warning():

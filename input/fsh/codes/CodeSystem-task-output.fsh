@@ -13,9 +13,10 @@ Description: "What the review and the execution of a proposal produced."
 * ^caseSensitive = true
 * ^valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/task-output"
 * ^content = #complete
-* ^count = 5
+* ^count = 6
 * #transaction-response "Transaction response" "The Store's answer to the executed transaction."
 * #outcome "Outcome" "Why an attempt failed, or what the comparison after it found."
 * #decision "Decision" "A reviewer's decision."
 * #provenance "Provenance" "The Provenance that was written together with the changes."
 * #write-sent "Write sent" "When the one write to a chart server was about to be sent. It is never sent again."
+* #search-lag "Search lag" "The seconds that passed before a search of the chart server found the write."

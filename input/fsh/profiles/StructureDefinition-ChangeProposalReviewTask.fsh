@@ -155,6 +155,10 @@ Description: "Asks for a stored proposal to be reviewed, and tracks it until it 
 * output[writeSent] ^short = "The write to a chart server is never sent again"
 * output[writeSent].type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#write-sent
 * output[writeSent].value[x] only instant
+* output contains searchLag 0..1
+* output[searchLag] ^short = "Seconds until a search of the chart server found the write"
+* output[searchLag].type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#search-lag
+* output[searchLag].value[x] only decimal
 
 Invariant: cpt-state
 Description: "A Task has one state as its business status, and the status that goes with it. Only a requested Task may leave the state out."

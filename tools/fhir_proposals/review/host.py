@@ -52,7 +52,9 @@ AUTHOR_TYPES = (
 TRANSIENT = (Unavailable, UnknownOutcome, BadResponse)
 """Faults that say nothing about the request. After the last two, a write may have happened."""
 
-_REMEMBERED_LAGS = 20
+REMEMBERED_LAGS = 20
+"""An approval waits for as long as a search took to find any of this many earlier writes."""
+
 _T = TypeVar("_T")
 
 
@@ -87,7 +89,7 @@ class Host:
     With `chart_server`, the chart is on that server, and `client` holds only the records of
     review. An approval then makes one plain write. `chart_pins` has "update" and "delete" if an
     operator has found that the chart's server honours a version pin on those. `chart_lag` is the
-    seconds by which its searches may lag behind its writes, which each approval then waits.
+    seconds by which its searches may lag behind its writes, and the least that an approval waits.
     """
 
     def __init__(
@@ -114,8 +116,8 @@ class Host:
         if not 0 <= chart_lag <= LONGEST_LAG:
             raise CannotRun(f"The lag of the chart's search is from 0 to {LONGEST_LAG:.0f} s.")
         self.chart_lag = chart_lag
-        self.chart_lags_seen: deque[float] = deque(maxlen=_REMEMBERED_LAGS)
-        """How long its search took to find each of this host's last writes."""
+        self.chart_lags_seen: deque[float] = deque(maxlen=REMEMBERED_LAGS)
+        """How long its search took to find this host's last writes. Tasks can be out of scope."""
         if policy is not None:
             # Imported here, so that `queue` does not pay for the policy's parser.
             from fhir_proposals.proposal.policy import open_policy

@@ -7,12 +7,13 @@ start from the same version, one wins. Nothing here reads or writes: `task_store
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cached_property
 from typing import Any, Self
 
 from fhir_proposals.fhir.issues import Issue
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.lookup import extensions, member, objects, text
+from fhir_proposals.fhir.lookup import at, extensions, member, objects, text
 from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.fhir.versions import security_labels, version_of
 from fhir_proposals.guide import Guide
@@ -176,6 +177,12 @@ class ReviewTask:
         return read_instant(text(self._of_type("output", "write-sent"), 0, "valueInstant"))
 
     @property
+    def search_lag(self) -> float:
+        """The seconds that passed before a search of the chart server found the write."""
+        seconds = at(self._of_type("output", "search-lag"), 0, "valueDecimal")
+        return float(seconds) if isinstance(seconds, int | float | Decimal) else 0.0
+
+    @property
     def is_in_doubt(self) -> bool:
         """Whether a write may have been sent to a chart server, and is not known to be there."""
         return bool(self._of_type("output", "write-sent")) and not self.state.is_applied
@@ -268,9 +275,16 @@ class ReviewTask:
 
     def with_write_sent(self, time: str | None) -> Self:
         """Mark that the write to a chart server is being sent, or with None, that it was not."""
-        kept = objects(self.with_outputs("write-sent", []).resource, "output")
-        mark = {"type": self.guide.concept("task-output", "write-sent"), "valueInstant": time}
-        return self.with_elements(output=[*kept, mark] if time else kept)
+        return self._with_output("write-sent", "valueInstant", time)
+
+    def with_search_lag(self, seconds: float) -> Self:
+        """Record how long a search of the chart server took to find the write, if any time."""
+        return self._with_output("search-lag", "valueDecimal", seconds)
+
+    def _with_output(self, code: str, key: str, value: object) -> Self:
+        kept = objects(self.with_outputs(code, []).resource, "output")
+        added = {"type": self.guide.concept("task-output", code), key: value}
+        return self.with_elements(output=[*kept, added] if value else kept)
 
     def with_decisions(self, *decisions: str) -> Self:
         """List these decisions too. The last of them becomes the Task's last."""

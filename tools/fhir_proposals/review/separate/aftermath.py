@@ -58,11 +58,11 @@ def record_write(
     assert reference is not None
     result = applied_result(reference, approval.applied_state, approval.decision, now.entries)
     result = replace(result, written=(write,))
-    unseen = wait_until_searchable(host, entry, write)
+    lag, unseen = wait_until_searchable(host, entry, write)
     # The Provenance names a new record by where it is, since no transaction will fill that in.
     made = [replace(entry, full_url=write.reference)]
     try:
-        task, facts = _commit(host, approval, reference, now._replace(entries=made), notes)
+        task, facts = _commit(host, approval, reference, now._replace(entries=made), notes, lag)
         provenance = next(filter(None, map(host.local, task.outputs("provenance"))), None)
         result = replace(result, provenance=provenance)
         issues = [*facts, *unseen, *read_back(host, {entry.index: entry}, writes, host.chart)]
@@ -74,7 +74,12 @@ def record_write(
 
 
 def _commit(
-    host: Host, approval: Approval, reference: str, now: Replanned, notes: Sequence[Issue]
+    host: Host,
+    approval: Approval,
+    reference: str,
+    now: Replanned,
+    notes: Sequence[Issue],
+    lag: float,
 ) -> tuple[ReviewTask, list[Issue]]:
     """Gives the applied Task, and the facts of any AuditEvents that the Store refuses."""
     facts: list[Issue] = []
@@ -85,7 +90,7 @@ def _commit(
             return task
         # Whatever someone has made of the Task meanwhile, the write is in the chart.
         done = task.in_state(approval.applied_state).with_decisions(approval.decision)
-        done = done.with_contained(
+        done = done.with_search_lag(lag).with_contained(
             "outcome", to_outcome([*notes, *facts]) if notes or facts else None
         )
         host.client.transaction(

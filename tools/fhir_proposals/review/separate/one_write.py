@@ -74,7 +74,8 @@ def _wrote_nothing(error: Error) -> bool:
 
 
 def _wait_for(host: Host, entry: EntryPlan) -> ChartWrite | None:
-    wait_out_lag(host)
+    with suppress(Error):  # The write is sent, and a Store that fails must not hide that.
+        wait_out_lag(host)
     for attempt in range(ATTEMPTS):
         with suppress(Error):
             if found := look_for(host, entry):
