@@ -28,6 +28,17 @@ def refuse(ward, review):
     return reject(ward.host, review, Reviewer(ward.nurse), **why)
 
 
+REPEATED, RELATED = "Proposed before, as", "A related proposal,"
+
+
+def told(review):
+    """How the view brings up the rejection, if it does."""
+    shown = " ".join(review.text().split())
+    ways = [way for way in (REPEATED, RELATED) if way in shown]
+    assert len(ways) == ("Angioedema" in shown)
+    return ways[0] if ways else None
+
+
 def formats(review):
     return review.text(), review.html(), dumps(review.json())
 
@@ -61,12 +72,12 @@ def test_and_a_patch_that_is_redrafted_with_more_operations(ward):
 
     same = {"authoredOn": "2026-10-01", "note": [{"text": "Recheck"}], "priority": "routine"}
     refuse(ward, redraft(100, **same))
-    assert "Angioedema" in redraft(100, note=[{"text": "As agreed"}], priority="routine").text()
-    assert "Angioedema" not in redraft(20, **same).text()
+    assert told(redraft(100, note=[{"text": "As agreed"}], priority="routine")) == REPEATED
+    assert told(redraft(20, **same)) == RELATED
 
 
 @pytest.mark.parametrize("first", ["edit", "replace"])
-def test_and_a_dose_that_comes_back_as_a_new_order_or_as_an_edit(ward, first):
+def test_another_change_to_the_same_order_is_shown_with_what_it_was(ward, first):
     def edit(dose):
         builder = ward.builder()
         ward.update(builder, ward.order, lambda order: dose_of(order).update(value=dose))
@@ -81,11 +92,13 @@ def test_and_a_dose_that_comes_back_as_a_new_order_or_as_an_edit(ward, first):
 
     rejected, again = (edit, replace) if first == "edit" else (replace, edit)
     refuse(ward, rejected(100))
-    assert "Angioedema" in again(100).text()
-    assert "Angioedema" not in again(20).text()
-    if first == "edit":
-        other_drug = replace(100, medicationCodeableConcept={"text": "Losartan"})
-        assert "Angioedema" not in other_drug.text()
+    assert told(rejected(100)) == REPEATED
+    other_strength = replace(25, medicationCodeableConcept={"text": "Lisinopril 40 mg"})
+    assert {told(each) for each in (again(100), rejected(20), other_strength)} == {RELATED}
+    review = again(20)
+    for shown in (*formats(review), dumps(plan_parameters(ward.host, review))):
+        assert "100 mg" in " ".join(shown.split())
+    assert told(prepare(ward.host, ward.creates())) is None
 
 
 def test_a_rejection_outlives_the_revision_of_its_task(ward):
@@ -97,8 +110,9 @@ def test_a_rejection_outlives_the_revision_of_its_task(ward):
     task = ward.submit(dosing(100))
     refuse(ward, ward.look(task))
     revise(ward.host, task, dosing(15))
-    assert "Angioedema" in prepare(ward.host, dosing(100)).text()
-    assert "Angioedema" not in prepare(ward.host, dosing(20)).text()
+    assert told(prepare(ward.host, dosing(100))) == REPEATED
+    related = prepare(ward.host, dosing(20))
+    assert (told(related), "100 mg" in related.history.decisions[0].related) == (RELATED, True)
 
 
 def test_a_rejection_is_found_on_a_server_that_keeps_no_history(ward, tap):

@@ -85,6 +85,8 @@ def print_submitted(submitted: "lifecycle.Submitted", verb: str, output_format: 
         click.echo(f"{verb} {submitted.task}. Nothing changes in the chart until it is approved.")
     else:
         click.echo(f"{submitted.task} already holds exactly this, so nothing was added.")
+    from fhir_proposals.proposal.view.state import describe_earlier
+
     rows = [
         ("Patient", review.shown.patient),
         ("Changes", review.shown.summary),
@@ -92,7 +94,7 @@ def print_submitted(submitted: "lifecycle.Submitted", verb: str, output_format: 
         ("Expires", when(review.expires) if review.expires else "Never"),
         ("Stored as", f"{submitted.proposal}, version {submitted.version}"),
         *(
-            ("Rejected", f"Before, as {line.earlier_task}: {line.comment or line.reason_text}")
+            ("Rejected", f"{describe_earlier(line)}: {line.comment or line.reason_text}")
             for line in review.history.decisions
             if line.earlier_task
         ),

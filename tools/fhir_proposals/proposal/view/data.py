@@ -76,6 +76,7 @@ def _decision(decision: DecisionLine) -> dict[str, Any]:
         "reason": decision.reason or None,
         "comment": decision.comment or None,
         "earlierTask": decision.earlier_task or None,
+        "relatedSummary": decision.related or None,
     }
 
 

@@ -36,7 +36,9 @@ class DecisionLine:
     counts: bool = True
     why_not: str = ""
     earlier_task: str = ""
-    """The Task under which the same proposal was rejected before, if it is not this one."""
+    """The Task under which the same or a related proposal was rejected, if it is not this one."""
+    related: str = ""
+    """The summary of that proposal, unless this one repeats all of it."""
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,7 @@ def _decided(decision: DecisionLine, standing: Standing) -> str:
     who = f"{printable(decision.name)} ({who})" if decision.name else who
     line = f"{'Approved' if decision.approved else 'Rejected'} by {who}, {_time(decision.decided)}"
     if decision.earlier_task:
-        line = f"Proposed before, as {safe(decision.earlier_task)}. {line}"
+        line = f"{describe_earlier(decision)}. {line}"
     elif decision.version not in ("", standing.version):
         line += f" (version {safe(decision.version)})"
     if groups := decision.groups:
@@ -157,6 +157,14 @@ def _decided(decision: DecisionLine, standing: Standing) -> str:
     if not decision.counts and not decision.earlier_task:
         line += f". Does not count: {printable(decision.why_not or 'it never took effect')}"
     return line
+
+
+def describe_earlier(decision: DecisionLine) -> str:
+    """What a rejection under another Task was of."""
+    task = safe(decision.earlier_task)
+    if decision.related:
+        return f"A related proposal, {task}, was {quoted(decision.related.removesuffix('.'))}"
+    return f"Proposed before, as {task}"
 
 
 def _time(time: datetime) -> str:

@@ -33,8 +33,9 @@ def with_history(host: Host, review: Review) -> Review:
     executions = list(filter(None, map(host.local, task.outputs("provenance")))) if task else []
     review.chart.store.prefetch(executions, [*searches, *rejection_searches(host, review)])
     own = decisions_on(host, task, review.chart.store) if task else []
-    earlier = [decision for decision in earlier_rejections(host, review) if decision not in own]
-    people = host.readable((decision.reviewer for decision in (*earlier, *own)), review.chart)
+    earlier = [each for each in earlier_rejections(host, review) if each.decision not in own]
+    decisions = (*(each.decision for each in earlier), *own)
+    people = host.readable((decision.reviewer for decision in decisions), review.chart)
     names = {reference: patient_name(person) for reference, person in people.items()}
 
     weighed: list[WeighedDecision] = []
@@ -47,7 +48,10 @@ def with_history(host: Host, review: Review) -> Review:
     elif task:
         weighed = weigh(host, review, own)
     lines = [
-        *(replace(_line(review, d, names), earlier_task=d.task or d.reference) for d in earlier),
+        *(
+            replace(_line(review, d, names), earlier_task=d.task or d.reference, related=related)
+            for d, related in earlier
+        ),
         *(replace(_line(review, d, names), counts=not why, why_not=why) for d, why, _ in weighed),
     ]
     history = Standing(

@@ -4,6 +4,7 @@ from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.portable import findings, parameter, portable_plan
 from fhir_proposals.proposal.view.model import Flag
 from fhir_proposals.proposal.view.standing import DecisionLine
+from fhir_proposals.proposal.view.state import describe_earlier
 from fhir_proposals.review.decision.preconditions import is_decidable
 from fhir_proposals.review.decision.readiness import with_obstacles
 from fhir_proposals.review.decision.review import Review, WeighedDecision
@@ -42,7 +43,7 @@ def plan_parameters(host: Host, review: Review) -> Resource:
 
 def _rejected_before(line: DecisionLine) -> Flag:
     why = ". ".join(filter(None, (line.reason_text, line.comment)))
-    said = f"Proposed before, as {line.earlier_task}, and rejected by {line.reviewer}: {why}"
+    said = f"{describe_earlier(line)}. Rejected by {line.reviewer}: {why}"
     return Flag("warning", "review-6", said)
 
 

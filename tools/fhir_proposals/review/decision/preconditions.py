@@ -143,7 +143,7 @@ def check_view(review: Review, view: str) -> None:
     if review.state is ProposalState.CONTENT_REVISED:
         notices.insert(0, "The proposal has been revised.")
     if any(not line.approved for line in review.history.decisions):
-        notices.append("The same change has been rejected.")
+        notices.append("The same or a related change has been rejected.")
     moved = [Issue("warning", "notice", notice) for notice in notices]
     for entry in review.plan.entries:
         if not entry.outcome.writes:

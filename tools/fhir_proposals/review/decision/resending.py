@@ -1,19 +1,22 @@
-"""Find out whether what a proposal asks for has been rejected before."""
+"""Find the earlier rejections of what a proposal asks for, or of another change to its targets.
+
+One dose can be written in many ways, such as an edit, a replacement order or another strength. So a
+rejected change to the same record is shown too, with its summary, and the reviewer compares them.
+"""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain
+from typing import NamedTuple
 
 from fhir_proposals.fhir.errors import CannotRun
 from fhir_proposals.fhir.jsonio import Resource, dumps
 from fhir_proposals.fhir.lookup import member, objects, text
-from fhir_proposals.fhir.patch import PatchError, apply_patch
 from fhir_proposals.fhir.references import versioned
 from fhir_proposals.fhir.versions import version_of
 from fhir_proposals.guide import Guide
-from fhir_proposals.proposal.metadata import text_of
-from fhir_proposals.proposal.substances import any_same, substances_of
+from fhir_proposals.proposal.metadata import read_metadata, text_of
 from fhir_proposals.review.charts import search_all
 from fhir_proposals.review.decision.review import Review
 from fhir_proposals.review.host import Host
@@ -28,14 +31,23 @@ _URN = re.compile(r"urn:uuid:[0-9a-f-]{36}")
 _NOT_THE_CHANGE = ("id", "identifier", "meta", "text", "authoredOn", "created", "recordedDate")
 
 
-def earlier_rejections(host: Host, review: Review) -> list[Decision]:
-    """The rejections of this proposal, or of any of its changes, oldest first."""
+class EarlierRejection(NamedTuple):
+    """A rejection under another Task, or of a copy."""
+
+    decision: Decision
+    related: str = ""
+    """The summary of what was rejected, unless this proposal repeats all of that."""
+
+
+def earlier_rejections(host: Host, review: Review) -> list[EarlierRejection]:
+    """Those of this proposal, of any of its changes or of a change to a target, oldest first."""
     chart, focus = review.chart.store, review.stored.reference if review.stored else None
-    found = trail_of(host, identifier_of(review.proposal, host.guide), focus, chart).decisions
+    same = trail_of(host, identifier_of(review.proposal, host.guide), focus, chart).decisions
     tasks = tasks_among(host, search_all(chart, _rejected_searches(host, review)))
-    found += _repeated(host, review, {task.reference for task in tasks} - {review.reference})
-    rejections = {decision.reference: decision for decision in found if not decision.approved}
-    return sorted(rejections.values(), key=lambda decision: decision.decided)
+    found = [EarlierRejection(decision) for decision in same if not decision.approved]
+    found += _overlapping(host, review, {task.reference for task in tasks} - {review.reference})
+    once = {each.decision.reference: each for each in found}
+    return sorted(once.values(), key=lambda each: each.decision.decided)
 
 
 def rejection_searches(host: Host, review: Review) -> list[str]:
@@ -54,8 +66,10 @@ def _rejected_searches(host: Host, review: Review) -> list[str]:
     return [task_search("rejected", patient=patient), search_url("Task", patient=patient, _tag=tag)]
 
 
-def _repeated(host: Host, review: Review, tasks: Collection[str | None]) -> Iterator[Decision]:
-    """The rejections under these Tasks, of a version that shares a change with this proposal."""
+def _overlapping(
+    host: Host, review: Review, tasks: Collection[str | None]
+) -> Iterator[EarlierRejection]:
+    """The rejections under these Tasks, of a version that shares a change or a target."""
     if not tasks:
         return
     chart = review.chart.store
@@ -65,66 +79,39 @@ def _repeated(host: Host, review: Review, tasks: Collection[str | None]) -> Iter
     # The current version too, since a server need not keep history.
     names = {d.reference: (versioned(d.proposal, d.version), d.proposal) for d in rejected}
     stored = host.readable(chain.from_iterable(names.values()), chart)
-    ours = {mark for marks in _marks(review.proposal, host.guide) for mark in marks}
-    targets = {entry.target: entry.before or {} for entry in review.plan.entries if entry.target}
-
-    def is_repeated(theirs: Resource) -> bool:
-        return (
-            any(marks <= ours for marks in _marks(theirs, host.guide))
-            or _patches_as_replaced(theirs, review.proposal, targets, host)
-            or _patches_as_replaced(review.proposal, theirs, targets, host)
-        )
-
+    entries, targets = objects(review.proposal, "entry"), _targets(review.proposal)
+    ours = {mark for entry in entries for marks in _marks(entry, host.guide) for mark in marks}
     for decision in rejected:
         copies = filter(None, map(stored.get, names[decision.reference]))
+        if not (held := next((c for c in copies if version_of(c) == decision.version), None)):
+            continue
         with suppress(CannotRun):
-            held = next((each for each in copies if version_of(each) == decision.version), None)
-            if held and is_repeated(unpack_proposal(held).bundle):
-                yield decision
+            theirs = unpack_proposal(held).bundle
+            repeated = [
+                any(marks <= ours for marks in _marks(entry, host.guide))
+                for entry in objects(theirs, "entry")
+            ]
+            if any(repeated) or targets & _targets(theirs):
+                summary = read_metadata(theirs, host.guide).summary or "No summary"
+                yield EarlierRejection(decision, "" if all(repeated) else summary)
 
 
-def _marks(proposal: Resource, guide: Guide) -> Iterator[set[tuple[str, str]]]:
-    """Ways to know each entry again: as data, by its line, and a patch by its main operations.
+def _marks(entry: Resource, guide: Guide) -> Iterator[set[tuple[str, str]]]:
+    """Ways to know an entry again: as data, by its line, and a patch by its main operations.
 
     A redraft keeps the whole of at least one, whatever it adds.
     """
-    for entry in objects(proposal, "entry"):
-        url, resource = text(entry, "request", "url"), member(entry, "resource")
-        whole = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
-        for parts in filter(None, ([whole], _main_operations(entry))):
-            yield {(url, _URN.sub("", dumps(part, sort_keys=True))) for part in parts}
-        if line := text_of(entry, "entry-intent", guide):
-            yield {(url, line)}
+    url, resource = text(entry, "request", "url"), member(entry, "resource")
+    whole = {key: item for key, item in resource.items() if key not in _NOT_THE_CHANGE}
+    for parts in filter(None, ([whole], _main_operations(entry))):
+        yield {(url, _URN.sub("", dumps(part, sort_keys=True))) for part in parts}
+    if line := text_of(entry, "entry-intent", guide):
+        yield {(url, line)}
 
 
-def _patches_as_replaced(
-    patching: Resource, replacing: Resource, targets: Mapping[str, Resource], host: Host
-) -> bool:
-    """Whether one proposal patches into a record what the other writes in its successor.
-
-    A new dose can be asked for by an edit of the order, or by stopping it and making another.
-    """
-    entries = objects(replacing, "entry")
-    touched = targets.keys() & {text(entry, "request", "url") for entry in entries}
-    created = [member(e, "resource") for e in entries if text(e, "request", "method") == "POST"]
-    for entry in objects(patching, "entry"):
-        url = text(entry, "request", "url")
-        if url not in touched or not (main := _main_operations(entry)):
-            continue
-        patch = {"resourceType": "Parameters", "parameter": main}
-        for new in (each for each in created if _could_succeed(each, targets[url])):
-            with suppress(PatchError):
-                if apply_patch(new, patch, host.definitions) == new:
-                    return True
-    return False
-
-
-def _could_succeed(new: Resource, old: Resource) -> bool:
-    """Whether it is of the same type, and not known to be about something else."""
-    if new.get("resourceType") != old.get("resourceType"):
-        return False
-    ours, theirs = substances_of(new, {}), substances_of(old, {})
-    return not (ours and theirs) or any_same(ours, theirs)
+def _targets(proposal: Resource) -> set[str]:
+    requests = (member(entry, "request") for entry in objects(proposal, "entry"))
+    return {text(each, "url") for each in requests if text(each, "method") != "POST"}
 
 
 def _main_operations(entry: Resource) -> list[Resource]:
