@@ -58,6 +58,7 @@ proposal-submit:
     proposal: {card: 1..1, type: Reference, text: The stored proposal.}
     proposal-digest: {card: 1..1, type: string, text: The digest of what was stored.}
     state: &state {card: 1..1, type: code, binding: proposal-state, text: The Task's state now.}
+    finding: *finding
 
 review-plan:
   title: Plan a review

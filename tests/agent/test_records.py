@@ -40,6 +40,28 @@ def test_the_agent_is_told_of_a_record_that_was_left_out(room, defer):
     assert "notes" not in propose(room, {**FLAG, "code": {"text": "Fasting"}}, defer=defer)
 
 
+def test_and_of_a_new_record_whose_condition_finds_another(room):
+    falls = {**FLAG, "identifier": [{"system": "urn:example:flags", "value": "1"}]}
+    (existing,) = propose(room, falls)["written"]
+    request = {"method": "POST", "url": "Flag", "ifNoneExist": "identifier=urn:example:flags|1"}
+    entry = {"resource": {**falls, "code": {"text": "Aspiration risk"}}, "request": request}
+    bundle = {"resourceType": "Bundle", "type": "transaction", "entry": [entry]}
+    said = propose(room, bundle, {**FLAG, "code": {"text": "Fasting"}})
+    (note,) = said["notes"]
+    assert (len(said["written"]), existing in note, "left out" in note) == (1, True, True)
+
+
+def test_notes_and_problems_say_which_of_several_changes_they_are_about(room):
+    def call(*records):
+        changes = [{"change": "propose_records", "records": each} for each in records]
+        return room.call("propose_changes", {**WHY, "changes": changes}, YES, mode="proposals")
+
+    goal = room.read("read_record", reference="Goal/bp-goal")
+    assert call([FLAG], [goal])["problems"][0].startswith("changes.1: ")
+    (note,) = call([FLAG], [{**FLAG, "code": {"text": "Fasting"}}, goal])["notes"]
+    assert note.startswith("changes.1: ")
+
+
 def test_the_person_is_told_that_a_new_allergy_is_to_a_drug_on_order(room):
     active = {"system": f"{HL7}allergyintolerance-clinical", "code": "active"}
     allergy = {"resourceType": "AllergyIntolerance", "clinicalStatus": {"coding": [active]}}

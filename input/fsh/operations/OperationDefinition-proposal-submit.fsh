@@ -72,3 +72,30 @@ Usage: #definition
   * binding
     * strength = #required
     * valueSet = "https://fhir-change-proposals.github.io/ig/ValueSet/proposal-state"
+* parameter[7]
+  * name = #finding
+  * use = #out
+  * min = 0
+  * max = "*"
+  * documentation = "Something that the reviewer should know."
+  * part[0]
+    * name = #severity
+    * use = #out
+    * min = 1
+    * max = "1"
+    * documentation = "One of error, warning and information."
+    * type = #code
+  * part[1]
+    * name = #text
+    * use = #out
+    * min = 1
+    * max = "1"
+    * documentation = "What it is, for a person."
+    * type = #string
+  * part[2]
+    * name = #rule
+    * use = #out
+    * min = 0
+    * max = "1"
+    * documentation = "The id of a rule, of this guide or of the host."
+    * type = #string

@@ -44,6 +44,11 @@ _LOG = logging.getLogger(__name__)
 # The host wraps the text for its own window, and a line that we had wrapped would split a value.
 _UNWRAPPED = 100_000
 _FAILURES: dict[str | None, NotSaved] = {"drift": "conflict", "moved": "conflict"}
+_WHY_IDLE = {
+    Outcome.EXISTS: "already matches the condition of a new record, and is kept as it is",
+    Outcome.UNCHANGED: "is already as the edit would leave it",
+    Outcome.ABSENT: "is already gone",
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,7 @@ class Desk:
                 raise CannotDraft("These records are not of the patient in patientId.")
             if refusal := _refusal(review):
                 return refusal
+            notes += _idle_entries(review)
             if revised:
                 return outcomes.deferred(revise(self.host, revised, review.proposal).task, notes)
             may_queue = self.mode == "proposals"
@@ -176,6 +182,13 @@ def _refusal(review: Review) -> Answer | None:
     if Outcome.CONFLICT in found or not any(o.writes or o.blocks for o in found):
         return not_saved("conflict", problems=problems_of(review.plan))
     return None if review.ok else not_saved("invalid", problems=problems_of(review.plan))
+
+
+def _idle_entries(review: Review) -> Iterator[str]:
+    """A note on each change that approving would not write."""
+    for entry in review.plan.entries:
+        if not entry.outcome.writes:
+            yield f"A change is left out: {untrusted(entry.record)} {_WHY_IDLE[entry.outcome]}."
 
 
 def _answer_to(error: Exception) -> Answer:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from fhir_proposals.agent.arguments import Id, Reference, Text, fields_of, model
 from fhir_proposals.agent.changes import MOST_CHANGES  # Importing this registers the changes.
-from fhir_proposals.agent.drafts import CHANGES, Draft
+from fhir_proposals.agent.drafts import CHANGES, CannotDraft, Draft
 from fhir_proposals.fhir.jsonio import Resource
 from fhir_proposals.proposal.builder import Builder
 from fhir_proposals.review import Host
@@ -86,7 +86,12 @@ def drafted(host: Host, author: str, name: str, arguments: BaseModel) -> tuple[R
     asked: Iterable[dict[str, Any]] = map(dict, given.get("changes", [{**given, "change": name}]))
     # The agent judged these changes together, so they are approved together.
     with builder.group("proposal") if given.keys() & {"changes", "records"} else nullcontext():
-        for values in asked:
-            function = CHANGES[values["change"]].function
-            function(draft, **{key: values[key] for key in fields_of(function)})
+        for index, values in enumerate(asked):
+            function, noted = CHANGES[values["change"]].function, len(draft.notes)
+            place = f"changes.{index}: " if "changes" in given else ""
+            try:
+                function(draft, **{key: values[key] for key in fields_of(function)})
+            except CannotDraft as error:
+                raise CannotDraft(f"{place}{error}") from None
+            draft.notes[noted:] = [place + note for note in draft.notes[noted:]]
     return builder.build(), draft.notes

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from fhir_proposals.fhir.issues import Issue, Severity, has_errors
 from fhir_proposals.fhir.jsonio import Resource
+from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.guide.context import Context
 from fhir_proposals.proposal.changes import Change
 from fhir_proposals.proposal.metadata import Metadata
@@ -89,6 +90,11 @@ class EntryPlan:
     def basis(self) -> Resource | None:
         """The version of the target that `changes` start from. A rebase does not alter it."""
         return self.pinned or self.before
+
+    @property
+    def record(self) -> str:
+        """`Type/id` of the chart's record: the target, or the one that makes a create needless."""
+        return reference_to(self.existing[0]) if self.outcome is Outcome.EXISTS else self.target
 
     def issue(
         self, rule: str, message: str, severity: Severity = "error", hint: str = "", path: str = ""

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fhir_proposals.fhir.jsonio import Resource
-from fhir_proposals.fhir.references import reference_to
 from fhir_proposals.proposal.digest import SIDES, plan_digest
 from fhir_proposals.proposal.model import EntryPlan, Outcome, Plan
 from fhir_proposals.proposal.view.model import EntryView, Flag, View
@@ -65,7 +64,6 @@ def _entry(whole: View, view: EntryView) -> Resource:
     plan, entry = whole.plan, view.plan
     # The digest covers the outcome, so what became of the entry is said beside it.
     became = Flag("information", "", f"When it was applied: {status(view, whole).lower()}.")
-    target = reference_to(entry.existing[0]) if entry.outcome is Outcome.EXISTS else entry.target
     outcome, *sides = _effect(plan, entry)
     by_others = (
         f"Changed since the draft. {row.field}: {row.before or 'none'} → {row.after or 'none'}"
@@ -74,7 +72,7 @@ def _entry(whole: View, view: EntryView) -> Resource:
     parts = [
         parameter("index", valueUnsignedInt=entry.index),
         outcome,
-        target and parameter("target", valueString=target),
+        entry.record and parameter("target", valueString=entry.record),
         parameter("group", valueString=entry.group),
         parameter("risk", valueCode=entry.risk),
         parameter("summary", valueString=without_isolates(view.line)),
