@@ -179,7 +179,7 @@ task-output:
       definition: When the one write to a chart server was about to be sent. It is never sent again.
     search-lag:
       display: Search lag
-      definition: The seconds that passed before a search of the chart server found the write.
+      definition: The seconds for which a host waited until a search of the chart server found the write, or until it gave up.
 
 entry-outcome:
   title: Entry outcome

@@ -130,7 +130,7 @@ elements:
   Task.output:writeSent: {card: 0..1, short: The write to a chart server is never sent again}
   Task.output:writeSent.type: {pattern: task-output#write-sent}
   Task.output:writeSent.value[x]: {type: instant}
-  Task.output:searchLag: {card: 0..1, short: Seconds until a search of the chart server found the write}
+  Task.output:searchLag: {card: 0..1, short: Seconds waited for a search of the chart server to find the write}
   Task.output:searchLag.type: {pattern: task-output#search-lag}
   Task.output:searchLag.value[x]: {type: decimal}
 

@@ -4,6 +4,7 @@ import json
 import random
 from contextlib import suppress
 from datetime import timedelta
+from itertools import count
 
 import httpx
 import pytest
@@ -34,11 +35,13 @@ from fhir_proposals.review import (
     sweep,
     withdraw,
 )
+from fhir_proposals.review.host import REMEMBERED_LAGS
 from fhir_proposals.review.records.task_store import read_task
 from fhir_proposals.review.separate import doubt
 from fhir_proposals.store.client import FhirClient
 from fhir_proposals.store.errors import Unavailable
 from fhir_proposals.store.sandbox import Sandbox
+from fhir_proposals.store.scratch import LONGEST_LAG
 from tests.agent.room import Room
 from tests.agent.test_records import WHY
 from tests.review.simulation import Killed
@@ -49,6 +52,7 @@ from tests.store.habits import LAG, Habits
 
 pytestmark = pytest.mark.slow
 
+READINGS = count(100)
 LATER = timedelta(minutes=6)
 RECORDS = "http://localhost:8081/fhir"
 
@@ -367,22 +371,67 @@ def test_where_the_chart_s_search_lags_an_allergy_recorded_after_the_view_is_fou
         assert (result.failure, ward.dose) == ("drift", 10)
 
 
-@pytest.mark.parametrize("sorts", [True, False])
-def test_the_applied_task_keeps_the_lag_for_the_next_process(sorts):
-    two, slept = TwoServers(habits=["lags"]), []
-    ward = two.ward
-    if not sorts:
-        two.meddle = lambda request, answer: (
-            httpx.Response(400) if "_sort" in request.url.params else answer()
-        )
-    first = ward.submit(two.allergy())
-    ward.approve(first)
-    applied = read_task(ward.host, first)
-    assert applied.search_lag >= LAG
-    assert validate(applied.resource).valid
+def add_readings(ward, number):
+    """Apply that many new readings, each in a process of its own. Gives the last Task."""
+    for _ in range(number):
+        (builder := ward.builder()).create(ward.observation(next(READINGS)))
+        ward.approve(task := ward.submit(builder.build()), host=ward.host_with())
+    return read_task(ward.host, task)
+
+
+def first_wait(two):
+    """How long a new process waits before its last look at the chart."""
+    ward, slept = two.ward, []
     host = ward.host_with(sleep=lambda seconds: (slept.append(seconds), two.ehr.sleep(seconds)))
-    assert ward.approve(ward.submit(ward.lab_orders(1)), host=host).applied
-    assert slept[0] == applied.search_lag
+    assert ward.approve(ward.submit(two.allergy()), host=host).applied
+    return slept[0] if slept else 0
+
+
+@pytest.mark.parametrize("store", ["sorts", "refuses to", "ignores it", "by patient", "shared"])
+def test_the_applied_task_keeps_the_lag_for_the_next_process(store):
+    two = TwoServers()
+
+    def meddle(request, answer):
+        asked = request.url.params
+        if store == "by patient" and asked.get("status") == "completed" and "patient" not in asked:
+            return httpx.Response(403)
+        if "_sort" in asked and store == "ignores it":
+            return two.records.respond(httpx.Request("GET", request.url.copy_remove_param("_sort")))
+        return httpx.Response(400) if "_sort" in asked and store == "refuses to" else answer()
+
+    two.meddle = meddle
+    assert add_readings(two.ward, REMEMBERED_LAGS).search_lag == 0
+    two.ehr.habits.add("lags")
+    two.ehr.catch_up()
+    applied = add_readings(two.ward, 1)
+    assert (applied.search_lag >= LAG, validate(applied.resource).valid) == (True, True)
+    if store == "shared":
+        transport = httpx.MockTransport(Sandbox().respond)
+        other = Ward(chart := FhirClient("http://localhost:8082/fhir", transport=transport))
+        other.host = Host(two.store_client(), chart_server=chart)
+        add_readings(other, REMEMBERED_LAGS)
+    assert first_wait(two) == applied.search_lag
+
+
+def test_a_lag_that_has_passed_is_forgotten():
+    two = TwoServers(habits=["lags"])
+    assert add_readings(two.ward, 1).search_lag >= LAG
+    two.ehr.habits.remove("lags")
+    add_readings(two.ward, REMEMBERED_LAGS)
+    assert first_wait(two) == 0
+
+
+def test_the_time_that_searches_take_counts_as_lag():
+    two = TwoServers(habits=["lags"])
+
+    def slowly(request, answer):
+        if request.url.port != 8081:
+            two.ehr.sleep(2)
+            two.ward.later = timedelta(seconds=two.ehr.now)
+        return answer()
+
+    two.meddle = slowly
+    assert add_readings(two.ward, 1).search_lag >= LAG - 2
 
 
 def test_a_write_that_no_search_ever_finds_is_applied_with_a_warning():
@@ -390,6 +439,7 @@ def test_a_write_that_no_search_ever_finds_is_applied_with_a_warning():
     host = two.ward.host_with(sleep=lambda _: None)
     result = two.ward.approve(two.ward.submit(two.allergy()), host=host)
     assert (result.applied, [issue.rule for issue in result.issues]) == (True, ["search-lags"])
+    assert read_task(host, result.reference).search_lag >= LONGEST_LAG
 
 
 def test_a_write_for_which_no_token_can_be_had_is_not_in_doubt(two):

@@ -156,7 +156,7 @@ Description: "Asks for a stored proposal to be reviewed, and tracks it until it 
 * output[writeSent].type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#write-sent
 * output[writeSent].value[x] only instant
 * output contains searchLag 0..1
-* output[searchLag] ^short = "Seconds until a search of the chart server found the write"
+* output[searchLag] ^short = "Seconds waited for a search of the chart server to find the write"
 * output[searchLag].type = https://fhir-change-proposals.github.io/ig/CodeSystem/task-output#search-lag
 * output[searchLag].value[x] only decimal
 

@@ -125,7 +125,7 @@ def _execute(host: Host, approval: Approval, task: ReviewTask) -> Result:
             confirm_atomic(host, task, check_rivals(host, approval, task))
 
             # 5. Plan again.
-            wait_out_lag(host)
+            wait_out_lag(host, approval.review.plan.patient)
             now = plan_again(host, approval, task)
 
             # 6. Send one transaction.

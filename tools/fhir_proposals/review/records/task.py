@@ -178,7 +178,7 @@ class ReviewTask:
 
     @property
     def search_lag(self) -> float:
-        """The seconds that passed before a search of the chart server found the write."""
+        """The seconds for which the host waited for a search of the chart to find the write."""
         seconds = at(self._of_type("output", "search-lag"), 0, "valueDecimal")
         return float(seconds) if isinstance(seconds, int | float | Decimal) else 0.0
 

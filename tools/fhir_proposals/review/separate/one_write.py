@@ -48,7 +48,7 @@ def write_once(host: Host, approval: Approval, task: ReviewTask, now: Replanned)
     except Error as error:
         if _wrote_nothing(error):
             return give_up(host, approval, task, classify_failure(error, [entry]), None)
-        if (found := _wait_for(host, entry)) is None:
+        if (found := _wait_for(host, entry, approval.review.plan.patient)) is None:
             raise WriteInDoubt(task.reference, error) from None
         write = found
     return record_write(host, approval, now, write)
@@ -73,9 +73,9 @@ def _wrote_nothing(error: Error) -> bool:
     return refused or isinstance(error, Unreachable | Unauthorized)
 
 
-def _wait_for(host: Host, entry: EntryPlan) -> ChartWrite | None:
+def _wait_for(host: Host, entry: EntryPlan, patient: str | None) -> ChartWrite | None:
     with suppress(Error):  # The write is sent, and a Store that fails must not hide that.
-        wait_out_lag(host)
+        wait_out_lag(host, patient)
     for attempt in range(ATTEMPTS):
         with suppress(Error):
             if found := look_for(host, entry):
