@@ -13,6 +13,7 @@ from tests.conftest import ROOT
 from tests.host.processes import in_a_thread
 
 POLICY = ROOT / "examples/policies/conformance.yaml"
+PINS = ("update", "delete")
 
 
 def free_port():
@@ -37,7 +38,9 @@ def briefly(seconds):
 
 
 @contextmanager
-def reference_host(store_url, chart_url="", *, tamper=None, wrap=lambda app: app, policy=POLICY):
+def reference_host(
+    store_url, chart_url="", *, tamper=None, wrap=lambda app: app, policy=POLICY, **chart
+):
     """Gives its base URL. `wrap` puts something round the ASGI application."""
     with ExitStack() as stack:
 
@@ -45,6 +48,7 @@ def reference_host(store_url, chart_url="", *, tamper=None, wrap=lambda app: app
             transport = Tampering(tamper) if tamper else None
             return stack.enter_context(FhirClient(url, transport=transport, sleep=briefly))
 
-        chart = {"chart_server": connect(chart_url), "chart_pins": ["update"]} if chart_url else {}
+        if chart_url:
+            chart = {"chart_server": connect(chart_url), "chart_pins": PINS, **chart}
         host = Host(connect(store_url), policy, sleep=briefly, **chart)
         yield f"{stack.enter_context(in_a_thread(lambda _: wrap(review_app(host))))}/fhir"

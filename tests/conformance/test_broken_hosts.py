@@ -1,6 +1,7 @@
 """The host suite fails the reference host when one thing is wrong with it, and says what."""
 
-from datetime import timedelta
+import re
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import httpx
@@ -9,8 +10,10 @@ import pytest
 from fhir_proposals.conformance import check_host
 from fhir_proposals.fhir.jsonio import dumps, loads
 from fhir_proposals.review.charts import CachedChart
+from fhir_proposals.review.errors import WriteInDoubt
 from fhir_proposals.review.execution.attempt import Replanned
 from fhir_proposals.review.records.elements import without_version
+from fhir_proposals.review.records.task import ReviewTask
 from fhir_proposals.review.result import ChartWrite, Result
 from fhir_proposals.store.abilities import Ability
 from tests.conformance.hosting import reference_host
@@ -316,10 +319,40 @@ def test_a_host_that_only_says_that_it_wrote_fails():
     assert "did not write all that was approved" in verdict("execute/exact", tamper=pretends)
 
 
-def retries_the_write(request, send):
-    response = send(request)
-    failed = request.url.path.endswith("/ServiceRequest") and response.status_code >= 408
-    return send(request) if failed else response
+def is_write(request, method):
+    ordered = "/ServiceRequest" if method == "POST" else "/MedicationRequest/"
+    return request.method == method and ordered in request.url.path
+
+
+def retrying(method, *statuses):
+    def tamper(request, send):
+        response = send(request)
+        failed = is_write(request, method) and response.status_code in statuses
+        return send(request) if failed else response
+
+    return tamper
+
+
+def misreading(method, status):
+    """Take an unclear answer for a refusal."""
+
+    def tamper(request, send):
+        response = send(request)
+        if is_write(request, method) and response.status_code == status:
+            response.status_code = 400
+        return response
+
+    return tamper
+
+
+def instead(method, answer):
+    return lambda request, send: (
+        answer(request, send) if is_write(request, method) else send(request)
+    )
+
+
+def without_the_pin(request, send):
+    return send(resent(request, without=["if-match"]))
 
 
 def unpinned(sign):
@@ -329,14 +362,52 @@ def unpinned(sign):
     return tamper
 
 
+def assumes_the_mark(request, send):
+    response = send(request)
+    if b"write-sent" in request.content and response.status_code == 504:
+        return httpx.Response(200, content=request.content, headers={"etag": 'W/"9"'})
+    return response
+
+
+def names_the_write_relatively(request, send):
+    content = re.sub(rb'"http://[^"]+/(ServiceRequest/)', rb'"\1', request.content)
+    return send(resent(request, content=content))
+
+
+TO_THE_CHART_SERVER = {
+    "relative target": (names_the_write_relatively, "one-write", "by absolute URLs"),
+    "resent create": (retrying("POST", 408), "lost-request", "was sent again"),
+    "resent update": (retrying("PUT", 504), "lost-update", "was a 504 was sent again"),
+    "resent delete": (retrying("DELETE", 504), "lost-delete", "was a 504 was sent again"),
+    "resent after 429": (retrying("POST", 429), "refused-write", "429 was sent again"),
+    "500 as a refusal": (misreading("POST", 500), "lost-request", "500 and cannot be found was"),
+    "502 as a refusal": (misreading("POST", 502), "lost-request", "502 and cannot be found was"),
+    "update as refused": (misreading("PUT", 502), "lost-update", "as outcome-unknown"),
+    "delete as refused": (misreading("DELETE", 502), "lost-delete", "as outcome-unknown"),
+    "unpinned mark": (unpinned(b"write-sent"), "marked-first", "from it before the mark changed"),
+    "assumed mark": (assumes_the_mark, "marked-first", "mark never arrived changed the chart"),
+    "unpinned update": (instead("PUT", without_the_pin), "pinned-update", "last moment changed"),
+    "unpinned delete": (instead("DELETE", without_the_pin), "pinned-delete", "last moment changed"),
+    "no update works": (
+        instead("PUT", lambda *_: httpx.Response(400)),
+        "pinned-update",
+        "never reached the chart server",
+    ),
+    "altered create": (
+        instead("POST", replacing(b"08:00:00+05:30", b"02:30:00Z")),
+        "one-write",
+        "not exactly what was approved",
+    ),
+    "altered update": (
+        instead("PUT", replacing(b"12.50", b"125")),
+        "pinned-update",
+        "not do exactly what was approved",
+    ),
+}
+
+
 @pytest.mark.parametrize(
-    ("tamper", "check", "why"),
-    [
-        (retries_the_write, "lost-request", "was sent again"),
-        (unpinned(b"write-sent"), "marked-first", "taken from it before the mark changed"),
-        (unpinned(b"doseQuantity"), "pinned-update", "at the last moment changed the chart"),
-    ],
-    ids=["resending", "unpinned mark", "unpinned update"],
+    ("tamper", "check", "why"), TO_THE_CHART_SERVER.values(), ids=TO_THE_CHART_SERVER
 )
 def test_a_host_that_sends_its_chart_server_the_wrong_thing_fails(tamper, check, why):
     assert why in verdict(f"separate-records/{check}", tamper=tamper)
@@ -346,6 +417,22 @@ def test_a_host_that_takes_any_chart_server_for_its_own_fails(monkeypatch):
     for module in ("records.task_store", "decision.rules", "decision.preparing"):
         monkeypatch.setattr(f"{REVIEW}.{module}.check_same_server", nothing)
     assert "another chart server" in verdict("separate-records/other-chart")
+
+
+def test_a_host_that_expires_a_task_in_doubt_fails(monkeypatch):
+    marked = ReviewTask.is_in_doubt.fget
+    until_expiry = property(lambda task: marked(task) and not task.is_overdue(datetime.now(UTC)))
+    monkeypatch.setattr(ReviewTask, "is_in_doubt", until_expiry)
+    assert "after the expiry ended the doubt" in verdict("separate-records/stays-in-doubt")
+
+
+def by_any_new_version(host, entry):
+    edited = host.chart.read_many([entry.target])[entry.target]["meta"]["versionId"] != "1"
+    return ChartWrite(entry.index, "update", entry.target) if edited else None
+
+
+def failing(_host, _approval, _now, write):
+    raise WriteInDoubt(write.reference, "The records were not stored.")
 
 
 def to_the_store(host, entry):
@@ -359,6 +446,9 @@ CARELESS_OF_THE_CHART = {
     "no search": ("one_write.look_for", nothing, "lost-reply", "committed, and was refused"),
     "no doubt": ("one_write._wrote_nothing", bool, "lost-request", "as outcome-unknown"),
     "all doubt": ("one_write._wrote_nothing", nothing, "refused-write", "as store-rejected"),
+    "any edit": ("one_write.look_for", by_any_new_version, "lost-update", "someone else edited"),
+    "write denied": ("one_write.record_write", failing, "unrecorded-write", "not reported as"),
+    "any record": ("doubt.why_not_written", nothing, "settled", "about something else"),
     "hasty": ("doubt.ABANDONED_AFTER", timedelta(0), "stays-in-doubt", "four minutes ended"),
     "never settled": ("doubt.ABANDONED_AFTER", timedelta(days=1), "settled", "was refused"),
 }

@@ -5,6 +5,7 @@ import socket
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import httpx
 import jsonschema
@@ -17,6 +18,8 @@ from fhir_proposals.conformance.coverage import HOST_ACTORS, coverage, host_shal
 from fhir_proposals.fhir.errors import CannotRun, Refused
 from fhir_proposals.fhir.jsonio import loads
 from fhir_proposals.guide import bundled
+from fhir_proposals.review.errors import StaleView
+from fhir_proposals.review.records.task_store import check_same_server
 from fhir_proposals.store.sandbox import Sandbox, running
 from tests.conformance.hosting import POLICY, free_port, reference_host
 from tests.conformance.test_validator import REPORT_SCHEMA, ids
@@ -140,6 +143,52 @@ def test_separate_records_counts_as_declared_only_by_the_host_with_a_chart_serve
     assert verdict(reference_host) == ("pass, of the checks that were run", True)
     assert verdict(lambda store, _: reference_host(store)) == ("not declared", False)
     assert verdict(None) == ("not declared", False)
+
+
+def separately(*checks, timeout=30, **host):
+    """The statuses of some checks of Separate records."""
+    report = check_host(
+        reference_host,
+        with_chart_server=partial(reference_host, **host),
+        only=[f"separate-records/{check}" for check in checks],
+        timeout=timeout,
+    )
+    return {check.status for check in report.checks}
+
+
+CHANGES = ("pinned-update", "pinned-delete", "lost-update", "lost-delete")
+
+
+@pytest.mark.slow
+def test_a_host_that_knows_of_no_pin_may_refuse_updates_and_deletes(monkeypatch):
+    assert separately(*CHANGES, chart_pins=()) == {"pass"}
+    for step in ("worklist.submitting.writes_to_store", "decision.readiness.chart_obstacles"):
+        monkeypatch.setattr(f"fhir_proposals.review.{step}", lambda *_: ())
+    assert separately(*CHANGES, chart_pins=()) == {"skip"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("refuse", "status"), [(check_same_server, "pass"), (None, "fail")])
+def test_a_stale_view_of_a_task_about_another_chart_is_tried_again(monkeypatch, refuse, status):
+    seen = {}
+
+    def views_first(host, task):
+        was = seen.get(task.reference, task.input("chart"))
+        seen[task.reference] = task.input("chart")
+        if was != task.input("chart"):
+            raise StaleView("The Task has changed since it was shown.")
+        if refuse:
+            refuse(host, task)
+
+    for module in ("records.task_store", "decision.rules", "decision.preparing"):
+        monkeypatch.setattr(f"fhir_proposals.review.{module}.check_same_server", views_first)
+    assert separately("other-chart") == {status}
+
+
+@pytest.mark.slow
+def test_a_host_may_wait_for_a_lagging_chart_server_for_longer_than_the_timeout():
+    # This host sleeps for a twentieth of the lag, which is 1.5 s.
+    assert separately("one-write", timeout=1, chart_lag=30) == {"pass"}
 
 
 @pytest.mark.slow

@@ -121,7 +121,8 @@ def _host(arguments, name, separate=""):
 
 def host_ours():
     ours = [sys.executable, "-m", "fhir_proposals", "host", "--policy", str(POLICY)]
-    separate = "--server $FHIR_CHART_URL --records $FHIR_BASE_URL --chart-pins update"
+    pins = "--chart-pins update --chart-pins delete"
+    separate = f"--server $FHIR_CHART_URL --records $FHIR_BASE_URL {pins}"
     return _host(ours, "fhir-proposals host", separate)
 
 

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
+import httpx
+
 from fhir_proposals.conformance.coverage import HOST_ACTORS, make_report
 from fhir_proposals.conformance.host.checks import (
     conduct,
@@ -74,7 +76,8 @@ def check_host(
     """Test a Review host, at each level that it declares.
 
     `host` is the URL of one that is pointed at `store_port`, or a way to start one on any Store.
-    `with_chart_server` starts one with Separate records, for the checks of that level.
+    `with_chart_server` starts one with Separate records, for the checks of that level. Those
+    wait two minutes longer than `timeout` for each answer, since a host may wait for a search.
     `only` names checks, or parts such as `execute`. `notify` hears how the run is going.
     """
     guide, wanted = guide or bundled(), _selected(only)
@@ -115,6 +118,7 @@ def check_host(
     levels, apart = session.levels | {"core"}, list(filter(wanted, separate.CHECKS))
     if with_chart_server and apart:
         with _quiet_server(), opened(with_chart_server, 0, 0) as session:
+            session.http.timeout = httpx.Timeout(timeout, read=timeout + separate.LAG_ALLOWANCE)
             checks += _side_by_side(apart, session)
         levels |= session.levels & {separate.LEVEL}
     else:

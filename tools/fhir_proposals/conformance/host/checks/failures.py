@@ -3,7 +3,6 @@
 import httpx
 
 from fhir_proposals.conformance.host import records
-from fhir_proposals.conformance.host.calls import Parts
 from fhir_proposals.conformance.host.checks.execution import audited_results, unguarded_create
 from fhir_proposals.conformance.host.interfering import (
     CarryOut,
@@ -23,22 +22,15 @@ from fhir_proposals.conformance.table import CheckTable
 CHECKS = CheckTable[Scene]("failure")
 
 
-def applied_with_answer_lost(s: Scene, what: str) -> list[tuple[Scene, Parts]]:
-    """For each way of losing the answer to a commit, its scene and what the host then answered."""
-    answers = []
+@CHECKS.check("execution-4 safety-6", "A commit whose answer is lost is found, and not repeated")
+def lost_reply(s: Scene) -> None:
     for case, lost in {"was cut off": cut_short(), "was a 504": failure(504)}.items():
         s = s.another()
         task = unguarded_create(s)
         instead_of_commit(s, losing_the_answer(lost))
-        answers.append((s, s.applied(s.approve(task), task, f"{what} whose answer {case}")))
-    return answers
-
-
-@CHECKS.check("execution-4 safety-6", "A commit whose answer is lost is found, and not repeated")
-def lost_reply(s: Scene) -> None:
-    for scene, out in applied_with_answer_lost(s, "A transaction"):
+        out = s.applied(s.approve(task), task, f"A transaction whose answer {case}")
         said = [each.value("target") for each in out.each("written")]
-        require(said == [scene.changes()[0].reference], "The answer does not say what was written.")
+        require(said == [s.changes()[0].reference], "The answer does not say what was written.")
 
 
 @CHECKS.check("execution-5", "A transaction that never arrived is sent again")
