@@ -13,7 +13,9 @@ from fhir_proposals.guide.context import open_context
 from fhir_proposals.host import review_app
 from fhir_proposals.host.limits import MAX_BODY
 from fhir_proposals.proposal.digest import plan_digest
+from fhir_proposals.review.execution import verification
 from fhir_proposals.store import Identity
+from fhir_proposals.store.errors import Unavailable
 from tests.conftest import EXAMPLES
 from tests.host.clinic import CLINIC_POLICY, example
 
@@ -180,6 +182,20 @@ def test_a_plain_resource_that_changes_nothing_is_said_to_be_left_out(api, clini
     said = answer(api.call(f"Bundle/${operation}", "agent", sent))["parameter"][-1]
     assert said["name"] == "finding"
     assert "changes nothing, and is left out" in said["part"][1]["valueString"]
+
+
+@pytest.mark.parametrize("severity", ["information", "warning"])
+def test_an_approval_whose_records_are_not_complete_has_a_warning(api, monkeypatch, severity):
+    def fail(*_):
+        raise Unavailable("The Store is down.")
+
+    sent = parameters(proposal=example("dose-titration"))
+    task = value(answer(api.call("Bundle/$submit", "agent", sent)), "task")
+    if severity == "warning":
+        monkeypatch.setattr(verification, "keep_response", fail)
+    decided = answer(api.approve(task))
+    said = values(decided, "finding")[0]
+    assert (value(decided, "state"), value(said, "severity")) == ("applied", severity)
 
 
 def test_each_unfit_caller_is_told_why(clinic):

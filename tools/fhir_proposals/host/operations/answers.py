@@ -154,7 +154,8 @@ def _written(result: Result) -> Iterator[Resource]:
             write.version and parameter("version", valueId=write.version),
         ]
         yield parameter("written", part=list(filter(None, parts)))
-    yield from _as_findings([result.message])
+    flag = Flag("warning" if result.next_step else "information", "", result.message)
+    yield from findings([flag])
     yield from findings(
         Flag("error" if issue.is_error else issue.severity, issue.rule, issue.message)
         for issue in result.issues
